@@ -1,8 +1,10 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { plainYaml } from './scripts/plain-yaml.mjs';
 
 export default defineConfig({
   main: {
+    resolve: { alias: plainYaml },
     build: {
       // All but the window's own process may run on plain Node.
       target: 'node20',

@@ -1,27 +1,22 @@
 import { Command, CommanderError } from 'commander';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import { Problem } from '../../core/problem';
 import { causeOf } from '../system/files';
-import { addFlowCommands } from './flow-commands';
-import { addLoopCommand } from './loop-command';
-import { openWindow } from './open-window';
-import { addRunCommands } from './run-commands';
-import { addServeCommand } from './serve-command';
-import { addTaskCommands } from './task-commands';
 import { EXIT, print } from './terminal';
-import { addWorkflowCommand } from './workflow-command';
 
-const program = new Command('ralph-studio')
-  .description('Run coding agents in loops that prove their work, in the current folder. Alone, it opens the window.')
-  .version(version)
-  .showHelpAfterError('(add --help to see the options)')
-  .exitOverride();
-addLoopCommand(program);
-addRunCommands(program);
-addTaskCommands(program);
-addWorkflowCommand(program);
-addFlowCommands(program);
-addServeCommand(program);
+/** The commands in the order of the help, by their names. Only the one that is asked for is loaded. */
+const COMMANDS: [names: string[], load: () => Promise<(program: Command) => void>][] = [
+  [['loop'], async () => (await import('./loop-command')).addLoopCommand],
+  [['resume', 'sample'], async () => (await import('./run-commands')).addRunCommands],
+  [['tasks'], async () => (await import('./task-commands')).addTaskCommands],
+  [['workflow'], async () => (await import('./workflow-command')).addWorkflowCommand],
+  [['init', 'run', 'e2e', 'status'], async () => (await import('./flow-commands')).addFlowCommands],
+  [['serve'], async () => (await import('./serve-command')).addServeCommand],
+];
+
+// Compiling a schema costs more than the few times that a command uses it.
+z.config({ jitless: true });
 
 // A reader that goes away, such as `head`, must not take the run down with it.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
@@ -29,7 +24,19 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 // A limit on file sizes is to be reported like a full disk, but `atomically` makes its signal fatal.
 process.on('SIGXFSZ', () => undefined);
 
-(process.argv.length > 2 ? program.parseAsync(process.argv, { from: 'node' }) : openWindow()).catch(fail);
+main(process.argv[2]).catch(fail);
+
+async function main(name: string | undefined): Promise<void> {
+  if (name === undefined) return (await import('./open-window')).openWindow();
+  const program = new Command('ralph-studio')
+    .description('Run coding agents in loops that prove their work, in the current folder. Alone, it opens the window.')
+    .version(version)
+    .showHelpAfterError('(add --help to see the options)')
+    .exitOverride();
+  const named = COMMANDS.filter(([names]) => names.includes(name));
+  for (const [, load] of named.length ? named : COMMANDS) (await load())(program);
+  await program.parseAsync(process.argv, { from: 'node' });
+}
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {

@@ -1,22 +1,24 @@
 #!/usr/bin/env node
 // Compiling took a third of the time until the first agent started, so the build does it. V8 passes over compiled code
-// from another version of Node.
-import { readFileSync } from 'node:fs';
-import { createRequire, Module } from 'node:module';
-import { join } from 'node:path';
-import { Script } from 'node:vm';
+// from another version of Node. An `import` of Node's own modules would load all that they offer.
+const { readFileSync } = process.getBuiltinModule('node:fs');
+const { createRequire } = process.getBuiltinModule('node:module');
+const { join } = process.getBuiltinModule('node:path');
+const { Script } = process.getBuiltinModule('node:vm');
 
 const folder = join(import.meta.dirname, '..', 'cli');
-const filename = join(folder, 'index.cjs');
-const cachedData = readFileSync(join(folder, 'index.v8'));
-const load = createRequire(filename);
-const bundle = new Module(filename);
-// The parts that load on demand ask for the bundle by its name.
-load.cache[filename] = bundle;
-new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(
-  bundle.exports,
-  load,
-  filename,
-  folder,
-);
-bundle.loaded = true;
+const loadOther = createRequire(import.meta.url);
+const parts = new Map<string, object>();
+
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return loadOther(name);
+  if (!parts.has(name)) {
+    const [filename, exported] = [join(folder, name), {}];
+    parts.set(name, exported);
+    const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readFileSync(`${filename}.v8`) });
+    script.runInThisContext()(exported, load, filename, folder);
+  }
+  return parts.get(name);
+}
+
+load('./index.cjs');
