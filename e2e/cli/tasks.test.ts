@@ -106,6 +106,19 @@ test('no more agents than maxParallel work at once, and each slot is set up once
   expect(world.git('log', '--all', '--format=', '--name-only')).not.toMatch(/\.env|deps/);
 });
 
+test('a worktree that no task is left for goes while the others work, and a task added later gets a new one', async () => {
+  const world = taskWorld(['01', '02'], { config: 'setupCommand: mkdir deps; touch deps/lib' });
+  const agent = world.agent(`[ -e deps/lib ] || exit 1; [ $RALPH_ITEM != 01 ] || await_note go; ${WORK}`);
+  const { done } = start(world, tasksRun(agent));
+  await eventually(() => [marks(world).at(-1), worktrees(world)]).toEqual(['x', 1]);
+
+  world.write({ 'tasks.md': `${world.read('tasks.md')}- [ ] 03: Task 03\n` });
+  await eventually(() => subjects(world)).toContain('Task 03');
+  leaveNote(world, 'go');
+  expect((await done).code).toBe(0);
+  expect([marks(world), worktrees(world), world.turns().length]).toEqual(['xxx', 0, 3]);
+});
+
 test('a failing set-up command asks the person before any agent starts', async () => {
   const world = taskWorld(['01'], { config: 'setupCommand: echo no network; exit 1' });
   expect(await run(world, tasksRun(world.agent(WORK)))).toMatchObject({

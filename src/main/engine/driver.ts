@@ -20,7 +20,7 @@ import { FileViews } from './views/file-views';
 import { ViewWriter } from './views/view-writer';
 import type { RunContext } from './workspaces/places';
 import { dirtyInProject } from './workspaces/project-folder';
-import { removeIdleWorktrees } from './workspaces/worktree-folders';
+import { removeIdleWorktrees, removeSpareWorktrees } from './workspaces/worktree-folders';
 
 /** How often task files are looked at, and the clock, which runs on while the computer sleeps. */
 const POLL_MS = 250;
@@ -52,7 +52,7 @@ export class Driver {
   private readonly others: (TrackerSource | PlanSource)[];
   private readonly backup: FlowBackup;
   private readonly files: FileViews;
-  private readonly views = new ViewWriter(() => this.writeViews());
+  private readonly views = new ViewWriter(() => this.catchUp());
   private wake: () => void = () => undefined;
   /** Set when the driver has to let go without a word in the journal, which leaves the run interrupted. */
   private abandoned?: { error?: unknown };
@@ -177,6 +177,12 @@ export class Driver {
     this.backup.sync();
     for (const source of [...this.sources, ...this.others])
       for (const fact of source.poll(this.state)) this.record(fact);
+  }
+
+  /** What can wait for a lull. */
+  private catchUp(): Promise<void> {
+    if (this.state.status === 'running' && !this.abandoned) this.track(removeSpareWorktrees(this.context()));
+    return this.writeViews();
   }
 
   private async writeViews(): Promise<void> {

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { liveClaims, takeLock } from './lock';
-import { fromPs, parsePs, startOf } from './processes';
+import { fromPs, listProcesses, parsePs, startCount, startOf } from './processes';
 import { mendSpawnHelper } from './spawn-helper';
 
 function scratch() {
@@ -29,6 +29,19 @@ test.runIf(existsSync('/bin/ps'))('a real ps finds a live process and no ended o
   const started = expect.stringMatching(/^[A-Za-z]{6}\d{11,12}$/);
   expect(fromPs('-p', String(process.pid))).toMatchObject([{ pid: process.pid, parent: process.ppid, started }]);
   expect(fromPs('-p', String(spawnSync(process.execPath, ['-v']).pid))).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')('older processes are left out only while ids cannot have wrapped', () => {
+  const startsBefore = startCount();
+  const child = spawn('sleep', ['60']);
+  onTestFinished(() => void child.kill());
+  const idsSince = (origin) => listProcesses(origin).map(({ pid }) => pid);
+  expect(idsSince({ pid: child.pid, startsBefore })).toContain(child.pid);
+  for (const origin of [
+    { pid: child.pid, startsBefore: startsBefore - 50_000 },
+    { pid: 2 ** 23, startsBefore },
+  ])
+    expect(idsSince(origin)).toEqual(expect.arrayContaining([process.pid, child.pid]));
 });
 
 test('a claim holds only while its very process lives', () => {

@@ -13,16 +13,40 @@ export interface ProcessEntry {
   environment(): string;
 }
 
-/** Every live process, on Linux or macOS. Zombies are left out: they hold nothing and cannot be ended. */
-export function listProcesses(): ProcessEntry[] {
+/** A process of ours, and how many the system had started before it. */
+export interface Origin {
+  pid: number;
+  startsBefore: number;
+}
+
+/** Far fewer than it takes for process ids to come full circle. */
+const FEW_STARTS = 1000;
+
+/** How many processes and threads Linux has started since it booted. */
+export function startCount(): number {
+  return Number(/^processes (\d+)/m.exec(readProc('', 'stat'))?.[1]);
+}
+
+/**
+ * Every live process, on Linux or macOS. Zombies are left out: they hold nothing and cannot be ended. With an `origin`,
+ * those that are known to be older may be left out too.
+ */
+export function listProcesses(origin?: Origin): ProcessEntry[] {
   if (process.platform !== 'linux') return fromPs('-AE');
+  const names = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  const newer = origin && idsSince(origin, names.map(Number));
+  if (newer) return newer.flatMap((pid) => fromProc(pid) ?? []);
   // The kernel's threads, often most of the list, are the children of process 2. In a container that is someone else.
   const kernel = new Set(
     readProc(2, 'stat').startsWith('2 (kthreadd) S 0 0 0') ? readProc(2, 'task/2/children').split(' ') : [],
   );
-  return readdirSync('/proc').flatMap(
-    (name) => (/^\d+$/.test(name) && !kernel.has(name) && fromProc(Number(name))) || [],
-  );
+  return names.flatMap((name) => (!kernel.has(name) && fromProc(Number(name))) || []);
+}
+
+/** Ids are given out in rising order, until they wrap. Undefined if they may have. */
+function idsSince({ pid, startsBefore }: Origin, ids: number[]): number[] | undefined {
+  const [last, starts] = [Number(readProc('sys', 'kernel/ns_last_pid')), startCount() - startsBefore];
+  return last >= pid && starts > 0 && starts < FEW_STARTS ? ids.filter((id) => id >= pid && id <= last) : undefined;
 }
 
 /** When this process started, if it is alive. */
@@ -46,9 +70,9 @@ function fromProc(pid: number): ProcessEntry | undefined {
   };
 }
 
-function readProc(pid: number, file: string): string {
+function readProc(folder: number | string, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+    return readFileSync(`/proc/${folder}/${file}`, 'utf8');
   } catch {
     // It has just ended, or belongs to someone else.
     return '';

@@ -3,6 +3,7 @@ import { spawn } from 'node-pty';
 import type { TerminalSize } from '../../core/api/models';
 import type { Environment } from './environment';
 import { isWindows, SHELL } from './platform';
+import { startCount } from './processes';
 import { mendSpawnHelper } from './spawn-helper';
 import { TERMINAL } from './terminal';
 import { endTree } from './tree';
@@ -48,6 +49,7 @@ export const runInPty: Runner = (launch, onOutput) => {
   const id = randomUUID();
   const mark = `${launch.treeVariable}=${id}`;
   const marker = `\x1b]777;${mark};`;
+  const startsBefore = startCount();
   const pty = spawn(
     SHELL,
     ['-c', WRAPPER, 'ralph', mark, launch.input ?? '/dev/null', launch.program, ...launch.args],
@@ -61,6 +63,7 @@ export const runInPty: Runner = (launch, onOutput) => {
   );
 
   let isWrapperAlive = true;
+  const endOwnTree = (): Promise<void> => endTree(mark, isWrapperAlive ? { pid: pty.pid, startsBefore } : undefined);
   let held = '';
   let settle: (code: number) => void = () => undefined;
   const exited = new Promise<number>((resolve) => {
@@ -88,7 +91,7 @@ export const runInPty: Runner = (launch, onOutput) => {
 
   const finished = exited.then(async (code) => {
     try {
-      await endTree(mark, isWrapperAlive ? pty.pid : undefined);
+      await endOwnTree();
       return code;
     } finally {
       listener.dispose();
@@ -101,7 +104,7 @@ export const runInPty: Runner = (launch, onOutput) => {
     // Repeated, because the wrapper may not have started the command yet. A failure surfaces through `finished`.
     const pause = (): Promise<false> => new Promise((resolve) => setTimeout(resolve, 100, false));
     for (let round = 0; round < 10; round += 1) {
-      const isEnded = await endTree(mark, isWrapperAlive ? pty.pid : undefined).then(
+      const isEnded = await endOwnTree().then(
         () => true,
         () => false,
       );

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isWindows } from './platform';
-import { listProcesses, type ProcessEntry } from './processes';
+import { listProcesses, type Origin, type ProcessEntry } from './processes';
 
 const GRACE_MS = 2000;
 const GIVE_UP_MS = 10_000;
@@ -18,13 +18,13 @@ export function treeVariable(run: string): string {
  * Resolves once they are gone. `root`, the process that began the tree, is spared. Marked processes are only ever
  * started in a session that serves their tree alone.
  */
-export async function endTree(mark: string, root?: number): Promise<void> {
+export async function endTree(mark: string, root?: Origin): Promise<void> {
   // There a tree is a job object, which ends with its command or with its engine.
   if (isWindows) return;
   const began = Date.now();
   const warned = new Set<string>();
   for (;;) {
-    const members = treeOf(mark, warned, root).filter((entry) => entry.pid !== root);
+    const members = treeOf(mark, warned, root).filter((entry) => entry.pid !== root?.pid);
     const waited = Date.now() - began;
     if (members.length === 0) return;
     if (waited > GIVE_UP_MS)
@@ -43,7 +43,7 @@ function identity({ pid, started }: ProcessEntry): string {
 }
 
 /** `known` keeps hold of members whose only tie to the tree, their parent, has ended since. */
-function treeOf(mark: string, known: Set<string>, root?: number): ProcessEntry[] {
+function treeOf(mark: string, known: Set<string>, root?: Origin): ProcessEntry[] {
   const listed = candidates(root);
   const marked = listed.filter((entry) => known.has(identity(entry)) || entry.environment().includes(mark));
   // One that was listed between its fork and its setsid shows the group of whoever started it, such as the person's
@@ -58,11 +58,11 @@ function treeOf(mark: string, known: Set<string>, root?: number): ProcessEntry[]
   return [...members];
 }
 
-function candidates(root?: number): ProcessEntry[] {
-  const everyone = listProcesses();
+function candidates(root?: Origin): ProcessEntry[] {
+  const everyone = listProcesses(root);
   const ourGroup = everyone.find((entry) => entry.pid === process.pid)?.group;
   // Reading an environment is slow, and nothing in a tree is older than its root. Only Linux gives a number to compare.
-  const born = Number(everyone.find((entry) => entry.pid === root)?.started);
+  const born = Number(everyone.find((entry) => entry.pid === root?.pid)?.started);
   return everyone.filter((entry) => entry.group !== ourGroup && !(Number(entry.started) < born));
 }
 

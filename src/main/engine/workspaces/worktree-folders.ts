@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join, normalize } from 'node:path';
+import { receivesItems } from '../../../core/flow/flow';
+import { isSettled } from '../../../core/run/state';
 import { snapshot } from '../../system/git/commits';
 import { type Checkout, git } from '../../system/git/git';
 import { adminFolder } from '../../system/git/refs';
@@ -9,6 +11,9 @@ import { projectCheckout, type RunContext, repositoryOf, worktreesFolder } from 
 
 /** git cannot add or remove two worktrees of one repository at once. */
 let queue: Promise<unknown> = Promise.resolve();
+
+/** The worktrees that are being removed, by their folders. */
+const removals = new Map<string, Promise<void>>();
 
 function inTurn<T>(work: () => Promise<T>): Promise<T> {
   const result = queue.then(work);
@@ -61,6 +66,8 @@ export async function removeWorktree(context: RunContext, folder: string): Promi
   // The index goes first and the pointer last, so what a crash leaves between them is known as a half-gone worktree.
   await remove(join(record, 'index'));
   const contents = (await readdir(folder)).filter((name) => name !== '.git').map((name) => join(folder, name));
+  // Without this file, a git that is at work elsewhere in the repository passes over the record.
+  await remove(join(record, 'gitdir'));
   await Promise.all([record, ...contents].map(remove));
   await remove(folder);
 }
@@ -79,15 +86,38 @@ export function clearStaleLocks(runFolder: string): void {
 }
 
 /** Removes the run's worktrees that no item occupies, after saving any change found in one to a ref. */
-export async function removeIdleWorktrees(context: RunContext): Promise<void> {
+export async function removeIdleWorktrees(context: RunContext, slotsToKeep = 0): Promise<void> {
   const { state, runFolder } = context;
-  const removals = foldersOf(runFolder).map(async (folder) => {
-    const slot = Number(folder.match(/\d+$/)?.[0]);
-    if (state.items.some((item) => item.slot === slot)) return;
+  const remove = async (folder: string, slot: number): Promise<void> => {
     if (isWorktree(folder)) await saveLeftovers(context, { ...projectCheckout(context), cwd: folder }, slot);
     await removeWorktree(context, folder);
+  };
+  const work = foldersOf(runFolder).map((folder) => {
+    const slot = Number(folder.match(/\d+$/)?.[0]);
+    const isWanted = slot <= slotsToKeep || state.items.some((item) => item.slot === slot);
+    if (!isWanted && !removals.has(folder))
+      removals.set(
+        folder,
+        remove(folder, slot).finally(() => removals.delete(folder)),
+      );
+    return removals.get(folder);
   });
-  await Promise.all(removals);
+  await Promise.all(work);
+}
+
+/**
+ * An item takes the lowest free slot, so those beyond the number of items left will not be used again. Removing them
+ * while agents work spares the run's end that wait. A failure shows at the end, when it is tried once more.
+ */
+export async function removeSpareWorktrees(context: RunContext): Promise<void> {
+  const { items, spec } = context.state;
+  if (spec.flow.loops.some(({ key }) => receivesItems(spec.flow, key))) return;
+  await removeIdleWorktrees(context, items.filter((item) => !isSettled(item)).length).catch(() => undefined);
+}
+
+/** A task that is added by hand may want a slot whose worktree is just going. */
+export async function awaitRemoval(folder: string): Promise<void> {
+  await removals.get(folder)?.catch(() => undefined);
 }
 
 /** What was copied or set up in a slot, from the repository's root. */

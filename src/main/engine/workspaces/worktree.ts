@@ -10,7 +10,7 @@ import { covers, type Status, status } from '../../system/git/status';
 import { type StepContext, safeName } from '../context';
 import { commitPaths, enginePaths, taskFilePaths } from './committing';
 import { branchOf, repositoryOf, type Workspace, workCheckout, workFolder } from './places';
-import { addWorktree, isWorktree, setUpPaths } from './worktree-folders';
+import { addWorktree, awaitRemoval, isWorktree, setUpPaths } from './worktree-folders';
 
 /** The subject of a commit that only keeps work safe. The item's next real commit replaces it. */
 export const UNFINISHED = 'Unfinished work, kept by Ralph Studio';
@@ -24,6 +24,7 @@ async function prepare(context: StepContext): Promise<Outcome> {
   const { state, item } = context;
   const checkout = workCheckout(context);
   const branch = branchOf(context);
+  await awaitRemoval(checkout.cwd);
   const fresh = !isWorktree(checkout.cwd);
   if (fresh) await addWorktree(context, checkout.cwd);
   // The item was here before the run halted, and its uncommitted work still is.

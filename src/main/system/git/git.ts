@@ -46,9 +46,7 @@ export async function git(
     args: ['--no-optional-locks', '-c', 'maintenance.auto=false', '-c', 'core.quotePath=false', ...LONG_PATHS, ...args],
     env: { ...checkout.env, GIT_TERMINAL_PROMPT: '0' },
   };
-  const { code, stdout, stderr } = await (isWindows || signal
-    ? runAlone(command, checkout.cwd, input, signal)
-    : runInShell(command, checkout.cwd, input));
+  const { code, stdout, stderr } = await (isWindows ? runAlone : runInShell)(command, checkout.cwd, input, signal);
   if (code !== null && (code === 0 || expect.includes(code))) return { code, stdout, stderr };
   throw new GitError(args[0] ?? '', code === null ? 'it was ended before it finished' : stderr || stdout);
 }

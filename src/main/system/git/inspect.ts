@@ -4,6 +4,7 @@ import which from 'which';
 import type { Project } from '../../../core/api/models';
 import type { Repository } from '../../../core/run/events';
 import { type Checkout, git } from './git';
+import { currentBranch } from './refs';
 
 export interface Inspection {
   repository?: Repository;
@@ -31,9 +32,8 @@ export async function inspectRepository(checkout: Checkout): Promise<Inspection>
     return without('Git is not installed', 'Install Git to get commits.', 'git');
   }
   const ask = (...args: string[]): ReturnType<typeof git> => git(checkout, args, { expect: [1, 128] });
-  const [place, head, identity] = await Promise.all([
+  const [place, identity] = await Promise.all([
     ask('rev-parse', '--show-toplevel', '--absolute-git-dir', '--show-prefix', '-q', '--verify', 'HEAD'),
-    ask('symbolic-ref', '-q', 'HEAD'),
     ask('-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'),
   ]);
   const [root = '', gitFolder = '', prefix = '', commit] = place.stdout.split('\n');
@@ -65,7 +65,8 @@ export async function inspectRepository(checkout: Checkout): Promise<Inspection>
       notices: [],
       obstacle: `A git ${unfinished} is unfinished in this project. Finish or abort it, then run again.`,
     };
-  if (head.code !== 0) {
+  const head = await currentBranch({ ...checkout, cwd: root });
+  if (!head) {
     const obstacle =
       'This project is on no branch (a detached HEAD), where commits get lost. Switch to a branch, or make one with "git switch -c NAME".';
     return { notices: [], obstacle };
@@ -75,7 +76,7 @@ export async function inspectRepository(checkout: Checkout): Promise<Inspection>
   const anonymous =
     'Git does not know your name and email, so commits are signed "Ralph Studio". To use yours, set user.name and user.email with "git config".';
   return {
-    repository: { root, prefix, branch: head.stdout.trim().replace('refs/heads/', ''), hasIdentity },
+    repository: { root, prefix, branch: head.replace('refs/heads/', ''), hasIdentity },
     notices: hasIdentity ? [] : [anonymous],
   };
 }
