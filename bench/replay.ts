@@ -24,8 +24,9 @@ function timed(page: Page, action: string, isDone: string, isRight = 'true'): Pr
     const began = performance.now();
     ${action};
     do await new Promise(requestAnimationFrame); while (!(${isDone}));
-    do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    while (!(${isRight}) && performance.now() - began < ${GIVE_UP_MS});
+    await new Promise((resolve) => setTimeout(resolve));
+    while (!(${isRight}) && performance.now() - began < ${GIVE_UP_MS})
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     return performance.now() - began;
   })()`);
 }

@@ -32,11 +32,9 @@ export function Tabs<Value extends string>({ label, tabs, value, onChange, extra
         </Base.List>
         {extra}
       </div>
-      {tabs.map((tab) => (
-        <Base.Panel key={tab.value} value={tab.value} className="tabs-panel">
-          {tab.value === value && tab.content}
-        </Base.Panel>
-      ))}
+      <Base.Panel key={value} value={value} className="tabs-panel">
+        {tabs.find((tab) => tab.value === value)?.content}
+      </Base.Panel>
     </Base.Root>
   );
 }

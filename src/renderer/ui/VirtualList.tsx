@@ -1,4 +1,4 @@
-import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { defaultRangeExtractor, useVirtualizer, type Virtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
 import './VirtualList.css';
 
@@ -20,23 +20,24 @@ export function VirtualList<Row>(props: VirtualListProps<Row>): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const isFollowing = useRef(true);
   const lastTop = useRef(0);
-  const virtualizer = useVirtualizer({
+  const virtualizer: Virtualizer<HTMLElement, Element> = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     getItemKey: useCallback((index: number) => keyOf?.(rows[index] as Row) ?? index, [rows, keyOf]),
     overscan: 4,
     // The scroll to the end comes later. Without this, the rows at the old place would be drawn first, for nothing.
-    rangeExtractor: (range) => {
-      const shift = follow && isFollowing.current ? range.count - 1 - range.endIndex : 0;
-      return defaultRangeExtractor({
-        ...range,
-        startIndex: range.startIndex + shift,
-        endIndex: range.endIndex + shift,
-      });
+    rangeExtractor: (range): number[] => {
+      if (!follow || !isFollowing.current) return defaultRangeExtractor(range);
+      const top = virtualizer.getTotalSize() - (virtualizer.scrollRect?.height ?? 0);
+      const startIndex = virtualizer.getVirtualItemForOffset(top)?.index ?? 0;
+      return defaultRangeExtractor({ ...range, startIndex, endIndex: range.count - 1, overscan: 1 });
     },
     useFlushSync: false,
   });
+  // At the end there is no place to keep, and each such scroll has the page laid out.
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = follow && isFollowing.current ? () => false : undefined;
+  const drawn = virtualizer.getVirtualItems();
   const height = virtualizer.getTotalSize();
   const room = virtualizer.scrollRect?.height;
 
@@ -63,15 +64,14 @@ export function VirtualList<Row>(props: VirtualListProps<Row>): ReactNode {
         isFollowing.current &&= currentTarget.scrollHeight <= currentTarget.clientHeight;
       }}
     >
-      <ul style={{ height }}>
-        {virtualizer.getVirtualItems().map(({ key, index, start }) => (
+      <ul style={{ height, paddingTop: drawn[0]?.start }}>
+        {drawn.map(({ key, index }) => (
           <li
             key={key}
             ref={virtualizer.measureElement}
             data-index={index}
             aria-posinset={index + 1}
             aria-setsize={rows.length}
-            style={{ top: start }}
           >
             {children(rows[index] as Row, index)}
           </li>

@@ -6,8 +6,8 @@ import { eventsIn, headerSize, sizeIn } from '../cast';
 import { Screen } from './screen';
 
 /** A seek reads one stretch and draws it, so each is bounded in both respects. */
-const STRETCH_BYTES = 512 * 1024;
-const STRETCH_COST = 96 * 1024;
+const STRETCH_BYTES = 128 * 1024;
+const STRETCH_COST = { least: 24 * 1024, most: 96 * 1024 };
 const RESIZE_COST = 4 * 1024;
 const BATCH_BYTES = 32 * 1024;
 const QUIET_MS = 2000;
@@ -31,6 +31,7 @@ export class Indexer {
   length = 0;
   private screen = new Screen({ cols: TERMINAL.cols, rows: TERMINAL.rows });
   private ms = 0;
+  private costLimit = STRETCH_COST.least;
   private head = this.takeKeyframe();
   private lines: Buffer[] = [];
   private bytes = 0;
@@ -50,7 +51,7 @@ export class Indexer {
         if (!end) break;
         await this.take(rest.subarray(0, end));
         rest = rest.subarray(end);
-        if (this.bytes < STRETCH_BYTES && this.cost < STRETCH_COST) continue;
+        if (this.bytes < STRETCH_BYTES && this.cost < this.costLimit) continue;
         yield this.last();
         [this.head, this.lines, this.bytes, this.cost] = [this.takeKeyframe(), [], 0, 0];
       }
@@ -97,8 +98,11 @@ export class Indexer {
   }
 
   private takeKeyframe(): Omit<Stretch, 'lines'> {
+    const snapshot = this.screen.snapshot();
+    // A large keyframe is slow to take and to draw, so a stretch much shorter than it would save nothing.
+    this.costLimit = Math.min(STRETCH_COST.most, STRETCH_COST.least + 2 * snapshot.length);
     // UTF-16, because it may end in half a character.
-    const keyframe = deflateRawSync(Buffer.from(this.screen.snapshot(), 'utf16le'), { level: 1 });
+    const keyframe = deflateRawSync(Buffer.from(snapshot, 'utf16le'), { level: 1 });
     return { ms: this.ms, ...this.screen.size, keyframe };
   }
 }

@@ -20,18 +20,15 @@ export function TaskNode({ data: { task }, selected, isConnectable }: NodeProps<
   const { tone, word } = STATUSES[task.status];
   return (
     <div className="graph-card task-node" data-tone={tone} data-status={task.status} data-selected={selected}>
-      <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
+      {isConnectable && <Handle type="target" position={Position.Left} />}
       <StatusIcon status={task.status} />
       <span className="grow" title={task.title}>
         <strong className="truncate">{itemLabel(task)}</strong>
         <span className="faint truncate">{task.note ?? word}</span>
       </span>
-      <Handle
-        type="source"
-        position={Position.Right}
-        isConnectable={isConnectable}
-        title={isConnectable ? 'Drag to a task that has to wait for this one' : undefined}
-      />
+      {isConnectable && (
+        <Handle type="source" position={Position.Right} title="Drag to a task that has to wait for this one" />
+      )}
     </div>
   );
 }

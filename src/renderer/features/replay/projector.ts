@@ -3,7 +3,9 @@ import { type Frame, KEPT_LINES } from '../../../core/api/replay';
 import { api } from '../../store/api';
 import type { RunContextValue } from '../run/context';
 import { useFontSize } from '../terminal/fontSize';
+import { writeNow } from '../terminal/internals';
 import type { OpenedTerminal } from '../terminal/openTerminal';
+import { together } from './together';
 
 const SMALLEST_FONT = 8;
 /** Cancels an escape sequence that the last frame ended in, and hides the cursor until the recording shows it. */
@@ -84,7 +86,7 @@ export class Projector {
     const { terminal } = this.opened;
     const bookmark = !this.isStale && this.shown?.session === session ? this.shown.bookmark : undefined;
     this.isStale = false;
-    const frame = await api.replay.frame({ ...this.ref, session, ms, bookmark });
+    const frame = await together(api.replay.frame({ ...this.ref, session, ms, bookmark }));
     if (this.signal.aborted) return;
     const { isPainted } = frame.bookmark;
     const wasPainted = this.shown?.bookmark.isPainted;
@@ -94,18 +96,18 @@ export class Projector {
     const fontSize = size && this.fontSizeFor(size);
     if (frame.isFresh) {
       terminal.reset();
-      terminal.write(RESET);
+      writeNow(terminal, RESET);
       this.host.toggleAttribute('data-painted', isPainted);
       if (wasPainted && !isPainted) this.fit();
     }
     if (fontSize) terminal.options.fontSize = fontSize;
     for (const stroke of frame.strokes) {
-      if (this.signal.aborted) return;
       // In one piece, so that no time goes to painting half of it. A frame's size is bounded.
-      if (typeof stroke === 'string') await new Promise<void>((drawn) => terminal.write(stroke, drawn));
+      if (typeof stroke === 'string') writeNow(terminal, stroke);
       else if (isPainted) terminal.resize(stroke.cols, stroke.rows);
     }
-    if (isPainted && !this.signal.aborted) this.scrollToLastLine();
+    // It has the page laid out, which the frame does anyway.
+    if (isPainted) requestAnimationFrame(() => this.signal.aborted || this.scrollToLastLine());
   }
 
   /** A painted screen keeps its size, so its letters shrink. If that is not enough, it scrolls to its last line. */

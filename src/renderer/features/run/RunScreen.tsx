@@ -16,7 +16,7 @@ import { TerminalGrid } from './panes/TerminalGrid';
 import { TerminalPane } from './panes/TerminalPane';
 import { GRID, usePanes } from './panes/usePanes';
 import { RunHeader } from './RunHeader';
-import { SidePanel, useSideTab } from './side/SidePanel';
+import { SidePanel } from './side/SidePanel';
 import { Timeline } from './Timeline';
 import './RunScreen.css';
 
@@ -48,12 +48,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
   const { breakdown } = view;
   const [details, setDetails] = useState<Details>();
   const panes = usePanes(state, view.state);
-  const [tab, setTab] = useSideTab(state);
-  const [openedItem, setOpenedItem] = useState<string>();
-  const openItem = (key: string | undefined): void => {
-    setOpenedItem(key);
-    if (key !== undefined) setTab('tasks');
-  };
+  const [opening, setOpening] = useState<{ item?: string }>({});
   const { loops } = state.spec.flow;
   const hasTaskFile = loops.some((loop) => loop.taskFile);
   const [openedLoop, setOpenedLoop] = useState(hasTaskFile && loops.length === 1 ? loops[0]?.key : undefined);
@@ -88,8 +83,8 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         state,
         ref,
         openSession: panes.openSession,
-        openItem,
-        openedItem,
+        openItem: (item) => setOpening({ item }),
+        openedItem: opening.item,
         openTurn: (session, aspect) => setDetails({ session, aspect }),
         replay,
         isReadOnly: replay !== undefined,
@@ -111,7 +106,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
             </SplitPanel>
             <SplitHandle label="Resize the side panel" />
             <SplitPanel id="side" defaultSize={356} minSize={310} groupResizeBehavior="preserve-pixel-size">
-              <SidePanel activity={activity} tab={tab} onTab={setTab} />
+              <SidePanel activity={activity} opening={opening} />
             </SplitPanel>
           </Split>
         </main>

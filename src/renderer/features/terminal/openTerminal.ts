@@ -5,7 +5,8 @@ import { type ILinkHandler, Terminal } from '@xterm/xterm';
 import { ignoreHugeCounts } from '../../../core/formats/terminal-counts';
 import { copyText } from '../../ui/CopyButton';
 import { useFontSize } from './fontSize';
-import { terminalTheme } from './theme';
+import { prepareTerminals } from './prepare';
+import { DARK, terminalTheme } from './theme';
 import { refuseTyping } from './typing';
 import '@xterm/xterm/css/xterm.css';
 
@@ -30,9 +31,7 @@ export function terminalIn(element: Element | null): OpenedTerminal | undefined 
  * It starts out mute: nothing listens to its input or its answers to queries, and it has no clipboard addon.
  */
 export async function openTerminal(host: HTMLElement, signal: AbortSignal): Promise<OpenedTerminal | undefined> {
-  const fontFamily = getComputedStyle(host).getPropertyValue('--mono');
-  // The cell is measured once, so the font has to be there first.
-  await document.fonts.load(`1em ${fontFamily}`);
+  const fontFamily = await prepareTerminals();
   if (signal.aborted) return undefined;
 
   const links = linkHandler(host);
@@ -74,7 +73,7 @@ export async function openTerminal(host: HTMLElement, signal: AbortSignal): Prom
   const retheme = (): void => {
     terminal.options.theme = terminalTheme();
   };
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', retheme, { signal });
+  DARK.addEventListener('change', retheme, { signal });
   signal.addEventListener('abort', () => {
     sizes.disconnect();
     unsubscribe();

@@ -1,7 +1,9 @@
 import type { Terminal } from '@xterm/xterm';
 import { type TerminalChunk, terminalSizeSchema } from '../../../core/api/models';
+import { inPieces } from '../../../core/formats/text';
 import { api } from '../../store/api';
 import { attempt } from '../../store/useAction';
+import { writeNow } from './internals';
 import { type OpenedTerminal, openTerminal } from './openTerminal';
 import { Ration } from './ration';
 import { refuseTyping, takeTyping } from './typing';
@@ -11,8 +13,8 @@ const SKIPPED = '\x18\x1b[0m\r\n\x1b[90m… some output is passed over here, and
 /** An agent redraws its whole screen for each new size, so it is not told of every step of a drag. */
 const RESIZE_REST_MS = 80;
 const FLOOD_REST_MS = 500;
-/** xterm lets the window answer between writes, but never within one. */
-const PIECE_LENGTH = 16 * 1024;
+/** The window can answer between writes, but never within one. */
+const PIECE_LENGTH = 8 * 1024;
 
 export interface SessionRef {
   project: string;
@@ -48,7 +50,7 @@ export async function viewSession(
       onOutput(printedAt);
     }
     // The next read waits until this one is drawn. That is the flow control: a flood is skipped, never queued.
-    await draw(terminal, isInteractive ? chunk : { ...chunk, resizes: [] });
+    await draw(terminal, chunk, isInteractive, signal);
     if (limit) ration.spend(chunk.text.length + (chunk.skipped ? limit : 0));
     if (ration.isSpent && !chunk.ended) await new Promise((resolve) => setTimeout(resolve, FLOOD_REST_MS));
     await new Promise(requestAnimationFrame);
@@ -60,20 +62,26 @@ export async function viewSession(
   refuseTyping(terminal);
 }
 
-function writeInPieces(terminal: Terminal, text: string): Promise<void> {
-  for (let at = 0; at < text.length; at += PIECE_LENGTH) terminal.write(text.slice(at, at + PIECE_LENGTH));
-  return new Promise((resolve) => terminal.write('', resolve));
-}
-
-async function draw(terminal: Terminal, { text, resizes, skipped }: TerminalChunk): Promise<void> {
-  if (skipped) terminal.write(SKIPPED);
+/** Where nobody types, drawing gives way to all else that the page has to do. */
+async function draw(
+  terminal: Terminal,
+  { text, resizes, skipped }: TerminalChunk,
+  isInteractive: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const options = { signal, priority: isInteractive ? 'user-visible' : 'background' } as const;
+  const write = async (part: string): Promise<void> => {
+    for (const piece of inPieces(part, PIECE_LENGTH))
+      await scheduler.postTask(() => writeNow(terminal, piece), options);
+  };
+  if (skipped) await write(SKIPPED);
   let drawn = 0;
-  for (const { at, cols, rows } of resizes) {
-    await writeInPieces(terminal, text.slice(drawn, at));
+  for (const { at, cols, rows } of isInteractive ? resizes : []) {
+    await write(text.slice(drawn, at));
     terminal.resize(cols, rows);
     drawn = at;
   }
-  await writeInPieces(terminal, text.slice(drawn));
+  await write(text.slice(drawn));
 }
 
 /** Sends typing to the agent, and gives the function that tells it the pane's size. */

@@ -18,7 +18,7 @@ export function ActivityFeed({ activity }: { activity: Activity[] }): ReactNode 
   const toggle = (index: number): void =>
     setToggled(toggled.includes(index) ? toggled.filter((each) => each !== index) : [...toggled, index]);
   return (
-    <VirtualList label="Activity" rows={activity} rowHeight={30} follow>
+    <VirtualList label="Activity" rows={activity} rowHeight={34} follow>
       {(line, index) => (
         <Line
           line={line}

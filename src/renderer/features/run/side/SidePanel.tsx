@@ -22,23 +22,27 @@ function hasSummary({ status }: RunState): boolean {
   return !isActive(status) && status !== 'waiting';
 }
 
-/** A run opens on its activity and ends on its summary. In between, the person's choice stands. */
-export function useSideTab(state: RunState): [SideTab, (tab: SideTab) => void] {
-  const isOver = hasSummary(state);
-  const opening = isOver ? 'summary' : 'activity';
-  const [choice, setChoice] = useState<{ isOver: boolean; tab: SideTab }>({ isOver, tab: opening });
-  if (choice.isOver !== isOver) setChoice({ isOver, tab: opening });
-  return [choice.tab, (tab) => setChoice({ isOver, tab })];
-}
-
 interface SidePanelProps {
   activity: Activity[];
-  tab: SideTab;
-  onTab: (tab: SideTab) => void;
+  /** A new object each time that the person opens an item, even the same one. */
+  opening: { item?: string };
 }
 
-export function SidePanel({ activity, tab, onTab }: SidePanelProps): ReactNode {
+/** A run opens on its activity and ends on its summary. In between, the person's choice stands. */
+function useSideTab(state: RunState, opening: SidePanelProps['opening']): [SideTab, (tab: SideTab) => void] {
+  const isOver = hasSummary(state);
+  const first = isOver ? 'summary' : 'activity';
+  const [choice, setChoice] = useState({ isOver, opening, tab: first as SideTab });
+  const choose = (tab: SideTab): void => setChoice({ isOver, opening, tab });
+  if (choice.isOver !== isOver) choose(first);
+  else if (choice.opening !== opening) choose(opening.item === undefined ? choice.tab : 'tasks');
+  return [choice.tab, choose];
+}
+
+/** It keeps its own tab, so that a click there does not draw the graph and every pane again. */
+export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
   const { state, ref } = useRunContext();
+  const [tab, onTab] = useSideTab(state, opening);
   const posts = usePosts(ref.project).filter((post) => post.app === state.spec.flow.name);
   const count = state.items.length;
   const tabs: Tab<SideTab>[] = [
