@@ -87,7 +87,9 @@ function useOutlines({ project, run }: RunContextValue['ref'], { sessions }: Run
       if (wanted.length === 0) return;
       const loaded = await api.replay.outlines({ project, run, sessions: wanted.map(({ id }) => id) });
       for (const { id, status } of wanted) if (status !== 'running') finals.add(id);
-      setOutlines((known) => new Map([...known, ...wanted.map(({ id }, n) => [id, loaded[n] as Outline] as const)]));
+      const added = wanted.map(({ id }, n) => [id, loaded[n] as Outline] as const);
+      // Drawing the marks must not hold up a seek.
+      await scheduler.postTask(() => setOutlines((known) => new Map([...known, ...added])), { priority: 'background' });
       if (isCurrent) timer = window.setTimeout(() => attempt(load), OUTLINE_POLL_MS);
     };
     void attempt(load);
