@@ -20,6 +20,8 @@ export interface Frame {
   /** The strokes start from an empty terminal, and not from the bookmark. */
   isFresh: boolean;
   strokes: Stroke[];
+  /** It may lack some of the `KEPT_LINES`, because fewer `lines` were asked for. */
+  isShort: boolean;
   /** A painted recording moves its cursor about, so it is right only at its recorded size. Any other fits any pane. */
   bookmark: Bookmark;
   /** The screen stays like this from `sinceMs` until just before `untilMs`. */
@@ -43,7 +45,10 @@ export interface Hit {
 }
 
 export const replay = {
-  frame: oc.input(inSession.extend({ ms: z.number(), bookmark: bookmark.optional() })).output(type<Frame>()),
+  /** `lines` are those of a scrolling recording that a fresh frame has to bring back at least. */
+  frame: oc
+    .input(inSession.extend({ ms: z.number(), bookmark: bookmark.optional(), lines: z.int().min(0).optional() }))
+    .output(type<Frame>()),
   /** One for each session that is asked for. */
   outlines: oc.input(inRun.extend({ sessions: z.array(z.int().min(1)) })).output(type<Outline[]>()),
   /** What one turn changed in the files. */

@@ -13,8 +13,8 @@ import { api, inProject } from './base';
 
 export const replay = {
   frame: api.replay.frame.handler(
-    inProject((studio, { project, run, session, ms, bookmark }) =>
-      frameAt(sessionFolder(studio.runs(project).locate(run), session), ms, bookmark),
+    inProject((studio, { project, run, session, ms, bookmark, lines }) =>
+      frameAt(sessionFolder(studio.runs(project).locate(run), session), ms, bookmark, lines),
     ),
   ),
   outlines: api.replay.outlines.handler(

@@ -25,7 +25,8 @@ export function hasRecording(sessionFolder: string): boolean {
 /** Only a plain recording grows, so only that is read from a `start`. */
 export function openRecording(sessionFolder: string, start = 0): Readable {
   const path = recordingPath(sessionFolder);
-  if (!path.endsWith('.gz')) return createReadStream(path, { start, highWaterMark: Math.min(sizeOf(path) + 1, PIECE_BYTES) });
+  if (!path.endsWith('.gz'))
+    return createReadStream(path, { start, highWaterMark: Math.min(sizeOf(path) + 1, PIECE_BYTES) });
   return pipeline(createReadStream(path), createGunzip({ chunkSize: PIECE_BYTES }), () => undefined);
 }
 

@@ -1,7 +1,7 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import { Terminal } from '@xterm/headless';
 import type { TerminalChunk, TerminalSize } from '../../core/api/models';
-import { ignoreHugeCounts } from '../../core/formats/terminal-counts';
+import { guardTerminal } from '../../core/formats/terminal-guards';
 import { TERMINAL } from '../system/terminal';
 
 /** Output can arrive faster than it is parsed. Beyond this much, the mirror passes over it. */
@@ -21,7 +21,7 @@ export class Mirror {
   constructor(answer: (text: string) => void) {
     this.terminal.loadAddon(this.serialiser);
     this.terminal.onData(answer);
-    ignoreHugeCounts(this.terminal.parser);
+    guardTerminal(this.terminal);
     for (const final of ['h', 'l']) {
       this.terminal.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
         for (const mode of KEPT_MODES) if (modes.includes(mode)) this.modes.set(mode, `\x1b[?${mode}${final}`);

@@ -20,10 +20,10 @@ export function paints(text: string): boolean {
 }
 
 /** Leaves out lines that would scroll away. The first ones stay, because they take the cursor to the bottom. */
-export function condense(text: string, rows: number): string {
+export function condense(text: string, rows: number, kept: number = KEPT_LINES): string {
   let [from, to] = [0, text.length];
   for (let line = 0; line <= rows && from >= 0; line++) from = text.indexOf(LINE_END, from + 1);
-  for (let line = 0; line <= rows + KEPT_LINES && to > 0; line++) to = text.lastIndexOf(LINE_END, to - 1);
+  for (let line = 0; line <= rows + kept && to > 0; line++) to = text.lastIndexOf(LINE_END, to - 1);
   if (from < 0 || to <= from || paints(text)) return text;
   return text.slice(0, from) + lastingIn(text.slice(from, to)) + text.slice(to);
 }

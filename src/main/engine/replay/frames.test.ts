@@ -5,8 +5,10 @@ import { Terminal } from '@xterm/headless';
 import { expect, test } from 'vitest';
 import { makeWorld } from '../../../../e2e/support/make-world';
 import { type Bookmark, KEPT_LINES } from '../../../core/api/replay';
+import { guardTerminal } from '../../../core/formats/terminal-guards';
 import { castPath } from '../recorder';
 import { frameAt } from './frames';
+import { indexOf } from './indexes';
 import { seal } from './stored-index';
 
 const SIZE = { cols: 60, rows: 12 };
@@ -50,7 +52,12 @@ function recording(roll, count, paints) {
 }
 
 const linesOf = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
-const newTerminal = () => new Terminal({ ...SIZE, scrollback: KEPT_LINES, allowProposedApi: true, logLevel: 'off' });
+
+function newTerminal() {
+  const terminal = new Terminal({ ...SIZE, scrollback: KEPT_LINES, allowProposedApi: true, logLevel: 'off' });
+  guardTerminal(terminal);
+  return terminal;
+}
 
 function draw(terminal, stroke) {
   if (typeof stroke === 'string') terminal._core.writeSync(stroke);
@@ -62,9 +69,10 @@ function screenOf({ buffer: { active }, cols, rows, _core }) {
   const lines = Array.from({ length: rows }, (_, y) =>
     Array.from({ length: cols }, (_, x) => {
       const cell = active.getLine(active.baseY + y).getCell(x);
-      const ink =
-        cell.getChars().trim() &&
-        [cell.getFgColor(), cell.isBold(), cell.isItalic(), cell.isUnderline(), cell.isInverse()].map(Number);
+      const ink = cell.getChars().trim() && [
+        cell.getFgColor(),
+        ...[cell.isBold(), cell.isItalic(), cell.isUnderline(), cell.isInverse()].map(Boolean),
+      ];
       return `${cell.getChars() || ' '}${ink}/${cell.getBgColor()}`;
     }).join('|'),
   );
@@ -74,7 +82,9 @@ function screenOf({ buffer: { active }, cols, rows, _core }) {
 /** Seeks to random moments, each followed by a few steps forward, and compares with playing every event in turn. */
 async function expectSeeksToEqualPlaying(folder, events, roll) {
   const moments = Array.from({ length: 12 }, () => roll(events.length)).flatMap((at) => [at, at + 1, at + roll(40)]);
-  moments.push(events.length + 1, 0);
+  // A keyframe's faults are plainest right behind it. Backwards, each is a fresh start.
+  const keyframes = (await indexOf(folder)).times.map((ms) => ms / 1000).slice(-30);
+  moments.push(...keyframes.reverse(), events.length + 1, 0);
   const played = newTerminal();
   const screens = [screenOf(played)];
   for (const [position, [, code, data]] of events.entries()) {
@@ -86,7 +96,7 @@ async function expectSeeksToEqualPlaying(folder, events, roll) {
   let bookmark: Bookmark;
   let furthest = 0;
   for (const moment of moments) {
-    const frame = await frameAt(folder, moment * 1000, bookmark);
+    const frame = await frameAt(folder, moment * 1000, bookmark, roll(2) ? 0 : undefined);
     if (frame.isFresh) terminal = newTerminal();
     for (const stroke of frame.strokes) draw(terminal, stroke);
     ({ bookmark } = frame);
@@ -139,7 +149,24 @@ test('a recording is followed as it grows, and plays up to a tear', async () => 
   await expectSeeksToEqualPlaying(folder, events.slice(0, -1), roll);
 });
 
+test('a frame that was asked for fewer lines tells whether it left any out', async () => {
+  const lines = Array.from({ length: 200 }, (_, n) => `line ${n}\r\n`);
+  const folder = store(lines.map((line) => [1, 'o', line]));
+  const short = await frameAt(folder, 200_000, undefined, 20);
+  expect(short).toMatchObject({ isShort: true, strokes: [SIZE, expect.stringContaining(lines.slice(-32).join(''))] });
+  expect(short.strokes[1]).not.toContain('line 100');
+  expect(await frameAt(folder, 200_000)).toMatchObject({ isShort: false, strokes: [SIZE, lines.join('')] });
+  expect(await frameAt(folder, 30_000, undefined, 20)).toMatchObject({ isShort: false });
+});
+
 test('a count beyond any screen does not hold up the index', async () => {
   const folder = store([[1, 'o', '\x1b[999999999Sstill here']]);
   expect((await frameAt(folder, 1000)).strokes.at(-1)).toContain('still here');
+});
+
+test('erasing up to the last cell of the screen clears it, and breaks nothing', async () => {
+  const folder = store([[1, 'o', '\r\ngone\x1b[99;99H\x1b[1J\x1b[?1J\x1b[Hstill here']]);
+  const terminal = newTerminal();
+  for (const stroke of (await frameAt(folder, 1000)).strokes) draw(terminal, stroke);
+  expect([0, 1].map((y) => terminal.buffer.active.getLine(y).translateToString(true))).toEqual(['still here', '']);
 });

@@ -17,7 +17,7 @@ interface Parsed extends Omit<Stretch, 'lines'> {
 const lastParsed = new WeakMap<Index, { position: number; parsed: Parsed }>();
 
 /** What takes a terminal to a moment: from its bookmark if that lies shortly before, and otherwise from a keyframe. */
-export async function frameAt(folder: string, ms: number, from?: Bookmark): Promise<Frame> {
+export async function frameAt(folder: string, ms: number, from?: Bookmark, lines?: number): Promise<Frame> {
   const index = await indexOf(folder);
   const { times, isPainted } = index;
   const position = Math.max(
@@ -44,9 +44,12 @@ export async function frameAt(folder: string, ms: number, from?: Bookmark): Prom
     else if (code === 'o') strokes.push(data);
   }
   const hasEnded = events.at(-1)?.code === 'x';
+  const kept = isFresh ? lines : undefined;
+  const condensed = strokes.map((each) => (typeof each === 'string' && !isPainted ? condense(each, rows, kept) : each));
   return {
     isFresh,
-    strokes: isPainted ? strokes : strokes.map((each) => (typeof each === 'string' ? condense(each, rows) : each)),
+    strokes: condensed,
+    isShort: kept !== undefined && condensed.some((each, at) => each !== strokes[at]),
     bookmark: { stretch: position, events: count, isPainted },
     sinceMs: events[count - 1]?.ms ?? stretch.ms,
     untilMs: events[count]?.ms ?? (hasEnded ? Number.MAX_SAFE_INTEGER : ms + POLL_MS),

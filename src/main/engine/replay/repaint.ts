@@ -29,16 +29,17 @@ export function repaint(terminal: Terminal): string {
   const hidden = (terminal as unknown as { _core: Hidden })._core;
   const { buffer, modes, cols } = terminal;
   const isAlternate = buffer.active.type === 'alternate';
-  const { scrollTop, scrollBottom } = hidden.buffers[isAlternate ? 'alt' : 'normal'];
+  const { scrollTop } = hidden.buffers[isAlternate ? 'alt' : 'normal'];
   const { cursorX, cursorY, baseY } = buffer.active;
   const row = cursorY - (modes.originMode ? scrollTop : 0);
   const line = buffer.active.getLine(baseY + cursorY);
-  const alternate = (): string =>
-    `${moveTo(buffer.normal.cursorX, buffer.normal.cursorY)}${PLAIN}${CSI}?47h${CSI}H${paintBuffer(buffer.alternate, hidden.buffers.alt, cols)}`;
+  const { normal, alt } = hidden.buffers;
   return [
-    paintBuffer(buffer.normal, hidden.buffers.normal, cols),
-    isAlternate && alternate(),
-    `${CSI}${scrollTop + 1};${scrollBottom + 1}r`,
+    paintBuffer(buffer.normal, normal, cols),
+    // Even while it is not shown, the alternate screen keeps its saved cursor.
+    `${moveTo(buffer.normal.cursorX, buffer.normal.cursorY)}${PLAIN}${CSI}?47h${CSI}H`,
+    paintBuffer(buffer.alternate, alt, cols),
+    !isAlternate && `${CSI}?47l`,
     modes.originMode && `${CSI}?6h`,
     // Only writing up to the last column leaves the cursor beyond it.
     cursorX >= cols && line ? moveTo(0, row) + paintLine(line, cols) : moveTo(cursorX, row),
@@ -52,16 +53,22 @@ export function repaint(terminal: Terminal): string {
     .join('');
 }
 
-function paintBuffer(buffer: IBuffer, { savedX, savedY, savedCurAttrData }: HiddenBuffer, cols: number): string {
+function paintBuffer(buffer: IBuffer, hidden: HiddenBuffer, cols: number): string {
+  const { savedX, savedY, savedCurAttrData, scrollTop, scrollBottom } = hidden;
+  const save = `${CSI}${savedX + 1}G${penOf(savedCurAttrData)}\x1b7${PLAIN}\r`;
   let text = '';
   for (let y = 0; y < buffer.length; y++) {
-    const [line, next] = [buffer.getLine(y), buffer.getLine(y + 1)];
+    // The saved place counts from the first line kept, and may have scrolled off the screen.
+    if (y === savedY) text += save;
+    // A full buffer is a ring, in which the first line follows the last.
+    const [line, next] = [buffer.getLine(y), y + 1 < buffer.length ? buffer.getLine(y + 1) : undefined];
     // A line counts as the rest of the one above only if the cursor ran over into it.
     if (next?.isWrapped) text += `${CSI}${cols}G  ${CSI}A\r`;
     if (line) text += paintLine(line, cols) + PLAIN;
     if (next) text += next.isWrapped ? `\r${CSI}B` : '\r\n';
   }
-  return `${text}${moveTo(savedX, Math.max(0, savedY - buffer.baseY))}${penOf(savedCurAttrData)}\x1b7`;
+  if (savedY >= buffer.baseY) text += moveTo(0, savedY - buffer.baseY) + save;
+  return `${text}${CSI}${scrollTop + 1};${scrollBottom + 1}r`;
 }
 
 function paintLine(line: IBufferLine, cols: number): string {

@@ -1,7 +1,7 @@
 import xterm, { type Terminal } from '@xterm/headless';
 import type { TerminalSize } from '../../../core/api/models';
 import { KEPT_LINES } from '../../../core/api/replay';
-import { ignoreHugeCounts } from '../../../core/formats/terminal-counts';
+import { guardTerminal } from '../../../core/formats/terminal-guards';
 import { condense, paints, splitUnfinished } from './condense';
 import { repaint } from './repaint';
 
@@ -60,6 +60,6 @@ export class Screen {
 function openEmulator(size: TerminalSize): Terminal {
   // Through the default export, because Node itself finds no named ones in this package.
   const terminal = new xterm.Terminal({ ...size, scrollback: KEPT_LINES, allowProposedApi: true, logLevel: 'off' });
-  ignoreHugeCounts(terminal.parser);
+  guardTerminal(terminal);
   return terminal;
 }

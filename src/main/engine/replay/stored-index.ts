@@ -10,7 +10,8 @@ import { piecesOf, recordingPath } from '../cast';
 import { castPath } from '../recorder';
 import type { Indexer, Stretch } from './indexer';
 
-const VERSION = 1;
+/** The keyframes of version 1 can be a line off, so those are passed over. */
+const VERSION = 2;
 const INDEX_FROM_BYTES = 32 * 1024;
 const COMPRESS_FROM_BYTES = 8 * 2 ** 20;
 

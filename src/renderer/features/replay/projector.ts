@@ -8,6 +8,7 @@ import type { OpenedTerminal } from '../terminal/openTerminal';
 import { together } from './together';
 
 const SMALLEST_FONT = 8;
+const REST_MS = 150;
 /** Cancels an escape sequence that the last frame ended in, and hides the cursor until the recording shows it. */
 const RESET = '\x18\x1b[?25l';
 
@@ -29,6 +30,8 @@ export class Projector {
   /** Unknown until the first layout. */
   private isInView?: boolean;
   private isStale = false;
+  private wantsHistory = false;
+  private rest?: number;
 
   constructor(
     host: HTMLElement,
@@ -85,9 +88,13 @@ export class Projector {
   private async draw({ session, ms }: Moment): Promise<void> {
     const { terminal } = this.opened;
     const bookmark = !this.isStale && this.shown?.session === session ? this.shown.bookmark : undefined;
-    this.isStale = false;
-    const frame = await together(api.replay.frame({ ...this.ref, session, ms, bookmark }));
+    // What the pane shows comes first. A drag of the playhead never gets to the lines above that.
+    const lines = this.wantsHistory ? undefined : Math.ceil(this.host.clientHeight / useFontSize.getState().size);
+    [this.isStale, this.wantsHistory] = [false, false];
+    const frame = await together(api.replay.frame({ ...this.ref, session, ms, bookmark, lines }));
     if (this.signal.aborted) return;
+    if (frame.isFresh) clearTimeout(this.rest);
+    if (frame.isShort) this.rest = window.setTimeout(() => this.drawHistory(), REST_MS);
     const { isPainted } = frame.bookmark;
     const wasPainted = this.shown?.bookmark.isPainted;
     this.shown = { ...frame, session };
@@ -108,6 +115,11 @@ export class Projector {
     }
     // It has the page laid out, which the frame does anyway.
     if (isPainted) requestAnimationFrame(() => this.signal.aborted || this.scrollToLastLine());
+  }
+
+  private drawHistory(): void {
+    [this.isStale, this.wantsHistory] = [true, true];
+    this.show(this.wanted);
   }
 
   /** A painted screen keeps its size, so its letters shrink. If that is not enough, it scrolls to its last line. */

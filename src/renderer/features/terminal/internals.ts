@@ -16,6 +16,7 @@ interface Renderer {
   _widthCache: WidthCache;
   _element: HTMLElement;
   _optionsService: { rawOptions: { fontSize: number } };
+  handleSelectionChanged(this: Renderer, start: unknown, ...rest: unknown[]): void;
   _injectCss(this: Renderer): void;
   _updateDimensions(this: Renderer): void;
 }
@@ -62,6 +63,16 @@ export function measureOnCanvas(model: Terminal): void {
   shared._measure = function (character: string, variant: number): number {
     pen.font = `${FONT_VARIANTS[variant]} ${this._fontSize}px ${this._font}`;
     return pen.measureText(character).width;
+  };
+}
+
+/** For all terminals. After each scroll, they would draw every row a second time for a selection that they do not have. */
+export function skipAbsentSelections(model: Terminal): void {
+  const shared: Renderer = Object.getPrototypeOf(coreOf(model)._renderService._renderer.value);
+  const { handleSelectionChanged } = shared;
+  const selecting = new WeakSet<Renderer>();
+  shared.handleSelectionChanged = function (start: unknown, ...rest: unknown[]): void {
+    if (start ? selecting.add(this) : selecting.delete(this)) handleSelectionChanged.call(this, start, ...rest);
   };
 }
 

@@ -2,7 +2,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { SearchAddon } from '@xterm/addon-search';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { type ILinkHandler, Terminal } from '@xterm/xterm';
-import { ignoreHugeCounts } from '../../../core/formats/terminal-counts';
+import { guardTerminal } from '../../../core/formats/terminal-guards';
 import { copyText } from '../../ui/CopyButton';
 import { useFontSize } from './fontSize';
 import { prepareTerminals } from './prepare';
@@ -51,7 +51,7 @@ export async function openTerminal(host: HTMLElement, signal: AbortSignal): Prom
   const fit = new FitAddon();
   const search = new SearchAddon();
   for (const addon of [fit, search, new WebLinksAddon(links.activate)]) terminal.loadAddon(addon);
-  ignoreHugeCounts(terminal.parser);
+  guardTerminal(terminal);
   terminal.open(host);
   refuseTyping(terminal);
   fit.fit();
