@@ -98,3 +98,39 @@ printf '\\033[?1049h\\033[3;20H\\033[42m full screen \\033[0m'; await_note never
   await expect(runStatus(page)).toHaveText('Running');
   await expect(screenOf(page)).not.toContainText('full screen');
 });
+
+test('a seek brings back the lines above the screen, and every kind of letter keeps to its column', async ({
+  makeWorld,
+  start,
+}) => {
+  const world = makeWorld(BROKEN_SUM);
+  const rows = String.raw`123456|\n日本語|\n\033[1;3mWiWiWi\033[0m|\n●─✓⏺éß|\n`;
+  const agent = world.agent(`seq -f 'line %g.' 250; printf '${rows}'; await_note never`);
+  const { page } = await start(world, { folder: world.project });
+  await chooseCommandAgent(page, agent);
+  await runTask(page);
+  await expect(screenOf(page)).toContainText('ß|');
+  await button(page, 'Stop').click();
+  await expect(runStatus(page)).toHaveText('Stopped');
+  await button(page, 'Replay').click();
+  await page.keyboard.press('End');
+  await expect(screenOf(page)).toContainText('ß|');
+
+  await expect(async () => {
+    const ends = await screenOf(page).evaluate(({ children }) =>
+      [...children]
+        .filter((row) => row.textContent.endsWith('|'))
+        .map((row) => row.lastElementChild.getBoundingClientRect().right),
+    );
+    expect(ends).toHaveLength(4);
+    expect(Math.max(...ends) - Math.min(...ends)).toBeLessThan(1);
+  }).toPass({ timeout: 15_000 });
+
+  await screenOf(page).click({ force: true });
+  await page.keyboard.press('Control+f');
+  await expect(async () => {
+    await page.getByLabel('Find in the terminal').clear();
+    await page.getByLabel('Find in the terminal').fill('line 100.');
+    await expect(page.getByRole('search')).toHaveText('1/1', { timeout: 1000 });
+  }).toPass({ timeout: 15_000 });
+});
