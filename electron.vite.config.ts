@@ -1,9 +1,11 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { plainYaml } from './scripts/plain-yaml.mjs';
+import { withoutFetch } from './scripts/without-fetch.mjs';
 
 export default defineConfig({
   main: {
+    plugins: [withoutFetch],
     resolve: { alias: plainYaml },
     build: {
       // All but the window's own process may run on plain Node.

@@ -1,6 +1,6 @@
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, Menu } from 'electron';
 import { CHANNELS } from '../core/api/desktop';
 import { messageOf } from '../core/problem';
 import { folderArgument } from './desktop/folder-argument';
@@ -26,6 +26,8 @@ async function open(): Promise<void> {
     offer(path);
   });
   registerPageScheme();
+  // Otherwise Electron builds a menu of its own first.
+  Menu.setApplicationMenu(null);
   await app.whenReady();
 
   installMenu((command) => signal(window, command));

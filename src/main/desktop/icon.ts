@@ -1,4 +1,5 @@
 import { join } from 'node:path';
 import { appRoot } from '../system/paths';
 
-export const ICON_PATH: string = join(appRoot, 'resources', 'icon.png');
+/** The packages have `icon.png`, which is large enough to slow the window's start. */
+export const ICON_PATH: string = join(appRoot, 'resources', 'icon-small.png');

@@ -16,8 +16,17 @@ test('a position is kept while its screen is there, and dropped once it is gone'
 
 test('a damaged, newer or missing file is passed over', () => {
   const newer = JSON.stringify({ version: 2, bounds: LAPTOP, maximized: false });
-  const world = makeWorld({ damaged: '{"version":1,', newer }, { git: false });
-  for (const name of ['damaged', 'newer', 'missing']) {
+  const withBounds = (odd) => JSON.stringify({ version: 1, bounds: { ...LAPTOP, ...odd }, maximized: false });
+  const files = {
+    damaged: '{"version":1,',
+    newer,
+    empty: '{"version":1}',
+    flat: withBounds({ height: 0 }),
+    vast: withBounds({ width: 2 ** 40 }),
+    worded: withBounds({ x: '0' }),
+  };
+  const world = makeWorld(files, { git: false });
+  for (const name of [...Object.keys(files), 'missing']) {
     expect(readWindowState(join(world.project, name), [LAPTOP])).toBeUndefined();
   }
 });

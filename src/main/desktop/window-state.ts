@@ -1,17 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
 import type { Rectangle } from 'electron';
-import * as z from 'zod';
 
 const VERSION = 1;
 /** How much of the title bar has to be on a screen for the window to be dragged by it. */
 const GRIP = { width: 100, height: 20 };
-
-const Stored = z.object({
-  version: z.literal(VERSION),
-  bounds: z.object({ x: z.int32(), y: z.int32(), width: z.int32().positive(), height: z.int32().positive() }),
-  maximized: z.boolean(),
-});
 
 export interface WindowState {
   bounds: Partial<Rectangle>;
@@ -21,7 +14,8 @@ export interface WindowState {
 /** Where the window last was, as far as these screens allow. A file that is missing, damaged or newer gives nothing. */
 export function readWindowState(file: string, screens: Rectangle[]): WindowState | undefined {
   try {
-    const { bounds, maximized } = Stored.parse(JSON.parse(readFileSync(file, 'utf8').trim()));
+    const { version, bounds, maximized } = JSON.parse(readFileSync(file, 'utf8').trim());
+    if (version !== VERSION || !isRectangle(bounds) || typeof maximized !== 'boolean') return undefined;
     if (screens.some((screen) => canBeGripped(bounds, screen))) return { bounds, maximized };
     const [first = bounds] = screens;
     const size = { width: Math.min(bounds.width, first.width), height: Math.min(bounds.height, first.height) };
@@ -37,6 +31,11 @@ export function writeWindowState(file: string, state: WindowState): void {
   } catch {
     // A full disk must not keep the window from closing.
   }
+}
+
+/** Without zod, which the window would have to wait for. */
+function isRectangle({ x, y, width, height }: Rectangle): boolean {
+  return [x, y, width, height].every((each) => each === (each | 0)) && width > 0 && height > 0;
 }
 
 function canBeGripped({ x, y, width }: Rectangle, screen: Rectangle): boolean {

@@ -1,16 +1,23 @@
-import { Mirror } from './mirror';
+import type { Mirror } from './mirror';
 import type { Controls, Person, Screen } from './person';
 
 /** The person in the window, who can attend any number of turns, and may look away or reload meanwhile. */
 export class Desk implements Person {
   private readonly turns = new Map<string, { controls: Controls; mirror: Mirror }>();
+  private mirrors?: typeof import('./mirror');
 
   canAttend(): boolean {
     return true;
   }
 
+  /** A mirror brings a terminal emulator along, which would slow the window's start. */
+  async prepare(): Promise<void> {
+    this.mirrors = await import('./mirror');
+  }
+
   attend(sessionFolder: string, controls: Controls): Screen {
-    const mirror = new Mirror(controls.type);
+    if (!this.mirrors) throw new Error('The desk was not prepared');
+    const mirror = new this.mirrors.Mirror(controls.type);
     this.turns.set(sessionFolder, { controls, mirror });
     return {
       show: (output, offset) => mirror.show(output, offset),

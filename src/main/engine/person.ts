@@ -20,5 +20,7 @@ export interface Screen {
 /** Someone who can type to an agent, in the window or on the command line. Without one, every turn is unattended. */
 export interface Person {
   canAttend(loop: Loop): boolean;
+  /** Awaited before each turn's program starts. */
+  prepare?(): Promise<void>;
   attend(sessionFolder: string, controls: Controls): Screen;
 }

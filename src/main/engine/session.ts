@@ -38,6 +38,7 @@ export interface SessionEnd {
 
 /** Runs one process in a terminal, recorded and within the time limits. When this resolves, its whole tree is gone. */
 export async function runSession(context: StepContext, request: SessionRequest): Promise<SessionEnd> {
+  await request.attendance?.person.prepare?.();
   const { state, item, signal } = context;
   const folder = sessionFolder(context.runFolder, request.id);
   mkdirSync(folder, { recursive: true });
