@@ -23,7 +23,7 @@ function dice(seed) {
 }
 
 /** Events a second apart, cut anywhere: also inside an escape sequence or a character. */
-function recording(roll, count, paints) {
+function recording(roll, count, paints, resizeEvery = 60) {
   const pick = (...options) => options[roll(options.length)];
   const colour = () =>
     `\x1b[${pick('0', '1', '3', '4', '7', '22', '39', '49', 31 + roll(6), 41 + roll(6), `38;5;${roll(256)}`, `48;2;${roll(4)};9;200`)}m`;
@@ -46,7 +46,7 @@ function recording(roll, count, paints) {
     const cut = text.length - roll(12);
     events.push([1, 'o', text.slice(0, cut)]);
     text = text.slice(cut);
-    if (paints && roll(60) === 0) events.push([1, 'r', `${40 + roll(40)}x${10 + roll(8)}`]);
+    if (paints && roll(resizeEvery) === 0) events.push([1, 'r', `${40 + roll(40)}x${10 + roll(8)}`]);
   }
   return events;
 }
@@ -112,11 +112,18 @@ function store(events) {
   return folder;
 }
 
-test.each([1, 2, 3])(
-  'a seek shows what playing shows, with colours, cursor movement, the alternate screen and resizes (seed %i)',
-  async (seed) => {
+test.each([
+  [1, 60],
+  [2, 60],
+  [20, 6],
+  [2, 2],
+  [3, 2],
+  [113, 2],
+])(
+  'a seek shows what playing shows, with colours, cursor movement, the alternate screen and resizes (seed %i, one in %i events)',
+  async (seed, resizeEvery) => {
     const roll = dice(seed * 7919);
-    const events = recording(roll, 900, true);
+    const events = recording(roll, 900, true, resizeEvery);
     const folder = store(events);
     await seal(folder);
     expect(existsSync(join(folder, 'terminal.index.json'))).toBe(true);

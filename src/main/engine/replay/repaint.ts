@@ -41,8 +41,7 @@ export function repaint(terminal: Terminal): string {
     paintBuffer(buffer.alternate, alt, cols),
     !isAlternate && `${CSI}?47l`,
     modes.originMode && `${CSI}?6h`,
-    // Only writing up to the last column leaves the cursor beyond it.
-    cursorX >= cols && line ? moveTo(0, row) + paintLine(line, cols) : moveTo(cursorX, row),
+    cursorX >= cols && line ? moveTo(0, row) + paintPastEnd(line, cols) : moveTo(cursorX, row),
     penOf(hidden._inputHandler._curAttrData),
     modes.insertMode && `${CSI}4h`,
     !modes.wraparoundMode && `${CSI}?7l`,
@@ -92,6 +91,12 @@ function paintLine(line: IBufferLine, cols: number): string {
   }
   erase();
   return text;
+}
+
+/** Only writing in the last column leaves the cursor beyond it. */
+function paintPastEnd(line: IBufferLine, cols: number): string {
+  const last = line.getCell(cols - 1);
+  return paintLine(line, cols) + (last?.getWidth() && !last.getChars() ? ' ' : '');
 }
 
 function moveTo(x: number, y: number): string {

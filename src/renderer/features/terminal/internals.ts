@@ -1,5 +1,5 @@
-// xterm 6.0 does some things in ways that a page with many terminals cannot afford, and has no options for them. This is
-// the one file that reaches into its private parts, which is why its version is pinned.
+// xterm 6.0 does some things in ways that a page with many terminals cannot afford, and has no options for them. This
+// file reaches into its private parts, which is why its version is pinned.
 import type { Terminal } from '@xterm/xterm';
 
 interface WidthCache {
