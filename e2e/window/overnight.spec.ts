@@ -3,7 +3,18 @@ import { limitedClaude } from '../support/limited-claude';
 import { bash, claimDone, type Move, startModel } from '../support/model';
 import { BROKEN_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
-import { button, chooseCommandAgent, FIX_SUM, openTab, region, release, runStatus, runTask, screenOf } from './steps';
+import {
+  button,
+  chooseCommandAgent,
+  dropRow,
+  FIX_SUM,
+  openTab,
+  region,
+  release,
+  runStatus,
+  runTask,
+  screenOf,
+} from './steps';
 
 const card = (page: Page, name: string) => page.getByRole('article', { name });
 const progress = (page: Page) => page.getByRole('list', { name: 'Progress' });
@@ -67,7 +78,7 @@ test('chains are built and reordered in Settings, shown before a run, and follow
   const top = await button(page, 'Move helper').boundingBox();
   await page.mouse.move(top.x + 10, top.y + 10, { steps: 5 });
   await expect(developer).toContainText('Moving Claude Code (opus), place 1 of 3.');
-  await page.mouse.up();
+  await dropRow(page);
   await expect.poll(() => order(developer)).toEqual(['Claude Code (opus)', 'helper', 'CCS (work)']);
 
   await enter(page.getByLabel('For a whole run'), 'lots');

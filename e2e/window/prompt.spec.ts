@@ -4,7 +4,7 @@ import type { Locator, Page } from '@playwright/test';
 import { parse } from 'yaml';
 import { BROKEN_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
-import { button, chooseCommandAgent, FIX_SUM, openTab, region, release } from './steps';
+import { button, chooseCommandAgent, dropRow, FIX_SUM, openTab, region, release } from './steps';
 
 const FLOW = '.ralph-flow/mend';
 const PROMPT = '\uFEFFYou mend sums.\r\n\r\n## Rules\r\n\r\nKeep it small.\r\n\r\n## Goal\r\n\r\nMake it add.\r\n';
@@ -115,7 +115,7 @@ test('a prompt is written with variables, in blocks, and previewed; the YAML fol
   const above = await button(page, 'Move Rules').boundingBox();
   await page.mouse.move(above.x + 10, above.y + 10, { steps: 6 });
   await told('Moving Output format, place 3');
-  await page.mouse.up();
+  await dropRow(page);
   await expect.poll(order).toEqual(['Opening', 'Goal', 'Output format', 'Rules']);
   await expectPresentable(page);
   await save(page);

@@ -16,6 +16,17 @@ export async function openTab(page: Page, name: string) {
   await page.getByRole('navigation').getByRole('button', { name }).click();
 }
 
+/** Lets go of a dragged row. For a moment after that, too short for a person, dnd-kit swallows clicks and selections. */
+export async function dropRow(page: Page) {
+  await page.mouse.up();
+  await page.waitForFunction(() => {
+    let hasArrived = false;
+    document.head.onclick = () => (hasArrived = true);
+    document.head.dispatchEvent(new Event('click'));
+    return hasArrived;
+  });
+}
+
 export async function chooseCommandAgent(page: Page, command: string) {
   await openTab(page, 'Settings');
   await region(page, 'Default').getByLabel('Agent', { exact: true }).selectOption('A command');
