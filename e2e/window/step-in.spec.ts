@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { introduceClaude } from '../support/classic';
 import { journalOf } from '../support/cli';
 import { bash, claimDone, startModel, write } from '../support/model';
@@ -9,9 +11,10 @@ test('the person sends Claude Code a note, takes its conversation over and hands
   makeWorld,
   start,
 }) => {
+  const hang = `require('node:fs').writeFileSync(process.env.NOTES + '/hung', ''); setInterval(() => {}, 1000);`;
   const world = makeWorld({
     ...BROKEN_SUM,
-    'test.js': `if (process.argv[2]) setInterval(() => {}, 1000); else ${BROKEN_SUM['test.js']}`,
+    'test.js': `if (process.argv[2]) { ${hang} } else ${BROKEN_SUM['test.js']}`,
   });
   introduceClaude(world);
   let isTakenOver = false;
@@ -36,10 +39,12 @@ test('the person sends Claude Code a note, takes its conversation over and hands
     await expectPresentable(page);
     await button(page, 'Send').click();
 
+    await expect.poll(() => existsSync(join(world.notes, 'hung'))).toBe(true);
     isTakenOver = true;
     await button(page, 'Take over').click();
     await expect(screenOf(page)).toContainText('I was waiting for a test.');
-    await expect(screenOf(page)).toContainText('test.js hang');
+    // Claude Code shows the stopped command with its output or as interrupted, by which of the two ended first.
+    await expect(screenOf(page)).toContainText(/node test\.js hang|Bash\(npm test -- hang\)\W+Interrupted/);
     await button(page, 'Go to its terminal').click();
     await page.keyboard.type('Use a plus');
     await expect(screenOf(page)).toContainText('Use a plus');

@@ -50,10 +50,11 @@ echo draft > notes.txt; await_note go; echo better > notes.txt; await_note end; 
 
   await pane.getByRole('button', { name: 'Maximise' }).click();
   await expect(button(page, 'Send a note')).toBeVisible();
+  // A highlighted word is drawn letter by letter, and is then found as its whole row, whose middle is blank.
+  const place = { force: true, position: { x: 12, y: 6 } };
   // Repeated, because the lines move while the terminal grows into its new room.
   await expect(async () => {
     for (const words of ['local', 'http://127.0.0.1:9/']) {
-      const place = { force: true, position: { x: 12, y: 6 } };
       await screenOf(page).getByText(words).hover(place);
       if (words !== 'local') await expect(pane.locator('.xterm-cursor-pointer')).toBeVisible({ timeout: 2000 });
       await screenOf(page).getByText(words).click(place);
@@ -71,7 +72,7 @@ echo draft > notes.txt; await_note go; echo better > notes.txt; await_note end; 
   await expect(pane.getByRole('search')).toHaveText('1/2');
   await expect(screenOf(page)).toContainText('on T1');
   await page.keyboard.press('Escape');
-  await screenOf(page).getByText('needle').first().dblclick({ force: true });
+  await screenOf(page).getByText('needle').first().dblclick(place);
   await page.keyboard.press('Control+c');
   await expect.poll(clipboard).toBe('needle');
   await choose(pane, 'Larger text');
