@@ -1,9 +1,7 @@
 import { run } from '../support/cli';
 import { makeWorld } from './fixtures';
 
-/** Shell that reports this result. */
-export const says = (result: object) =>
-  `cat > "$RALPH_RESULT" <<'RESULT'\n${JSON.stringify({ status: 'done', summary: 'Did it', ...result })}\nRESULT\n`;
+export { says } from '../support/says';
 
 /** Each test file in `tests/` is a shell script. */
 export const SHELL_PROJECT = {

@@ -1,5 +1,5 @@
 // The files in e2e/stored are as each release wrote them, and are never edited: every later release has to open them.
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectSettingsSchema } from '../../src/core/api/models';
@@ -8,12 +8,12 @@ import { JournalReader } from '../../src/main/engine/journal';
 import { readRecording } from '../../src/main/engine/playback';
 import { loadFlow } from '../../src/main/library/load-flow';
 import { readStored } from '../../src/main/library/stored';
-import { root } from '../support/world';
+import { STORED } from '../support/stored';
 import { makeWorld } from './fixtures';
 
-const STORED = join(root, 'e2e', 'stored');
+const releases = readdirSync(STORED).filter((name) => existsSync(join(STORED, name, 'flow')));
 
-test.each(readdirSync(STORED))('the flow, journal, recording and settings of %s open', async (release) => {
+test.each(releases)('the flow, journal, recording and settings of %s open', async (release) => {
   const at = (path: string) => join(STORED, release, path);
   const { project } = makeWorld({}, { git: false });
   cpSync(at('flow'), join(project, '.ralph-flow', 'shop'), { recursive: true });
