@@ -1,0 +1,15 @@
+import type { Folder } from './folder';
+
+export function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A file in the person's folder. The variable keeps the command short. */
+export function theirFile(folder: Folder, name: string): string {
+  return `"$RALPH_ORIGINAL"/${quoted(folder.child(name).way)}`;
+}
+
+export function runIn(from: Folder, folder: Folder, commands: string[]): string {
+  const way = from.wayTo(folder).replace(/^-/, './-');
+  return way === '.' ? commands.join(' && ') : `(cd ${quoted(way)} && ${commands.join(' && ')})`;
+}
