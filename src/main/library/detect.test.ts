@@ -32,9 +32,11 @@ test.each([
   ['Python under Poetry', { 'pytest.ini': '', 'poetry.lock': '' }, ['tests: poetry run python -m pytest']],
   [
     'Python in a venv',
-    { 'requirements.txt': 'pytest==8\n', '.venv/bin/python': '' },
+    { 'requirements.txt': 'pytest==8\n', '.venv/pyvenv.cfg': '' },
     ['tests: .venv/bin/python -m pytest'],
   ],
+  ['Python in venv/', { 'pytest.ini': '', 'venv/pyvenv.cfg': '' }, ['tests: venv/bin/python -m pytest']],
+  ['Bun', { ...manifest({ scripts: { test: 'vitest' } }), 'bun.lock': '' }, ['tests: bun run test']],
   ['plain Python', { 'setup.py': '', 'tests/test_a.py': '' }, ['tests: python3 -m pytest']],
   ['Python without tests', { 'requirements.txt': 'flask\n' }, []],
   [
@@ -56,6 +58,14 @@ test.each([
   ['a folder of prose', {}, []],
 ])('the checks of %s', (_, files, commands) => {
   expect(commandsIn(files)).toEqual(commands);
+});
+
+test('one package of a workspace is checked with the manager of its root', () => {
+  const { project } = makeWorld({
+    'pnpm-workspace.yaml': 'packages: [apps/*]',
+    'apps/web/package.json': JSON.stringify({ scripts: { test: 'vitest' } }),
+  });
+  expect(detectChecks(`${project}/apps/web`).checks).toEqual([{ name: 'tests', command: 'pnpm test' }]);
 });
 
 test('files saved on Windows read the same', () => {

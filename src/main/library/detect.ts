@@ -5,11 +5,17 @@ import { CHECK_NAMES, type Check, type CheckName } from '../../core/flow/checks'
 import { LIMITS } from '../../core/limits';
 import { messageOf, Problem } from '../../core/problem';
 import { readText } from '../system/files';
+import { ownFolder } from '../workspace/setup/folder';
+import { nodeManager } from '../workspace/setup/node';
+import { pythonManager } from '../workspace/setup/pyproject';
+import { quoted } from '../workspace/setup/shell';
+import { nearestVenvs, PYTHON } from '../workspace/setup/venvs';
 
 type Commands = Partial<Record<CheckName, string>>;
 type Detector = (folder: Folder) => Commands;
 
 interface Folder {
+  path: string;
   has(...names: string[]): boolean;
   /** The text of the first of these files that exists, else nothing. */
   read(...names: string[]): string;
@@ -17,7 +23,6 @@ interface Folder {
 
 interface Manifest {
   scripts?: Record<string, unknown>;
-  packageManager?: unknown;
 }
 
 /** The names that scripts and Make targets go by, best first. */
@@ -31,6 +36,7 @@ const TARGETS: Record<CheckName, string[]> = {
 function folderAt(project: string): Folder {
   const find = (names: string[]): string | undefined => names.find((name) => existsSync(join(project, name)));
   return {
+    path: project,
     has: (...names) => find(names) !== undefined,
     read: (...names) => {
       const name = find(names);
@@ -52,20 +58,15 @@ function manifestOf(folder: Folder): Manifest {
   }
 }
 
-function packageManager(folder: Folder): 'npm' | 'pnpm' | 'yarn' {
-  const declared = String(manifestOf(folder).packageManager).split('@')[0];
-  if (declared === 'npm' || declared === 'pnpm' || declared === 'yarn') return declared;
-  return folder.has('pnpm-lock.yaml') ? 'pnpm' : folder.has('yarn.lock') ? 'yarn' : 'npm';
-}
-
 const node: Detector = (folder) => {
   const { scripts } = manifestOf(folder);
-  const manager = packageManager(folder);
+  const manager = nodeManager(ownFolder(folder.path));
   return byTarget((target) => {
     const script = scripts?.[target];
     // `npm init` writes a test script that only fails.
     if (typeof script !== 'string' || script.includes('no test specified')) return undefined;
-    return target === 'test' ? `${manager} test` : `${manager} run ${target}`;
+    // `bun test` is Bun's own runner, whatever the script says.
+    return target === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${target}`;
   });
 };
 
@@ -81,6 +82,14 @@ const cargo: Detector = (folder) =>
 const go: Detector = (folder) =>
   folder.has('go.mod') ? { lint: 'go vet ./...', tests: 'go test ./...', build: 'go build ./...' } : {};
 
+function pythonOf(project: string): string {
+  const folder = ownFolder(project);
+  const manager = pythonManager(folder);
+  if (manager?.lock) return `${manager.name} run python`;
+  const [venv] = nearestVenvs(folder);
+  return venv ? quoted(`${folder.wayTo(venv)}/${PYTHON}`) : 'python3';
+}
+
 const python: Detector = (folder) => {
   const configs = [
     'pyproject.toml',
@@ -93,8 +102,7 @@ const python: Detector = (folder) => {
   ];
   if (!folder.has(...configs)) return {};
   const text = configs.map((name) => folder.read(name)).join('\n');
-  const manager = folder.has('uv.lock') ? 'uv run python' : folder.has('poetry.lock') ? 'poetry run python' : undefined;
-  const run = `${manager ?? (folder.has('.venv/bin/python') ? '.venv/bin/python' : 'python3')} -m`;
+  const run = `${pythonOf(folder.path)} -m`;
   const usesPytest = /\bpytest\b/.test(text) || folder.has('pytest.ini', 'conftest.py', 'tests', 'test');
   return {
     lint: /^\[tool\.ruff/m.test(text) || folder.has('ruff.toml', '.ruff.toml') ? `${run} ruff check .` : undefined,
@@ -137,7 +145,7 @@ export function detectSetup(project: string): { setupCommand: string; copyFiles:
 
 function installCommand(folder: Folder): string | undefined {
   if (!/"(dependencies|devDependencies|workspaces)"\s*:\s*[{[]\s*"/.test(folder.read('package.json'))) return undefined;
-  const manager = packageManager(folder);
+  const manager = nodeManager(ownFolder(folder.path));
   if (manager !== 'npm') return `${manager} install`;
   return folder.has('package-lock.json') ? 'npm ci' : 'npm install --no-package-lock';
 }
