@@ -49,10 +49,11 @@ test('a run is exported, deleted and restored, and on another machine it is only
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  // The token is masked as it is recorded, which leaves the export only the ordinary value.
+  const world = makeWorld({ ...BROKEN_SUM, '.env': 'REGION=far-north\n' });
   const sender = await start(world, { folder: world.project, env: { DEPLOY_TOKEN: 'tok-1234567890' } });
   const agent = world.agent(
-    `printf '\\033${SET_CLIPBOARD}\\007'; echo "Deploying with $DEPLOY_TOKEN"; ${FIX_SUM}; finish`,
+    `printf '\\033${SET_CLIPBOARD}\\007'; echo "Deploying with $DEPLOY_TOKEN to far-north"; ${FIX_SUM}; finish`,
   );
   await chooseCommandAgent(sender.page, agent);
   await runTask(sender.page);

@@ -9,8 +9,11 @@ import { PAGE_URL, registerPageScheme, servePage } from './desktop/page';
 import { Presence } from './desktop/presence';
 import { createWindow, signal } from './desktop/window';
 import { dataHome } from './system/paths';
+import { makePrivateFolder } from './system/private-files';
 
 async function open(): Promise<void> {
+  // Before Electron does, which would leave it open.
+  makePrivateFolder(dataHome());
   app.setPath('userData', join(dataHome(), 'window'));
 
   let given = folderArgument();

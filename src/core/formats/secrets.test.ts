@@ -1,32 +1,7 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Masker, secretsOfEnvFile, secretsOfEnvironment } from './secrets';
+import { secretsOfEnvFile, secretsOfEnvironment } from './secrets';
 
-test('output is masked the same however it is cut into events, and each event keeps its time', async () => {
-  const secrets = ['abcabc', 'abcabcab+', 'ccccca'];
-  const text = fc.array(fc.constantFrom(...secrets, 'a', 'abc', 'c', 'b+', ' ')).map((parts) => parts.join(''));
-  await fc.assert(
-    fc.asyncProperty(text, fc.array(fc.nat(8)), async (whole, lengths) => {
-      async function* cut() {
-        let at = 0;
-        for (const length of lengths) {
-          yield length ? [length, 'o', whole.slice(at, at + length)] : [0, 'r', '80x24'];
-          at += length;
-        }
-        yield [1, 'o', whole.slice(at)];
-      }
-      const events = [];
-      for await (const event of new Masker(secrets).events(cut())) events.push(event);
-      expect(events.flatMap(([, code, data]) => (code === 'o' ? data : [])).join('')).toBe(
-        new Masker(secrets).text(whole),
-      );
-      expect(events.map(([interval]) => interval)).toEqual([...lengths, 1]);
-    }),
-    { numRuns: 500 },
-  );
-});
-
-test('a secret is known by its name, by its place in an address, or by being in a .env file', () => {
+test('a secret is known by its name, or by its place in an address', () => {
   const plain = {
     PWD: '/p',
     SSH_AUTH_SOCK: '/s',
@@ -34,6 +9,8 @@ test('a secret is known by its name, by its place in an address, or by being in 
     TOKEN_FILE: '/t',
     KEYBOARD: 'us',
     PATH: '/b',
+    COOKIE_DOMAIN: 'localhost',
+    CLAUDE_CODE_MAX_OUTPUT_TOKENS: '128000',
   };
   const secret = {
     OPENAI_API_KEY: '1',
@@ -43,15 +20,21 @@ test('a secret is known by its name, by its place in an address, or by being in 
     DB_URL: 'pg://me:5@db',
   };
   expect(secretsOfEnvironment({ ...plain, ...secret })).toEqual(['1', '2', '3', '4', '5']);
-  expect(secretsOfEnvFile({ PORT: '3000', SALT: 'pepper-pot', PASS: 'hunter2' })).toEqual(['pepper-pot', 'hunter2']);
 });
 
-test("a secret is found when it is escaped or has several lines, and the journal's vocabulary is spared", () => {
-  const masker = new Masker(['pa"ss/word', 'first-line\nsecond-line', 'workspace', 'on']);
-  expect(masker.text('pa\\"ss/word pa%22ss%2Fword on first-line\r\nsecond-line')).toBe(
-    '[masked] [masked] on [masked]\r\n[masked]',
-  );
-  expect(masker.json({ type: 'workspace-ready', text: 'workspace' })).toBe(
-    '{"type":"workspace-ready","text":"[masked]"}',
-  );
+test('a value in a .env file counts if it looks random, and an ordinary one only when strict', () => {
+  const ordinary = [
+    'development',
+    'http://localhost:3000/api/v1',
+    'claude-sonnet-4-5-20250929',
+    'MyCompanyProductionApp',
+  ];
+  const random = [
+    '9f86d081884c7d659a2f',
+    '3b241101-e2bb-4255-8caf-4136c566a962',
+    'https://hooks.example/T0/q8ZrT2mXv7LpW4',
+  ];
+  const file = { ...Object.fromEntries([...ordinary, ...random].entries()), PORT: '3000', PASS: 'hunter2' };
+  expect(secretsOfEnvFile(file, false)).toEqual([...random, 'hunter2']);
+  expect(secretsOfEnvFile(file, true)).toEqual([...ordinary, ...random, 'hunter2']);
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
 import type { Rectangle } from 'electron';
+import { PRIVATE_FILE } from '../system/private-files';
 
 const VERSION = 1;
 /** How much of the title bar has to be on a screen for the window to be dragged by it. */
@@ -27,7 +28,7 @@ export function readWindowState(file: string, screens: Rectangle[]): WindowState
 
 export function writeWindowState(file: string, state: WindowState): void {
   try {
-    writeFileSync(file, JSON.stringify({ version: VERSION, ...state }), { timeout: 0 });
+    writeFileSync(file, JSON.stringify({ version: VERSION, ...state }), { timeout: 0, ...PRIVATE_FILE });
   } catch {
     // A full disk must not keep the window from closing.
   }

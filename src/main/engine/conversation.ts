@@ -1,9 +1,10 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TerminalSize } from '../../core/api/models';
 import type { Wait } from '../../core/run/events';
 import type { TuiReader, TuiState } from '../agents/adapter';
 import { takeEvents } from '../agents/hook-events';
+import { makePrivateFolder } from '../system/private-files';
 import type { Running } from '../system/pty';
 import type { StepContext } from './context';
 import type { Person, Screen } from './person';
@@ -50,7 +51,7 @@ export class Conversation {
     this.context = context;
     this.attendance = attendance;
     this.session = session;
-    mkdirSync(eventsFolder(session.folder), { recursive: true, mode: 0o700 });
+    makePrivateFolder(eventsFolder(session.folder));
     context.record({ type: 'turn-attended', item: context.item.key });
     this.screen = attendance.person.attend(session.folder, {
       type: (keys) => this.type(keys),
@@ -66,10 +67,10 @@ export class Conversation {
     }, POLL_MS);
   }
 
-  show(output: string): void {
+  show(masked: string, unmasked: string): void {
     this.listen();
-    this.attendance.reader.see?.(output);
-    this.screen.show(output, this.session.recorder.length);
+    this.attendance.reader.see?.(unmasked);
+    this.screen.show(masked, this.session.recorder.length);
   }
 
   close(): void {

@@ -11,6 +11,7 @@ import { endTree, treeVariable } from '../system/tree';
 import type { Echo } from './context';
 import { FlowBackup } from './flow-backup';
 import type { Journal } from './journal';
+import { maskOutcome } from './masking';
 import type { Person } from './person';
 import { PlanSource } from './plan-source';
 import { perform } from './steps';
@@ -142,7 +143,7 @@ export class Driver {
         if (this.abandoned) return;
         // While the item still counts as running, so that a box that its own agent ticked is not taken for the person's.
         this.readSources();
-        this.record({ ...outcome, item: key });
+        this.record({ ...maskOutcome(context, outcome), item: key });
         this.wake();
       }),
     );

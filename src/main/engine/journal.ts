@@ -1,20 +1,13 @@
-import {
-  closeSync,
-  fdatasyncSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, fdatasyncSync, fstatSync, openSync, readSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
 import { messageOf, Problem } from '../../core/problem';
 import { apply } from '../../core/run/apply';
 import { type Fact, JOURNAL_VERSION, type RunEvent } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
+import { restrictDataFolder } from '../system/data-folder';
 import { causeOf, readBytes, sizeOf } from '../system/files';
+import { PRIVATE_FILE } from '../system/private-files';
 
 export const JOURNAL_HEADER = { format: 'ralph-studio-journal', version: JOURNAL_VERSION } as const;
 const NEWLINE = 0x0a;
@@ -95,7 +88,7 @@ export class Journal {
   static create(runFolder: string, opening: Fact[]): RunEvent[] {
     const events = opening.map((fact, index) => ({ seq: index + 1, at: Date.now(), ...fact }));
     const lines = [JOURNAL_HEADER, ...events].map((line) => `${JSON.stringify(line)}\n`);
-    writeAtomically(journalPath(runFolder), lines.join(''));
+    writeAtomically(journalPath(runFolder), lines.join(''), PRIVATE_FILE);
     return events;
   }
 
@@ -154,8 +147,8 @@ export class Journal {
     if (nlink > 0) return size;
     const bytes = Buffer.alloc(size);
     readSync(this.file, bytes, 0, size, 0);
-    mkdirSync(dirname(this.path), { recursive: true });
-    writeAtomically(this.path, bytes);
+    writeAtomically(this.path, bytes, PRIVATE_FILE);
+    restrictDataFolder();
     closeSync(this.file);
     this.file = openSync(this.path, 'a+');
     return size;

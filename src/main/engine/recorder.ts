@@ -1,7 +1,8 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TerminalSize } from '../../core/api/models';
 import { inPieces } from '../../core/formats/text';
+import { openPrivate } from '../system/private-files';
 import { TERMINAL } from '../system/terminal';
 
 /** Keeps every line shorter than the tail that a viewer reads. */
@@ -20,7 +21,7 @@ export class Recorder {
   private writtenMs = 0;
 
   constructor(sessionFolder: string, title: string) {
-    this.file = openSync(castPath(sessionFolder), 'w');
+    this.file = openPrivate(castPath(sessionFolder), 'w');
     this.line({ version: 3, term: TERMINAL, timestamp: Math.floor(Date.now() / 1000), title });
   }
 

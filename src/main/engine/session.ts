@@ -1,13 +1,15 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StreamReader } from '../agents/adapter';
 import { toolsIn } from '../agents/story';
+import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import type { Launch } from '../system/pty';
 import { treeVariable } from '../system/tree';
 import { type StepContext, sessionFolder } from './context';
 import { type Attendance, Conversation } from './conversation';
 import { Excerpt } from './excerpt';
-import { Recorder } from './recorder';
+import { maskerOf, maskFiles } from './masking';
+import { castPath, Recorder } from './recorder';
 import { seal } from './replay/stored-index';
 import { TimeLimits } from './time-limits';
 
@@ -15,6 +17,9 @@ const BATCH_MS = 5;
 const BATCH_LENGTH = 64 * 1024;
 /** A longer line of a structured stream is kept in the raw file, but not read. */
 const LINE_LIMIT = 16 * 2 ** 20;
+/** Output that ends like the beginning of a secret is held back. So few characters may be an echo, or end a query. */
+const KEYSTROKE_LENGTH = 3;
+const HOLD_MS = { brief: 10, long: 1000 };
 
 export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttended'> {
   id: number;
@@ -36,20 +41,27 @@ export interface SessionEnd {
   excerpt: string;
 }
 
-/** Runs one process in a terminal, recorded and within the time limits. When this resolves, its whole tree is gone. */
+/**
+ * Runs one process in a terminal, recorded with its secrets masked, and within the time limits. When this resolves, its
+ * whole tree is gone.
+ */
 export async function runSession(context: StepContext, request: SessionRequest): Promise<SessionEnd> {
   await request.attendance?.person.prepare?.();
   const { state, item, signal } = context;
   const folder = sessionFolder(context.runFolder, request.id);
-  mkdirSync(folder, { recursive: true });
-  const recorder = new Recorder(folder, request.title);
+  makePrivateFolder(folder);
+  const masker = maskerOf({ ...context, env: request.env });
+  const recorder = new Recorder(folder, masker.text(request.title));
   const excerpt = new Excerpt();
-  const draw = request.reader ? streamDrawer(request.reader, join(folder, 'stream.jsonl')) : (text: string) => text;
+  const output = masker.stream();
+  const rawPath = join(folder, 'stream.jsonl');
+  const draw = request.reader && streamDrawer(request.reader);
 
   let cause: SessionEnd['cause'] = 'exit';
   let failure: unknown;
   let pending = '';
   let batch: NodeJS.Timeout | undefined;
+  let hold: NodeJS.Timeout | undefined;
   let conversation: Conversation | undefined;
 
   const end = (why: SessionEnd['cause']): void => {
@@ -64,16 +76,24 @@ export async function runSession(context: StepContext, request: SessionRequest):
   };
 
   // Writing in step with reading is what keeps memory flat under a flood.
-  const flush = (): void => {
+  const flush = (isHoldOver = false): void => {
     clearTimeout(batch);
+    clearTimeout(hold);
     batch = undefined;
     try {
-      const text = draw(pending);
+      const masked = output.add(pending) + (isHoldOver ? output.release() : '');
+      if (draw) {
+        makePrivateFolder(folder);
+        appendFileSync(rawPath, masked, PRIVATE_FILE);
+      }
+      const text = draw ? masker.clipped(draw(pending)) : masked;
       recorder.output(text);
       for (const tool of toolsIn(text)) recorder.mark(tool);
       excerpt.add(text);
       context.echo?.(text);
-      conversation?.show(text);
+      conversation?.show(text, pending);
+      const holdMs = holdMsOf(output.held(), conversation !== undefined);
+      if (holdMs) hold = setTimeout(flush, holdMs, true);
       request.onRead?.();
       if (request.reader?.isHopeless()) end('hopeless');
       if (request.isOverBudget?.()) end('budget');
@@ -83,7 +103,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
     pending = '';
   };
 
-  if (request.banner) recorder.output(request.banner);
+  if (request.banner) recorder.output(masker.text(request.banner));
   const launch = { ...request, treeVariable: treeVariable(state.spec.id), isAttended: Boolean(request.attendance) };
   const running = context.runner(launch, (text) => {
     limits.sawActivity();
@@ -107,26 +127,34 @@ export async function runSession(context: StepContext, request: SessionRequest):
     const exitCode = await running.finished;
     const endedBy = cause;
     if (request.reader) pending += '\n';
-    flush();
+    flush(true);
     if (failure) throw failure;
     recorder.exit(exitCode);
     context.inBackground(seal(folder));
-    return { cause: endedBy, exitCode, excerpt: excerpt.toString() };
+    // Without its escape sequences, the text may spell a secret that it did not before.
+    return { cause: endedBy, exitCode, excerpt: masker.text(excerpt.toString()) };
   } finally {
     clearTimeout(batch);
+    clearTimeout(hold);
     limits.pause();
     signal.removeEventListener('abort', stop);
     recorder.close();
     conversation?.close();
+    if (existsSync(folder)) maskFiles(masker, folder, [castPath(folder), rawPath]);
   }
 }
 
-/** Keeps a structured stream as it came, and turns its whole lines into terminal text. */
-function streamDrawer(reader: StreamReader, rawPath: string): (text: string) => string {
+/** How long to wait for the rest of what may be a secret. Where nobody has to answer it, that can be to the end. */
+function holdMsOf(held: string, isAttended: boolean): number | undefined {
+  if (!held) return undefined;
+  if (held.length <= KEYSTROKE_LENGTH) return isAttended ? HOLD_MS.brief : HOLD_MS.long;
+  return isAttended ? HOLD_MS.long : undefined;
+}
+
+/** Turns the whole lines of a structured stream into terminal text. */
+function streamDrawer(reader: StreamReader): (text: string) => string {
   let partial = '';
   return (text) => {
-    mkdirSync(join(rawPath, '..'), { recursive: true });
-    appendFileSync(rawPath, text);
     const [first = '', ...rest] = text.split('\n');
     const lines = [partial.length > LINE_LIMIT ? partial : partial + first, ...rest];
     partial = lines.pop() ?? '';

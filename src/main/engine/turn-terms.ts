@@ -9,6 +9,7 @@ import type { RunState } from '../../core/run/state';
 import { spendOf } from '../../core/run/summary';
 import type { Adapter, TurnRequest } from '../agents/adapter';
 import type { StepContext } from './context';
+import { asAskedFor } from './masking';
 
 export type TurnStep = Extract<Step, { kind: 'turn' }>;
 
@@ -31,7 +32,7 @@ export function requestFor(
     budgetUsd: step.budgetUsd,
     resume: step.resume,
     commands,
-    granted: state.granted,
+    granted: state.granted.map(asAskedFor),
     claudeArgs: [],
     ...paths,
   };

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopOf, stageOf } from '../../core/flow/flow';
 import { LIMITS } from '../../core/limits';
@@ -10,6 +10,7 @@ import { billedEnvironment } from '../agents/billing';
 import { EVENTS_VARIABLE } from '../agents/hook-events';
 import { absenceOf, adapterOf } from '../agents/registry';
 import { inside, readText } from '../system/files';
+import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import { classicResult, isClassicTurnOver } from './classic-result';
 import { promptPath, type StepContext, sessionFolder } from './context';
 import { eventsFolder } from './conversation';
@@ -40,7 +41,7 @@ export async function takeTurn(context: StepContext, step: TurnStep): Promise<Ou
   // A folder of its own, so that the agent is given nothing else of the session to write to.
   const resultFolder = join(folder, 'result');
   const resultPath = join(resultFolder, 'result.json');
-  mkdirSync(resultFolder, { recursive: true });
+  makePrivateFolder(resultFolder);
 
   const loop = loopOf(state.spec.flow, item.loop);
   const adapter = adapterOf(step.agent);
@@ -56,7 +57,7 @@ export async function takeTurn(context: StepContext, step: TurnStep): Promise<Ou
       : promptFor(context, { resultPath, isInteractive: tui !== undefined, isResumed }),
     keepBoundary(context, step.session).catch(() => undefined),
   ]);
-  writeFileSync(promptPath(folder), prompt);
+  writeFileSync(promptPath(folder), prompt, PRIVATE_FILE);
 
   const trackerBefore = loop.classic ? trackerText(state.spec.project, loop) : '';
   const cwd = workFolder(context);
@@ -108,7 +109,8 @@ export async function takeTurn(context: StepContext, step: TurnStep): Promise<Ou
     return { type: 'turn-ended', failure: { kind: 'missing', message }, usage, tools };
   }
   // The person's word stands in for the agent's. The stage's other demands, and its checks, still hold.
-  if (end.cause === 'finish' && !existsSync(resultPath)) writeFileSync(resultPath, JSON.stringify(FINISHED));
+  if (end.cause === 'finish' && !existsSync(resultPath))
+    writeFileSync(resultPath, JSON.stringify(FINISHED), PRIVATE_FILE);
   const found = loop.classic
     ? classicResult(context, { end, report, prompt, trackerBefore })
     : await readResult(context, resultPath);

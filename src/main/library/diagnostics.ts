@@ -1,13 +1,13 @@
 import { homedir, release, totalmem } from 'node:os';
 import { version } from '../../../package.json';
-import { Masker } from '../../core/formats/secrets';
+import { Masker } from '../../core/formats/masker';
 import { messageOf } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
 import { summarise } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
 import { checkReadiness } from './readiness';
 import { recentProjects } from './recent';
-import { knownSecrets } from './sharing/known-secrets';
+import { secretsForSharing } from './sharing/shared-secrets';
 import type { Studio } from './studio';
 
 /** What a bug report needs. It holds no variable, task, prompt, command line or output. */
@@ -35,7 +35,7 @@ export async function diagnostics(studio: Studio): Promise<string> {
     '\nLast run',
     ...outcome,
   ].join('\n');
-  const secrets = await knownSecrets(studio, run?.spec.project, run);
+  const secrets = await secretsForSharing(studio, run?.spec.project, run);
   return `${new Masker(secrets).text(text).replaceAll(homedir(), '~')}\n`;
 }
 

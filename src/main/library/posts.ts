@@ -1,11 +1,12 @@
 // What agents post to the REST server. It is on disk, so that the window sees what another process received.
 import { randomUUID } from 'node:crypto';
 import { on } from 'node:events';
-import { mkdirSync, watch } from 'node:fs';
+import { watch } from 'node:fs';
 import { join } from 'node:path';
 import { type Posts, postsSchema } from '../../core/api/server';
 import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
+import { makePrivateFolder } from '../system/private-files';
 import { projectHome } from './projects';
 import { readStored, writeStored } from './stored';
 
@@ -48,7 +49,7 @@ export function dismissPost(home: string, project: string, kind: keyof Posts, id
 }
 
 export async function* watchPosts(home: string, project: string, signal?: AbortSignal): AsyncGenerator<Posts> {
-  mkdirSync(projectHome(home, project), { recursive: true });
+  makePrivateFolder(projectHome(home, project));
   const watcher = watch(projectHome(home, project));
   try {
     const changes = on(watcher, 'change', { signal });

@@ -41,7 +41,7 @@ export async function chooseProgram(
     if (dirname(program) === launchersIn(home))
       throw new Problem('That is only a launcher. Choose the program itself.');
     await requireStart(program, env);
-    save(launcher, launcherOf(program));
+    save(launcher, launcherOf(program), { isPrivate: true });
     chmodSync(launcher, 0o755);
   } else rmSync(launcher, { force: true });
   writeStored(join(home, 'programs.json'), { programs: { ...others, [tool]: program } });

@@ -5,6 +5,7 @@ import { type ProjectSettings, projectSettingsSchema } from '../../core/api/mode
 import type { Environment } from '../system/environment';
 import { commitAll, initRepository } from '../system/git/init';
 import { appRoot } from '../system/paths';
+import { makePrivateFolder } from '../system/private-files';
 import { freeName } from './folders';
 
 export const SAMPLE_TASK = 'Fix isLeapYear, so that its tests pass.';
@@ -17,7 +18,8 @@ export function sampleSettings(): ProjectSettings {
 export async function createSample(home: string, env: Environment): Promise<string> {
   const source = join(appRoot, 'resources', 'sample');
   const cwd = join(home, 'samples', freeName(join(home, 'samples'), 'leap-year'));
-  mkdirSync(cwd, { recursive: true });
+  makePrivateFolder(join(home, 'samples'));
+  mkdirSync(cwd);
   for (const name of readdirSync(source)) writeFileSync(join(cwd, name), readFileSync(join(source, name)));
 
   if (which.sync('git', { path: env.PATH, nothrow: true })) {
@@ -30,7 +32,7 @@ export async function createSample(home: string, env: Environment): Promise<stri
 /** The sample has to run where Node is not installed, so our own runtime stands in for it, last on the PATH. */
 export function withOwnNode(home: string, env: Environment): Environment {
   const folder = join(home, 'bin');
-  mkdirSync(folder, { recursive: true });
+  makePrivateFolder(folder);
   writeFileSync(join(folder, 'node'), '#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec "$RALPH_RUNTIME" "$@"\n', {
     mode: 0o755,
   });

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Problem } from '../../core/problem';
 import { causeOf, readText } from '../system/files';
+import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 
 const VERSION = 1;
 const envelope = z.looseObject({ version: z.literal(VERSION, 'it was written by a newer Ralph Studio') });
@@ -21,7 +23,7 @@ export function readStored<T>(path: string, schema: z.ZodType<T>): T {
 }
 
 export function writeStored(path: string, value: object): void {
-  save(path, `${JSON.stringify({ version: VERSION, ...value }, null, 2)}\n`);
+  save(path, `${JSON.stringify({ version: VERSION, ...value }, null, 2)}\n`, { isPrivate: true });
 }
 
 /** Refuses a text that would be too large to read back. */
@@ -31,9 +33,10 @@ export function requireFit(name: string, text: string, maxBytes: number): void {
 }
 
 /** All of the text or, on failure, none of it. */
-export function save(path: string, text: string): void {
+export function save(path: string, text: string, { isPrivate = false }: { isPrivate?: boolean } = {}): void {
   try {
-    writeAtomically(path, text);
+    if (isPrivate) makePrivateFolder(dirname(path));
+    writeAtomically(path, text, isPrivate ? PRIVATE_FILE : {});
   } catch (error) {
     throw new Problem(`Cannot save ${path}: ${causeOf(error)}.`);
   }

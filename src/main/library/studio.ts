@@ -10,6 +10,7 @@ import { Journal } from '../engine/journal';
 import type { Person } from '../engine/person';
 import { dirtyInProject } from '../engine/workspaces/project-folder';
 import { clearStaleLocks } from '../engine/workspaces/worktree-folders';
+import { restrictDataFolder } from '../system/data-folder';
 import { childEnvironment, type Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { takeLock } from '../system/lock';
@@ -71,6 +72,7 @@ export class Studio {
 
   constructor({ rehearsal, loginShell = false, listener, person, onLaunch, echo, cipher }: StudioOptions = {}) {
     this.home = rehearsal?.home ?? dataHome();
+    restrictDataFolder();
     this.loginShell = loginShell;
     this.environment = rehearsal?.env;
     this.runner = rehearsal?.runner ?? runInPty;

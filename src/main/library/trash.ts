@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Trashed } from '../../core/api/trash';
 import { Problem } from '../../core/problem';
 import { inside } from '../system/files';
+import { makePrivateFolder } from '../system/private-files';
 import { copyFolder, createFolder, entriesIn, freeName, removeFolder } from './folders';
 import { FLOWS_FOLDER } from './load-flow';
 import { projectHome } from './projects';
@@ -38,6 +39,7 @@ export function copyToTrash(
 ): Trashed {
   const [id, record] = [RunStore.newId(), { kind, name, deletedAt: Date.now(), note }];
   const parent = inside(project, PARENTS[kind]);
+  makePrivateFolder(trashFolder(home, project));
   createFolder(join(trashFolder(home, project), id), (staged) => {
     copyFolder(inside(project, join(parent, name)), join(staged, 'files'));
     writeStored(join(staged, 'deleted.json'), record);

@@ -1,5 +1,6 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makePrivateFolder, PRIVATE_FILE } from './private-files';
 import { startOf } from './processes';
 
 // A claim is an empty file named after its process, so it lapses the moment that process dies.
@@ -10,7 +11,7 @@ export interface Claim {
 }
 
 export function liveClaims(folder: string): (Claim & { file: string })[] {
-  mkdirSync(folder, { recursive: true });
+  makePrivateFolder(folder);
   return readdirSync(folder).flatMap((file) => {
     const [pid, started, purpose = ''] = file.split('.');
     if (started && startOf(Number(pid)) === started) return [{ pid: Number(pid), purpose, file }];
@@ -25,7 +26,7 @@ export function takeLock(folder: string, purpose: string): (() => void) | Claim 
   if (holder) return holder;
   const file = `${process.pid}.${startOf(process.pid)}.${purpose}`;
   const release = (): void => rmSync(join(folder, file), { force: true });
-  writeFileSync(join(folder, file), '');
+  writeFileSync(join(folder, file), '', PRIVATE_FILE);
   const rival = liveClaims(folder).find((claim) => claim.file !== file);
   if (rival) release();
   return rival ?? release;

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { gunzipSync, gzip } from 'node:zlib';
 import type { Outline } from '../../../core/api/replay';
 import { readBytes, sizeOf } from '../../system/files';
+import { PRIVATE_FILE } from '../../system/private-files';
 import { piecesOf, recordingPath } from '../cast';
 import { castPath } from '../recorder';
 import type { Indexer, Stretch } from './indexer';
@@ -56,7 +57,7 @@ export async function seal(folder: string): Promise<void> {
   if (sizeOf(path) < INDEX_FROM_BYTES) return;
   const partial = sizeOf(path) < COMPRESS_FROM_BYTES ? undefined : `${path}.gz.partial`;
   try {
-    await writeFile(tablePath(folder), JSON.stringify(await writeStretches(folder, partial)));
+    await writeFile(tablePath(folder), JSON.stringify(await writeStretches(folder, partial)), PRIVATE_FILE);
     if (!partial) return;
     await rename(partial, `${path}.gz`);
     await rm(path);
@@ -69,7 +70,7 @@ export async function seal(folder: string): Promise<void> {
 async function writeStretches(folder: string, packedPath: string | undefined): Promise<Table> {
   const indexer = await newIndexer();
   const stretches: Table['stretches'] = [];
-  const keyframes = await open(keyframesPath(folder), 'w');
+  const keyframes = await open(keyframesPath(folder), 'w', PRIVATE_FILE.mode);
   let packed: typeof keyframes | undefined;
   let [bytes, keyframeBytes] = [0, 0];
   const add = async ({ keyframe, lines, ...head }: Stretch): Promise<void> => {
@@ -80,7 +81,7 @@ async function writeStretches(folder: string, packedPath: string | undefined): P
     keyframeBytes += keyframe.length;
   };
   try {
-    if (packedPath) packed = await open(packedPath, 'w');
+    if (packedPath) packed = await open(packedPath, 'w', PRIVATE_FILE.mode);
     for await (const stretch of indexer.read(piecesOf(folder))) await add(stretch);
     await add(indexer.last());
     if (indexer.length !== sizeOf(castPath(folder))) throw new Error('The recording was not read to its end');

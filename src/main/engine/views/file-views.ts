@@ -1,5 +1,5 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { appendFile, copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFile as writeAtomically } from 'atomically';
@@ -10,6 +10,7 @@ import { type Item, itemOf, type RunState, type Session } from '../../../core/ru
 import type { Environment } from '../../system/environment';
 import { inside, stagingPath } from '../../system/files';
 import { gitValue } from '../../system/git/git';
+import { PRIVATE_FILE, privateStream } from '../../system/private-files';
 import { promptPath, safeName, sessionFolder } from '../context';
 import { flowFilesOf } from './flow-files';
 import { HistoryView } from './history';
@@ -72,24 +73,24 @@ export class FileViews {
         await put(
           `${VIEW_PATHS.prompts}/${name}.md`,
           prompt,
-          async (target) => existsSync(prompt) && copyFile(prompt, target),
+          async (target) => existsSync(prompt) && pipeline(createReadStream(prompt), privateStream(target)),
         );
       }
       if (wants('sessions')) {
         await put(`${VIEW_PATHS.sessions}/${name}.log`, sessions.length, (target) =>
-          pipeline(transcriptOf(this.runFolder, sessions), createWriteStream(target)),
+          pipeline(transcriptOf(this.runFolder, sessions), privateStream(target)),
         );
       }
     }
     for (const session of wants('logs') ? state.sessions.filter(({ status }) => status !== 'running') : []) {
       const name = `${state.spec.id}-${String(session.id).padStart(2, '0')}-${safeName(session.stage)}-${session.kind}.log`;
       await put(`${logFolder(state)}/${name}`, true, (target) =>
-        pipeline(transcriptOf(this.runFolder, [session]), createWriteStream(target)),
+        pipeline(transcriptOf(this.runFolder, [session]), privateStream(target)),
       );
     }
     if (wants('progress')) {
       await put(VIEW_PATHS.progress, state, (target) =>
-        writeAtomically(target, `${JSON.stringify(progressOf(state), null, 2)}\n`, STAGED),
+        writeAtomically(target, `${JSON.stringify(progressOf(state), null, 2)}\n`, { ...STAGED, ...PRIVATE_FILE }),
       );
     }
   }
@@ -99,7 +100,11 @@ export class FileViews {
     for (const [path, text] of files.filter(([path, text]) => !path.includes('/') && this.texts.get(path) !== text)) {
       const present = await readFile(inside(state.spec.project, path)).catch(() => undefined);
       if (!present || [text, this.texts.get(path)].includes(present.toString())) continue;
-      await writeAtomically(inside(state.spec.project, `${logFolder(state)}/replaced-${Date.now()}-${path}`), present);
+      await writeAtomically(
+        inside(state.spec.project, `${logFolder(state)}/replaced-${Date.now()}-${path}`),
+        present,
+        PRIVATE_FILE,
+      );
     }
     return files;
   }

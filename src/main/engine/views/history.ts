@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -7,11 +7,10 @@ import { writeFile as writeAtomically } from 'atomically';
 import { isActive, type RunState, type Session } from '../../../core/run/state';
 import { summarise } from '../../../core/run/summary';
 import { stagingPath } from '../../system/files';
+import { PRIVATE_FILE, privateStream } from '../../system/private-files';
 import { transcriptOf } from './transcript';
 
 const HISTORY_VERSION = 1;
-/** A task and its output are nobody else's business. */
-const PRIVATE = 0o600;
 
 /** `RUN.json` and `RUN.log` in `~/.claude/ralph-state`. */
 export class HistoryView {
@@ -28,17 +27,14 @@ export class HistoryView {
     const path = join(folder, state.spec.id);
     await mkdir(folder, { recursive: true });
     const json = `${JSON.stringify(historyOf(state), null, 2)}\n`;
-    await writeAtomically(`${path}.json`, json, { fsync: false, mode: PRIVATE, tmpCreate: stagingPath });
+    await writeAtomically(`${path}.json`, json, { fsync: false, ...PRIVATE_FILE, tmpCreate: stagingPath });
 
     const logged = existsSync(`${path}.log`) ? this.logged : new Set<number>();
     const ended = state.sessions.filter(({ status }) => status !== 'running');
     const fresh = ended.filter(({ id }) => !logged.has(id));
     // A write that fails leaves the log in doubt, so the next one starts it again.
     this.logged = new Set();
-    await pipeline(
-      transcriptOf(this.runFolder, fresh),
-      createWriteStream(`${path}.log`, { flags: logged.size ? 'a' : 'w', mode: PRIVATE }),
-    );
+    await pipeline(transcriptOf(this.runFolder, fresh), privateStream(`${path}.log`, logged.size ? 'a' : 'w'));
     this.logged = new Set(ended.map(({ id }) => id));
   }
 }

@@ -7,6 +7,7 @@ import { isAncestor, stage } from '../../system/git/commits';
 import { type Checkout, exactPaths, git, gitValue } from '../../system/git/git';
 import { revision } from '../../system/git/refs';
 import { covers, type Status, status } from '../../system/git/status';
+import { PRIVATE_FILE } from '../../system/private-files';
 import { type StepContext, safeName } from '../context';
 import { commitPaths, enginePaths, taskFilePaths } from './committing';
 import { branchOf, repositoryOf, type Workspace, workCheckout, workFolder } from './places';
@@ -69,7 +70,11 @@ async function shelve(context: StepContext): Promise<Outcome> {
     // Half a resolution may hold markers, which no commit may. It is kept as a patch.
     const patch = await git(checkout, ['diff-index', '--cached', '--patch', '--binary', item.head]);
     if (patch.stdout)
-      await writeFile(join(context.runFolder, `unfinished-merge-${safeName(item.id)}.patch`), patch.stdout);
+      await writeFile(
+        join(context.runFolder, `unfinished-merge-${safeName(item.id)}.patch`),
+        patch.stdout,
+        PRIVATE_FILE,
+      );
     await git(checkout, ['reset', '-q', '--hard', item.head]);
   } else if (paths.length) {
     const kept = await gitValue(checkout, [

@@ -13,6 +13,7 @@ import { type Item, itemKey, itemOf, type RunState } from '../../../core/run/sta
 import { CUE_VARIABLE, type Cue } from '../../agents/scripted-cue';
 import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
 import { ownProgram } from '../../system/paths';
+import { makePrivateFolder } from '../../system/private-files';
 import { type Runner, runInPty } from '../../system/pty';
 import { EXAMPLE_TASK, flowOfDraft } from '../draft-flow';
 import { listingsOf, newRunSpec } from '../new-run';
@@ -84,7 +85,7 @@ class Rehearsal {
   constructor({ home: realHome, env }: Studio, directions: Direction[], isFast: boolean) {
     this.directions = directions;
     this.isFast = isFast;
-    mkdirSync(parentIn(realHome), { recursive: true });
+    makePrivateFolder(parentIn(realHome));
     const home = realpathSync(mkdtempSync(join(parentIn(realHome), 'r')));
     this.project = join(home, 'project');
     mkdirSync(this.project);

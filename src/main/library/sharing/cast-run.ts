@@ -1,4 +1,4 @@
-import { createReadStream, createWriteStream, mkdirSync } from 'node:fs';
+import { createReadStream, mkdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { RunRef } from '../../../core/api/desktop';
@@ -10,6 +10,7 @@ import { titleOf } from '../../../core/run/words';
 import { sessionFolder } from '../../engine/context';
 import { castPath } from '../../engine/recorder';
 import { seal } from '../../engine/replay/stored-index';
+import { privateStream } from '../../system/private-files';
 import { settingsFor } from '../run-settings';
 import { builtInFlow } from '../templates';
 import { asVersion3 } from './casts';
@@ -18,7 +19,7 @@ import { asVersion3 } from './casts';
 export async function adoptCast(home: string, file: string, folder: string, ref: RunRef): Promise<RunEvent[]> {
   const [session, reader] = [sessionFolder(folder, 1), new CastReader()];
   mkdirSync(session, { recursive: true });
-  await pipeline(asVersion3(createReadStream(file), { reader }), createWriteStream(castPath(session)));
+  await pipeline(asVersion3(createReadStream(file), { reader }), privateStream(castPath(session)));
   await seal(session);
 
   const title = titleOf(reader.header.title ?? '') || parse(file).name;

@@ -1,5 +1,5 @@
 import { type CastEvent, CastReader } from '../../../core/formats/asciicast';
-import type { Masker } from '../../../core/formats/secrets';
+import type { Masker } from '../../../core/formats/masker';
 import { inPieces } from '../../../core/formats/text';
 import { Problem } from '../../../core/problem';
 

@@ -4,8 +4,8 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import type { Exported } from '../../../core/api/sharing';
+import { Masker } from '../../../core/formats/masker';
 import { reportOf } from '../../../core/formats/report';
-import { Masker } from '../../../core/formats/secrets';
 import { EXTENSIONS, type ExportKind } from '../../../core/formats/shared-files';
 import { messageOf, Problem } from '../../../core/problem';
 import { fold } from '../../../core/run/apply';
@@ -20,9 +20,9 @@ import { causeOf } from '../../system/files';
 import type { Studio } from '../studio';
 import { asVersion3 } from './casts';
 import { readDiff } from './diffs';
-import { knownSecrets } from './known-secrets';
 import { isReplays } from './replays';
 import { diffEntry, JOURNAL_ENTRY, MANIFEST, RUN_FILE_LIMITS, turnDiffEntry } from './run-file';
+import { secretsForSharing } from './shared-secrets';
 
 interface ExportRequest {
   project: string;
@@ -50,7 +50,7 @@ export async function exportRun(studio: Studio, request: ExportRequest, token: s
   const runs = studio.runs(project);
   const runFolder = runs.locate(run);
   const events = new JournalReader(runFolder).next();
-  const masker = new Masker([token, ...(await knownSecrets(studio, project, fold(events)))]);
+  const masker = new Masker([token, ...(await secretsForSharing(studio, project, fold(events)))]);
   const source: Source = { studio, project, runFolder, events, masker, notices: [] };
   const contents: Record<ExportKind, () => AsyncIterable<string | Buffer> | string[]> = {
     run: () => pack(source),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import * as z from 'zod';
@@ -11,6 +11,7 @@ import type { RunEvent } from '../../../core/run/events';
 import { type RunSummary, summarise } from '../../../core/run/summary';
 import { Journal, JournalReader, journalPath } from '../../engine/journal';
 import { causeOf, readBytes, stampOf } from '../../system/files';
+import { makePrivateFolder } from '../../system/private-files';
 import type { Studio } from '../studio';
 import { adoptCast } from './cast-run';
 import { replaysProject } from './replays';
@@ -38,7 +39,7 @@ export async function openReplay(studio: Studio, file: string): Promise<RunRef> 
     const ref = { project, run: createHash('sha256').update(file).update(stampOf(file)).digest('hex').slice(0, 20) };
     const folder = studio.runs(project).folderOf(ref.run);
     if (!existsSync(folder)) {
-      mkdirSync(dirname(folder), { recursive: true });
+      makePrivateFolder(dirname(folder));
       staged = mkdtempSync(join(dirname(folder), '..', '.opening-'));
       const isRun = extname(file).toLowerCase() === `.${EXTENSIONS.run}` || readBytes(file, 0, 2).toString() === 'PK';
       if (isRun) await unpack(file, staged);

@@ -1,12 +1,13 @@
 // Opened files are runs of a project of their own, in which nothing can be started.
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Problem } from '../../../core/problem';
+import { makePrivateFolder } from '../../system/private-files';
 
 const FOLDER = 'Opened replays';
 
 export function replaysProject(home: string): string {
-  mkdirSync(join(home, FOLDER), { recursive: true });
+  makePrivateFolder(join(home, FOLDER));
   return realpathSync(join(home, FOLDER));
 }
 

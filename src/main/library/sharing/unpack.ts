@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { messageOf, Problem } from '../../../core/problem';
 import { seal } from '../../engine/replay/stored-index';
 import { sizeOf } from '../../system/files';
+import { privateStream } from '../../system/private-files';
 import { asVersion3 } from './casts';
 import { JOURNAL_ENTRY, limitOf, MANIFEST, RUN_FILE_LIMITS } from './run-file';
 
@@ -60,7 +61,7 @@ async function extract(zip: ZipFile, entry: Entry, folder: string): Promise<void
   const isCast = path.endsWith('.cast');
   mkdirSync(dirname(path), { recursive: true });
   const bytes = verified(await zip.openReadStreamPromise(entry), entry);
-  await pipeline(isCast ? asVersion3(bytes) : bytes, createWriteStream(path)).catch((error: unknown) => {
+  await pipeline(isCast ? asVersion3(bytes) : bytes, privateStream(path)).catch((error: unknown) => {
     throw error instanceof Problem ? new Problem(`in its ${entry.fileName}, ${error.message}`) : error;
   });
   if (isCast) await seal(dirname(path));

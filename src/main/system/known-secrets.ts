@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { secretsOfEnvFile, secretsOfEnvironment } from '../../core/formats/secrets';
+import { LIMITS } from '../../core/limits';
+import type { Environment } from './environment';
+
+const ENV_FILE = /^(\.env(\.(?!example$|sample$|template$).+)?|.+\.env)$/;
+
+/**
+ * The secrets that a process could print, as they stand now: those of its environment, and of the `.env` files at the top
+ * of the project or among `extraPaths`, which start from the project. `isStrict` takes ordinary values of those files too.
+ */
+export function knownSecrets(
+  env: Environment,
+  project: string | undefined,
+  extraPaths: readonly string[],
+  { isStrict = false }: { isStrict?: boolean } = {},
+): string[] {
+  const files = project
+    ? [...new Set([...namesIn(project), ...extraPaths])]
+        .filter((path) => ENV_FILE.test(basename(path)))
+        .map((path) => join(project, path))
+    : [];
+  return [
+    // What is withheld from a process, such as our own token, it can still find in its parent or a shell's profile.
+    ...secretsOfEnvironment(process.env),
+    ...secretsOfEnvironment(env),
+    ...files.flatMap((path) => secretsOfEnvFile(variablesIn(path), isStrict)),
+  ];
+}
+
+// What we cannot read, a process that we start cannot print.
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+function variablesIn(path: string): Record<string, string | undefined> {
+  try {
+    const stats = statSync(path);
+    // A password manager may put a pipe here, and reading that would wait for the person.
+    if (!stats.isFile() || stats.size > LIMITS.configBytes) return {};
+    return parseEnv(new TextDecoder().decode(readFileSync(path)));
+  } catch {
+    return {};
+  }
+}
