@@ -55,7 +55,7 @@ test('a torn last line is cut, and damage elsewhere is refused with the journal 
   for (const [damaged, message] of [
     [whole.split('\n').with(3, '{"seq":3,').join('\n'), 'line 4: it is not JSON'],
     [whole.split('\n').toSpliced(3, 1).join('\n'), 'line 4: an event is missing'],
-    [whole.replace('"version":1', '"version":2'), 'newer Ralph Studio'],
+    [whole.replace('"version":2', '"version":3'), 'newer Ralph Studio'],
   ]) {
     writeFileSync(journalPath(world), damaged);
     expect(await run(world, ['resume'])).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

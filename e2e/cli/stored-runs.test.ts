@@ -64,6 +64,9 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       const world = restored(name);
       const { runs } = readShown(release, name, world);
       expect(runs).not.toEqual([]);
+      // The release listed a file that the person made while the run waited among the task's changes.
+      for (const item of name === 'loop-question' ? runs[0].items : [])
+        item.files = item.files.filter(({ path }) => path !== 'meanwhile.txt');
       expect(await shownOfRuns(code, connect(world), world)).toMatchObject({ runs, unreadable: [] });
     });
 

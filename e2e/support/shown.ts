@@ -72,7 +72,7 @@ export async function shownOfRun(code: Code, api: Api, world: World, ref: { proj
       orRefusal(api.changes.files({ ...ref, item: item.key })),
       orRefusal(api.runs.diff({ ...ref, item: item.key })),
     ]);
-    items.push({ ...pick(item, ITEM_FIELDS), files, diff });
+    items.push({ ...pick({ left: [], ...item }, ITEM_FIELDS), files, diff });
   }
   const sessions = [];
   for (const session of state.sessions) {

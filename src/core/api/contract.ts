@@ -15,6 +15,7 @@ import { templates } from './templates';
 import { trash } from './trash';
 import { repository, setup } from './welcome';
 import { workflow } from './workflow';
+import { worktrees } from './worktrees';
 
 /** Everything that the window can ask of the engine. A refusal's message is written for the person. */
 export const contract = {
@@ -40,6 +41,7 @@ export const contract = {
   changes,
   sessions,
   tasks,
+  worktrees,
 };
 
 export type Api = ContractRouterClient<typeof contract>;

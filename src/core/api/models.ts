@@ -6,6 +6,7 @@ import { parseAgent } from '../run/agents';
 import { BILLINGS } from '../run/billing';
 import type { RunEvent } from '../run/events';
 import type { RunSummary } from '../run/summary';
+import { DELIVERIES } from '../run/work';
 
 const command = z.string().max(100_000);
 /** A timer longer than this overflows and fires at once. */
@@ -44,6 +45,8 @@ export const projectSettingsSchema = z.object({
   allowAll: z.boolean().default(false),
   idleTimeoutMs: durationMs.default(10 * 60_000),
   timeoutMs: durationMs.default(60 * 60_000),
+  /** Where a new run's work goes. */
+  deliver: z.enum(DELIVERIES).default('merge'),
 });
 export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
 
@@ -55,7 +58,8 @@ export const taskConfigSchema = z.object({
     .min(0)
     .max(2 ** 31 - 1)
     .default(5000),
-  timeoutMs: durationMs.default(30 * 60_000),
+  /** Absent means "as in Settings". */
+  timeoutMs: durationMs.optional(),
   maxParallel: z.int().min(1).max(LIMITS.agents, `at most ${LIMITS.agents} agents can work at once`).default(3),
   projectContext: z.string().default(''),
   /** Absent means "as detected"; empty means "none". */
@@ -159,6 +163,14 @@ export interface TaskPreview extends TaskPlan {
 export interface TaskSetup {
   config: TaskConfig;
   detected: { setupCommand: string; copyFiles: string[] };
+  /** All that git ignores in the project and a worktree could have a copy of. */
+  localFiles: LocalFile[];
+}
+
+export interface LocalFile {
+  path: string;
+  /** It is copied unless the person has chosen otherwise. */
+  isUsual: boolean;
 }
 
 export interface Diff {

@@ -32,7 +32,7 @@ export const runs = {
   resume: oc.input(inRun.extend({ runBudgetUsd: dollars.optional() })),
   /** Ends every wait for a rate limit or between attempts. */
   tryNow: oc.input(inRun),
-  /** These three resume a halted run. `item` is the item's key. */
+  /** These resume a halted run. `item` is the item's key. */
   answer: oc.input(
     inItem.extend({
       accepted: z.boolean(),
@@ -41,14 +41,22 @@ export const runs = {
       document: z.string().trim().min(1).max(LIMITS.documentBytes).optional(),
     }),
   ),
+  /** For a question about something that the person may have mended themselves. */
+  lookAgain: oc.input(inItem),
   retry: oc.input(inItem),
   skip: oc.input(inItem),
   /** As one patch: what an item landed or, if it has not, what its branch holds. */
   diff: oc.input(inItem).output(type<Diff>()),
   /** Copies an item's unlanded work into the project folder, uncommitted. */
   recover: oc.input(inItem),
-  /** Reverts all that a halted run landed, with one new commit. */
+  /** Copies the files that an item made and no commit holds into the project folder. */
+  copyLeftOut: oc.input(inItem),
+  /** Takes back all that a halted run made: what it delivered with one new commit, the rest as `discard` does. */
   undo: oc.input(inRun),
+  /** Resumes a run that kept to its own branch, to add its work to the person's. */
+  add: oc.input(inRun),
+  /** Closes a halted run and deletes its branches. What it has delivered stays. */
+  discard: oc.input(inRun),
 };
 
 export const changes = {

@@ -129,7 +129,7 @@ export function isGuarded(loop: Loop, stage: Stage): boolean {
   );
 }
 
-/** Changes may have to be thrown away, which must never happen in the person's own folder. */
+/** Changes may have to be thrown away, which cannot be done in the person's own folder. */
 export function needsWorktree(loop: Loop): boolean {
   return loop.scratch || loop.stages.some((stage) => isGuarded(loop, stage));
 }
@@ -160,4 +160,16 @@ export function stageOf(flow: Flow, place: { loop: string; stage: string }): Sta
   const stage = loopOf(flow, place.loop).stages.find((each) => each.name === place.stage);
   if (!stage) throw new Error(`The loop "${place.loop}" has no stage "${place.stage}"`);
   return stage;
+}
+
+/** The flow with these values in each of its loops and stages. */
+export function tuned(flow: Flow, loop: Partial<Loop>, stage: Partial<Stage>): Flow {
+  return {
+    ...flow,
+    loops: flow.loops.map((each) => ({
+      ...each,
+      ...loop,
+      stages: (loop.stages ?? each.stages).map((one) => ({ ...one, ...stage })),
+    })),
+  };
 }

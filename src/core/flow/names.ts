@@ -12,3 +12,11 @@ export function numbered(name: string, joint: string, isTaken: (name: string) =>
   for (let count = 2; isTaken(free); count += 1) free = `${name}${joint}${count}`;
   return free;
 }
+
+/** An id as part of a file or branch name. Distinct ids give distinct names. */
+export function safeName(id: string): string {
+  return id.replace(
+    /^[.-]|\.(?=\.|$|lock$)|[^\p{L}\p{N}.-]/gu,
+    (character) => `_${character.codePointAt(0)?.toString(16)}_`,
+  );
+}

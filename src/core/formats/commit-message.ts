@@ -33,3 +33,8 @@ export function conventional(message: string): string {
     : subject;
   return [short, isLong && first, rest.join('\n').trim()].filter(Boolean).join('\n\n');
 }
+
+/** Long lines are broken at spaces, as hooks that lint a message want. */
+export function wrapped(body: string): string {
+  return body.replace(/^.{73,}$/gm, (line) => line.replace(/(.{1,72}|\S+)(?: +|$)/g, '$1\n').trimEnd());
+}

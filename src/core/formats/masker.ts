@@ -10,7 +10,21 @@ const SHORTEST_CLIPPED = 8;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches a terminal's escape sequences
 const COLOUR = /\x1b\[[\d;]*[mK]/g;
 /** The journal's own vocabulary. Masking part of one of these would make it unreadable. */
-const VOCABULARY = new Set(['type', 'kind', 'status', 'how', 'cause', 'expect', 'mark', 'wait', 'severity']);
+const VOCABULARY = new Set([
+  'type',
+  'kind',
+  'status',
+  'how',
+  'cause',
+  'expect',
+  'mark',
+  'wait',
+  'severity',
+  'phase',
+  'deliver',
+  'choice',
+  'why',
+]);
 
 /** Masks one text that arrives in pieces. */
 export interface MaskedStream {

@@ -1,6 +1,7 @@
 import { type Item, isSettled, type RunState } from '../run/state';
 import { isProven, spendOf, summarise } from '../run/summary';
 import { costWords, countWords, durationWords, statusWords } from '../run/words';
+import { branchWithWork } from '../run/work';
 import { bullets, fenced, paragraphs } from './markdown';
 import { withoutControls } from './text';
 
@@ -21,7 +22,7 @@ export function reportOf(state: RunState): string {
     Cost: costWords(summary.spend),
     Tasks: `${summary.settled} of ${summary.total}`,
     Agents: [...new Set(turns.map(({ label }) => label))].join(', '),
-    Branch: spec.repository?.branch,
+    Branch: branchWithWork(state) ?? (spec.repository?.gitDir ? undefined : spec.repository?.branch),
     'Branched from': summary.branchedFrom,
   };
   const blocks = [

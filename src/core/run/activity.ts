@@ -7,10 +7,12 @@ import { nextAgent } from './chain';
 import { checkpointsOf, patternOf } from './checkpoints';
 import { deliveriesOf } from './deliveries';
 import type { RunEvent, RunSettings, Step } from './events';
+import { LEFT_OUT_WORDS } from './holds';
 import { visitLimit } from './routes';
-import { type Item, itemOf, type RunState, visitOf } from './state';
+import { type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
 import { summarise } from './summary';
 import { countWords, durationWords, statusWords, toolWords, waitWords } from './words';
+import { stillLeftOut, targetOf } from './work';
 
 /** One line of progress, the same in the window's feed and on the command line. */
 export interface Activity {
@@ -34,8 +36,7 @@ export function activityOf(event: RunEvent, before: RunState | undefined, after:
     return runLines(event, before, after).map((line) => ({ ...line, seq, at }));
 
   const [was, item] = [itemOf(before, event.item), itemOf(after, event.item)];
-  const step = item.step ?? was.step;
-  const session = step && 'session' in step ? step.session : undefined;
+  const session = sessionIdOf(item.step ?? was.step);
   const { flow } = after.spec;
   const subject = flow.folder || loopOf(flow, item.loop).taskFile ? itemLabel(item) : undefined;
   const label = subject === undefined ? '' : `${subject} · `;
@@ -74,7 +75,14 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     case 'waits-skipped':
       return [{ tone: 'info', text: 'Trying now' }];
     case 'run-branched':
-      return [{ tone: 'info', text: `Branched here. The work lands on ${event.repository.branch}` }];
+      return [{ tone: 'info', text: `Branched here. The work lands on ${event.branch}` }];
+    case 'delivery-chosen':
+      return event.deliver === 'merge' ? [{ tone: 'info', text: `Adding the work to ${targetOf(after)}` }] : [];
+    case 'items-unticked':
+      return event.items.map((key) => ({
+        tone: 'info',
+        text: `${itemLabel(itemOf(after, key))} was unticked, so it runs again`,
+      }));
     case 'run-undone':
       return [{ tone: 'info', text: `Undone by commit ${event.commit.slice(0, 7)}` }];
     case 'loop-completed':
@@ -98,6 +106,8 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
   switch (event.type) {
     case 'step-started':
       return stepLine(event.step, item, state);
+    case 'looked-again':
+      return { tone: 'info', text: 'Trying again' };
     case 'answered':
       return { tone: 'info', text: 'You answered', detail: event.text || undefined };
     case 'document-edited':
@@ -125,12 +135,12 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
       return { tone: 'good', text: `${CHECK_TITLES[was.step.check.name]} passed`, detail: event.output || undefined };
     case 'committed':
     case 'landed': {
-      const { commits = [], stat = '' } = event.landing ?? {};
+      const { commits = [], stat = '', branch = targetOf(state) } = event.landing ?? {};
       if (commits.length === 0) return undefined;
       const detail = [...commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`), stat].join('\n');
       return {
         tone: 'good',
-        text: `Landed ${countWords(commits.length, 'commit')} on ${state.spec.repository?.branch}`,
+        text: `Landed ${countWords(commits.length, 'commit')} on ${branch}`,
         detail,
       };
     }
@@ -167,6 +177,7 @@ function checkpointLine(event: RunEvent, id: number | undefined, state: RunState
 
 function stepLine(step: Step, item: Item, state: RunState): Line | undefined {
   if (step.kind === 'setup') return { tone: 'info', text: `Setting up its copy of the project: ${step.command}` };
+  if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Committing, with the project's hooks" };
   if (step.kind === 'check') {
     return {
       tone: 'info',
@@ -218,7 +229,12 @@ function consequence(was: Item, item: Item, state: RunState, at: number): Line |
 }
 
 function doneLine(item: Item): Line {
-  if (item.left.length) {
+  const leftOut = stillLeftOut(item);
+  if (leftOut.length) {
+    const detail = leftOut.map(({ path, why }) => `${path} (${LEFT_OUT_WORDS[why]})`).join('\n');
+    return { tone: 'attention', text: `Finished, with ${countWords(leftOut.length, 'file')} left out`, detail };
+  }
+  if (item.left?.length) {
     const text = `Finished; ${countWords(item.left.length, 'file')} that you had edited too stayed uncommitted`;
     return { tone: 'attention', text, detail: item.left.join('\n') };
   }

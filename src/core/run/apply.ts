@@ -1,56 +1,76 @@
+// Book-keeping only: what happened is noted, and what was decided on it is taken from the journal.
 import { stageOf } from '../flow/flow';
-import { branch } from './branching';
-import { answer, retry } from './commands';
-import { afterDelivery } from './deliveries';
 import { withEditedDocument } from './documents';
 import type { Outcome, RunEvent, Step } from './events';
 import { listItems } from './items';
 import { hasRun } from './judging';
-import { outagesAfter } from './outages';
-import { afterStep } from './outcomes';
-import { interrupt, resume } from './resume';
-import { ask, finish } from './routes';
+import { interrupt } from './resume';
+import { withRuling } from './ruling';
 import { withSpans } from './spans';
-import { type Item, isActive, itemOf, laneOf, type RunState, type Session, sessionOf, visitOf } from './state';
+import {
+  type Item,
+  isActive,
+  itemOf,
+  laneOf,
+  type RunState,
+  type Session,
+  sessionIdOf,
+  sessionOf,
+  visitOf,
+  withItem,
+} from './state';
 
 /** The state after one more event. The engine, a resume and the window all see a run through this fold. */
 export function apply(before: RunState | undefined, event: RunEvent): RunState {
-  if (event.type === 'run-started') return begin(event);
-  if (!before) throw new Error('A journal has to begin with the start of its run');
-  return withSpans(before, advance(before, event), event);
+  return conclude(before, note(before, event), event);
 }
 
-function advance(before: RunState, event: Exclude<RunEvent, { type: 'run-started' }>): RunState {
-  const wasWorking = isActive(before.status) && event.type !== 'run-resumed';
-  const elapsedMs = before.elapsedMs + (wasWorking ? Math.max(0, event.at - before.updatedAt) : 0);
+export function fold(events: RunEvent[], from?: RunState): RunState {
+  const state = events.reduce<RunState | undefined>(apply, from);
+  if (!state) throw new Error('The journal is empty');
+  return state;
+}
+
+/** The second half of `apply`. */
+export function conclude(before: RunState | undefined, noted: RunState, event: RunEvent): RunState {
+  const state = event.ruling ? withRuling(noted, event.ruling) : noted;
+  return before ? withSpans(before, state, event) : state;
+}
+
+/** The first half of `apply`: the fact alone. */
+export function note(before: RunState | undefined, event: RunEvent): RunState {
+  if (event.type === 'run-started') return begin(event);
+  if (!before) throw new Error('A journal has to begin with the start of its run');
+  const elapsedMs = before.elapsedMs + (isActive(before.status) ? Math.max(0, event.at - before.updatedAt) : 0);
   const state = { ...before, elapsedMs, updatedAt: event.at };
+  /** For an event that can follow a crash. */
+  const afresh = (): RunState => ({ ...interrupt(before), updatedAt: event.at });
 
   switch (event.type) {
     case 'run-resumed':
-      return resume(interrupt(before), event);
+      return { ...afresh(), spec: { ...before.spec, ...event.spec }, settings: event.settings, status: 'running' };
+    case 'run-upgraded':
+      return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstSession: before.sessions.length + 1 };
+    case 'run-discarded':
+      return { ...afresh(), discarded: true };
+    case 'run-branched': {
+      // It has no file of the project's to read items from or write views to.
+      const flow = { ...before.spec.flow, folder: undefined, views: [] };
+      const spec = { ...before.spec, flow, branch: event.branch, branchedFrom: event.from };
+      return { ...afresh(), spec, firstSession: event.from.session };
+    }
     case 'batch-chosen':
       return { ...state, batch: event.items };
     case 'loop-chosen':
       return { ...state, onlyLoop: event.loop };
     case 'tracker-read':
       return { ...state, trackers: { ...state.trackers, [event.loop]: event.tracker } };
-    case 'loop-completed':
-      return {
-        ...state,
-        items: state.items.map((item) =>
-          item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined } : item,
-        ),
-      };
     case 'halt-requested':
       return { ...state, status: event.how === 'stop' || state.status === 'stopping' ? 'stopping' : 'pausing' };
     case 'run-halted':
-      return { ...state, status: event.status, dirtyAtHalt: event.dirty };
+      return { ...state, status: event.status };
     case 'run-undone':
       return { ...state, undoneBy: event.commit, discarded: true };
-    case 'run-discarded':
-      return { ...interrupt(before), updatedAt: event.at, discarded: true };
-    case 'run-branched':
-      return { ...branch(before, event), updatedAt: event.at };
     case 'noted': {
       const item = itemOf(state, event.item);
       return withItem(state, { ...item, remarks: [...(item.remarks ?? []), event.text] });
@@ -61,51 +81,35 @@ function advance(before: RunState, event: Exclude<RunEvent, { type: 'run-started
       return { ...state, warnings: [...state.warnings, event.message] };
     case 'items-listed':
       return listItems(state, event.loop, event.items, event.removed);
-    case 'waits-skipped':
-      return {
-        ...state,
-        outages: Object.fromEntries(Object.entries(state.outages).filter(([, { until }]) => until === undefined)),
-        items: state.items.map((item) => (item.notBefore ? { ...item, notBefore: undefined } : item)),
-      };
-    case 'item-retried':
-      return withItem(state, retry(state, itemOf(state, event.item)));
-    case 'item-skipped':
-      return withItem(state, { ...itemOf(state, event.item), status: 'skipped', question: undefined });
+    case 'items-ticked': {
+      const keys = new Set(event.items);
+      return { ...state, items: state.items.map((item) => (keys.has(item.key) ? { ...item, isTicked: true } : item)) };
+    }
     case 'document-edited':
       return withItem(state, withEditedDocument(itemOf(state, event.item), event.text, event.at));
     case 'answered': {
-      const asked = itemOf(state, event.item);
-      const item =
-        event.document && asked.question?.document ? withEditedDocument(asked, event.document, event.at) : asked;
-      const granted = [...state.granted, ...((event.accepted && item.question?.permissions) || [])];
-      const outages = item.question?.kind === 'blocked' ? {} : state.outages;
-      const tolerated = [...state.tolerated, ...((event.accepted && item.question?.weakenings) || [])];
-      return withItem({ ...state, granted, tolerated, outages }, answer(state, item, event));
+      const item = itemOf(state, event.item);
+      const isEdited = event.document && item.question?.document;
+      return isEdited ? withItem(state, withEditedDocument(item, event.document ?? '', event.at)) : state;
     }
-    case 'asked':
-      return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
     case 'step-started':
       return startStep(state, itemOf(state, event.item), event.step, event.at);
-    case 'turn-attended': {
-      const session = sessionOf(state, itemOf(state, event.item));
-      if (!session) throw new Error('A turn was attended that had not started');
-      const attended = { ...session, interactive: true, wait: event.wait };
-      return { ...state, sessions: state.sessions.with(session.id - 1, attended) };
-    }
-    case 'turn-charged': {
-      const session = sessionOf(state, itemOf(state, event.item));
-      if (!session) throw new Error('A turn was charged that had not started');
-      return { ...state, sessions: state.sessions.with(session.id - 1, { ...session, costSoFarUsd: event.costUsd }) };
-    }
+    case 'turn-attended':
+      return withSession(state, event.item, { interactive: true, wait: event.wait });
+    case 'turn-charged':
+      return withSession(state, event.item, { costSoFarUsd: event.costUsd });
+    case 'loop-completed':
+    case 'waits-skipped':
+    case 'delivery-chosen':
+    case 'items-unticked':
+    case 'item-retried':
+    case 'item-skipped':
+    case 'looked-again':
+    case 'asked':
+      return state;
     default:
       return endStep(state, itemOf(state, event.item), event, event.at);
   }
-}
-
-export function fold(events: RunEvent[], from?: RunState): RunState {
-  const state = events.reduce<RunState | undefined>(apply, from);
-  if (!state) throw new Error('The journal is empty');
-  return state;
 }
 
 function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }>): RunState {
@@ -124,7 +128,8 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     granted: [],
     tolerated: [],
     spentUsd: 0,
-    worktrees: {},
+    deliver: settings.deliver,
+    verified: false,
     changes: [],
     warnings: [],
     discarded: false,
@@ -134,51 +139,52 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
   };
 }
 
-function withItem(state: RunState, item: Item): RunState {
-  return { ...state, items: state.items.with(state.positions.get(item.key) ?? state.items.length, item) };
+function withSession(state: RunState, key: string, news: Partial<Session>): RunState {
+  const session = sessionOf(state, itemOf(state, key));
+  if (!session) throw new Error('There is news of a session that had not started');
+  return { ...state, sessions: state.sessions.with(session.id - 1, { ...session, ...news }) };
 }
 
 function startStep(state: RunState, before: Item, step: Step, at: number): RunState {
   const item = { ...before, step };
   switch (step.kind) {
     case 'prepare':
-      return withItem(state, { ...item, status: 'running', slot: step.slot });
+      return withItem(state, { ...item, slot: step.slot });
     case 'setup':
-      return openSession(state, item, step.kind, step.command, at);
-    case 'check':
-      return openSession(state, item, step.kind, step.check.command, at);
+      return openSession(state, item, { kind: step.kind, label: step.command }, at);
+    case 'commit':
+      return step.session
+        ? openSession(state, item, { kind: step.kind, label: 'git commit' }, at)
+        : withItem(state, item);
+    case 'check': {
+      const mustFail = (item.phase === 'check' && stageOf(state.spec.flow, item).check?.expect === 'fail') || undefined;
+      return openSession(state, item, { kind: step.kind, label: step.check.command, mustFail }, at);
+    }
     case 'turn': {
-      // What was proven of the work still holds after a stage that cannot change it.
-      const checks = stageOf(state.spec.flow, item).readOnly ? item.checks : [];
-      const visits = { ...item.visits, [item.stage]: visitOf(item) };
-      const sawTasks = state.trackers[item.loop]?.digest;
-      return openSession(
-        state,
-        { ...item, status: 'running', checks, visits, sawTasks, notBefore: undefined, isWanted: undefined },
-        step.kind,
-        step.agent,
-        at,
-      );
+      const turn = { kind: step.kind, label: step.agent, isTakeover: step.isTakeover, before: item.work?.files };
+      return openSession(state, { ...item, unsaved: item.work && step.session }, turn, at);
     }
     default:
       return withItem(state, item);
   }
 }
 
-function openSession(state: RunState, item: Item, kind: Session['kind'], label: string, at: number): RunState {
+function openSession(
+  state: RunState,
+  item: Item,
+  own: Partial<Session> & Pick<Session, 'kind' | 'label'>,
+  at: number,
+): RunState {
   const session: Session = {
     id: state.sessions.length + 1,
-    kind,
     item: item.key,
     stage: item.stage,
     visit: visitOf(item),
     slot: laneOf(item),
-    label,
     startedAt: at,
     status: 'running',
     tools: {},
-    mustFail: (item.phase === 'check' && stageOf(state.spec.flow, item).check?.expect === 'fail') || undefined,
-    isTakeover: item.step?.kind === 'turn' ? item.step.isTakeover : undefined,
+    ...own,
   };
   return withItem({ ...state, sessions: [...state.sessions, session] }, item);
 }
@@ -186,61 +192,34 @@ function openSession(state: RunState, item: Item, kind: Session['kind'], label: 
 function endStep(before: RunState, item: Item, outcome: Outcome, at: number): RunState {
   const { step } = item;
   if (!step) throw new Error(`"${outcome.type}" ends a step that had not started`);
-  const closed =
-    'session' in step ? { ...before, sessions: closeSession(before.sessions, step.session, outcome, at) } : before;
-  const state = { ...closed, ...runWideEffects(closed, item, step, outcome, at) };
-  const after = afterStep(state, { ...item, step: undefined }, step, outcome, at);
-  if (!after) throw new Error(`Unknown event "${outcome.type}"`);
-  return outcome.type === 'delivered'
-    ? afterDelivery(withItem(state, after), after, outcome.items)
-    : withItem(state, after);
+  const state = sessionIdOf(step) ? withSession(before, item.key, { endedAt: at, ...endingOf(outcome) }) : before;
+  const spentUsd = state.spentUsd + (('usage' in outcome && outcome.usage?.costUsd) || 0);
+  const isUnshelved = outcome.type === 'step-blocked' && step.kind === 'shelve';
+  const warnings = isUnshelved ? [...state.warnings, outcome.message] : state.warnings;
+  return withItem({ ...state, spentUsd, warnings }, { ...withFindings(item, step, outcome), step: undefined });
 }
 
-function runWideEffects(state: RunState, item: Item, step: Step, outcome: Outcome, at: number): Partial<RunState> {
-  const slot = item.slot ?? 0;
-  switch (outcome.type) {
-    case 'workspace-ready': {
-      const { [slot]: _replaced, ...others } = state.worktrees;
-      // With no set-up command there is nothing to wait for, and one given later must not take work for its own.
-      if (!state.settings.setupCommand)
-        return { worktrees: { ...others, [slot]: (!outcome.fresh && state.worktrees[slot]) || [] } };
-      return outcome.fresh ? { worktrees: others } : {};
-    }
-    case 'step-blocked':
-      return step.kind === 'shelve' ? { warnings: [...state.warnings, outcome.message] } : {};
-    case 'setup-ended':
-      return { worktrees: { ...state.worktrees, [slot]: outcome.created } };
-    case 'committed':
-    case 'landed':
-      return { changes: [...state.changes, ...(outcome.landing?.changes ?? [])] };
-    case 'turn-ended':
-    case 'step-interrupted': {
-      const spentUsd = state.spentUsd + (outcome.usage?.costUsd ?? 0);
-      if (step.kind !== 'turn' || outcome.type !== 'turn-ended') return { spentUsd };
-      return { spentUsd, outages: outagesAfter(state, step.agent, outcome.failure, at) };
-    }
-    default:
-      return {};
+function withFindings(before: Item, step: Step, outcome: Outcome): Item {
+  const { work, leftOut = before.leftOut, setup = before.setup, isStale = before.isStale } = outcome;
+  const item: Item = { ...before, leftOut, setup, isStale };
+  if (work) {
+    const hasChanged = item.hasChanged || (item.unsaved !== undefined && work.files !== item.work?.files);
+    Object.assign(item, { work, unsaved: undefined, hasChanged: hasChanged || undefined });
   }
-}
-
-function closeSession(sessions: Session[], id: number, outcome: Outcome, at: number): Session[] {
-  const session = sessions[id - 1];
-  return session ? sessions.with(id - 1, { ...session, endedAt: at, ...endingOf(outcome) }) : sessions;
+  if (outcome.type === 'workspace-ready') return { ...item, hasHooks: outcome.hasHooks, setup: outcome.setup };
+  if (outcome.type === 'setup-ended') return { ...item, setup: undefined };
+  if (outcome.type !== 'check-ended') return item;
+  if (step.kind !== 'check') throw new Error('A check ended that had not started');
+  const { exitCode, output, tree } = outcome;
+  return { ...item, checks: [...item.checks, { ...step.check, session: step.session, exitCode, output, tree }] };
 }
 
 function endingOf(outcome: Outcome): Partial<Session> {
   switch (outcome.type) {
     case 'turn-ended': {
-      const { result, failure, usage, tools, conversation } = outcome;
-      return {
-        status: result && result.status !== 'fail' ? 'passed' : 'failed',
-        result,
-        failure,
-        usage,
-        tools,
-        conversation,
-      };
+      const { result, failure, usage, tools, conversation, work } = outcome;
+      const status = result && result.status !== 'fail' ? 'passed' : 'failed';
+      return { status, result, failure, usage, tools, conversation, after: work?.files };
     }
     case 'check-ended':
       return {
@@ -250,8 +229,13 @@ function endingOf(outcome: Outcome): Partial<Session> {
         ...(!hasRun(outcome) && { mustFail: undefined }),
       };
     case 'step-interrupted':
-      return { status: 'interrupted', usage: outcome.usage, conversation: outcome.conversation };
+      return {
+        status: 'interrupted',
+        usage: outcome.usage,
+        conversation: outcome.conversation,
+        after: outcome.work?.files,
+      };
     default:
-      return { status: outcome.type === 'step-blocked' ? 'failed' : 'passed' };
+      return { status: outcome.type === 'step-blocked' || outcome.type === 'commit-refused' ? 'failed' : 'passed' };
   }
 }

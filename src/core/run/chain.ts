@@ -63,7 +63,7 @@ export function conversationFor(state: RunState, item: Item, agent: string): str
   const { resume } = stageOf(state.spec.flow, item);
   const last = lastTurnOf(state, item);
   const goesOn = last?.isTakeover || (resume && item.attempts === 0 && last?.stage === item.stage);
-  if (!goesOn || (last?.id ?? 0) < (state.spec.branchedFrom?.session ?? 0)) return undefined;
+  if (!goesOn || (last?.id ?? 0) < (state.firstSession ?? 0)) return undefined;
   // Agents file their conversations by folder.
   return last?.label === agent && last.slot === item.slot ? last.conversation : undefined;
 }

@@ -1,19 +1,26 @@
 import { paragraphs } from '../formats/markdown';
 import { agentTitle, canResume } from './agents';
 import type { Command } from './events';
+import { resolve } from './holds';
+import { deliveryRefusal } from './landing';
 import { finish, passGate, sendBack, visit } from './routes';
-import { findItem, type Item, isSettled, type RunState, sessionOf } from './state';
+import { findItem, type Item, isSettled, type Question, type RunState, sessionOf } from './state';
+
+const ANSWERED = 'That question has been answered already.';
+
+type Answer = Extract<Command, { type: 'answered' }>;
 
 /** Why the run cannot take this command now, if it cannot. */
 export function refusalOf(state: RunState, command: Command): string | undefined {
+  if (command.type === 'delivery-chosen') return deliveryRefusal(state, command.deliver);
   if (!('item' in command)) return undefined;
   const item = findItem(state, command.item);
   if (!item) return 'This run has no such task.';
   switch (command.type) {
     case 'answered':
-      if (!item.question) return 'That question has been answered already.';
-      if (!command.accepted || !item.question.options || item.question.options[command.choice ?? -1]) return undefined;
-      return `Pick one of the ${item.question.options.length} alternatives.`;
+      return item.question ? choiceRefusal(item.question, command) : ANSWERED;
+    case 'looked-again':
+      return canLookAgain(item.question) ? undefined : ANSWERED;
     case 'noted':
       return isSettled(item) ? 'That task is finished already.' : undefined;
     case 'taken-over': {
@@ -30,6 +37,17 @@ export function refusalOf(state: RunState, command: Command): string | undefined
       if (isSettled(item)) return 'That task is finished already.';
       return item.status === 'running' && item.step ? 'That task is at work. Pause or stop the run first.' : undefined;
   }
+}
+
+function choiceRefusal({ kind, options }: Question, { accepted, choice }: Answer): string | undefined {
+  // A plain yes or no will do where it can mean only one thing.
+  const isClear = kind === 'left-out' ? choice === undefined : !accepted && kind !== 'destination';
+  return !options || isClear || options[choice ?? -1] ? undefined : `Pick one of the ${options.length} alternatives.`;
+}
+
+/** The question is about something outside the run, which the person can also mend there. */
+export function canLookAgain(question: Question | undefined): boolean {
+  return question?.kind === 'blocked' || question?.kind === 'edits' || question?.kind === 'destination';
 }
 
 /** The person allows a fresh set of visits and attempts. The counts themselves go on rising. */
@@ -49,11 +67,7 @@ export function retry(state: RunState, item: Item): Item {
   return wasOutOfVisits ? visit(state, forgiven, item.stage, item.evidence) : forgiven;
 }
 
-export function answer(
-  state: RunState,
-  before: Item,
-  { accepted, text, choice }: Extract<Command, { type: 'answered' }>,
-): Item {
+export function answer(state: RunState, before: Item, { accepted, text, choice }: Answer): Item {
   const { question } = before;
   const item: Item = { ...before, status: 'running', question: undefined };
   const told = (words: string): Item =>
@@ -83,6 +97,9 @@ export function answer(
       // The checks run once more, since the files may have changed while the question was open.
       return passGate(state, { ...item, phase: 'turn' });
     }
+    case 'edits':
+    case 'left-out':
+      return resolve(state, item, question, { accepted, text, choice });
     case 'agent':
       return told(text || 'Use your own judgement.');
     case 'permission':

@@ -1,10 +1,21 @@
-import { type Flow, isGuarded, type Loop, loopOf, needsWorktree, stageOf, upstreamOf } from '../flow/flow';
+import { type Flow, isGuarded, type Loop, loopOf, stageOf, upstreamOf } from '../flow/flow';
 import { isOverBudget } from './budget';
 import { advanceClassic } from './classic';
 import { type Decision, start, startTurn } from './decision';
 import type { HaltStatus } from './events';
+import { firstInQueue } from './landing';
 import { checksFor } from './routes';
-import { type Item, inWorktree, isSettled, itemsInScope, PROJECT_SLOT, prerequisitesOf, type RunState } from './state';
+import {
+  type Item,
+  inWorktree,
+  isSettled,
+  itemsInScope,
+  lastTurnOf,
+  PROJECT_SLOT,
+  prerequisitesOf,
+  type RunState,
+} from './state';
+import { worksApart } from './work';
 
 /** The one next thing that an active run should do. */
 export function decide(flow: Flow, state: RunState, now: number): Decision {
@@ -29,7 +40,16 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
   if (state.status !== 'running') {
     if (isBusy) return { kind: 'wait' };
     const requested = state.status === 'pausing' ? 'paused' : 'stopped';
-    return { kind: 'halt', status: state.items.every(isSettled) ? 'done' : requested };
+    return { kind: 'halt', status: state.items.every(isSettled) && !state.isDeferring ? 'done' : requested };
+  }
+
+  const due = firstInQueue(state);
+  if (due) {
+    if (isBusy) return { kind: 'wait' };
+    if (due.status !== 'running') return { kind: 'halt', status: verdict(state) };
+    if (due.slot === undefined) return start(due, { kind: 'prepare', slot: freeSlot(state, due, seated) });
+    const decision = advance(state, due, [due], now);
+    return decision.kind === 'wait' && !decision.until ? { kind: 'halt', status: verdict(state) } : decision;
   }
 
   const open = openLoops(flow, state);
@@ -37,12 +57,14 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
     ...idle.filter((item) => item.status === 'running').map((item) => advance(state, item, seated, now)),
     ...open.flatMap((loop) => (loop.classic && advanceClassic(state, loop, now)) || []),
   ];
-  const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(flow, state, seated, open);
+  const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open);
   if (action) return action;
 
   const times = decisions.flatMap((decision) => (decision.kind === 'wait' && decision.until) || []);
   if (times.length) return { kind: 'wait', until: Math.min(...times) };
-  return isBusy ? { kind: 'wait' } : { kind: 'halt', status: verdict(state) };
+  if (isBusy) return { kind: 'wait' };
+  if (state.isDeferring) return { kind: 'record', fact: { type: 'delivery-chosen', deliver: 'merge' } };
+  return { kind: 'halt', status: verdict(state) };
 }
 
 /** The loops that may work now: those with items left, and nothing left upstream. */
@@ -59,10 +81,9 @@ function openLoops(flow: Flow, state: RunState): Loop[] {
 function advance(state: RunState, item: Item, seated: Item[], now: number): Decision {
   const slot = item.slot ?? PROJECT_SLOT;
   const session = state.sessions.length + 1;
+  if (item.phase === 'land') return start(item, { kind: 'land', commit: item.merge?.head ?? '' });
   if (!item.ready) return start(item, { kind: 'prepare', slot });
-  if (inWorktree(item) && state.settings.setupCommand && !state.worktrees[slot]) {
-    return start(item, { kind: 'setup', session, command: state.settings.setupCommand });
-  }
+  if (item.setup && item.phase !== 'merge') return start(item, { kind: 'setup', session, command: item.setup });
 
   switch (item.phase) {
     case 'turn': {
@@ -76,8 +97,11 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
       if (!check) throw new Error(`"${item.title}" has no check left to run`);
       return start(item, { kind: 'check', session, check });
     }
+    case 'commit': {
+      const hasHooksToRun = item.hasHooks && item.work?.files !== item.work?.start;
+      return start(item, { kind: 'commit', session: hasHooksToRun ? session : undefined });
+    }
     case 'guard':
-    case 'commit':
     case 'drop':
     case 'deliver':
       return start(item, { kind: item.phase });
@@ -86,16 +110,13 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
       const isTaken = seated.some((other) => other.merge || other.step?.kind === 'merge');
       return isTaken ? { kind: 'wait' } : start(item, { kind: 'merge' });
     }
-    case 'land':
-      return start(item, { kind: 'land', commit: item.merge?.head ?? '' });
     case 'approve':
       throw new Error(`"${item.title}" is running without its approval`);
   }
 }
 
 /** Gives a slot to the ready item with the longest path behind it. */
-function seatNext(flow: Flow, state: RunState, seated: Item[], open: Loop[]): Decision | undefined {
-  const { repository } = state.spec;
+function seatNext(state: RunState, seated: Item[], open: Loop[]): Decision | undefined {
   const working = seated.filter((item) => item.status === 'running' || item.step);
   const occupant = seated.find((item) => item.slot === PROJECT_SLOT);
   const hasRoom = new Set(
@@ -104,28 +125,28 @@ function seatNext(flow: Flow, state: RunState, seated: Item[], open: Loop[]): De
       .filter((loop) => working.filter((item) => item.loop === loop.key).length < loop.maxAgents)
       .map((loop) => loop.key),
   );
-  const worksInProject = (item: Item): boolean =>
-    !repository ||
-    (loopOf(flow, item.loop).maxAgents === 1 &&
-      !needsWorktree(loopOf(flow, item.loop)) &&
-      !item.branch &&
-      !state.spec.branchedFrom);
   const isClassicAtWork = state.items.some((item) => item.slot === undefined && item.step?.kind === 'turn');
   const isProjectBusy = isClassicAtWork || (occupant !== undefined && (working.includes(occupant) || occupant.stuck));
 
   let best: Item | undefined;
   for (const item of state.items) {
     if (!hasRoom.has(item.loop) || (best && best.rank >= item.rank) || !wantsSlot(state, item)) continue;
-    if (!(isProjectBusy && worksInProject(item))) best = item;
+    if (worksApart(state, item) || !isProjectBusy) best = item;
   }
   if (!best) return undefined;
 
-  // An item that stopped in the project folder leaves its changes there until another one needs to work.
-  if (occupant && !isProjectBusy) return start(occupant, { kind: 'shelve' });
-  if (worksInProject(best)) return start(best, { kind: 'prepare', slot: PROJECT_SLOT });
+  if (worksApart(state, best)) return start(best, { kind: 'prepare', slot: freeSlot(state, best, seated) });
+  return occupant ? start(occupant, { kind: 'shelve' }) : start(best, { kind: 'prepare', slot: PROJECT_SLOT });
+}
+
+/** The worktree that it had last, where its agent can go on with the conversation, or else the lowest. */
+function freeSlot(state: RunState, item: Item, seated: Item[]): number {
+  const isFree = (slot: number): boolean => !seated.some((other) => other.slot === slot);
+  const last = item.status === 'running' ? lastTurnOf(state, item)?.slot : undefined;
+  if (last && isFree(last)) return last;
   let slot = 1;
-  while (seated.some((item) => item.slot === slot)) slot += 1;
-  return start(best, { kind: 'prepare', slot });
+  while (!isFree(slot)) slot += 1;
+  return slot;
 }
 
 function wantsSlot(state: RunState, item: Item): boolean {

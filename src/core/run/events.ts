@@ -3,8 +3,10 @@ import type { Flow, Severity } from '../flow/flow';
 import type { NewTask } from '../formats/tasks/append';
 import type { ReadOptions } from '../formats/tasks/types';
 import type { Billing, OverridingKey } from './billing';
+import type { Ruling } from './ruling';
+import type { Deliver, Hold, LeftOut, Work } from './work';
 
-export const JOURNAL_VERSION = 1;
+export const JOURNAL_VERSION = 2;
 
 /** What a run is. */
 export interface RunSpec {
@@ -12,8 +14,10 @@ export interface RunSpec {
   project: string;
   title: string;
   flow: Flow;
-  /** Absent when the work cannot be committed; a notice then says why. */
+  /** Absent without git, and in a folder with no repository that is worked on in place. */
   repository?: Repository;
+  /** The run's own branch. */
+  branch: string;
   taskOptions?: ReadOptions;
   /** It shares that run's past up to just before this session. */
   branchedFrom?: { run: string; session: number };
@@ -22,15 +26,19 @@ export interface RunSpec {
   detectedChecks: Check[];
   /** Given as flags, and kept over the project's settings whenever the run is resumed. */
   overrides: Partial<RunSettings>;
+  /** What the kind of run, or its own configuration file, asks for. It ranks below `overrides`. */
+  presets?: Partial<RunSettings>;
 }
 
 export interface Repository {
   root: string;
   /** The project's folder inside the repository: empty, or ending in a slash. */
   prefix: string;
-  /** Where work lands. */
+  /** The person's branch, when the run began. */
   branch: string;
   hasIdentity: boolean;
+  /** For a folder with no repository: the private one that we keep of it. */
+  gitDir?: string;
 }
 
 /** What a person may change between one sitting of a run and the next. */
@@ -57,10 +65,11 @@ export interface RunSettings {
   context: string;
   /** What an agent may run without asking, besides the checks. */
   allowedCommands: string[];
-  /** Run once in each new worktree. */
-  setupCommand: string;
-  /** Copied from the project into each new worktree. */
-  copyFiles: string[];
+  /** How the run begins. From then on the run's state says where its work goes. */
+  deliver: Deliver;
+  /** Sets a worktree up. Absent means "as detected", here and for the private copies of ignored files. */
+  setupCommand?: string;
+  copyFiles?: string[];
 }
 
 export interface ItemSpec {
@@ -90,7 +99,8 @@ export type Step =
   | { kind: 'check'; session: number; check: Check }
   | { kind: 'baseline' }
   | { kind: 'guard' }
-  | { kind: 'commit' }
+  /** With a session if there are hooks to run. */
+  | { kind: 'commit'; session?: number }
   | { kind: 'merge' }
   | { kind: 'land'; commit: string }
   | { kind: 'shelve' }
@@ -178,6 +188,8 @@ export interface Change {
 }
 
 export interface Landing {
+  /** Absent if that is the person's own branch, as it was when the run began. */
+  branch?: string;
   commits: Commit[];
   changes: Change[];
   /** Such as "2 files changed, 10 insertions(+)". */
@@ -186,60 +198,69 @@ export interface Landing {
 
 export type HaltStatus = 'done' | 'failed' | 'waiting' | 'paused' | 'stopped';
 
+/** What any step can find out about its item's work. Whatever it leaves out is as it was. */
+export interface Findings {
+  work?: Work;
+  leftOut?: LeftOut[];
+  /** The command that has to set the worktree up before anything else runs there. */
+  setup?: string;
+  /** The files are no longer those that the checks saw. */
+  isStale?: boolean;
+}
+
 /** How a step ended. */
-export type Outcome =
-  | {
-      type: 'workspace-ready';
-      base?: string;
-      branch?: string;
-      /** Paths that are not this item's to commit: the person's own edits. */
-      foreign: string[];
-      /** A ref that holds those edits as they were. */
-      backup?: string;
-      /** The worktree is new, so it has yet to be set up. */
-      fresh: boolean;
-    }
-  | { type: 'setup-ended'; created: string[] }
-  | {
-      type: 'turn-ended';
-      result?: AgentResult;
-      failure?: TurnFailure;
-      usage?: Usage;
-      tools: ToolCounts;
-      conversation?: string;
-    }
-  | {
-      type: 'check-ended';
-      /** Absent when it timed out. */
-      exitCode?: number;
-      output: string;
-      /** After a failure: stands for the files as they were. */
-      tree?: string;
-      /** After the stage's last check. */
-      weakenings?: Weakening[];
-    }
-  | {
-      type: 'committed';
-      head: string;
-      landing?: Landing /** Changed, but holding the person's edits too. */;
-      left: string[];
-    }
-  | { type: 'commit-refused'; cause: 'hook' | 'markers'; output: string }
-  | { type: 'merged'; head: string; target: string }
-  | { type: 'merge-conflicted'; files: string[]; output: string }
-  | { type: 'landed'; landing: Landing }
-  | { type: 'target-moved' }
-  | { type: 'baseline-taken'; snapshot: string }
-  | {
-      type: 'guarded' /** Since the baseline. */;
-      changed: string[] /** Against the stage's rules. */;
-      reverted: string[];
-    }
-  | { type: 'dropped' /** Keeps the changes that will not land. */; ref?: string }
-  | { type: 'delivered'; items: { loop: string; id: string }[] }
-  | { type: 'shelved' /** Absent when there was nothing to keep. */; branch?: string }
-  | { type: 'step-blocked'; message: string; output?: string }
-  | { type: 'step-interrupted'; usage?: Usage; conversation?: string };
+export type Outcome = Findings &
+  (
+    | {
+        type: 'workspace-ready';
+        hasHooks?: boolean;
+        /** The item's earlier work is gone, with the data folder. */
+        isLost?: boolean;
+      }
+    | { type: 'setup-ended' }
+    | {
+        type: 'turn-ended';
+        result?: AgentResult;
+        failure?: TurnFailure;
+        usage?: Usage;
+        tools: ToolCounts;
+        conversation?: string;
+        /** Its worktree vanished. */
+        isLost?: boolean;
+      }
+    | {
+        type: 'check-ended';
+        /** Absent when it timed out. */
+        exitCode?: number;
+        output: string;
+        /** After a failure: stands for the files as they were. */
+        tree?: string;
+        /** After the stage's last check. */
+        weakenings?: Weakening[];
+      }
+    /** Only under version 1 could a commit be a landing too. */
+    | { type: 'committed'; landing?: Landing }
+    /** `mended`: a hook refused, having changed the files. */
+    | { type: 'commit-refused'; cause: 'hook' | 'mended' | 'message' | 'markers'; output: string }
+    | { type: 'merged'; head: string; target: string }
+    | { type: 'merge-conflicted'; files: string[]; output: string }
+    | { type: 'landed'; landing: Landing }
+    | { type: 'target-moved' }
+    | { type: 'baseline-taken'; snapshot: string }
+    | {
+        type: 'guarded';
+        /** Since the baseline. */
+        changed: string[];
+        /** Against the stage's rules. */
+        reverted: string[];
+      }
+    | { type: 'dropped' /** Keeps the changes that will not land. */; ref?: string }
+    | { type: 'delivered'; items: { loop: string; id: string }[] }
+    | { type: 'shelved' /** Absent when there was nothing to keep. */; branch?: string; commit?: string }
+    | { type: 'step-held'; hold: Hold }
+    | { type: 'step-blocked'; message: string; output?: string }
+    | { type: 'step-interrupted'; usage?: Usage; conversation?: string }
+  );
 
 /** What a person can ask of a run. */
 export type Command =
@@ -257,6 +278,10 @@ export type Command =
   | { type: 'waits-skipped' }
   | { type: 'noted'; item: string; text: string }
   | { type: 'taken-over'; item: string }
+  /** The person may have moved whatever was in the item's way. */
+  | { type: 'looked-again'; item: string }
+  /** `merge` also adds to the person's branch what has landed on the run's. */
+  | { type: 'delivery-chosen'; deliver: Deliver }
   | { type: 'item-retried'; item: string }
   | { type: 'item-skipped'; item: string };
 
@@ -265,28 +290,30 @@ export type Fact =
   | {
       type: 'run-resumed';
       settings: RunSettings;
-      spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions' | 'overrides'>>;
-      /** What the person changed in the project folder while the run was halted. */
-      edited?: string[];
+      spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions' | 'overrides' | 'presets'>>;
     }
+  /** Ends the part of a journal that is of version 1. `works` holds what each unfinished item had made, by key. */
+  | { type: 'run-upgraded'; branch: string; works: Record<string, { work: Work; branch?: string; commit?: string }> }
   /** Without `items` or `loop`, the run is no longer held to a batch or a loop. */
   | { type: 'batch-chosen'; items?: string[] }
   | { type: 'loop-chosen'; loop?: string }
   | { type: 'tracker-read'; loop: string; tracker: TrackerState }
   | { type: 'loop-completed'; loop: string }
-  | { type: 'run-halted'; status: HaltStatus /** Uncommitted in the project folder just then. */; dirty?: string[] }
+  | { type: 'run-halted'; status: HaltStatus }
   | { type: 'run-undone'; commit: string }
-  | { type: 'run-discarded' }
+  /** `isCleared`: its branches were deleted too. */
+  | { type: 'run-discarded'; isCleared?: boolean }
   | {
       type: 'run-branched';
       from: NonNullable<RunSpec['branchedFrom']>;
-      repository: Repository;
+      branch: string;
       item: string;
-      /** The branch that holds the item's work so far. */
-      work: string;
+      work?: Work;
       prompt?: string;
     }
   | { type: 'items-listed'; loop: string; items: ItemSpec[]; removed: string[] }
+  /** These boxes have been ticked in the task file, or the person has unticked them. */
+  | { type: 'items-ticked' | 'items-unticked'; items: string[] }
   | { type: 'warned'; message: string }
   | { type: 'document-edited'; item: string; text: string }
   | { type: 'asked'; item: string; message: string }
@@ -298,5 +325,5 @@ export type Fact =
   | (Outcome & { item: string })
   | Command;
 
-/** One line of the journal. */
-export type RunEvent = Fact & { seq: number; at: number };
+/** One line of the journal: what happened, and what was decided on it. */
+export type RunEvent = Fact & { seq: number; at: number; ruling?: Ruling };

@@ -2,13 +2,12 @@ import { type Loop, loopOf } from '../flow/flow';
 import type { ItemSpec } from './events';
 import { type Item, isSettled, itemKey, type RunState, slotName } from './state';
 
-/** Adds and updates a loop's items. One that has started is never removed, and one that is settled never reopens. */
+/** Adds, updates and removes a loop's items. What their marks mean is for `withMarks` to say. */
 export function listItems(state: RunState, loop: string, specs: ItemSpec[], removed: string[]): RunState {
-  const gone = new Set(removed.map((id) => itemKey(loop, id)));
   const byKey = new Map(state.items.map((item) => [item.key, item]));
-  for (const key of gone) if (canBeRemoved(byKey.get(key))) byKey.delete(key);
+  for (const id of removed) byKey.delete(itemKey(loop, id));
 
-  for (const { mark, ...spec } of specs) {
+  for (const { mark: _mark, ...spec } of specs) {
     const key = itemKey(loop, spec.id);
     const item: Item = {
       ...(byKey.get(key) ?? newItem(state, loop, spec)),
@@ -16,10 +15,28 @@ export function listItems(state: RunState, loop: string, specs: ItemSpec[], remo
       timeoutMs: undefined,
       ...spec,
     };
-    byKey.set(key, mark && canBeMarked(item) ? { ...item, mark, status: mark, question: undefined } : item);
+    byKey.set(key, item);
   }
   const items = withRanks([...byKey.values()]);
   return { ...state, items, positions: new Map(items.map((item, position) => [item.key, position])) };
+}
+
+/** Settles the items that the task file says need no work. */
+export function withMarks(state: RunState, loop: string, specs: ItemSpec[]): RunState {
+  const marks = new Map(specs.map(({ id, mark }) => [itemKey(loop, id), mark]));
+  const items = state.items.map((item): Item => {
+    const mark = marks.get(item.key);
+    return mark && canBeMarked(item) ? { ...item, mark, status: mark, question: undefined } : item;
+  });
+  return { ...state, items };
+}
+
+/** The item as it was before anything was done for it. */
+export function restarted(
+  state: RunState,
+  { id, title, text, needs, file, timeoutMs, loop, rank, origin }: Item,
+): Item {
+  return { ...newItem(state, loop, { id, title, text, needs, file, timeoutMs }), rank, origin };
 }
 
 /** The items of a loop that has no task file: one for each of a classic loop's agents, else one for the round. */
@@ -44,7 +61,7 @@ export function canBeMarked(item: Item): boolean {
   return item.status !== 'running' && !item.step && !isSettled(item);
 }
 
-export function newItem(state: RunState, loop: string, spec: ItemSpec): Item {
+function newItem(state: RunState, loop: string, spec: ItemSpec): Item {
   return {
     ...spec,
     key: itemKey(loop, spec.id),
@@ -61,11 +78,12 @@ export function newItem(state: RunState, loop: string, spec: ItemSpec): Item {
     frozen: {},
     checks: [],
     ready: false,
-    foreign: [],
+    accounts: [],
+    leftOut: [],
+    resolutions: [],
     conflicts: [],
     commits: [],
     changes: [],
-    left: [],
   };
 }
 

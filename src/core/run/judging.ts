@@ -1,6 +1,7 @@
 // Whether a turn, its changes and its checks let an item pass its stage.
-import { CHECK_TITLES, type Check } from '../flow/checks';
+import { CHECK_TITLES } from '../flow/checks';
 import { isGuarded, loopOf, stageOf } from '../flow/flow';
+import { withAccount } from './accounts';
 import { blockingFindings } from './deliveries';
 import type { AgentResult, Outcome } from './events';
 import { ask, checksFor, passGate, sendBack, sendToMend, visit } from './routes';
@@ -27,7 +28,7 @@ export function afterGuard(
   const { stage, unguarded: result } = before;
   const item: Item = { ...before, phase: 'turn', unguarded: undefined };
   if (reverted.length) {
-    return visit(state, item, stage, {
+    return visit(state, { ...item, hasChanged: undefined }, stage, {
       reason: 'It changed files that this stage may not change, and that was undone',
       output: reverted.join('\n'),
     });
@@ -47,13 +48,10 @@ function afterResult(state: RunState, before: Item, result: AgentResult): Item {
   // A stage's newer verdict replaces its older one, but failures add up: they say what not to try again.
   const kept = before.notes.filter((note) => note.stage !== before.stage || note.status === 'fail');
   const item: Item = {
-    ...before,
+    ...withAccount(before, result),
     attempts: 0,
     lastAttempt: undefined,
     notes: isVerdict ? [...kept, { ...result, stage: before.stage }] : before.notes,
-    // Mending a merge does not replace the account of the work itself.
-    summary: (before.conflicts.length ? before.summary : result.summary) ?? before.summary,
-    commitMessage: result.commit_message ?? before.commitMessage,
   };
   const { findings } = stageOf(state.spec.flow, item);
   if (findings && result.review) {
@@ -82,16 +80,14 @@ function afterResult(state: RunState, before: Item, result: AgentResult): Item {
 
 export function afterCheck(
   state: RunState,
-  before: Item,
-  started: Check & { session: number },
-  { exitCode, output, tree, weakenings = [] }: Extract<Outcome, { type: 'check-ended' }>,
+  item: Item,
+  { weakenings = [] }: Extract<Outcome, { type: 'check-ended' }>,
 ): Item {
-  const item = { ...before, checks: [...before.checks, { ...started, exitCode, output, tree }] };
   if (item.checks.length < checksFor(state, item).length) return item;
 
   const failed = item.checks.filter((check) => check.exitCode !== 0);
   if (item.phase === 'recheck') {
-    if (failed.length === 0) return { ...item, phase: 'land' };
+    if (failed.length === 0) return { ...item, phase: 'land', isStale: undefined };
     return sendToMend(state, item, evidenceOf('It fails together with work that landed meanwhile', failed));
   }
   const { check } = stageOf(state.spec.flow, item);
@@ -112,12 +108,19 @@ export function afterCheck(
 
 /** Sends the item back, unless it keeps meeting the same failure with the same files. */
 function afterFailedChecks(state: RunState, item: Item, evidence: Evidence, tree: string | undefined): Item {
-  const signature = `${item.stage} ${tree} ${evidence.output.replace(TIMINGS, '')}`;
+  const signature = `${item.stage} ${tree} ${digestOf(evidence.output.replace(TIMINGS, ''))}`;
   const count = tree && item.rut?.signature === signature ? item.rut.count + 1 : 1;
   const sent = sendBack(state, { ...item, rut: { signature, count } }, evidence);
   if (count < RUT_VISITS || sent.status !== 'running' || sent.phase !== 'turn') return sent;
   const text = `${evidence.reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
   return ask({ ...sent, rut: undefined }, { kind: 'stalled', text, output: evidence.output });
+}
+
+/** FNV-1a, to keep a second copy of the output out of the journal. */
+function digestOf(text: string): number {
+  let digest = 0x811c9dc5;
+  for (let at = 0; at < text.length; at += 1) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
+  return digest;
 }
 
 function afterExpectedFailure(state: RunState, item: Item, failed: CheckResult[], shows?: string): Item {

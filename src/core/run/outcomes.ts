@@ -1,42 +1,35 @@
 import { loopOf } from '../flow/flow';
 import { chainFor } from './chain';
-import type { Landing, Outcome, Step, TurnFailure } from './events';
+import type { Outcome, Step, TurnFailure } from './events';
+import { questionOf } from './holds';
 import { afterCheck, afterGuard, afterTurn } from './judging';
-import { ask, checksFor, finish, passGate, sendToMend, visit, wrapUp } from './routes';
+import { afterLanding, afterMerge, afterRefusal } from './landing';
+import { ask, backToMerge, finish, passGate, sendToMend, visit, wrapUp } from './routes';
 import type { Item, RunState } from './state';
 
 /** Where an item goes when its step has ended. */
 export function afterStep(state: RunState, item: Item, step: Step, outcome: Outcome, at: number): Item {
   switch (outcome.type) {
     case 'workspace-ready': {
-      const { base, branch, foreign, backup } = outcome;
-      const ready = { ...item, ready: true, base, branch, foreign, backup };
-      // A worktree that vanished took its uncommitted work along, so what was said or proven of that work is void.
-      if (outcome.fresh && item.base) return redo(state, ready);
+      const ready = { ...item, ready: true };
+      if (outcome.isLost) return redo(state, ready);
       const first = loopOf(state.spec.flow, item.loop).stages[0];
       return first && !item.visits[first.name] ? visit(state, ready, first.name) : ready;
     }
-    case 'turn-ended':
+    case 'turn-ended': {
+      const ended = outcome.isLost ? { ...item, ready: false } : item;
       if (outcome.result)
-        return afterTurn(state, outcome.result.document ? { ...item, documentAt: at } : item, outcome.result);
-      return outcome.failure ? afterFailure(state, item, outcome.failure, at) : item;
+        return afterTurn(state, outcome.result.document ? { ...ended, documentAt: at } : ended, outcome.result);
+      return outcome.failure ? afterFailure(state, ended, outcome.failure, at) : ended;
+    }
     case 'check-ended':
-      if (step.kind !== 'check') throw new Error('A check ended that had not started');
-      return afterCheck(state, item, { ...step.check, session: step.session }, outcome);
-    case 'committed': {
-      const { head, left, landing } = outcome;
-      const committed = { ...item, head, left, conflicts: [] };
-      return passGate(state, landing ? withLanding({ ...committed, base: head }, landing) : committed);
-    }
-    case 'commit-refused': {
-      const reason = outcome.cause === 'hook' ? 'Git refused the commit' : 'The merge conflict is not resolved';
-      return sendToMend(state, item, { reason, output: outcome.output });
-    }
-    case 'merged': {
-      const merged: Item = { ...item, merge: { head: outcome.head, target: outcome.target }, phase: 'recheck' };
-      const isProven = outcome.head === item.head || checksFor(state, merged).length === 0;
-      return isProven ? { ...merged, phase: 'land' } : { ...merged, checks: [] };
-    }
+      return afterCheck(state, item, outcome);
+    case 'committed':
+      return passGate(state, { ...item, conflicts: [] });
+    case 'commit-refused':
+      return afterRefusal(state, item, outcome);
+    case 'merged':
+      return afterMerge(state, item, outcome);
     case 'merge-conflicted':
       return sendToMend(
         state,
@@ -44,9 +37,9 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
         { reason: 'It conflicts with work that landed meanwhile', output: outcome.output },
       );
     case 'landed':
-      return wrapUp(state, withLanding(item, outcome.landing));
+      return afterLanding(state, item, outcome.landing);
     case 'dropped':
-      return wrapUp(state, item);
+      return wrapUp(state, { ...item, work: undefined, branch: undefined });
     case 'delivered':
       return finish(item);
     case 'baseline-taken':
@@ -54,20 +47,11 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     case 'guarded':
       return afterGuard(state, item, outcome);
     case 'target-moved':
-      return { ...backToMerge(item), hasMissedTarget: true };
-    case 'shelved': {
-      // Shelving abandons an unfinished merge, so that has to be tried anew.
-      const released: Item = {
-        ...backToMerge(item),
-        slot: undefined,
-        ready: false,
-        branch: outcome.branch,
-        wasShelved: true,
-        base: undefined,
-        foreign: [],
-      };
-      return item.conflicts.length ? { ...released, phase: 'merge', conflicts: [], evidence: undefined } : released;
-    }
+      return backToMerge(item);
+    case 'shelved':
+      return { ...backToMerge(item), slot: undefined, ready: false, branch: outcome.branch, shelved: outcome.commit };
+    case 'step-held':
+      return ask(backToMerge(item), questionOf(state, item, outcome.hold));
     case 'step-blocked':
       // Work that could not be shelved stays where it is, and keeps its slot until the run is resumed.
       if (step.kind === 'shelve') return { ...backToMerge(item), stuck: true };
@@ -78,33 +62,14 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
   }
 }
 
+/** What was said or proven of work that has vanished is void. Doing it again uses up no try. */
 function redo(state: RunState, item: Item): Item {
-  const unmerged = { ...backToMerge(item), conflicts: [], baseline: undefined };
   if (item.phase === 'drop') return item;
-  if (unmerged.phase === 'merge' || item.conflicts.length) return { ...unmerged, phase: 'merge' };
-  const stages = loopOf(state.spec.flow, item.loop).stages;
-  const lastCommitted = stages
-    .slice(
-      0,
-      stages.findIndex((each) => each.name === item.stage),
-    )
-    .findLastIndex((each) => each.commit);
-  const stage = stages[lastCommitted + 1]?.name ?? item.stage;
-  return visit(state, { ...unmerged, visits: { ...item.visits, [stage]: (item.visits[stage] ?? 1) - 1 } }, stage);
-}
-
-/** Gives up the item's turn to land. */
-function backToMerge(item: Item): Item {
-  return item.merge ? { ...item, phase: 'merge', merge: undefined } : item;
-}
-
-function withLanding(item: Item, landing: Landing): Item {
-  return {
-    ...item,
-    commits: [...item.commits, ...landing.commits],
-    changes: [...item.changes, ...landing.changes],
-    stat: landing.stat || item.stat,
-  };
+  const stage = loopOf(state.spec.flow, item.loop).stages[0]?.name ?? item.stage;
+  const visits = { [stage]: (item.visits[stage] ?? 1) - 1 };
+  const blank = { conflicts: [], accounts: [], checks: [], frozen: {}, baseline: undefined };
+  const again = visit(state, { ...item, ...blank, visits }, stage);
+  return item.phase === 'turn' && item.stage === stage ? { ...again, attempts: item.attempts } : again;
 }
 
 function afterFailure(state: RunState, item: Item, failure: TurnFailure, at: number): Item {

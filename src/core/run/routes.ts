@@ -2,7 +2,8 @@ import { type Check, selectChecks } from '../flow/checks';
 import { loopOf, type Stage, stageOf } from '../flow/flow';
 import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
-import { type Evidence, type Item, inWorktree, lineageOf, type Phase, type Question, type RunState } from './state';
+import { type Evidence, type Item, lineageOf, type Phase, type Question, type RunState } from './state';
+import { worksApart } from './work';
 
 /** The last visit that a stage allows this item. */
 export function visitLimit(state: RunState, item: Item, stage: string = item.stage): number {
@@ -34,6 +35,7 @@ export function visit(state: RunState, item: Item, stage: string, evidence?: Evi
     attempts: 0,
     lastAttempt: undefined,
     prompt: undefined,
+    refusals: undefined,
     baseline: stage === item.stage ? item.baseline : undefined,
     merge: undefined,
   };
@@ -62,6 +64,11 @@ export function sendBack(state: RunState, item: Item, evidence: Evidence): Item 
   return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns?.[name] ?? 0) + 1 } };
 }
 
+/** Gives up the item's turn to land. */
+export function backToMerge(item: Item): Item {
+  return item.merge ? { ...item, phase: 'merge', merge: undefined } : item;
+}
+
 /** Landing failed: the last agent that worked on the item gets to mend it. */
 export function sendToMend(state: RunState, item: Item, evidence: Evidence): Item {
   const stage = loopOf(state.spec.flow, item.loop).stages.findLast(
@@ -77,11 +84,11 @@ const GATES: Phase[] = ['turn', 'check', 'approve', 'commit'];
 export function passGate(state: RunState, item: Item): Item {
   const stage = stageOf(state.spec.flow, item);
   const gate = GATES.slice(GATES.indexOf(item.phase) + 1).find((each) => hasGate(state, item, stage, each));
-  if (gate === 'check') return { ...item, phase: gate, checks: [] };
+  if (gate === 'check') return { ...item, phase: gate, checks: [], isStale: undefined };
   if (gate === 'approve') return ask({ ...item, phase: gate }, approvalOf(state, item, stage));
   if (gate) return { ...item, phase: gate };
   if (stage.next) return visit(state, item, stage.next);
-  if (!isApart(item)) return wrapUp(state, item);
+  if (!worksApart(state, item)) return wrapUp(state, item);
   return { ...item, phase: loopOf(state.spec.flow, item.loop).scratch ? 'drop' : 'merge' };
 }
 
@@ -113,20 +120,14 @@ export function finish(item: Item): Item {
     status: 'done',
     slot: undefined,
     ready: false,
-    branch: undefined,
     merge: undefined,
     evidence: undefined,
   };
-}
-
-/** Its work is somewhere other than the project folder, so it has to land. */
-function isApart(item: Item): boolean {
-  return inWorktree(item) || item.branch !== undefined;
 }
 
 function hasGate(state: RunState, item: Item, stage: Stage, gate: Phase): boolean {
   if (gate === 'check') return checksFor(state, item).length > 0;
   if (gate === 'approve') return stage.approve !== false || stage.choose !== undefined;
   if (loopOf(state.spec.flow, item.loop).scratch) return false;
-  return state.spec.repository !== undefined && (stage.commit || (isApart(item) && !stage.next));
+  return worksApart(state, item) && (stage.commit || !stage.next);
 }

@@ -19,7 +19,7 @@ export function withSpans(before: RunState, state: RunState, event: RunEvent): R
     const span = { item: item.key, slot: laneOf(earlier), startedAt: at };
     const kind = waitKindOf(state, item, at);
     if (kind && !open.some((wait) => wait.item === item.key)) open.push({ ...span, kind });
-    if (item.commits.length > earlier.commits.length) ended.push({ ...span, kind: 'landing', endedAt: at });
+    if (item.commits.length && item.commits !== earlier.commits) ended.push({ ...span, kind: 'landing', endedAt: at });
   }
   return { ...state, waits: open, spans: ended.length > 0 ? [...state.spans, ...ended] : state.spans };
 }

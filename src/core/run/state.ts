@@ -16,6 +16,7 @@ import type {
   Usage,
   Wait,
 } from './events';
+import type { Deliver, LeftOut, Resolution, Work } from './work';
 
 /** `interrupted` is never journalled: it is how a run looks when its engine died (see `interrupt`). */
 export type RunStatus = 'running' | 'pausing' | 'stopping' | 'interrupted' | HaltStatus;
@@ -23,7 +24,7 @@ type ItemStatus = 'todo' | 'running' | 'waiting' | 'done' | 'failed' | 'skipped'
 export type Phase =
   'turn' | 'guard' | 'check' | 'approve' | 'commit' | 'merge' | 'recheck' | 'land' | 'drop' | 'deliver';
 
-/** Slot 0 is the project folder; every other slot is a worktree. */
+/** Slot 0 is the project folder, for work in place. Every other slot is a worktree. */
 export const PROJECT_SLOT = 0;
 
 export interface RunState {
@@ -47,8 +48,17 @@ export interface RunState {
   tolerated: string[];
   /** As far as agents have reported it. */
   spentUsd: number;
-  /** Each worktree that is set up, with the untracked paths that its set-up made. */
-  worktrees: Record<number, string[]>;
+  deliver: Deliver;
+  /** The person's branch, if they have chosen another than the run began on. */
+  target?: string;
+  /** Their repository was busy, so work lands on the run's branch for now. */
+  isDeferring?: boolean;
+  /** The person's branch as the run last left it, or first found it. */
+  tip?: string;
+  /** Decided when it halts. */
+  verified: boolean;
+  /** Earlier sessions ran in other folders, so their conversations cannot go on. */
+  firstSession?: number;
   /** When set, only these items start. */
   batch?: string[];
   /** When set, only this loop runs. */
@@ -56,8 +66,9 @@ export interface RunState {
   round: number;
   /** By classic loop. */
   trackers: Record<string, TrackerState>;
-  dirtyAtHalt?: string[];
-  /** Everything that landed, in order. */
+  /** Under version 1: what was uncommitted in the project folder at the halt, and what set-up made in each worktree. */
+  version1?: { dirty?: string[]; setUp: Record<number, string[]> };
+  /** Everything that reached the person's branch, in order. */
   changes: Change[];
   warnings: string[];
   undoneBy?: string;
@@ -84,14 +95,25 @@ export interface Outage {
 }
 
 export interface Question {
-  kind: 'agent' | 'approval' | 'choice' | 'limit' | 'stalled' | 'weakened' | 'permission' | 'blocked';
+  kind:
+    | 'agent'
+    | 'approval'
+    | 'choice'
+    | 'limit'
+    | 'stalled'
+    | 'weakened'
+    | 'permission'
+    | 'blocked'
+    | 'edits'
+    | 'left-out'
+    | 'destination';
   text: string;
   output?: string;
   permissions?: string[];
   /** By id. */
   weakenings?: string[];
   document?: Document;
-  options?: Option[];
+  options?: (Option & { resolution?: Resolution })[];
 }
 
 /** What one stage's turn came to. Later stages, later loops and the person read it. */
@@ -105,6 +127,8 @@ export interface Note extends AgentResult {
 export interface Evidence {
   reason: string;
   output: string;
+  /** Only the commit's message was at fault. */
+  isAboutMessage?: boolean;
 }
 
 export interface CheckResult extends Check {
@@ -114,7 +138,28 @@ export interface CheckResult extends Check {
   tree?: string;
 }
 
-export interface Item extends ItemSpec {
+/** What one try said of its work. */
+export interface Account {
+  stage: string;
+  summary?: string;
+  message?: string;
+  hasChanged?: boolean;
+  /** The message was written to pass a hook, so nothing is added to it. */
+  isExact?: boolean;
+}
+
+/** Where an item's work was under version 1 of the journal. */
+interface Version1Item {
+  base?: string;
+  head?: string;
+  /** The person's own edits in the project folder, and the ref that held them as they were. */
+  foreign?: string[];
+  backup?: string;
+  /** Files that were changed but not committed, because they held the person's edits too. */
+  left?: string[];
+}
+
+export interface Item extends ItemSpec, Version1Item {
   key: string;
   loop: string;
   status: ItemStatus;
@@ -153,7 +198,14 @@ export interface Item extends ItemSpec {
   checks: CheckResult[];
   /** The agent's summary: the item's reflection. */
   summary?: string;
-  commitMessage?: string;
+  /** What its next commit's message is made from. */
+  accounts: Account[];
+  /** A turn has changed files since the last result. */
+  hasChanged?: boolean;
+  /** Why git has refused this visit's commit so far. */
+  refusals?: string[];
+  /** A hook refused a plain message. */
+  isConventional?: boolean;
   notes: Note[];
   /** When its newest document was written or edited. */
   documentAt?: number;
@@ -170,29 +222,36 @@ export interface Item extends ItemSpec {
   slot?: number;
   /** The workspace in `slot` has been prepared in this sitting. */
   ready: boolean;
-  /** The commit that it started from, for as long as it keeps its slot. */
-  base?: string;
-  foreign: string[];
-  backup?: string;
-  /** Holds work that has not landed. */
+  hasHooks?: boolean;
+  /** The command that its worktree still needs. */
+  setup?: string;
+  work?: Work;
+  /** The turn whose changes are not in `work` yet. */
+  unsaved?: number;
+  /** The files are no longer those that the checks saw. */
+  isStale?: boolean;
+  /** What it made that no commit holds. */
+  leftOut: LeftOut[];
+  /** What the person has decided about files in its way. */
+  resolutions: Resolution[];
+  /** Holds work that has not landed, and the commit at which we left it. */
   branch?: string;
-  wasShelved?: boolean;
-  /** The last commit that passed the checks, and the merge of the target that is on its way to landing. */
-  head?: string;
+  shelved?: string;
+  /** Its work on top of the newest target, on its way to landing. */
   merge?: { head: string; target: string };
-  /** A fast-forward to its work was refused once. */
-  hasMissedTarget?: boolean;
   conflicts: string[];
+  /** It has landed on the run's branch, as this one in turn, but not on the person's. */
+  queued?: number;
+  /** Its tick has been written to the task file. */
+  isTicked?: boolean;
   commits: Commit[];
   changes: Change[];
   stat?: string;
-  /** Files that were changed but not committed, because they hold the person's own edits too. */
-  left: string[];
 }
 
 export interface Session {
   id: number;
-  kind: 'turn' | 'check' | 'setup';
+  kind: 'turn' | 'check' | 'setup' | 'commit';
   item: string;
   stage: string;
   visit: number;
@@ -221,6 +280,9 @@ export interface Session {
   isTakeover?: boolean;
   /** A failed check: the git tree that it met. */
   tree?: string;
+  /** A turn in a worktree: snapshots of the files. */
+  before?: string;
+  after?: string;
 }
 
 export function itemKey(loop: string, id: string): string {
@@ -237,9 +299,17 @@ export function itemOf(state: RunState, key: string): Item {
   return item;
 }
 
+export function withItem(state: RunState, item: Item): RunState {
+  return { ...state, items: state.items.with(state.positions.get(item.key) ?? state.items.length, item) };
+}
+
 /** The session that the item is at work in. */
 export function sessionOf(state: RunState, { step }: Item): Session | undefined {
-  return step && 'session' in step ? state.sessions[step.session - 1] : undefined;
+  return state.sessions[(sessionIdOf(step) ?? 0) - 1];
+}
+
+export function sessionIdOf(step: Step | undefined): number | undefined {
+  return step && 'session' in step ? step.session : undefined;
 }
 
 export function lastTurnOf({ sessions }: RunState, { key }: Item): Session | undefined {

@@ -1,6 +1,7 @@
 import { isOverBudget, needsBudget } from './budget';
 import type { ToolCounts, ToolKind } from './events';
 import { type Item, isActive, isSettled, itemKey, type RunState, type RunStatus, type Session, waitOf } from './state';
+import { hasQueue } from './work';
 
 export interface Spend {
   /** Undefined when no agent has reported a cost. */
@@ -29,6 +30,8 @@ export interface RunSummary {
   nothingToVerify: boolean;
   resumable: boolean;
   undone: boolean;
+  /** Work has landed on the run's own branch, and waits there to be added to the person's. */
+  awaitsAdding: boolean;
   settled: number;
   total: number;
   /** Open questions, interactive turns that wait for the person, and a used-up budget. */
@@ -52,10 +55,11 @@ export function summarise(state: RunState): RunSummary {
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
     status: state.status,
-    verified: isVerified(state),
+    verified: state.status === 'done' && state.verified,
     nothingToVerify: flow.loops.every((loop) => loop.scratch),
     resumable: isResumable(state),
     undone: state.undoneBy !== undefined,
+    awaitsAdding: state.deliver === 'branch' && !state.discarded && hasQueue(state),
     settled: state.items.filter(isSettled).length,
     total: state.items.length,
     needsYou:

@@ -27,6 +27,9 @@ export const QUESTION_TITLES: Record<Question['kind'], string> = {
   weakened: 'The checks were changed',
   permission: 'The agent asks for permission',
   blocked: 'Something is in the way',
+  edits: 'You and the task changed the same lines',
+  'left-out': 'Some work is in no commit',
+  destination: 'Where should the work go?',
 };
 
 export function statusWords({

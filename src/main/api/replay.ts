@@ -4,11 +4,11 @@ import { frameAt } from '../engine/replay/frames';
 import { outlineOf } from '../engine/replay/indexes';
 import { searchRun } from '../engine/replay/search';
 import { turnDiff } from '../engine/replay/turn-diff';
-import { contextOf } from '../library/halted-runs';
 import { locateProject } from '../library/projects';
 import { readDiff } from '../library/sharing/diffs';
 import { isReplays } from '../library/sharing/replays';
 import { turnDiffEntry } from '../library/sharing/run-file';
+import { contextOf } from '../runs/afterwards';
 import { api, inProject } from './base';
 
 export const replay = {

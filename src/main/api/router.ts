@@ -14,6 +14,7 @@ import { stepIn } from './stepping-in';
 import { tasks } from './tasks';
 import { repository, setup } from './welcome';
 import { workflow } from './workflow';
+import { worktrees } from './worktrees';
 
 const areas = api.router({
   templates,
@@ -38,6 +39,7 @@ const areas = api.router({
   runs,
   sessions,
   tasks,
+  worktrees,
 });
 
 /** The window reaches it over a message port. The procedures that have a route are served over HTTP as well. */

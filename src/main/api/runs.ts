@@ -2,13 +2,15 @@ import type { Command } from '../../core/run/events';
 import { readPrompt, sessionFolder } from '../engine/context';
 import { Desk } from '../engine/desk';
 import { readRecording } from '../engine/playback';
-import { diffOf, recover } from '../engine/workspaces/afterwards';
-import { contextOf, itemIn, undoRun } from '../library/halted-runs';
 import { locateProject } from '../library/projects';
 import { storedDiff } from '../library/sharing/diffs';
 import { isReplays } from '../library/sharing/replays';
 import type { Studio } from '../library/studio';
 import { startLoop } from '../library/verified-task';
+import { discardRun, itemContextOf, undoRun } from '../runs/afterwards';
+import { diffOf } from '../workspace/changes';
+import { copyIntoProject } from '../workspace/left-out';
+import { recover } from '../workspace/undo';
 import { api, inProject, streamed, studioFor } from './base';
 
 async function send(
@@ -50,6 +52,9 @@ export const runs = {
       send(studio, input, { type: 'answered', item, accepted, text, choice, document }),
     ),
   ),
+  lookAgain: api.runs.lookAgain.handler(
+    inProject((studio, { item, ...input }) => send(studio, input, { type: 'looked-again', item })),
+  ),
   retry: api.runs.retry.handler(
     inProject((studio, { item, ...input }) => send(studio, input, { type: 'item-retried', item })),
   ),
@@ -59,16 +64,30 @@ export const runs = {
   diff: api.runs.diff.handler(
     inProject(async (studio, { project, run, item }) => {
       if (isReplays(studio.home, project)) return storedDiff(studio.runs(project), run, item);
-      const context = await contextOf(studio, project, run);
-      return diffOf(context, itemIn(context, item));
+      return diffOf(await itemContextOf(studio, project, run, item));
     }),
   ),
   recover: api.runs.recover.handler(
     inProject(async (studio, { project, run, item }) => {
-      const context = await contextOf(studio, project, run);
-      await studio.exclusively(project, () => recover(context, itemIn(context, item)));
+      const context = await itemContextOf(studio, project, run, item);
+      await studio.exclusively(project, () => recover(context));
     }),
   ),
+  copyLeftOut: api.runs.copyLeftOut.handler(
+    inProject(async (studio, { project, run, item }) => {
+      const context = await itemContextOf(studio, project, run, item);
+      copyIntoProject(
+        context,
+        context.item.leftOut.map(({ path }) => path),
+      );
+    }),
+  ),
+  add: api.runs.add.handler(
+    inProject(async (studio, { project, run }) => {
+      await studio.resume(project, run, { command: { type: 'delivery-chosen', deliver: 'merge' } });
+    }),
+  ),
+  discard: api.runs.discard.handler(inProject((studio, { project, run }) => discardRun(studio, project, run))),
   undo: api.runs.undo.handler(inProject((studio, { project, run }) => undoRun(studio, project, run))),
 };
 

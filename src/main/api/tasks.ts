@@ -1,8 +1,9 @@
-import { readTaskSetup, saveTaskConfig } from '../library/task-config';
+import { saveTaskConfig } from '../library/task-config';
 import { editTaskFile, undoTaskEdit } from '../library/task-edits';
 import { findTaskFiles, importTaskFile, taskFileName } from '../library/task-files';
 import { resetTasks, runTasks } from '../library/task-graph';
 import { previewStamp, previewTasks } from '../library/task-preview';
+import { readTaskSetup } from '../runs/task-setup';
 import { api, inProject } from './base';
 
 export const tasks = {
@@ -24,11 +25,13 @@ export const tasks = {
   import: api.tasks.import.handler(
     inProject((_, { project, name, content }) => importTaskFile(project, name, content)),
   ),
-  setup: api.tasks.setup.handler(inProject((_, { project }) => readTaskSetup(project))),
+  setup: api.tasks.setup.handler(
+    inProject(async (studio, { project }) => readTaskSetup(studio.home, project, await studio.env)),
+  ),
   configure: api.tasks.configure.handler(
-    inProject((_, { project, config }) => {
+    inProject(async (studio, { project, config }) => {
       saveTaskConfig(project, config);
-      return readTaskSetup(project);
+      return readTaskSetup(studio.home, project, await studio.env);
     }),
   ),
   run: api.tasks.run.handler(inProject(async (studio, input) => (await runTasks(studio, input)).id)),

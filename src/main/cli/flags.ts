@@ -15,6 +15,8 @@ export interface RunFlags {
   billing?: Billing;
   idleTimeout?: number;
   timeout?: number;
+  deliver?: 'merge' | 'branch';
+  inPlace?: boolean;
   json?: boolean;
 }
 
@@ -39,6 +41,13 @@ export function withRunFlags(command: Command): Command {
     )
     .option('--idle-timeout <duration>', 'end a process that is silent for this long, such as 10m', duration)
     .option('--timeout <duration>', 'end a process that runs for this long', duration)
+    .addOption(
+      new Option(
+        '--deliver <where>',
+        "merge puts each task on your branch; branch leaves the work on the run's own",
+      ).choices(['merge', 'branch']),
+    )
+    .addOption(new Option('--in-place', 'work in the folder itself, and commit nothing').conflicts('deliver'))
     .option('--json', 'print the outcome as JSON, and the progress on stderr');
 }
 
@@ -52,6 +61,8 @@ export function overridesOf({
   billing,
   idleTimeout,
   timeout,
+  deliver,
+  inPlace,
 }: RunFlags): Partial<RunSettings> {
   // With both flags, the command agent is the chain's last resort unless the chain places it.
   const agents = agentCommand ? [...new Set([...(agent ?? []), 'command'])] : agent;
@@ -65,6 +76,7 @@ export function overridesOf({
     billing,
     idleTimeoutMs: idleTimeout,
     timeoutMs: timeout,
+    deliver: inPlace ? 'in-place' : deliver,
   };
   return Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
 }

@@ -46,7 +46,7 @@ export async function follow(
     .then(finish)
     .finally(() => server.close());
   if (json) printJson(progressOf(state));
-  else print(`\n${closingSummary(state)}`);
+  else print(`\n${closingSummary(state, studio.runs(state.spec.project).folderOf(state.spec.id))}`);
   process.exitCode = exitCodeOf(state);
 }
 

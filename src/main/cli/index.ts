@@ -8,7 +8,7 @@ import { EXIT, print } from './terminal';
 /** The commands in the order of the help, by their names. Only the one that is asked for is loaded. */
 const COMMANDS: [names: string[], load: () => Promise<(program: Command) => void>][] = [
   [['loop'], async () => (await import('./loop-command')).addLoopCommand],
-  [['resume', 'sample'], async () => (await import('./run-commands')).addRunCommands],
+  [['resume', 'undo', 'sample'], async () => (await import('./run-commands')).addRunCommands],
   [['tasks'], async () => (await import('./task-commands')).addTaskCommands],
   [['workflow'], async () => (await import('./workflow-command')).addWorkflowCommand],
   [['init', 'run', 'e2e', 'status'], async () => (await import('./flow-commands')).addFlowCommands],

@@ -2,12 +2,15 @@ import type { Command } from 'commander';
 import { Problem } from '../../core/problem';
 import type { Command as RunCommand } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
+import { targetOf } from '../../core/run/work';
 import { locateProject, saveSettings } from '../library/projects';
 import { createSample, SAMPLE_TASK, sampleSettings } from '../library/sample';
+import { Studio } from '../library/studio';
 import { startLoop } from '../library/verified-task';
+import { undoRun } from '../runs/afterwards';
 import { count, overridesOf, type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
-import { print } from './terminal';
+import { print, printJson } from './terminal';
 
 interface AnswerFlags {
   answer?: string;
@@ -27,11 +30,31 @@ export function addRunCommands(program: Command): void {
         const project = locateProject('.');
         const runs = studio.runs(project);
         const { runs: listed, unreadable } = runs.list();
-        const id = run ?? listed.find((each) => each.resumable)?.id;
+        const id = run ?? listed.find((each) => each.resumable || (each.awaitsAdding && flags.deliver === 'merge'))?.id;
         if (!id) throw new Problem(unreadable.at(-1)?.message ?? 'This project has no run to resume.');
         return studio.resume(project, id, { overrides: overridesOf(flags), command: answerTo(runs.load(id), flags) });
       }),
     );
+
+  program
+    .command('undo')
+    .description('take back what a run made, and nothing else')
+    .argument('[run]', 'its id; by default the newest')
+    .option('--json', 'print JSON')
+    .action(async (run: string | undefined, { json }: { json?: boolean }) => {
+      const [studio, project] = [new Studio(), locateProject('.')];
+      const id = run ?? studio.runs(project).list().runs[0]?.id;
+      if (!id) throw new Problem('This project has no run to undo.');
+      await undoRun(studio, project, id);
+      const state = studio.runs(project).load(id);
+      const { undoneBy, spec } = state;
+      if (json) printJson({ run: id, commit: undoneBy ?? null });
+      else if (!undoneBy) print(`"${spec.title}" had added nothing to your project. Its branches are deleted.`);
+      else
+        print(
+          `"${spec.title}" is undone${spec.repository?.gitDir ? '' : `, by commit ${undoneBy.slice(0, 7)} on ${targetOf(state)}`}.`,
+        );
+    });
 
   program
     .command('sample')

@@ -1,8 +1,11 @@
 import { itemLabel } from '../../core/run/activity';
+import { LEFT_OUT_WORDS } from '../../core/run/holds';
 import { type Item, isSettled, PROJECT_SLOT, type Question, type RunState } from '../../core/run/state';
 import { blockedItems, isProven, summarise } from '../../core/run/summary';
 import { costWords, countWords, dollarWords, durationWords, statusWords } from '../../core/run/words';
+import { stillLeftOut } from '../../core/run/work';
 import { documentsOf } from '../engine/views/flow-files';
+import { leftOutFolder } from '../workspace/places';
 import { indented } from './terminal';
 
 const EVIDENCE_LINES = 20;
@@ -16,10 +19,13 @@ const HOW_TO_ANSWER: Record<Question['kind'], string> = {
   weakened: YES_OR_NO,
   permission: YES_OR_NO,
   blocked: '',
+  edits: ' --choose NUMBER',
+  'left-out': ' --choose NUMBER',
+  destination: ' --choose NUMBER',
 };
 
 /** What landed, the evidence, the cost, and what is left. */
-export function closingSummary(state: RunState): string {
+export function closingSummary(state: RunState, runFolder: string): string {
   const run = summarise(state);
   const tokens = run.spend.inputTokens + run.spend.outputTokens;
   const figures = [
@@ -36,10 +42,9 @@ export function closingSummary(state: RunState): string {
     figures.filter(Boolean).join(' · '),
     ...[...proofs].map((command) => `Passed: ${command}`),
     ...state.items.flatMap((item) => item.commits).map(({ id, subject }) => `Landed: ${id.slice(0, 7)} ${subject}`),
-    ...state.items.flatMap((item) => item.left).map((path) => `Not committed, because you had edited it too: ${path}`),
-    ...state.items.map(
-      (item) => item.left.length > 0 && item.backup && `Your edits as they were are kept in git as ${item.backup}`,
-    ),
+    ...state.items.flatMap((item) => leftOutLines(item, runFolder)),
+    run.awaitsAdding &&
+      `The work is on the branch ${state.spec.branch}. To add it to your project: ralph-studio resume ${run.id} --deliver merge`,
     ...documentsOf(state).map(({ path }) => `Written: ${path}`),
     ...state.items.flatMap(whatIsLeft),
     blocked > 0 && `${countWords(blocked, 'task')} cannot start until that is done.`,
@@ -51,6 +56,12 @@ export function closingSummary(state: RunState): string {
     .join('\n');
 }
 
+function leftOutLines(item: Item, runFolder: string): string[] {
+  const lines = stillLeftOut(item).map(({ path, why }) => `Left out, because ${LEFT_OUT_WORDS[why]}: ${path}`);
+  const shown = item.question?.kind === 'left-out' ? [] : lines.slice(0, EVIDENCE_LINES);
+  return lines.length ? [...shown, `What was left out is kept in ${leftOutFolder({ runFolder, item })}`] : [];
+}
+
 function whatIsLeft(item: Item): string[] {
   const problem = item.question?.text ?? item.trouble;
   const output = item.question ? item.question.output : item.evidence?.output;
@@ -60,7 +71,7 @@ function whatIsLeft(item: Item): string[] {
   if (document) lines.push(indented(document.text));
   lines.push(
     ...options.map(({ title, text, tradeoffs }, at) =>
-      indented(`${at + 1}. ${title}\n${text}\nTrade-offs: ${tradeoffs}`),
+      indented(`${at + 1}. ${title}\n${text}${tradeoffs && `\nTrade-offs: ${tradeoffs}`}`),
     ),
   );
   if (item.branch) lines.push(`The unlanded work of "${item.title}" is on the branch ${item.branch}`);

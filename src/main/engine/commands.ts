@@ -1,19 +1,29 @@
+// The project's own commands: its checks, its set-up and its hooks.
 import { stageOf } from '../../core/flow/flow';
-import type { Outcome, Step, Weakening } from '../../core/run/events';
+import type { Outcome, Step } from '../../core/run/events';
 import { checksFor } from '../../core/run/routes';
-import { visitOf } from '../../core/run/state';
+import { durationWords } from '../../core/run/words';
 import { aside } from '../agents/story';
-import { status } from '../system/git/status';
 import { SHELL } from '../system/platform';
+import type { HookRunner } from '../workspace/hooks';
+import { findWeakenings } from '../workspace/inspection';
+import { itemEnvironment, seatOf, workFolder, workOf } from '../workspace/places';
+import { settingUp } from '../workspace/set-up';
+import { noteUse, show } from '../workspace/worktree';
 import type { StepContext } from './context';
-import { runSession, type SessionEnd } from './session';
-import { dirtyPaths, findWeakenings, treeOf } from './workspaces/inspection';
-import { itemEnvironment, workCheckout, workFolder } from './workspaces/places';
+import { Excerpt } from './excerpt';
+import { runSession, type SessionEnd, type SessionRequest } from './session';
 
 /** Nobody is at the keyboard: no watch mode, no pager. */
 const UNATTENDED = { CI: 'true', PAGER: 'cat', GIT_PAGER: 'cat' };
 
-function runCommand(context: StepContext, id: number, command: string): Promise<SessionEnd> {
+function runCommand(
+  context: StepContext,
+  id: number,
+  command: string,
+  own: Partial<SessionRequest> = {},
+): Promise<SessionEnd> {
+  if (context.item.work) noteUse(seatOf(context));
   return runSession(context, {
     id,
     title: command,
@@ -21,58 +31,75 @@ function runCommand(context: StepContext, id: number, command: string): Promise<
     program: SHELL,
     args: ['-c', command],
     cwd: workFolder(context),
-    env: { ...itemEnvironment(context), ...UNATTENDED },
+    ...own,
+    env: { ...itemEnvironment(context), ...(own.env ?? UNATTENDED) },
   });
 }
 
 export async function runCheck(context: StepContext, step: Extract<Step, { kind: 'check' }>): Promise<Outcome> {
   const { state, item } = context;
+  const { work } = item;
+  // One check may build what the next one needs.
+  if (work && item.checks.length === 0) await show(context, work);
   const checks = checksFor(state, item);
-  const isJudging =
-    state.spec.repository && item.phase === 'check' && stageOf(state.spec.flow, item).check?.expect === 'pass';
   const hasFailed = item.checks.some((check) => check.exitCode !== 0);
-  const decides = isJudging && !hasFailed && item.checks.length === checks.length - 1;
-  const isRetry = isJudging && !hasFailed && visitOf(item) > 1;
+  const isJudging =
+    work && !hasFailed && item.phase === 'check' && stageOf(state.spec.flow, item).check?.expect === 'pass';
   const commands = [...state.settings.checks, ...checks].map((check) => check.command);
-  const look = async (): Promise<{ weakenings: Weakening[]; tree?: string }> => {
-    const dirty = await dirtyPaths(context);
-    // A first try usually passes, and then nobody asks for its tree.
-    const [weakenings, tree] = await Promise.all([
-      decides ? findWeakenings(context, commands, dirty) : [],
-      isRetry ? treeOf(context, dirty) : undefined,
-    ]);
-    return { weakenings, tree };
-  };
   // Side by side, so that looking costs no time. Both have to end before the step does.
-  const [ran, looked] = await Promise.allSettled([
+  const [ran, found] = await Promise.allSettled([
     runCommand(context, step.session, step.check.command),
-    decides || isRetry ? look() : undefined,
+    isJudging && item.checks.length === checks.length - 1 ? findWeakenings(context, commands) : [],
   ]);
   if (ran.status === 'rejected') throw ran.reason;
   const { cause, exitCode, excerpt: output } = ran.value;
   if (cause === 'stop') return { type: 'step-interrupted' };
   if (cause === 'exit' && exitCode === 0) {
-    if (looked.status === 'rejected') throw looked.reason;
-    return {
-      type: 'check-ended',
-      exitCode,
-      output,
-      weakenings: looked.value?.weakenings.length ? looked.value.weakenings : undefined,
-    };
+    if (found.status === 'rejected') throw found.reason;
+    const weakenings = found.value.map((each) => ({ ...each, patch: Excerpt.of(each.patch) }));
+    return { type: 'check-ended', exitCode, output, weakenings: weakenings.length ? weakenings : undefined };
   }
-  const known = looked.status === 'fulfilled' ? looked.value?.tree : undefined;
-  const tree = isJudging && !hasFailed ? (known ?? (await treeOf(context).catch(() => undefined))) : undefined;
-  // A check that we had to end has not passed, even if it exits with 0 when told to go.
-  return { type: 'check-ended', exitCode: cause === 'exit' ? exitCode : undefined, output, tree };
+  return {
+    type: 'check-ended',
+    // A check that we had to end has not passed, even if it exits with 0 when told to go.
+    exitCode: cause === 'exit' ? exitCode : undefined,
+    output,
+    tree: isJudging ? work.files : undefined,
+  };
 }
 
 export async function runSetup(context: StepContext, step: Extract<Step, { kind: 'setup' }>): Promise<Outcome> {
-  const { cause, exitCode, excerpt } = await runCommand(context, step.session, step.command);
-  if (cause === 'stop') return { type: 'step-interrupted' };
-  if (cause !== 'exit' || exitCode !== 0) {
-    const message = `The set-up command "${step.command}" failed. Mend or clear it in the task settings, then try again.`;
-    return { type: 'step-blocked', message, output: excerpt };
-  }
-  const { dirty } = await status(workCheckout(context), 'folders');
-  return { type: 'setup-ended', created: dirty.filter((each) => each.isNew).map((each) => each.path) };
+  await show(context, workOf(context));
+  let end: SessionEnd | undefined;
+  await settingUp(context, async ({ env }) => {
+    end = await runCommand(context, step.session, step.command, { env: { ...UNATTENDED, ...env } });
+    return end.cause === 'exit' && end.exitCode === 0;
+  });
+  if (end?.cause === 'stop') return { type: 'step-interrupted' };
+  if (end?.cause === 'exit' && end.exitCode === 0) return { type: 'setup-ended' };
+  const message = `The set-up command "${step.command}" failed. Mend or clear it in Settings, then try again. If this project cannot work in a copy, choose to work in place.`;
+  return { type: 'step-blocked', message, output: end?.excerpt };
+}
+
+export function hookRunner(context: StepContext, session: number): HookRunner {
+  return async (args, cwd) => {
+    // Without CI, which makes many hooks step aside.
+    const request = { program: 'git', args, cwd, env: { PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: ':' } };
+    const { cause, excerpt: output } = await runCommand(context, session, 'git commit', request);
+    if (cause === 'exit') return { output };
+    if (cause === 'stop') return { output, ended: { type: 'step-interrupted' } };
+    const { idleTimeoutMs, timeoutMs } = context.state.settings;
+    const limit =
+      cause === 'idle'
+        ? `was silent for ${durationWords(idleTimeoutMs)}`
+        : `ran past the time limit of ${durationWords(context.item.timeoutMs ?? timeoutMs)}`;
+    return {
+      output,
+      ended: {
+        type: 'step-blocked',
+        message: `A git hook of this project ${limit}, and was ended. Mend it, then try again.`,
+        output,
+      },
+    };
+  };
 }

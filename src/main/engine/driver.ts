@@ -3,11 +3,16 @@ import { refusalOf } from '../../core/run/commands';
 import { decide } from '../../core/run/decide';
 import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/events';
 import { isActive, itemOf, type RunState } from '../../core/run/state';
+import { writesViews } from '../../core/run/work';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
+import { nestedEnvFiles } from '../system/known-secrets';
 import type { Runner } from '../system/pty';
 import { startReaper } from '../system/reaper';
 import { endTree, treeVariable } from '../system/tree';
+import type { RunContext } from '../workspace/places';
+import { tidyBranches } from '../workspace/run-branch';
+import { Surveyor } from '../workspace/survey';
 import type { Echo } from './context';
 import { FlowBackup } from './flow-backup';
 import type { Journal } from './journal';
@@ -15,13 +20,10 @@ import { maskOutcome } from './masking';
 import type { Person } from './person';
 import { PlanSource } from './plan-source';
 import { perform } from './steps';
-import { TaskSource } from './task-source';
+import { type TaskSource, taskSourcesOf } from './task-source';
 import { TrackerSource } from './tracker-source';
 import { FileViews } from './views/file-views';
 import { ViewWriter } from './views/view-writer';
-import type { RunContext } from './workspaces/places';
-import { dirtyInProject } from './workspaces/project-folder';
-import { removeIdleWorktrees, removeSpareWorktrees } from './workspaces/worktree-folders';
 
 /** How often task files are looked at, and the clock, which runs on while the computer sleeps. */
 const POLL_MS = 250;
@@ -53,7 +55,9 @@ export class Driver {
   private readonly others: (TrackerSource | PlanSource)[];
   private readonly backup: FlowBackup;
   private readonly files: FileViews;
-  private readonly views = new ViewWriter(() => this.catchUp());
+  private readonly views = new ViewWriter(() => this.writeViews());
+  private readonly surveyor = new Surveyor(() => this.context());
+  private readonly envFiles: string[];
   private wake: () => void = () => undefined;
   /** Set when the driver has to let go without a word in the journal, which leaves the run interrupted. */
   private abandoned?: { error?: unknown };
@@ -61,9 +65,8 @@ export class Driver {
   constructor(options: DriverOptions) {
     this.options = options;
     const { state } = this;
-    this.sources = state.spec.flow.loops.flatMap(({ key, taskFile }) =>
-      taskFile && !state.spec.branchedFrom ? new TaskSource(state, key, taskFile) : [],
-    );
+    this.sources = taskSourcesOf(state);
+    this.envFiles = nestedEnvFiles(state.spec.project);
     this.others = state.spec.flow.loops.flatMap((loop) =>
       loop.classic ? new TrackerSource(state.spec.project, loop) : [],
     );
@@ -119,6 +122,8 @@ export class Driver {
     if (decision.kind === 'halt') return this.halt(decision.status);
     if (decision.kind === 'wait') return this.sleep(Math.min(POLL_MS, (decision.until ?? Infinity) - Date.now()));
     this.record(decision.fact);
+    // What a classic loop has left in the folder is there for the loops after it.
+    if (decision.fact.type === 'loop-completed') this.surveyor.forget();
     if (decision.fact.type === 'step-started') this.act(decision.fact.item, decision.fact.step);
   }
 
@@ -129,6 +134,8 @@ export class Driver {
     const context = {
       ...this.context(),
       item: itemOf(this.state, key),
+      survey: () => this.surveyor.survey(),
+      envFiles: this.envFiles,
       runner: this.options.runner,
       person: this.options.person,
       echo: this.options.echo,
@@ -154,16 +161,16 @@ export class Driver {
   }
 
   private async halt(status: HaltStatus): Promise<void> {
+    // Now, so that the record of it does not make the run decide again.
+    this.writeMarks();
     const decidedOn = this.state;
-    // A run that is only waiting keeps its worktrees, and their set-up with them.
     const isOver = status !== 'paused' && status !== 'waiting';
-    const [trouble] = isOver
-      ? await Promise.all([removeIdleWorktrees(this.context()).catch(messageOf), this.views.flush()])
-      : [];
-    const dirty = await dirtyInProject(this.context()).catch(() => undefined);
+    const [trouble] = await Promise.all([isOver && tidyBranches(this.context()).catch(messageOf), this.views.flush()]);
+    // The run's branch may be gone now, and is made again if the run goes on after all.
+    this.surveyor.forget();
     if (this.state !== decidedOn || this.abandoned) return;
-    if (trouble) this.record({ type: 'warned', message: `A worktree of this run was left in place: ${trouble}` });
-    this.record({ type: 'run-halted', status, dirty });
+    if (trouble) this.record({ type: 'warned', message: `A branch of this run was left in place: ${trouble}` });
+    this.record({ type: 'run-halted', status });
     this.options.journal.sync();
   }
 
@@ -180,24 +187,31 @@ export class Driver {
       for (const fact of source.poll(this.state)) this.record(fact);
   }
 
-  /** What can wait for a lull. */
-  private catchUp(): Promise<void> {
-    if (this.state.status === 'running' && !this.abandoned) this.track(removeSpareWorktrees(this.context()));
-    return this.writeViews();
-  }
-
   private async writeViews(): Promise<void> {
+    this.writeMarks();
     try {
-      if (this.state.spec.flow.views.includes('task-marks'))
-        for (const source of this.sources) source.writeMarks(this.state);
       await this.files.write(this.state);
     } catch (error) {
-      const message = `A progress file could not be written: ${causeOf(error)}`;
-      try {
-        if (!this.abandoned && !this.state.warnings.includes(message)) this.record({ type: 'warned', message });
-      } catch (fatal) {
-        this.abandon(fatal);
-      }
+      this.warnOfView(error);
+    }
+  }
+
+  private writeMarks(): void {
+    if (!writesViews(this.state) || !this.state.spec.flow.views.includes('task-marks')) return;
+    try {
+      const items = this.sources.flatMap((source) => source.writeMarks(this.state));
+      if (items.length && isActive(this.state.status) && !this.abandoned) this.record({ type: 'items-ticked', items });
+    } catch (error) {
+      this.warnOfView(error);
+    }
+  }
+
+  private warnOfView(error: unknown): void {
+    const message = `A progress file could not be written: ${causeOf(error)}`;
+    try {
+      if (!this.abandoned && !this.state.warnings.includes(message)) this.record({ type: 'warned', message });
+    } catch (fatal) {
+      this.abandon(fatal);
     }
   }
 

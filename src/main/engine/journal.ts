@@ -4,7 +4,9 @@ import { writeFileSync as writeAtomically } from 'atomically';
 import { messageOf, Problem } from '../../core/problem';
 import { apply } from '../../core/run/apply';
 import { type Fact, JOURNAL_VERSION, type RunEvent } from '../../core/run/events';
+import { judge } from '../../core/run/judge';
 import type { RunState } from '../../core/run/state';
+import { version1Reader } from '../../core/run/version-1';
 import { restrictDataFolder } from '../system/data-folder';
 import { causeOf, readBytes, sizeOf } from '../system/files';
 import { PRIVATE_FILE } from '../system/private-files';
@@ -22,6 +24,8 @@ export class JournalReader {
   /** The end of the last whole line. */
   offset = 0;
   lines = 0;
+  /** For as long as the lines are of version 1. */
+  private migrate?: (line: object) => RunEvent;
 
   constructor(runFolder: string) {
     this.path = journalPath(runFolder);
@@ -62,10 +66,16 @@ export class JournalReader {
     }
     if (this.lines > 1) {
       if (entry?.seq !== this.lines - 1) throw this.damage(this.lines, 'an event is missing or out of order');
-      return [entry as RunEvent];
+      if (entry.type === 'run-upgraded') this.migrate = undefined;
+      try {
+        return [this.migrate?.(entry) ?? (entry as RunEvent)];
+      } catch (error) {
+        throw this.damage(this.lines, messageOf(error));
+      }
     }
     if (entry?.format !== JOURNAL_HEADER.format) throw this.damage(1, 'it has no header');
-    if (entry.version !== JOURNAL_VERSION)
+    if (entry.version === 1) this.migrate = version1Reader();
+    else if (entry.version !== JOURNAL_VERSION)
       throw new Problem(`${this.path} was written by a newer Ralph Studio. Update to open it.`);
     return [];
   }
@@ -84,12 +94,10 @@ export class Journal {
   private file: number;
   private seq: number;
 
-  /** The opening facts appear all at once, so that no crash leaves half a run. */
-  static create(runFolder: string, opening: Fact[]): RunEvent[] {
-    const events = opening.map((fact, index) => ({ seq: index + 1, at: Date.now(), ...fact }));
+  /** The opening events appear all at once, so that no crash leaves half a run. */
+  static create(runFolder: string, events: RunEvent[]): void {
     const lines = [JOURNAL_HEADER, ...events].map((line) => `${JSON.stringify(line)}\n`);
     writeAtomically(journalPath(runFolder), lines.join(''), PRIVATE_FILE);
-    return events;
   }
 
   constructor(runFolder: string) {
@@ -103,9 +111,8 @@ export class Journal {
   }
 
   append(fact: Fact): RunEvent {
-    const event = { seq: this.seq + 1, at: Date.now(), ...fact };
-    // Applied first: an event that cannot be folded must never be written.
-    const state = apply(this.state, event);
+    // Judged first: an event that cannot be folded must never be written.
+    const { event, state } = judge(this.state, fact, this.seq + 1, Date.now());
     this.guard(() => {
       const size = this.restoreIfDeleted();
       try {

@@ -16,8 +16,8 @@ const FILE_BYTES = 16 * 2 ** 20;
 /** A permission is journalled masked, but has to be granted as it was asked for. After a restart the agent asks once more. */
 const askedFor = new Map<string, string>();
 
-export function maskerOf({ state, env }: Pick<StepContext, 'state' | 'env'>): Masker {
-  return new Masker(knownSecrets(env, state.spec.project, state.settings.copyFiles));
+export function maskerOf({ state, env, envFiles }: Pick<StepContext, 'state' | 'env' | 'envFiles'>): Masker {
+  return new Masker(knownSecrets(env, state.spec.project, [...envFiles, ...(state.settings.copyFiles ?? [])]));
 }
 
 export function maskOutcome(context: StepContext, outcome: Outcome): Outcome {

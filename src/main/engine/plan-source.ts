@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { WORKFLOW_PATHS } from '../../core/flow/view-paths';
 import { plainText } from '../../core/formats/line-ends';
 import { LIMITS } from '../../core/limits';
 import { messageOf } from '../../core/problem';
@@ -7,7 +8,6 @@ import { latestDocument } from '../../core/run/documents';
 import type { Fact } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import { inside, readText, stampOf } from '../system/files';
-import { WORKFLOW_PATHS } from './views/paths';
 import { currentItem } from './views/workflow-files';
 
 const [PLAN_FILE] = WORKFLOW_PATHS.plan;

@@ -11,10 +11,10 @@ import type { AgentResult, Document } from '../../core/run/events';
 import { labelled } from '../../core/run/notes';
 import { readText } from '../system/files';
 import { git } from '../system/git/git';
+import { workFolder } from '../workspace/places';
 import type { StepContext } from './context';
 import { Excerpt } from './excerpt';
 import { documentPath } from './prompts/contract';
-import { workFolder } from './workspaces/places';
 
 const words = z.string('give one piece of text').trim().min(1, 'it cannot be empty');
 const list = z.preprocess(

@@ -1,36 +1,34 @@
 import { messageOf, Problem } from '../../core/problem';
 import type { Outcome, Step } from '../../core/run/events';
-import { inWorktree } from '../../core/run/state';
 import { causeOf } from '../system/files';
 import { GitError } from '../system/git/git';
-import { runCheck, runSetup } from './commands';
+import { commit } from '../workspace/commit';
+import { guard, takeBaseline } from '../workspace/guard';
+import { land } from '../workspace/landing';
+import { prepare } from '../workspace/prepare';
+import { replay } from '../workspace/replay';
+import { drop, shelve } from '../workspace/shelf';
+import { hookRunner, runCheck, runSetup } from './commands';
 import type { StepContext } from './context';
 import { deliver } from './deliver';
 import { Excerpt } from './excerpt';
 import { takeTurn } from './turn';
-import { drop, guard, takeBaseline } from './workspaces/guard';
-import { land, merge } from './workspaces/landing';
-import { projectFolder } from './workspaces/project-folder';
-import { worktree } from './workspaces/worktree';
 
 /** Carries out a step. Any step may be repeated after a crash, and whatever goes wrong becomes a question. */
 export async function perform(context: StepContext, step: Step): Promise<Outcome> {
   try {
-    return await dispatch(context, step);
+    const outcome = await dispatch(context, step);
+    return outcome.type === 'merge-conflicted' ? { ...outcome, output: Excerpt.of(outcome.output) } : outcome;
   } catch (error) {
-    if (context.signal.aborted && step.kind === 'commit') return { type: 'step-interrupted' };
     const message = error instanceof Problem ? messageOf(error) : `This step could not be done: ${causeOf(error)}`;
     return { type: 'step-blocked', message, output: error instanceof GitError ? Excerpt.of(error.output) : undefined };
   }
 }
 
-function dispatch(context: StepContext, step: Step): Promise<Outcome> {
-  const workspace = inWorktree(context.item) ? worktree : projectFolder;
+function dispatch(context: StepContext, step: Step): Outcome | Promise<Outcome> {
   switch (step.kind) {
     case 'prepare':
-    case 'commit':
-    case 'shelve':
-      return workspace[step.kind](context);
+      return prepare(context);
     case 'setup':
       return runSetup(context, step);
     case 'turn':
@@ -41,13 +39,17 @@ function dispatch(context: StepContext, step: Step): Promise<Outcome> {
       return takeBaseline(context);
     case 'guard':
       return guard(context);
+    case 'commit':
+      return commit(context, step.session ? hookRunner(context, step.session) : undefined);
+    case 'merge':
+      return replay(context);
+    case 'land':
+      return land(context, step.commit);
+    case 'shelve':
+      return shelve(context);
     case 'drop':
       return drop(context);
     case 'deliver':
       return deliver(context);
-    case 'merge':
-      return merge(context);
-    case 'land':
-      return land(context, step.commit);
   }
 }

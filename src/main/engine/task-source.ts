@@ -13,6 +13,13 @@ import { itemSpecOf, readLoopTasks, readTaskText, writeTaskText } from './task-f
 /** A file that has lost something, or cannot be read, may be half written. It has to stay so for this long to be believed. */
 const SETTLING_MS = 1000;
 
+export function taskSourcesOf(state: RunState): TaskSource[] {
+  const { flow, branchedFrom } = state.spec;
+  return flow.loops.flatMap(({ key, taskFile }) =>
+    taskFile && !branchedFrom ? new TaskSource(state, key, taskFile) : [],
+  );
+}
+
 /** Keeps a loop and its task file in step: the person's edits come in, and the run's marks go out. */
 export class TaskSource {
   private readonly project: string;
@@ -75,21 +82,24 @@ export class TaskSource {
     };
   }
 
-  writeMarks(state: RunState): void {
+  /** Gives the keys of the finished items whose tick is in the file now, and not yet in the journal. */
+  writeMarks(state: RunState): string[] {
     // An edit that has not been read yet must not be written over.
-    if (this.currentStamp() !== this.stamp) return;
+    if (this.currentStamp() !== this.stamp) return [];
     const items = state.items.filter((item) => item.loop === this.loop && this.marks.has(item.id));
     const stale = new Map(
       items.map((item) => [item.id, markOf(state, item)] as const).filter(([id, mark]) => this.marks.get(id) !== mark),
     );
-    if (stale.size === 0) return;
+    const ticked = items.filter((item) => item.status === 'done' && !item.mark && !item.isTicked).map(({ key }) => key);
+    if (stale.size === 0) return ticked;
 
     const text = readTaskText(this.project, this.file);
     const marked = writeMarks(this.file, text, stale);
-    if (this.currentStamp() !== this.stamp) return;
+    if (this.currentStamp() !== this.stamp) return [];
     if (marked !== text) writeTaskText(this.project, this.file, marked);
     this.stamp = this.currentStamp();
     for (const [id, mark] of stale) this.marks.set(id, mark);
+    return ticked;
   }
 
   private currentStamp(): string {

@@ -11,6 +11,9 @@ import { EVENTS_VARIABLE } from '../agents/hook-events';
 import { absenceOf, adapterOf } from '../agents/registry';
 import { inside, readText } from '../system/files';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
+import { closeOwnTurn, openTurn } from '../workspace/capture';
+import { diffSoFar } from '../workspace/inspection';
+import { itemEnvironment, workFolder } from '../workspace/places';
 import { classicResult, isClassicTurnOver } from './classic-result';
 import { promptPath, type StepContext, sessionFolder } from './context';
 import { eventsFolder } from './conversation';
@@ -22,17 +25,25 @@ import { readResult } from './result';
 import { runSession, type SessionEnd } from './session';
 import { trackerText } from './tracker-source';
 import { requestFor, type TurnStep, usageOf } from './turn-terms';
-import { keepBoundary } from './workspaces/boundaries';
-import { diffSoFar } from './workspaces/inspection';
-import { itemEnvironment, workFolder } from './workspaces/places';
 
 const COMMAND_NOT_FOUND = 127;
 const TAKEN_OVER =
   'The person has interrupted you and is now at this terminal. Say in a sentence or two where you stand, then wait for them. Write no result file: you will be told when to carry on by yourself.';
 const FINISHED = { status: 'done', summary: 'The person ended this turn.' };
 
-/** One agent's turn. Only the result file that it writes in this very session can make it count. */
+/** One agent's turn, with the files that it left, however it ended. */
 export async function takeTurn(context: StepContext, step: TurnStep): Promise<Outcome> {
+  if (!context.item.work) return runAgent(context, step);
+  await openTurn(context, step.session);
+  const outcome = await runAgent(context, step);
+  const findings = await closeOwnTurn(context);
+  if (findings || outcome.type !== 'turn-ended') return { ...outcome, ...findings };
+  const failure = { kind: 'crash' as const, message: 'Its copy of the project was deleted' };
+  return { ...outcome, result: undefined, failure, isLost: true };
+}
+
+/** Only the result file that it writes in this very session can make a turn count. */
+async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> {
   const { state, item } = context;
   const absence = absenceOf(step.agent, state.settings, context.env);
   if (absence) return { type: 'turn-ended', failure: { kind: 'missing', message: absence }, tools: {} };
@@ -51,12 +62,10 @@ export async function takeTurn(context: StepContext, step: TurnStep): Promise<Ou
   if (step.isTakeover && !tui) return { type: 'step-interrupted', conversation: step.resume };
   // A conversation that never came to a result may not have taken in its first prompt.
   const isResumed = state.sessions.some((each) => step.resume && each.conversation === step.resume && each.result);
-  const [prompt] = await Promise.all([
+  const prompt =
     step.isTakeover && step.resume
       ? TAKEN_OVER
-      : promptFor(context, { resultPath, isInteractive: tui !== undefined, isResumed }),
-    keepBoundary(context, step.session).catch(() => undefined),
-  ]);
+      : await promptFor(context, { resultPath, isInteractive: tui !== undefined, isResumed });
   writeFileSync(promptPath(folder), prompt, PRIVATE_FILE);
 
   const trackerBefore = loop.classic ? trackerText(state.spec.project, loop) : '';

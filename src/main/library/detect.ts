@@ -1,5 +1,5 @@
 // What a project's own files say about how it is checked and set up. Nothing here runs any of it.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECK_NAMES, type Check, type CheckName } from '../../core/flow/checks';
 import { LIMITS } from '../../core/limits';
@@ -127,25 +127,4 @@ export function detectChecks(project: string): { checks: Check[]; notices: strin
     return command ? [{ name, command }] : [];
   });
   return { checks, notices };
-}
-
-/** What a new worktree lacks, being only what git tracks. */
-export function detectSetup(project: string): { setupCommand: string; copyFiles: string[] } {
-  const folder = folderAt(project);
-  const isManaged = folder.has('uv.lock', 'poetry.lock');
-  const commands = [
-    installCommand(folder),
-    folder.has('uv.lock') && 'uv sync',
-    folder.has('poetry.lock') && 'poetry install',
-  ];
-  const isLocal = (name: string): boolean =>
-    /^\.env(\.(?!example$|sample$|template$).+)?$/.test(name) || (name === '.venv' && !isManaged);
-  return { setupCommand: commands.filter(Boolean).join(' && '), copyFiles: readdirSync(project).filter(isLocal) };
-}
-
-function installCommand(folder: Folder): string | undefined {
-  if (!/"(dependencies|devDependencies|workspaces)"\s*:\s*[{[]\s*"/.test(folder.read('package.json'))) return undefined;
-  const manager = nodeManager(ownFolder(folder.path));
-  if (manager !== 'npm') return `${manager} install`;
-  return folder.has('package-lock.json') ? 'npm ci' : 'npm install --no-package-lock';
 }

@@ -68,5 +68,6 @@ export async function startRepository(checkout: Checkout, seen: string[]): Promi
   await git(checkout, ['add', '--force', ...args], { input });
   await git(checkout, [...signer, 'commit', '-q', '--only', '--allow-empty', '-m', 'Start the project', ...args], {
     input,
+    runsHooks: true,
   });
 }

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { commandsOf } from '../../core/flow/commands';
 import type { Flow } from '../../core/flow/flow';
+import { settingsFor } from '../runs/settings';
+import { detectSetup } from '../workspace/setup';
 import { detectChecks } from './detect';
-import { projectHome } from './projects';
-import { settingsFor } from './run-settings';
+import { projectHome, readSettings } from './projects';
 import { readStored, writeStored } from './stored';
 
 const approvalsSchema = z.object({ flows: z.array(z.tuple([z.string(), z.array(z.string())])).default([]) });
@@ -17,11 +18,14 @@ export function reviewCommands(home: string, project: string, flow: Flow): { com
     project,
     title: flow.name,
     flow,
+    branch: '',
     notices: [],
     detectedChecks: detectChecks(project).checks,
     overrides: {},
   });
-  const commands = [...new Set([setupCommand, ...commandsOf(flow, checks)].filter(Boolean))];
+  const isSetUp = readSettings(home, project).deliver !== 'in-place' && flow.loops.some((loop) => !loop.classic);
+  const setup = isSetUp ? detectSetup({ root: project, prefix: '', original: project }, {}, setupCommand).command : '';
+  const commands = [...new Set([setup, ...commandsOf(flow, checks)].filter(Boolean))];
   const seen = readApprovals(home, project).get(flow.name) ?? [];
   return { commands, approved: commands.every((command) => seen.includes(digestOf(command))) };
 }

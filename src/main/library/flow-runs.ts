@@ -1,15 +1,15 @@
-import { type Flow, type Loop, needsWorktree, upstreamOf } from '../../core/flow/flow';
+import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
 import { Problem } from '../../core/problem';
-import type { Fact, ItemSpec, RunSettings } from '../../core/run/events';
+import type { Fact, ItemSpec, RunSettings, RunSpec } from '../../core/run/events';
 import { ownItems } from '../../core/run/items';
 import { isActive, isSettled, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { titleOf } from '../../core/run/words';
 import { itemSpecOf, readLoopTasks } from '../engine/task-file';
+import { closeRun } from '../runs/afterwards';
+import { startRun } from '../runs/start';
 import { addItem } from './flow-files';
-import { discardRun } from './halted-runs';
 import { findLoop, loadFlow } from './load-flow';
-import { listingsOf, newRunSpec } from './new-run';
 import type { ActiveRun, Studio } from './studio';
 
 export interface FlowRequest {
@@ -44,24 +44,14 @@ export async function runFlow(studio: Studio, request: FlowRequest): Promise<Act
     return studio.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
   }
 
-  const spec = await newRunSpec(
-    studio,
-    project,
-    flow,
-    [flow.name, only?.classic && only.name].filter(Boolean).join(': '),
-    overrides,
-  );
-  const guarded = flow.loops.find((loop) => needsWorktree({ ...loop, scratch: false }));
-  if (guarded && !spec.repository) {
-    throw new Problem(`The rules of the loop "${guarded.name}" are enforced with git. ${spec.notices[0]}`);
-  }
-  const itemsOf = (loop: Loop): ItemSpec[] =>
+  const title = [flow.name, only?.classic && only.name].filter(Boolean).join(': ');
+  const itemsOf = (loop: Loop, spec: RunSpec): ItemSpec[] =>
     loop.taskFile
       ? readLoopTasks(spec, loop).map(itemSpecOf)
       : ownItems(loop, 1, task).map((item) =>
           task && loop === inputLoop(flow) ? { ...item, title: titleOf(task) } : item,
         );
-  return studio.start(spec, listingsOf(flow, itemsOf), prelude);
+  return startRun(studio, { project, flow, title, items: itemsOf, overrides, prelude });
 }
 
 export function unfinishedFlowRun(studio: Studio, project: string, flow: string): RunSummary | undefined {
@@ -73,7 +63,7 @@ export async function closeFlowRun(studio: Studio, project: string, flow: string
   const unfinished = unfinishedFlowRun(studio, project, flow);
   if (unfinished && isActive(unfinished.status))
     throw new Problem(`The flow "${flow}" is running. Stop it first.`, 'conflict');
-  if (unfinished) await discardRun(studio, project, unfinished.id);
+  if (unfinished) await closeRun(studio, project, unfinished.id);
 }
 
 function inputLoop({ loops }: Flow): Loop | undefined {

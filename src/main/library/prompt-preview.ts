@@ -3,15 +3,16 @@ import type { PreviewInput, PromptPreview } from '../../core/api/prompts';
 import { type Loop, loopOf, stageOf } from '../../core/flow/flow';
 import type { ItemSpec, RunSpec } from '../../core/run/events';
 import { ownItems } from '../../core/run/items';
+import { judgeAll } from '../../core/run/judge';
 import { type Item, itemKey, itemOf } from '../../core/run/state';
 import { readLinkedFile } from '../engine/linked-file';
 import { buildPrompt } from '../engine/prompts/prompt';
 import { readSkills } from '../engine/prompts/skills';
 import { itemSpecOf, readLoopTasks } from '../engine/task-file';
+import { settingsFor } from '../runs/settings';
+import { privateRepository } from '../workspace/private-repository';
 import { EXAMPLE_TASK, flowOfDraft } from './draft-flow';
-import { draftOf } from './new-run';
-import { readProject } from './projects';
-import { settingsFor } from './run-settings';
+import { projectHome, readProject } from './projects';
 import type { Studio } from './studio';
 
 const ITEMS_OFFERED = 200;
@@ -27,7 +28,8 @@ export async function previewPrompt(studio: Studio, input: PreviewInput): Promis
     project,
     title: '',
     flow,
-    repository,
+    repository: repository ?? privateRepository(projectHome(studio.home, project), project),
+    branch: '',
     notices: [],
     detectedChecks,
     overrides: {},
@@ -35,10 +37,13 @@ export async function previewPrompt(studio: Studio, input: PreviewInput): Promis
 
   const items = itemsOf(spec, loop, input).slice(0, ITEMS_OFFERED);
   const { id = '' } = items.find((each) => each.id === input.item) ?? items[0] ?? {};
-  const state = draftOf([
-    { type: 'run-started', spec, settings: settingsFor(studio.home, spec) },
-    { type: 'items-listed', loop: loop.key, items, removed: [] },
-  ]);
+  const { state } = judgeAll(
+    [
+      { type: 'run-started', spec, settings: settingsFor(studio.home, spec) },
+      { type: 'items-listed', loop: loop.key, items, removed: [] },
+    ],
+    0,
+  );
   const item: Item = {
     ...itemOf(state, itemKey(loop.key, id)),
     stage: stage.name,

@@ -1,6 +1,6 @@
 // Deleted runs wait in the project's trash, from which they come back whole.
 import { cpSync, existsSync, mkdirSync, renameSync } from 'node:fs';
-import { lstat, readdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { DeletedRun, Storage } from '../../core/api/sharing';
@@ -8,12 +8,13 @@ import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
 import { inWorktree, type RunState } from '../../core/run/state';
 import { runMark } from '../engine/driver';
-import { projectCheckout, type RunContext, worktreesFolder } from '../engine/workspaces/places';
-import { removeIdleWorktrees } from '../engine/workspaces/worktree-folders';
+import { stopHalted } from '../runs/afterwards';
+import { bytesIn } from '../system/files';
 import { git, gitValue } from '../system/git/git';
 import { endTree } from '../system/tree';
+import { projectCheckout, type RunContext } from '../workspace/places';
+import { oldWorktrees, removeOldWorktrees } from '../workspace/version-1';
 import { entriesIn } from './folders';
-import { stopHalted } from './halted-runs';
 import { projectHome } from './projects';
 import { isReplays } from './sharing/replays';
 import { readStored, writeStored } from './stored';
@@ -40,28 +41,27 @@ export async function readStorage(studio: Studio, project: string): Promise<Stor
   return { bytes, deleted: deleted.sort((a, b) => b.deletedAt - a.deletedAt), deletedBytes: await bytesIn(trash) };
 }
 
-/** Takes the run's worktrees and boundaries along. Its branches and the backups of the person's edits stay. */
+/** Its unfinished work goes to its branches first, and those stay. */
 export async function deleteRun(studio: Studio, project: string, run: string): Promise<void> {
   const runs = studio.runs(project);
   const runFolder = runs.locate(run);
   const requireHalted = (): void => {
     if (runs.isLive(run)) throw new Problem('This run is still going. Stop it first.', 'conflict');
   };
-  const hasWorktrees = (): boolean =>
-    entriesIn(worktreesFolder(runFolder)).some(({ path }) => path.startsWith('agent-'));
+  const hasWorktrees = (): boolean => oldWorktrees(runFolder).length > 0;
   requireHalted();
   let context = await contextIfReadable(studio, project, run);
   const title = context?.state.spec.title ?? run;
   if (isReplays(studio.home, project)) context = undefined;
   else await endTree(runMark(run));
 
+  if (context?.state.items.some(inWorktree)) await stopHalted(studio, project, run);
   if (context && hasWorktrees()) {
-    if (context.state.items.some(inWorktree)) await stopHalted(studio, project, run);
     const stopped = { ...context, state: runs.load(run) };
-    await studio.exclusively(project, () => removeIdleWorktrees(stopped));
+    await studio.exclusively(project, () => removeOldWorktrees(stopped));
   }
   if (hasWorktrees()) {
-    const where = worktreesFolder(runFolder);
+    const where = join(runFolder, 'worktrees');
     throw new Problem(`This run may hold work that is on no branch, so it was kept. Look in ${where}.`, 'conflict');
   }
   const refs = context ? await boundariesOf(context) : {};
@@ -111,6 +111,7 @@ async function contextIfReadable(studio: Studio, project: string, run: string): 
   return { state, runFolder: studio.runs(project).folderOf(run), env: await studio.env };
 }
 
+/** Only a run of version 1 has any. */
 async function boundariesOf(context: RunContext): Promise<Record<string, string>> {
   const { id, repository } = context.state.spec;
   if (!repository) return {};
@@ -125,13 +126,4 @@ async function boundariesOf(context: RunContext): Promise<Record<string, string>
 async function updateRefs(context: RunContext, commands: string[]): Promise<void> {
   if (commands.length)
     await git(projectCheckout(context), ['update-ref', '--stdin'], { input: commands.join(''), expect: [128] });
-}
-
-/** Files come and go while a run is going. Links are not followed. */
-async function bytesIn(path: string): Promise<number> {
-  const stats = await lstat(path).catch(() => undefined);
-  if (!stats?.isDirectory()) return stats?.size ?? 0;
-  const names = await readdir(path).catch(() => []);
-  const sizes = await Promise.all(names.map((name) => bytesIn(join(path, name))));
-  return sizes.reduce((sum, size) => sum + size, 0);
 }

@@ -1,27 +1,21 @@
 import { Problem } from '../../core/problem';
-import { refusalOf } from '../../core/run/commands';
-import type { Command, Fact, RunSettings, RunSpec } from '../../core/run/events';
-import { interrupt } from '../../core/run/resume';
+import type { Command } from '../../core/run/events';
 import { isActive, type RunState } from '../../core/run/state';
-import { isResumable } from '../../core/run/summary';
 import type { Echo } from '../engine/context';
-import { Driver, type Listener, runMark } from '../engine/driver';
+import { Driver, type Listener } from '../engine/driver';
 import { Journal } from '../engine/journal';
 import type { Person } from '../engine/person';
-import { dirtyInProject } from '../engine/workspaces/project-folder';
-import { clearStaleLocks } from '../engine/workspaces/worktree-folders';
+import { type Resumption, reopen } from '../runs/resume';
+import { trimWorktrees } from '../runs/worktrees';
 import { restrictDataFolder } from '../system/data-folder';
 import { childEnvironment, type Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { takeLock } from '../system/lock';
 import { dataHome } from '../system/paths';
 import { type Runner, runInPty } from '../system/pty';
-import { endTree } from '../system/tree';
 import { type Cipher, LinearKey } from './context/linear-key';
-import { draftOf } from './new-run';
 import { withChosenPrograms } from './programs';
 import { rememberProject } from './recent';
-import { requireAgents, settingsFor } from './run-settings';
 import { RunStore } from './runs';
 import { withOwnNode } from './sample';
 import { refuseReplays } from './sharing/replays';
@@ -31,16 +25,6 @@ export interface ActiveRun {
   driver: Driver;
   /** Resolves when the run has halted and let go of the project. */
   finished: Promise<RunState>;
-}
-
-export interface Resumption {
-  /** Flags given this time, on top of those given before. */
-  overrides?: Partial<RunSettings>;
-  spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions'>>;
-  /** What the person asked for that made the run resume. Without it, every failed item is retried. */
-  command?: Command;
-  /** Gives facts to record before anything starts. */
-  prelude?(state: RunState): Fact[];
 }
 
 interface StudioOptions {
@@ -68,6 +52,7 @@ export class Studio {
   private readonly listener?: Listener;
   private readonly echo?: Echo;
   private readonly onLaunch: StudioOptions['onLaunch'];
+  private upkeep: Promise<void> = Promise.resolve();
   private readonly active = new Map<string, ActiveRun>();
 
   constructor({ rehearsal, loginShell = false, listener, person, onLaunch, echo, cipher }: StudioOptions = {}) {
@@ -97,52 +82,12 @@ export class Studio {
     return new RunStore(this.home, project);
   }
 
-  /** `listings` give the run its first items. */
-  async start(spec: RunSpec, listings: Fact[], prelude?: Resumption['prelude']): Promise<ActiveRun> {
-    const settings = await requireAgents(spec.flow, settingsFor(this.home, spec), await this.env);
-    const opening: Fact[] = [{ type: 'run-started', spec, settings }, ...listings];
-    const draft = draftOf(opening);
-    return this.launch(spec.project, spec.id, async (folder) => {
-      const events = Journal.create(folder, [...opening, ...(prelude?.(draft) ?? [])]);
-      const journal = new Journal(folder);
-      for (const event of events) this.listener?.(event, undefined, journal.state);
-      return journal;
-    });
-  }
-
-  async resume(
-    project: string,
-    run: string,
-    { overrides, command, prelude, ...how }: Resumption = {},
-  ): Promise<ActiveRun> {
+  async resume(project: string, run: string, how: Resumption = {}): Promise<ActiveRun> {
     this.runs(project).locate(run);
-    return this.launch(project, run, (folder) =>
-      closingOnError(new Journal(folder), async (journal) => {
-        const state = interrupt(journal.state);
-        const refusal = isResumable(state)
-          ? command && refusalOf(state, command)
-          : 'This run is over, and cannot be resumed.';
-        if (refusal) throw new Problem(refusal, 'conflict');
-        const spec = { ...how.spec, overrides: { ...state.spec.overrides, ...overrides } };
-        const isStop = command?.type === 'halt-requested';
-        const env = await this.env;
-        const settings = isStop
-          ? state.settings
-          : await requireAgents(spec.flow ?? state.spec.flow, settingsFor(this.home, { ...state.spec, ...spec }), env);
-
-        await endTree(runMark(run));
-        clearStaleLocks(folder);
-        const { dirtyAtHalt } = state;
-        const dirty = dirtyAtHalt && (await dirtyInProject({ state, runFolder: folder, env }));
-        const record = (fact: Fact): void => {
-          const before = journal.state;
-          const event = journal.append(fact);
-          this.listener?.(event, before, journal.state);
-        };
-        record({ type: 'run-resumed', settings, spec, edited: dirty?.filter((path) => !dirtyAtHalt?.includes(path)) });
-        for (const fact of command ? [command] : impliedBy(state)) record(fact);
-        for (const fact of prelude?.(journal.state) ?? []) record(fact);
-      }),
+    return this.launch(project, run, (runFolder, announce) =>
+      closingOnError(new Journal(runFolder), async (journal) =>
+        reopen(journal, { home: this.home, runFolder, env: await this.env, announce }, how),
+      ),
     );
   }
 
@@ -165,6 +110,7 @@ export class Studio {
     const runs = [...this.active.values()];
     for (const { driver } of runs) driver.abandon();
     await Promise.allSettled(runs.map((run) => run.finished));
+    await this.upkeep;
   }
 
   private async lock(project: string, purpose: string): Promise<() => void> {
@@ -180,12 +126,18 @@ export class Studio {
     );
   }
 
-  private async launch(project: string, id: string, open: (folder: string) => Promise<Journal>): Promise<ActiveRun> {
+  /** Drives the journal that `open` gives. For `startRun` and `resume` alone. */
+  async launch(
+    project: string,
+    id: string,
+    open: (folder: string, announce: Listener) => Promise<Journal>,
+  ): Promise<ActiveRun> {
     const release = await this.lock(project, id);
     try {
       rememberProject(this.home, project);
       const runFolder = this.runs(project).folderOf(id);
-      const journal = await open(runFolder);
+      const journal = await open(runFolder, (...news) => this.listener?.(...news));
+      const began = Date.now();
       const env = journal.state.settings.agents.includes('scripted')
         ? withOwnNode(this.home, await this.env)
         : await this.env;
@@ -206,6 +158,7 @@ export class Studio {
         this.active.delete(project);
         journal.close();
         release();
+        this.upkeep = this.upkeep.then(() => trimWorktrees(this.home, env, began)).catch(() => undefined);
       });
       finished.catch(() => undefined);
       const active = { id, driver, finished };
@@ -217,17 +170,6 @@ export class Studio {
       throw error;
     }
   }
-}
-
-/**
- * Resuming is itself an answer: "try again" to whatever was blocked, and "allow more" to a run that ended at its
- * limits. After a crash the limits stand.
- */
-function impliedBy(state: RunState): Command[] {
-  return state.items.flatMap(({ key: item, status, question }): Command[] => {
-    if (question?.kind === 'blocked') return [{ type: 'answered', item, accepted: true, text: '' }];
-    return status === 'failed' && state.status === 'failed' ? [{ type: 'item-retried', item }] : [];
-  });
 }
 
 async function closingOnError(journal: Journal, work: (journal: Journal) => Promise<void>): Promise<Journal> {

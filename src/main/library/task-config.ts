@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { type TaskConfig, type TaskSetup, taskConfigSchema } from '../../core/api/models';
+import { type TaskConfig, taskConfigSchema } from '../../core/api/models';
 import { parseDuration } from '../../core/formats/duration';
 import { isMapping } from '../../core/formats/mappings';
 import { readYaml } from '../../core/formats/yaml';
 import { editYaml, setKey } from '../../core/formats/yaml-edit';
 import { LIMITS } from '../../core/limits';
 import { inside, readText, stampOf } from '../system/files';
-import { detectSetup } from './detect';
 import { save } from './stored';
 
 const FILE = '.ralph/config.yaml';
@@ -45,10 +44,6 @@ export function taskConfigStamp(project: string): string {
 
 export function readTaskConfig(project: string): TaskConfig {
   return readYaml(FILE, configText(project), asPeopleWriteIt);
-}
-
-export function readTaskSetup(project: string): TaskSetup {
-  return { config: readTaskConfig(project), detected: detectSetup(project) };
 }
 
 /** Writes only the values that changed, so that comments and other tools' keys stay. */

@@ -1,15 +1,16 @@
 import { rmSync } from 'node:fs';
 import type { TaskPlan } from '../../core/api/models';
+import { tuned } from '../../core/flow/flow';
+import { VIEW_PATHS } from '../../core/flow/view-paths';
 import { batchesOf } from '../../core/formats/tasks/batches';
 import type { ReadOptions, Task } from '../../core/formats/tasks/types';
 import type { Fact, RunSettings } from '../../core/run/events';
 import { isSettled, prerequisitesOf, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { itemSpecOf, markTasks } from '../engine/task-file';
-import { VIEW_PATHS } from '../engine/views/paths';
+import { closeRun } from '../runs/afterwards';
+import { startRun } from '../runs/start';
 import { inside } from '../system/files';
-import { discardRun } from './halted-runs';
-import { listingsOf, newRunSpec, tuned } from './new-run';
 import type { ActiveRun, Studio } from './studio';
 import { readTaskConfig } from './task-config';
 import { readTaskFile, taskFileName } from './task-files';
@@ -31,7 +32,9 @@ export function planTasks(studio: Studio, request: TasksRequest): TaskPlan {
   };
   const read = readTaskFile(project, file, { ...options, allowEmpty });
   // The journal knows of work that landed just before a crash, when the file does not.
-  const landed = new Set(state?.items.filter((item) => item.status === 'done').map((item) => item.id));
+  const landed = new Set(
+    state?.items.filter((item) => item.status === 'done' && !item.isTicked && !item.mark).map((item) => item.id),
+  );
   const tasks = read.tasks.map((task): Task => (landed.has(task.id) ? { ...task, status: 'done' } : task));
   return { ...read, tasks, file, batches: batchesOf(tasks), unfinished, options };
 }
@@ -61,20 +64,23 @@ export async function runTasks(
       prelude,
     });
   }
-  const spec = await newRunSpec(studio, project, flow, plan.objective ?? plan.file, overrides);
-  const notices = [
-    ...spec.notices,
-    ...plan.warnings.slice(0, 20).map(({ line, message }) => `${plan.file}, line ${line}: ${message}`),
-  ];
-  const listings = listingsOf(flow, () => plan.tasks.map(itemSpecOf));
-  return studio.start({ ...spec, notices, taskOptions: plan.options }, listings, prelude);
+  return startRun(studio, {
+    project,
+    flow,
+    title: plan.objective ?? plan.file,
+    items: () => plan.tasks.map(itemSpecOf),
+    overrides,
+    taskOptions: plan.options,
+    notices: plan.warnings.slice(0, 20).map(({ line, message }) => `${plan.file}, line ${line}: ${message}`),
+    prelude,
+  });
 }
 
 /** Opens every task again and forgets the progress. What has landed, and every branch, stays. */
 export async function resetTasks(studio: Studio, request: TasksRequest): Promise<void> {
   const { project } = request;
   const { file, tasks, unfinished } = planTasks(studio, request);
-  if (unfinished) await discardRun(studio, project, unfinished.id);
+  if (unfinished) await closeRun(studio, project, unfinished.id);
   await studio.exclusively(project, async () => {
     markTasks(project, file, new Map(tasks.map((task) => [task.id, 'todo'])));
     for (const path of Object.values(VIEW_PATHS)) rmSync(inside(project, path), { recursive: true, force: true });

@@ -1,20 +1,20 @@
 import type { LoopInput, LoopOutline, LoopPreview, SkillEntry } from '../../core/api/loop';
 import { selectChecks } from '../../core/flow/checks';
-import { type Flow, loopOf, stageOf } from '../../core/flow/flow';
+import { type Flow, loopOf, stageOf, tuned } from '../../core/flow/flow';
 import { chooseSkills, type Skill } from '../../core/formats/skill';
 import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
 import { chainFor } from '../../core/run/chain';
-import type { Fact, RunSettings, RunSpec } from '../../core/run/events';
-import { itemKey, itemOf } from '../../core/run/state';
+import type { RunSettings } from '../../core/run/events';
+import { itemKey, itemOf, type RunState } from '../../core/run/state';
 import { titleOf } from '../../core/run/words';
 import { buildPrompt } from '../engine/prompts/prompt';
 import { readSkills } from '../engine/prompts/skills';
+import { turnBudgetOf } from '../runs/settings';
+import { draftRun, type RunRequest, startRun } from '../runs/start';
 import { gatherContext } from './context/gather';
 import { withFullPrep } from './full-prep';
-import { draftOf, newRunSpec, tuned } from './new-run';
 import { readSettings } from './projects';
-import { settingsFor, turnBudgetOf } from './run-settings';
 import type { ActiveRun, Studio } from './studio';
 import { builtInFlow } from './templates';
 
@@ -29,13 +29,12 @@ export interface LoopRequest extends LoopInput {
 
 /** Starts the verify loop on one task. */
 export async function startLoop(studio: Studio, request: LoopRequest): Promise<ActiveRun> {
-  const { spec, listing } = await prepare(studio, request);
-  return studio.start(spec, [listing]);
+  return startRun(studio, await runRequestOf(studio, request));
 }
 
 /** What `startLoop` would do. It needs no agent, and records nothing. */
 export async function previewLoop(studio: Studio, request: LoopRequest): Promise<LoopPreview> {
-  return (await prepare(studio, request)).preview;
+  return previewOf((await draftRun(studio, await runRequestOf(studio, request))).state);
 }
 
 export function outlineLoop(studio: Studio, { project, task }: LoopInput): LoopOutline {
@@ -48,27 +47,30 @@ export function outlineLoop(studio: Studio, { project, task }: LoopInput): LoopO
   };
 }
 
-async function prepare(
-  studio: Studio,
-  request: LoopRequest,
-): Promise<{ spec: RunSpec; listing: Fact; preview: LoopPreview }> {
+async function runRequestOf(studio: Studio, request: LoopRequest): Promise<RunRequest> {
   const { task, budget } = request;
   if (!task.trim()) throw new Problem('Say what should be done.');
   if (Buffer.byteLength(task) > LIMITS.promptBytes) throw new Problem('The task is larger than the limit of 2 MB.');
 
   const title = titleOf(task);
   const flow = flowFor(request);
-  const spec = await newRunSpec(studio, request.project, flow, title, {
-    // Someone who allows two iterations does not expect four launches of an agent that gives no result.
-    maxRetries: Math.min(MAX_RETRIES, stageOf(flow, WORK).maxVisits - 1),
-    ...(budget && { turnBudgetUsd: budget }),
-    ...(await gatherContext(studio, request)),
-    ...request.overrides,
-  });
-  const items = [{ id: ITEM, title, text: task, needs: [] }];
-  const listing: Fact = { type: 'items-listed', loop: WORK.loop, items, removed: [] };
-  // A real run is previewed too, so that a prompt that is too large is refused before anything is recorded.
-  return { spec, listing, preview: previewOf(studio, spec, listing) };
+  return {
+    project: request.project,
+    flow,
+    title,
+    items: () => [{ id: ITEM, title, text: task, needs: [] }],
+    presets: {
+      // Someone who allows two iterations does not expect four launches of an agent that gives no result.
+      maxRetries: Math.min(MAX_RETRIES, stageOf(flow, WORK).maxVisits - 1),
+      ...(await gatherContext(studio, request)),
+    },
+    overrides: { ...(budget && { turnBudgetUsd: budget }), ...request.overrides },
+    // A real run is previewed too, so that a prompt that is too large is refused before anything is recorded.
+    prelude: (state) => {
+      previewOf(state);
+      return [];
+    },
+  };
 }
 
 function flowFor({ maxIterations = 10, verifyOnly = 'all', resume = true, fullPrep }: LoopRequest): Flow {
@@ -77,10 +79,9 @@ function flowFor({ maxIterations = 10, verifyOnly = 'all', resume = true, fullPr
   return fullPrep ? tuned(flow, { stages: withFullPrep(stageOf(flow, WORK)) }, {}) : flow;
 }
 
-function previewOf(studio: Studio, spec: RunSpec, listing: Fact): LoopPreview {
+function previewOf(state: RunState): LoopPreview {
+  const { spec, settings } = state;
   const { flow, project, notices } = spec;
-  const settings = settingsFor(studio.home, spec);
-  const state = draftOf([{ type: 'run-started', spec, settings }, listing]);
   const item = itemOf(state, itemKey(WORK.loop, ITEM));
   const { skills } = readSkills(project);
   const { prompt: written, stages } = loopOf(flow, WORK.loop);

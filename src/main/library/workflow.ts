@@ -9,8 +9,8 @@ import { Problem } from '../../core/problem';
 import type { RunSettings } from '../../core/run/events';
 import type { RunSummary } from '../../core/run/summary';
 import { titleOf } from '../../core/run/words';
+import { startRun } from '../runs/start';
 import { inside } from '../system/files';
-import { listingsOf, newRunSpec } from './new-run';
 import { requireFit, save } from './stored';
 import type { ActiveRun, Studio } from './studio';
 import { builtInFlow } from './templates';
@@ -58,12 +58,8 @@ export async function startWorkflow(
   const config = readWorkflowConfig(project);
   const flow = configured(config, approvePlan);
   const title = titleOf(text.replace(/^#+\s*/, ''));
-  const spec = await newRunSpec(studio, project, flow, title, { ...config.retries, ...overrides });
   const items = [{ id: 'workflow', title, text, file: PROMPT_FILE, needs: [] }];
-  return studio.start(
-    spec,
-    listingsOf(flow, () => items),
-  );
+  return startRun(studio, { project, flow, title, items: () => items, presets: config.retries, overrides });
 }
 
 /** Goes on with the newest run, under the configuration as it is now. */
@@ -77,8 +73,8 @@ export function resumeWorkflow(studio: Studio, { project, overrides }: WorkflowR
       .load(run.id)
       .spec.flow.loops[0]?.stages.some((stage) => stage.approve) ?? false;
   return studio.resume(project, run.id, {
-    overrides: { ...config.retries, ...overrides },
-    spec: { flow: configured(config, asked) },
+    overrides,
+    spec: { flow: configured(config, asked), presets: config.retries },
   });
 }
 

@@ -10,6 +10,7 @@ import {
   statSync,
   watch,
 } from 'node:fs';
+import { lstat, readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
 
@@ -111,4 +112,13 @@ function realLocation(path: string): string {
     throw new Problem(`${path} is a link to something that does not exist.`);
   }
   return join(parent, basename(path));
+}
+
+/** Files may come and go meanwhile. Links are not followed. */
+export async function bytesIn(path: string): Promise<number> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  const names = await readdir(path).catch(() => []);
+  const sizes = await Promise.all(names.map((name) => bytesIn(join(path, name))));
+  return sizes.reduce((sum, size) => sum + size, 0);
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { secretsOfEnvFile, secretsOfEnvironment } from '../../core/formats/secrets';
@@ -6,6 +6,8 @@ import { LIMITS } from '../../core/limits';
 import type { Environment } from './environment';
 
 const ENV_FILE = /^(\.env(\.(?!example$|sample$|template$).+)?|.+\.env)$/;
+const NOT_OURS = /^(\.git|node_modules|\.?venv|vendor|target|dist|build|src)$/;
+const MOST_FOLDERS = 300;
 
 /**
  * The secrets that a process could print, as they stand now: those of its environment, and of the `.env` files at the top
@@ -18,7 +20,7 @@ export function knownSecrets(
   { isStrict = false }: { isStrict?: boolean } = {},
 ): string[] {
   const files = project
-    ? [...new Set([...namesIn(project), ...extraPaths])]
+    ? [...new Set([...entriesIn(project).map(({ name }) => name), ...extraPaths])]
         .filter((path) => ENV_FILE.test(basename(path)))
         .map((path) => join(project, path))
     : [];
@@ -30,11 +32,24 @@ export function knownSecrets(
   ];
 }
 
+/** The `.env` files below the top of a project, as far as a quick look finds them: those nearest the top first. */
+export function nestedEnvFiles(project: string): string[] {
+  const [folders, found] = [[''], [] as string[]];
+  for (const folder of folders) {
+    for (const entry of entriesIn(join(project, folder))) {
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory() && ENV_FILE.test(entry.name)) found.push(path);
+      if (entry.isDirectory() && folders.length < MOST_FOLDERS && !NOT_OURS.test(entry.name)) folders.push(path);
+    }
+  }
+  return found;
+}
+
 // What we cannot read, a process that we start cannot print.
 
-function namesIn(folder: string): string[] {
+function entriesIn(folder: string): Dirent[] {
   try {
-    return readdirSync(folder);
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }

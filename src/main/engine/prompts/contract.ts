@@ -3,6 +3,7 @@ import { type Field, loopOf, type Stage, stageOf } from '../../../core/flow/flow
 import { COMMIT_TYPES } from '../../../core/formats/commit-message';
 import { bullets, fenced, paragraphs } from '../../../core/formats/markdown';
 import type { Item, RunState } from '../../../core/run/state';
+import { worksApart } from '../../../core/run/work';
 
 export function documentPath(resultPath: string): string {
   return join(dirname(resultPath), 'document.md');
@@ -10,17 +11,18 @@ export function documentPath(resultPath: string): string {
 
 /** The lines that tell an agent what to give back, and which rules the engine will hold it to. */
 export function contract(state: RunState, item: Item, checks: string, resultPath: string): string {
-  const { flow, repository } = state.spec;
+  const { flow } = state.spec;
+  const isApart = worksApart(state, item);
   const loop = loopOf(flow, item.loop);
   const stage = stageOf(flow, item);
   const form =
     stage.commitStyle === 'conventional'
       ? `TYPE(optional scope): imperative summary, TYPE being one of ${COMMIT_TYPES.join(', ')}`
-      : 'one imperative line';
+      : 'one imperative line about the whole task';
   const example = {
     status: 'done',
     summary: 'what changed, and what later work should know',
-    commit_message: stage.commit && repository && !loop.scratch ? form : undefined,
+    commit_message: stage.commit && isApart && !loop.scratch ? form : undefined,
     ...exampleOf(stage.fields),
     options: stage.choose && [
       { title: 'a few words', text: 'how it would work', tradeoffs: 'what it gains and what it costs' },
@@ -48,10 +50,10 @@ export function contract(state: RunState, item: Item, checks: string, resultPath
     frozen?.length &&
       `Leave these files as they are: any change is undone, and the turn does not count.\n${bullets(frozen)}`,
     loop.scratch &&
-      repository &&
+      isApart &&
       !stage.readOnly &&
       'You are in a scratch copy of the project. Nothing that you change in it is kept.',
-    repository && 'Do not commit or switch branches.',
+    state.spec.repository && 'Do not commit or switch branches.',
     (flow.folder ?? loop.taskFile) && `Do not edit ${flow.folder ?? loop.taskFile}: it is kept up to date for you.`,
   ]);
 }

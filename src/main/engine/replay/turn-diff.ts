@@ -1,42 +1,45 @@
 import type { Diff } from '../../../core/api/models';
 import { Problem } from '../../../core/problem';
-import type { RunEvent } from '../../../core/run/events';
-import { itemOf } from '../../../core/run/state';
-import { git } from '../../system/git/git';
+import type { Change, RunEvent } from '../../../core/run/events';
+import { itemOf, type RunState, type Session } from '../../../core/run/state';
+import { patchBetween } from '../../system/git/commits';
+import { cutPatch } from '../../workspace/changes';
+import { type RunContext, storeCheckout } from '../../workspace/places';
+import { boundaryRef } from '../../workspace/version-1';
 import { JournalReader } from '../journal';
-import { cutPatch } from '../workspaces/afterwards';
-import { boundaryRef } from '../workspaces/boundaries';
-import { projectCheckout, type RunContext } from '../workspaces/places';
 
-/** From the files before a turn to the next that were kept of its item: before another turn, or as a commit. */
-export async function turnDiff(
-  context: RunContext,
-  id: number,
-  journal: RunEvent[] = new JournalReader(context.runFolder).next(),
-): Promise<Diff> {
+/** What one turn changed. */
+export async function turnDiff(context: RunContext, id: number, journal?: RunEvent[]): Promise<Diff> {
   const { state } = context;
   const session = state.sessions[id - 1];
   if (!session || !state.spec.repository)
     throw new Problem('This run had no git repository, so its changes are not kept.', 'not-found');
-  const item = itemOf(state, session.item);
-  const { branchedFrom } = state.spec;
-  const before = (turn: number): string =>
-    boundaryRef(branchedFrom && turn < branchedFrom.session ? branchedFrom.run : state.spec.id, turn);
+  const isOld = !session.before && (state.version1 !== undefined || id < (state.firstSession ?? 0));
+  if (!session.before && !isOld)
+    throw new Problem('This turn worked in the project folder, so its changes are not kept.', 'not-found');
+  const next = state.sessions.find((each) => each.id > id && each.item === session.item && each.before);
+  const { before, after } = isOld
+    ? underVersion1(state, session, journal ?? new JournalReader(context.runFolder).next())
+    : { before: session.before, after: session.after ?? next?.before };
+  if (!before || !after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
 
-  const events = journal.filter((event) => 'item' in event && event.item === item.key);
+  const others = isOld ? itemOf(state, session.item).foreign?.map((path) => `:(top,exclude,literal)${path}`) : [];
+  const patch = await patchBetween(storeCheckout(context), before, after, ['-M'], others).catch(() => {
+    throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
+  });
+  return cutPatch(patch);
+}
+
+/** From the files before the turn to the next that were kept of its item: before another turn, or as a commit. */
+function underVersion1(state: RunState, { id, item }: Session, journal: RunEvent[]): Partial<Change> {
+  const events = journal.filter((event) => 'item' in event && event.item === item);
   const start = events.findIndex((event) => 'step' in event && 'session' in event.step && event.step.session === id);
   const [after] = events.slice(start + 1).flatMap((event) => {
-    if (event.type === 'step-started' && event.step.kind === 'turn') return before(event.step.session);
-    if (event.type === 'committed') return event.head;
-    if (event.type === 'dropped') return event.ref ?? before(id);
+    if (event.type === 'step-started' && event.step.kind === 'turn')
+      return state.sessions[event.step.session - 1]?.before ?? boundaryRef(state, event.step.session);
+    if (event.type === 'committed') return event.work?.files ?? String(Reflect.get(event, 'head'));
+    if (event.type === 'dropped') return event.ref ?? boundaryRef(state, id);
     return (event.type === 'check-ended' && event.tree) || (event.type === 'shelved' && event.branch) || [];
   });
-  if (!after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
-
-  // The person's own uncommitted edits are in a boundary, but in no commit.
-  const paths = item.foreign.map((path) => `:(top,exclude,literal)${path}`);
-  const args = ['diff-tree', '-p', '-M', '--end-of-options', before(id), after, '--', ...paths];
-  const { code, stdout } = await git(projectCheckout(context), args, { expect: [128] });
-  if (code !== 0) throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
-  return cutPatch(stdout);
+  return { before: boundaryRef(state, id), after };
 }

@@ -4,17 +4,19 @@ import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFile as writeAtomically } from 'atomically';
 import type { ViewName } from '../../../core/flow/flow';
+import { safeName } from '../../../core/flow/names';
+import { VIEW_PATHS, viewPaths, WORKFLOW_PATHS } from '../../../core/flow/view-paths';
 import { paragraphs } from '../../../core/formats/markdown';
 import { itemLabel } from '../../../core/run/activity';
 import { type Item, itemOf, type RunState, type Session } from '../../../core/run/state';
+import { writesViews } from '../../../core/run/work';
 import type { Environment } from '../../system/environment';
 import { inside, stagingPath } from '../../system/files';
 import { gitValue } from '../../system/git/git';
 import { PRIVATE_FILE, privateStream } from '../../system/private-files';
-import { promptPath, safeName, sessionFolder } from '../context';
+import { promptPath, sessionFolder } from '../context';
 import { flowFilesOf } from './flow-files';
 import { HistoryView } from './history';
-import { VIEW_PATHS, viewPaths, WORKFLOW_PATHS } from './paths';
 import { progressOf } from './progress';
 import { transcriptOf } from './transcript';
 import { logFolder, workflowFilesOf } from './workflow-files';
@@ -42,7 +44,7 @@ export class FileViews {
     const { project, flow } = state.spec;
     await this.writeTexts(state, flowFilesOf(state));
     if (flow.views.includes('history')) await this.history.write(state);
-    if (viewPaths(flow).length === 0) return;
+    if (viewPaths(flow).length === 0 || !writesViews(state)) return;
     this.isHidden ||= await this.hideFromGit(state, viewPaths(flow)).then(() => true);
     await this.writeTexts(state, await this.sparing(state, workflowFilesOf(state)));
     const paths = viewPaths(flow).filter((path) => FOLDERS_AND_PROGRESS.includes(path));
@@ -119,7 +121,7 @@ export class FileViews {
 
   /** So that not even an agent's own `git add -A` takes them. */
   private async hideFromGit({ spec }: RunState, paths: string[]): Promise<void> {
-    if (!spec.repository) return;
+    if (!spec.repository || spec.repository.gitDir) return;
     const { root, prefix } = spec.repository;
     const file = resolve(
       root,

@@ -2,11 +2,11 @@
 
 import { posix } from 'node:path';
 import { type Loop, loopOf } from '../../../core/flow/flow';
+import { safeName } from '../../../core/flow/names';
 import { paragraphs } from '../../../core/formats/markdown';
 import { itemLabel } from '../../../core/run/activity';
 import { noteText } from '../../../core/run/notes';
 import { type Item, isSettled, laneOf, type RunState, slotName } from '../../../core/run/state';
-import { safeName } from '../context';
 
 /** Each file's path from the project, and its text. */
 export function flowFilesOf(state: RunState): [path: string, text: string][] {

@@ -1,5 +1,6 @@
 import type { RunState } from '../../../core/run/state';
 import { blockedItems, summarise, toolsOf } from '../../../core/run/summary';
+import { branchWithWork, stillLeftOut } from '../../../core/run/work';
 
 const PROGRESS_VERSION = 1;
 
@@ -15,6 +16,7 @@ export function progressOf(state: RunState): object {
     file: taskFile,
     status,
     verified,
+    branch: branchWithWork(state),
     costUsd: spend.costUsd ?? null,
     inputTokens: spend.inputTokens,
     outputTokens: spend.outputTokens,
@@ -33,10 +35,11 @@ export function progressOf(state: RunState): object {
       checks: item.checks.map(({ name, command, exitCode }) => ({ name, command, passed: exitCode === 0 })),
       commits: item.commits,
       changes: item.stat,
-      uncommitted: item.left.length ? item.left : undefined,
+      uncommitted: item.left?.length ? item.left : undefined,
+      leftOut: item.leftOut.length ? stillLeftOut(item) : undefined,
       branch: item.branch,
       question: item.question?.text,
-      options: item.question?.options,
+      options: item.question?.options?.map(({ title, text, tradeoffs }) => ({ title, text, tradeoffs })),
       document: item.question?.document,
       error: item.trouble,
     })),

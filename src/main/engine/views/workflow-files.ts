@@ -1,14 +1,14 @@
 // The views that Ralph Workflow's users know: the plan, the review's issues, and the checkpoints.
 
 import { stageOf } from '../../../core/flow/flow';
+import { WORKFLOW_PATHS } from '../../../core/flow/view-paths';
 import { bullets, paragraphs } from '../../../core/formats/markdown';
 import { entriesOf } from '../../../core/formats/outline';
 import { commitXml, issuesXml, planXml } from '../../../core/formats/workflow-xml';
+import { commitMessageOf } from '../../../core/run/accounts';
 import { checkpointsOf } from '../../../core/run/checkpoints';
 import { latestDocument } from '../../../core/run/documents';
 import type { Item, RunState } from '../../../core/run/state';
-import { commitMessageOf } from '../workspaces/places';
-import { WORKFLOW_PATHS } from './paths';
 
 const CHECKPOINT_VERSION = 1;
 
@@ -80,6 +80,6 @@ function checkpointFiles(state: RunState, item: Item): File[] {
     history,
   };
   const isReady = stageOf(flow, item).commit && item.notes.at(-1)?.stage === item.stage;
-  const message: File[] = isReady ? [[xml, commitXml(commitMessageOf({ state, item }))]] : [];
+  const message: File[] = isReady ? [[xml, commitXml(commitMessageOf(state, item))]] : [];
   return [[json, `${JSON.stringify(progress, null, 2)}\n`], ...message];
 }

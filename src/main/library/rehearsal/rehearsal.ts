@@ -4,19 +4,19 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Draft } from '../../../core/builder/draft';
 import { inspect } from '../../../core/builder/inspect';
-import { type Flow, stageOf } from '../../../core/flow/flow';
+import { type Flow, type Loop, stageOf } from '../../../core/flow/flow';
 import { Problem } from '../../../core/problem';
-import type { RunSettings } from '../../../core/run/events';
+import type { ItemSpec, RunSettings, RunSpec } from '../../../core/run/events';
 import { ownItems } from '../../../core/run/items';
 import { type Direction, fateOf, type Pitfall, pitfallOf, withDirection } from '../../../core/run/rehearsal';
 import { type Item, itemKey, itemOf, type RunState } from '../../../core/run/state';
 import { CUE_VARIABLE, type Cue } from '../../agents/scripted-cue';
 import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
+import { startRun } from '../../runs/start';
 import { ownProgram } from '../../system/paths';
 import { makePrivateFolder } from '../../system/private-files';
 import { type Runner, runInPty } from '../../system/pty';
 import { EXAMPLE_TASK, flowOfDraft } from '../draft-flow';
-import { listingsOf, newRunSpec } from '../new-run';
 import { type ActiveRun, Studio } from '../studio';
 import { checkPart, turnPart } from './cues';
 import { makeScratchProject } from './scratch';
@@ -25,6 +25,7 @@ const BEAT_MS = 400;
 
 const SETTINGS: Partial<RunSettings> = {
   agents: ['scripted'],
+  setupCommand: '',
   checks: [{ name: 'custom', command: "(the project's checks)" }],
 };
 
@@ -104,13 +105,12 @@ class Rehearsal {
   async start(flow: Flow): Promise<string> {
     const { studio, project } = this;
     this.range = await makeScratchProject(project, flow, await studio.env);
-    const spec = await newRunSpec(studio, project, flow, `Rehearsal of ${flow.name}`, SETTINGS);
-    const listings = listingsOf(flow, (loop) =>
+    const items = (loop: Loop, spec: RunSpec): ItemSpec[] =>
       loop.taskFile
         ? readLoopTasks(spec, loop).map(itemSpecOf)
-        : ownItems(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text),
-    );
-    return (await studio.start(spec, listings)).id;
+        : ownItems(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
+    return (await startRun(studio, { project, flow, title: `Rehearsal of ${flow.name}`, items, overrides: SETTINGS }))
+      .id;
   }
 
   /** Counts from the next time that an item comes to the stage. */

@@ -5,13 +5,14 @@ import type { RunRef } from '../../../core/api/desktop';
 import { CastReader } from '../../../core/formats/asciicast';
 import { RECORDING_FLOW } from '../../../core/formats/shared-files';
 import type { Fact, RunEvent, RunSpec } from '../../../core/run/events';
+import { judgeAll } from '../../../core/run/judge';
 import { itemKey } from '../../../core/run/state';
 import { titleOf } from '../../../core/run/words';
 import { sessionFolder } from '../../engine/context';
 import { castPath } from '../../engine/recorder';
 import { seal } from '../../engine/replay/stored-index';
+import { settingsFor } from '../../runs/settings';
 import { privateStream } from '../../system/private-files';
-import { settingsFor } from '../run-settings';
 import { builtInFlow } from '../templates';
 import { asVersion3 } from './casts';
 
@@ -29,6 +30,7 @@ export async function adoptCast(home: string, file: string, folder: string, ref:
     project: ref.project,
     title,
     flow,
+    branch: '',
     notices: [],
     detectedChecks: [],
     overrides: {},
@@ -50,9 +52,6 @@ export async function adoptCast(home: string, file: string, folder: string, ref:
   const length = Math.ceil(reader.seconds * 1000) + 1;
   const stated = Math.round((reader.header.timestamp ?? 0) * 1000);
   const start = stated > 0 && stated < Date.now() ? stated : Date.now() - length;
-  return [...opening, ...closing].map((fact, index) => ({
-    ...fact,
-    seq: index + 1,
-    at: index < opening.length ? start : start + length,
-  }));
+  const { events, state } = judgeAll(opening, start);
+  return [...events, ...judgeAll(closing, start + length, { state, seq: events.length }).events];
 }

@@ -15,8 +15,8 @@ import { hasRecording, openRecording } from '../../engine/cast';
 import { promptPath, sessionFolder } from '../../engine/context';
 import { JOURNAL_HEADER, JournalReader } from '../../engine/journal';
 import { turnDiff } from '../../engine/replay/turn-diff';
-import { diffOf } from '../../engine/workspaces/afterwards';
 import { causeOf } from '../../system/files';
+import { diffOf } from '../../workspace/changes';
 import type { Studio } from '../studio';
 import { asVersion3 } from './casts';
 import { readDiff } from './diffs';
@@ -119,9 +119,9 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
   const env = await source.studio.env;
   const isReplay = isReplays(source.studio.home, source.project);
   for (const [position, item] of state.items.entries()) {
-    if (item.changes.length === 0 && !item.branch) continue;
+    if (item.changes.length === 0 && !item.branch && !item.work) continue;
     try {
-      const diff = isReplay ? readDiff(runFolder, diffEntry(position)) : await diffOf({ state, runFolder, env }, item);
+      const diff = isReplay ? readDiff(runFolder, diffEntry(position)) : await diffOf({ state, runFolder, env, item });
       entries.set(diffEntry(position), () => [masker.json(diff)]);
     } catch (error) {
       notices.push(`The changes of "${item.title}" are left out. ${messageOf(error)}`);

@@ -68,7 +68,7 @@ function rehomed(folder: string, { project, run }: RunRef): RunEvent[] {
       time.parse(event.at);
       switch (event.type) {
         case 'run-started': {
-          const repository = event.spec.repository && { ...event.spec.repository, root: project };
+          const repository = event.spec.repository && { ...event.spec.repository, root: project, gitDir: undefined };
           const flow = { ...event.spec.flow, folder: undefined };
           return { ...event, spec: { ...event.spec, id: run, project, repository, flow } };
         }
@@ -79,8 +79,6 @@ function rehomed(folder: string, { project, run }: RunRef): RunEvent[] {
             spec: { ...(flow && { flow: { ...flow, folder: undefined } }), ...(overrides && { overrides }) },
           };
         }
-        case 'run-branched':
-          return { ...event, repository: { ...event.repository, root: project } };
         default:
           return event;
       }

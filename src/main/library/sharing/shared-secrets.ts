@@ -1,5 +1,5 @@
 import type { RunState } from '../../../core/run/state';
-import { knownSecrets } from '../../system/known-secrets';
+import { knownSecrets, nestedEnvFiles } from '../../system/known-secrets';
 import type { Studio } from '../studio';
 import { isReplays } from './replays';
 
@@ -7,7 +7,12 @@ import { isReplays } from './replays';
 export async function secretsForSharing(studio: Studio, project = '', state?: RunState): Promise<string[]> {
   const folder = state && !isReplays(studio.home, project) ? project : undefined;
   return [
-    ...knownSecrets(await studio.env, folder, state?.settings.copyFiles ?? [], { isStrict: true }),
+    ...knownSecrets(
+      await studio.env,
+      folder,
+      [...(folder ? nestedEnvFiles(folder) : []), ...(state?.settings.copyFiles ?? [])],
+      { isStrict: true },
+    ),
     ...(studio.linearKey.place() === 'none' ? [] : linearKeyOf(studio)),
   ];
 }

@@ -1,63 +1,54 @@
-import { randomUUID } from 'node:crypto';
-import { lstatSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { Commit } from '../../../core/run/events';
-import { type Checkout, git, gitValue, splitZ } from './git';
-
-const SNAPSHOT_FILE_BYTES = 10 * 2 ** 20;
+import { type Checkout, git, gitScript, gitValue, splitZ, withEnv } from './git';
 
 export async function isAncestor(checkout: Checkout, older: string, newer: string): Promise<boolean> {
-  return (await git(checkout, ['merge-base', '--is-ancestor', older, newer], { expect: [1] })).code === 0;
+  return (
+    older === newer ||
+    (await git(checkout, ['merge-base', '--is-ancestor', older, newer], { expect: [1, 128] })).code === 0
+  );
 }
 
-/** Makes the index match the working tree at exactly these paths. */
-export async function stage(checkout: Checkout, paths: string[]): Promise<void> {
-  if (paths.length === 0) return;
-  await git(checkout, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-    input: `${paths.join('\0')}\0`,
+export async function mergeBase(checkout: Checkout, one: string, other: string): Promise<string | undefined> {
+  return (await gitValue(checkout, ['merge-base', one, other], { expect: [1, 128] })) || undefined;
+}
+
+export function treeOf(checkout: Checkout, commit: string): Promise<string> {
+  return gitValue(checkout, ['rev-parse', `${commit}^{tree}`]);
+}
+
+/** Those of these names that stand for an object, such as `COMMIT:PATH`. */
+export async function existing(checkout: Checkout, names: string[]): Promise<string[]> {
+  const asked = names.filter((name) => !name.includes('\n'));
+  if (asked.length === 0) return [];
+  const answers = (
+    await gitValue(checkout, ['cat-file', '--batch-check=found'], { input: `${asked.join('\n')}\n` })
+  ).split('\n');
+  return asked.filter((_, at) => answers[at] === 'found');
+}
+
+/** A commit with the files of `source`. No ref, index or file is touched. */
+export function commitTree(
+  checkout: Checkout,
+  source: string,
+  { parents, message, isSigned }: { parents: string[]; message: string; isSigned?: boolean },
+): Promise<string> {
+  const args = [...parents.flatMap((parent) => ['-p', parent]), isSigned ? '-S' : '--no-gpg-sign'];
+  return gitValue(checkout, ['commit-tree', ...args, `${source}^{tree}`], { input: `${message.trim()}\n` });
+}
+
+export interface LoggedCommit {
+  id: string;
+  parents: string[];
+  message: string;
+}
+
+/** Newest first. `range` is as for `git log`. */
+export async function logOf(checkout: Checkout, ...range: string[]): Promise<LoggedCommit[]> {
+  const { stdout } = await git(checkout, ['log', '-z', '--no-show-signature', '--format=%H %P%n%B', ...range, '--']);
+  return splitZ(stdout).map((entry) => {
+    const [ids = '', ...lines] = entry.split('\n');
+    const [id = '', ...parents] = ids.trim().split(' ');
+    return { id, parents, message: lines.join('\n').trim() };
   });
-}
-
-/** Larger untracked files are left out of snapshots, which would otherwise bloat the repository. */
-export function isSmall(root: string, path: string): boolean {
-  return (lstatSync(join(root, path), { throwIfNoEntry: false })?.size ?? 0) <= SNAPSHOT_FILE_BYTES;
-}
-
-/** The tree of `parent`, but with these paths as they are on disk. No branch, index or file is touched. */
-export async function treeWith(checkout: Checkout, parent: string, paths: string[]): Promise<string> {
-  if (paths.length === 0) return gitValue(checkout, ['rev-parse', `${parent}^{tree}`]);
-  const index = join(tmpdir(), `ralph-index-${randomUUID()}`);
-  const aside = { ...checkout, env: { ...checkout.env, GIT_INDEX_FILE: index } };
-  try {
-    await git(aside, ['read-tree', parent]);
-    await stage(aside, paths);
-    return await gitValue(aside, ['write-tree']);
-  } finally {
-    rmSync(index, { force: true });
-  }
-}
-
-/** That tree as a commit on top of `parent`. */
-export async function snapshot(checkout: Checkout, parent: string, paths: string[], message: string): Promise<string> {
-  return gitValue(checkout, ['commit-tree', await treeWith(checkout, parent, paths), '-p', parent], { input: message });
-}
-
-export async function changedPaths(checkout: Checkout, from: string, to: string): Promise<string[]> {
-  return splitZ((await git(checkout, ['diff-tree', '-r', '-z', '--name-only', from, to])).stdout);
-}
-
-/** Oldest first, without merges. */
-export async function commitsBetween(checkout: Checkout, from: string, to: string): Promise<Commit[]> {
-  const { stdout } = await git(checkout, [
-    'rev-list',
-    '--reverse',
-    '--no-merges',
-    '--oneline',
-    '--no-abbrev-commit',
-    `${from}..${to}`,
-  ]);
-  return [...stdout.matchAll(/^(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({ id, subject }));
 }
 
 export async function statBetween(checkout: Checkout, from: string, to: string): Promise<string> {
@@ -69,6 +60,25 @@ export async function patchBetween(
   from: string,
   to: string,
   flags: string[] = [],
+  paths: string[] = [],
 ): Promise<string> {
-  return (await git(checkout, ['diff-tree', '-p', ...flags, from, to])).stdout;
+  return (await git(checkout, ['diff-tree', '-p', ...flags, '--end-of-options', from, to, '--', ...paths])).stdout;
+}
+
+export async function textAt(checkout: Checkout, commit: string, path: string): Promise<string | undefined> {
+  const { code, stdout } = await git(checkout, ['cat-file', 'blob', `${commit}:${path}`], { expect: [128] });
+  return code === 0 ? stdout : undefined;
+}
+
+const PUBLISH = `git pack-objects -q --revs --local --window=0 --compression=0 --stdout |
+  { unset GIT_OBJECT_DIRECTORY; git unpack-objects -q; } || exit
+[ -z "$RALPH_REF" ] || { unset GIT_OBJECT_DIRECTORY; git update-ref "$RALPH_REF" "$RALPH_COMMIT"; }`;
+
+/**
+ * Copies objects from the folder in `GIT_OBJECT_DIRECTORY` to the repository itself: those that `revisions` reach, and
+ * no other. Then sets `ref` to the first of them.
+ */
+export async function publish(store: Checkout, revisions: string[], ref = ''): Promise<void> {
+  const checkout = withEnv(store, { RALPH_REF: ref, RALPH_COMMIT: revisions[0] ?? '' });
+  await gitScript(checkout, 'unpack-objects', PUBLISH, { input: `${revisions.join('\n')}\n` });
 }

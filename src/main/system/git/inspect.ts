@@ -4,7 +4,7 @@ import which from 'which';
 import type { Project } from '../../../core/api/models';
 import type { Repository } from '../../../core/run/events';
 import { type Checkout, git } from './git';
-import { currentBranch } from './refs';
+import { currentBranch, unfinishedOperation } from './refs';
 
 export interface Inspection {
   repository?: Repository;
@@ -14,29 +14,25 @@ export interface Inspection {
   obstacle?: string;
 }
 
-const WITHOUT_COMMITS = 'so changes are left in the folder uncommitted, and tasks run one at a time.';
-const UNFINISHED = {
-  MERGE_HEAD: 'merge',
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-};
+const PRIVATE_HISTORY = 'so Ralph Studio keeps a private record of it, for changes and undo.';
 
 /** Everything about a folder's repository that could spoil a run, found before anything is spent. Runs no hook. */
 export async function inspectRepository(checkout: Checkout): Promise<Inspection> {
   const without = (cause: string, remedy: string, lack?: Project['lack']): Inspection => ({
     lack,
-    notices: [`${cause}, ${WITHOUT_COMMITS} ${remedy}`],
+    notices: [`${cause}, ${PRIVATE_HISTORY} ${remedy}`],
   });
   if (!which.sync('git', { path: checkout.env.PATH, nothrow: true })) {
-    return without('Git is not installed', 'Install Git to get commits.', 'git');
+    const notice =
+      'Git is not installed, so agents work in your folder itself, one at a time, and nothing can be undone. Install Git to get commits.';
+    return { lack: 'git', notices: [notice] };
   }
   const ask = (...args: string[]): ReturnType<typeof git> => git(checkout, args, { expect: [1, 128] });
   const [place, identity] = await Promise.all([
-    ask('rev-parse', '--show-toplevel', '--absolute-git-dir', '--show-prefix', '-q', '--verify', 'HEAD'),
+    ask('rev-parse', '--show-toplevel', '--show-prefix', '-q', '--verify', 'HEAD'),
     ask('-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'),
   ]);
-  const [root = '', gitFolder = '', prefix = '', commit] = place.stdout.split('\n');
+  const [root = '', prefix = '', commit] = place.stdout.split('\n');
 
   if (!root && existsSync(join(checkout.cwd, '.git')))
     return { notices: [], obstacle: `Git cannot use this repository: ${place.stderr}` };
@@ -59,13 +55,13 @@ export async function inspectRepository(checkout: Checkout): Promise<Inspection>
     );
   }
 
-  const unfinished = Object.entries(UNFINISHED).find(([file]) => existsSync(join(gitFolder, file)))?.[1];
-  if (unfinished)
+  const head = await currentBranch({ ...checkout, cwd: root });
+  const unfinished = unfinishedOperation({ ...checkout, cwd: root });
+  if (!head && unfinished)
     return {
       notices: [],
       obstacle: `A git ${unfinished} is unfinished in this project. Finish or abort it, then run again.`,
     };
-  const head = await currentBranch({ ...checkout, cwd: root });
   if (!head) {
     const obstacle =
       'This project is on no branch (a detached HEAD), where commits get lost. Switch to a branch, or make one with "git switch -c NAME".';
@@ -77,6 +73,9 @@ export async function inspectRepository(checkout: Checkout): Promise<Inspection>
     'Git does not know your name and email, so commits are signed "Ralph Studio". To use yours, set user.name and user.email with "git config".';
   return {
     repository: { root, prefix, branch: head.replace('refs/heads/', ''), hasIdentity },
-    notices: hasIdentity ? [] : [anonymous],
+    notices: [
+      ...(hasIdentity ? [] : [anonymous]),
+      ...(unfinished ? [`A git ${unfinished} is unfinished in this project. Work is added only once it is over.`] : []),
+    ],
   };
 }

@@ -13,19 +13,15 @@ export interface Output {
 
 /**
  * What a detached child prints until it closes or, with a `marker`, until both streams have shown that. The marker is
- * left in. At a limit, or at the signal, the child is ended with its whole group, so that a hook goes too.
+ * left in. At a limit the child is ended with its whole group, so that a filter goes too.
  */
-export function collect(
-  child: ChildProcess,
-  { marker, signal }: { marker?: string; signal?: AbortSignal },
-): Promise<Output> {
+export function collect(child: ChildProcess, marker?: string): Promise<Output> {
   const end = (): void => {
     endChild(child);
     child.stdout?.destroy();
     child.stderr?.destroy();
   };
   const timer = setTimeout(end, TIME_LIMIT_MS);
-  signal?.addEventListener('abort', end);
 
   return new Promise<Output>((resolve, reject) => {
     const output = { stdout: '', stderr: '' };
@@ -46,8 +42,5 @@ export function collect(
       });
     }
     child.on('close', finish).on('error', reject);
-  }).finally(() => {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', end);
-  });
+  }).finally(() => clearTimeout(timer));
 }

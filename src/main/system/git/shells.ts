@@ -12,18 +12,13 @@ import { collect, type Output } from './output';
 const IDLE_MS = 5000;
 const CODE_LENGTH = 3;
 /** These differ from one command to the next. A shell is started with the others. */
-const CHANGING = /^(GIT_|RALPH)\w*$/;
+const CHANGING = /^(GIT_|GITHEAD_|RALPH)\w*$/;
 
 /** The shells with nothing to do, each with the kind of command that it serves. */
 const waiting = new Map<ChildProcess, { kind: string; expiry: NodeJS.Timeout }>();
 
 /** Runs a command as `spawn` would, except that 127 stands for a missing program or folder. */
-export async function runInShell(
-  { program, args, env }: Command,
-  cwd: string,
-  input = '',
-  signal?: AbortSignal,
-): Promise<Output> {
+export async function runInShell({ program, args, env }: Command, cwd: string, input = ''): Promise<Output> {
   const own = Object.keys(env).filter((name) => CHANGING.test(name));
   const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !CHANGING.test(name)));
   const command = [...own.map((name) => `${name}=${word(env[name] ?? '')}`), 'exec', ...[program, ...args].map(word)];
@@ -37,7 +32,7 @@ export async function runInShell(
   const shell = take(kind, shared);
   // In braces, so that a line that a crash cuts short does nothing.
   shell.stdin?.write(`{ ${work}; printf %0${CODE_LENGTH}d%s $? ${marker}; printf %s ${marker} >&2; }\n`);
-  const { stdout, stderr } = await collect(shell, { marker, signal });
+  const { stdout, stderr } = await collect(shell, marker);
   const [end, errorEnd] = [stdout.indexOf(marker) - CODE_LENGTH, stderr.indexOf(marker)];
   if (end < 0 || errorEnd < 0) return { code: null, stdout, stderr };
   putBack(shell, kind);

@@ -5,14 +5,17 @@ export interface DirtyPath {
   path: string;
   /** Not in the last commit: untracked, or newly staged. */
   isNew: boolean;
+  isUntracked: boolean;
   isStaged: boolean;
+  isUnmerged: boolean;
+  isSubmodule: boolean;
 }
 
 export interface Status {
   head: string;
-  /** Undefined on a detached head. */
-  branch?: string;
   dirty: DirtyPath[];
+  /** A folder that is ignored as a whole is one entry, which ends in a slash. */
+  ignored: string[];
 }
 
 /** How many fields come before the path, by kind of entry. */
@@ -20,32 +23,26 @@ const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 
 /** With `folders`, an untracked folder is one entry. With `files`, only a nested repository is. */
 export async function status(checkout: Checkout, untracked: 'files' | 'folders' = 'files'): Promise<Status> {
-  const listing = untracked === 'files' ? '-uall' : '-unormal';
-  const args = [
-    'status',
-    '--porcelain=2',
-    '-z',
-    '--branch',
-    '--no-ahead-behind',
-    '--no-renames',
-    '--ignore-submodules=dirty',
-    listing,
-  ];
-  const entries = splitZ((await git(checkout, args)).stdout).map((entry) => entry.split(' '));
-  const header = (name: string): string | undefined => entries.find(([kind, key]) => kind === '#' && key === name)?.[2];
-  const branch = header('branch.head');
+  const args = ['status', '--porcelain=2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
+  const scope = ['--ignore-submodules=none', '--ignored=matching', untracked === 'files' ? '-uall' : '-unormal'];
+  const entries = splitZ((await git(checkout, [...args, ...scope])).stdout).map((entry) => entry.split(' '));
   return {
-    head: header('branch.oid') ?? '',
-    branch: branch === '(detached)' ? undefined : branch,
+    head: entries.find(([kind, key]) => kind === '#' && key === 'branch.oid')?.[2] ?? '',
     dirty: entries.flatMap((fields) => {
-      const [kind = '', change = ''] = fields;
+      const [kind = '', change = '', submodule = ''] = fields;
       const skip = FIELDS[kind];
       if (skip === undefined) return [];
-      const isStaged = kind !== '?' && !change.startsWith('.');
-      return [
-        { path: fields.slice(skip).join(' '), isNew: kind === '?' || (kind === '1' && change.includes('A')), isStaged },
-      ];
+      const isUntracked = kind === '?';
+      return {
+        path: fields.slice(skip).join(' '),
+        isNew: isUntracked || (kind === '1' && change.includes('A')),
+        isUntracked,
+        isStaged: !isUntracked && !change.startsWith('.'),
+        isUnmerged: kind === 'u',
+        isSubmodule: !isUntracked && submodule.startsWith('S'),
+      };
     }),
+    ignored: entries.flatMap(([kind, ...rest]) => (kind === '!' ? rest.join(' ') : [])),
   };
 }
 

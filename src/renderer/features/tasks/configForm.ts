@@ -18,7 +18,7 @@ export function textsOf({ config, detected }: TaskSetup): ConfigTexts {
     maxParallel: String(config.maxParallel),
     maxRetries: String(config.maxRetries),
     retryDelayMs: timeText(config.retryDelayMs),
-    timeoutMs: timeText(config.timeoutMs),
+    timeoutMs: config.timeoutMs ? timeText(config.timeoutMs) : '',
     projectContext: config.projectContext,
     setupCommand: config.setupCommand ?? detected.setupCommand,
     copyFiles: (config.copyFiles ?? detected.copyFiles).join('\n'),
@@ -49,6 +49,7 @@ function parseField(key: ConfigKey, typed: string, detected: TaskSetup['detected
       return /^\d+$/.test(text) ? Number(text) : Number.NaN;
     case 'retryDelayMs':
     case 'timeoutMs':
+      if (key === 'timeoutMs' && !text) return undefined;
       if (/^0+\s*(m?s|seconds?)?$/i.test(text)) return 0;
       // A bare number would be read as milliseconds, which nobody means here.
       return (!/^\d+$/.test(text) && parseDuration(text)) || Number.NaN;

@@ -23,6 +23,9 @@ const WORDING: Record<Question['kind'], { field?: string; yes: string; no?: stri
   weakened: { field: 'Anything to tell the agent', yes: 'Allow this change', no: 'Have it undone' },
   permission: { yes: 'Allow', no: 'Do not allow' },
   blocked: { yes: 'Try again' },
+  edits: { yes: 'Choose' },
+  'left-out': { yes: 'Choose' },
+  destination: { yes: 'Choose' },
 };
 /** An approval that is asked while items are handed over is about one more round, and no agent reads a remark. */
 const ANOTHER_ROUND: (typeof WORDING)['approval'] = { yes: 'Start another round', no: 'Finish here' };

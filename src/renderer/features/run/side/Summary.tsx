@@ -32,8 +32,8 @@ export function Summary(): ReactNode {
   const status = undone ? 'stopped' : runStatus(summary);
   const turns = state.sessions.filter((session) => session.kind === 'turn').length;
   const left = state.items.filter((item) => !isSettled(item) || item.branch);
-  const shared = state.items.flatMap((item) => item.left);
-  const uncommitted = [...new Set([...shared, ...(state.dirtyAtHalt ?? [])])];
+  const shared = state.items.flatMap((item) => item.left ?? []);
+  const uncommitted = [...new Set([...shared, ...(state.version1?.dirty ?? [])])];
 
   return (
     <div className="side-page stack">

@@ -1,6 +1,6 @@
 import { needsBudget } from '../../../../core/run/budget';
 import type { RunState } from '../../../../core/run/state';
-import { isVerified, summarise } from '../../../../core/run/summary';
+import { summarise } from '../../../../core/run/summary';
 
 /** How a halted run ended, in a sentence. */
 export function verdictOf(state: RunState): string {
@@ -10,7 +10,7 @@ export function verdictOf(state: RunState): string {
   switch (state.status) {
     case 'done':
       if (summarise(state).nothingToVerify) return 'This pipeline changes no code, so there was nothing to check.';
-      return isVerified(state)
+      return summarise(state).verified
         ? 'Ralph Studio ran the checks itself, and they passed.'
         : 'No check has proven all of this work, so look it over yourself.';
     case 'failed':

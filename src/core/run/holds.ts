@@ -1,0 +1,131 @@
+// The questions about files and branches that only the person can answer, and what each answer leads to.
+import { paragraphs } from '../formats/markdown';
+import { sendToMend } from './routes';
+import type { Item, Question, RunState } from './state';
+import { type Hold, type LeftOut, type Resolution, targetOf } from './work';
+
+type Choice = NonNullable<Question['options']>[number];
+
+export const LEFT_OUT_WORDS: Record<LeftOut['why'], string> = {
+  ignored: 'git ignores it',
+  large: 'it is larger than 10 MB',
+  repository: 'it belongs to another repository',
+  secret: 'it looks like a secret',
+};
+
+const SET_ASIDE = 'Your version of each file is saved beside it, with ".mine" added to its name.';
+
+export function questionOf(state: RunState, item: Item, hold: Hold): Question {
+  switch (hold.kind) {
+    case 'edits':
+      return editsQuestion(item, hold.files);
+    case 'left-out':
+      return leftOutQuestion(hold.files);
+    case 'destination':
+      return destinationQuestion(state, hold);
+  }
+}
+
+function choice(title: string, text: string, resolution: Resolution): Choice {
+  return { title, text, tradeoffs: '', resolution };
+}
+
+function editsQuestion({ title, phase }: Item, files: string[]): Question {
+  const output = files.join('\n');
+  if (phase === 'commit') {
+    return {
+      kind: 'edits',
+      text: `"${title}" is finished, but it builds on your own changes to the same lines, which you have not committed.`,
+      output,
+      options: [
+        choice(
+          'Commit my changes, then the task',
+          'Your changes to these files become a commit in your name, and the task follows it.',
+          { choice: 'commit-edits', files },
+        ),
+        choice("Use the task's version", `It is committed, with whatever it kept of your lines. ${SET_ASIDE}`, {
+          choice: 'take-theirs',
+          files,
+        }),
+      ],
+    };
+  }
+  return {
+    kind: 'edits',
+    text: `"${title}" is finished, but it changed the same lines as your own changes, which you have not committed.`,
+    output,
+    options: [
+      choice('Keep my lines', 'The task is added, and where you both changed a line your folder keeps yours.', {
+        choice: 'keep-mine',
+        files,
+      }),
+      choice("Use the task's lines", SET_ASIDE, { choice: 'take-theirs', files }),
+    ],
+  };
+}
+
+function leftOutQuestion(leftOut: LeftOut[]): Question {
+  const files = leftOut.map(({ path }) => path);
+  const canCommit = leftOut.every(({ why }) => why === 'ignored' || why === 'large');
+  return {
+    kind: 'left-out',
+    text: 'The agent made or changed files that a commit would not hold. They are kept. What should become of them?',
+    output: leftOut.map(({ path, why }) => `${path} (${LEFT_OUT_WORDS[why]})`).join('\n'),
+    options: [
+      choice('Put them in my folder', `They arrive with the task, uncommitted. ${SET_ASIDE}`, {
+        choice: 'copy',
+        files,
+      }),
+      choice('Leave them out', 'They stay with this run until you delete it.', { choice: 'leave', files }),
+      ...(canCommit
+        ? [
+            choice('Commit them', "They become part of the task's commit. Secrets never do.", {
+              choice: 'commit',
+              files,
+            }),
+          ]
+        : []),
+    ],
+  };
+}
+
+function destinationQuestion(state: RunState, { current, isGone }: Extract<Hold, { kind: 'destination' }>): Question {
+  const target = targetOf(state);
+  const onto = (branch: string, text: string): Choice =>
+    choice(`Add it to ${branch}`, text, { choice: 'destination', branch });
+  return {
+    kind: 'destination',
+    text: isGone
+      ? `The branch ${target}, on which this run began, no longer exists.`
+      : `You have left ${target}, and it no longer holds the commits that this run built on.`,
+    options: [
+      ...(current ? [onto(current, 'That is the branch that you are on now.')] : []),
+      ...(isGone ? [] : [onto(target, "Only the run's own commits are added, and they are checked there first.")]),
+      choice('Keep it apart', `The work stays on ${state.spec.branch}, for you to add later.`, {
+        choice: 'destination',
+      }),
+    ],
+  };
+}
+
+/** The item once the person has answered a question about files. */
+export function resolve(
+  state: RunState,
+  item: Item,
+  { kind, options = [], output }: Question,
+  { accepted, text, choice }: { accepted: boolean; text: string; choice?: number },
+): Item {
+  const position = kind === 'left-out' ? (choice ?? Number(!accepted)) : accepted ? choice : undefined;
+  const resolution = options[position ?? -1]?.resolution;
+  if (resolution) return { ...item, resolutions: [...item.resolutions, resolution] };
+  const reason = 'The person has changes of their own to the same lines. Do the task without touching those';
+  return sendToMend(state, item, { reason, output: paragraphs([text, output]) });
+}
+
+/** The run once the person has said where its work goes. */
+export function withDestination(state: RunState, resolution: Resolution | undefined): RunState {
+  if (resolution?.choice !== 'destination') return state;
+  if (!resolution.branch) return { ...state, deliver: 'branch' };
+  // Wherever that branch stands now is where they want the work.
+  return { ...state, target: resolution.branch, tip: undefined };
+}

@@ -1,0 +1,206 @@
+// What follows from each fact. The journal records the answer, so a later change here leaves earlier runs as they were.
+import { stageOf } from '../flow/flow';
+import { conclude, note } from './apply';
+import { branch } from './branching';
+import { answer, retry } from './commands';
+import { afterDelivery } from './deliveries';
+import type { Fact, Outcome, RunEvent, Step } from './events';
+import { withDestination } from './holds';
+import { restarted, withMarks } from './items';
+import { runAfterLanding, withDelivery } from './landing';
+import { outagesAfter } from './outages';
+import { afterStep } from './outcomes';
+import { ask, checksFor, finish, passGate } from './routes';
+import { rulingBetween } from './ruling';
+import { type Item, isSettled, itemOf, itemsInScope, type RunState, visitOf, withItem } from './state';
+import { isVerified } from './summary';
+
+export interface Judged {
+  event: RunEvent;
+  state: RunState;
+}
+
+/** The journal's line for a fact, with the state that it leads to. */
+export function judge(before: RunState | undefined, fact: Fact, seq: number, at: number): Judged {
+  const bare: RunEvent = { seq, at, ...fact };
+  const noted = note(before, bare);
+  const ruling = rulingBetween(noted, consequenceOf(before ?? noted, noted, bare));
+  const event = ruling ? { ...bare, ruling } : bare;
+  return { event, state: conclude(before, noted, event) };
+}
+
+/** The events that these facts make, after those that are there. */
+export function judgeAll(
+  facts: Fact[],
+  at: number,
+  past?: { state: RunState; seq: number },
+): { events: RunEvent[]; state: RunState } {
+  let state = past?.state;
+  const events = facts.map((fact, index) => {
+    const judged = judge(state, fact, (past?.seq ?? 0) + index + 1, at);
+    state = judged.state;
+    return judged.event;
+  });
+  if (!state) throw new Error('The journal is empty');
+  return { events, state };
+}
+
+/** `state` has the fact noted already. */
+function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunState {
+  const each = (change: (item: Item) => Item): RunState => ({ ...state, items: state.items.map(change) });
+  switch (event.type) {
+    case 'run-resumed':
+      return resumed(state);
+    case 'run-upgraded':
+      return { ...each((item) => upgraded(state, item, event.works[item.key])), version1: undefined };
+    case 'run-halted':
+      return { ...state, verified: isVerified(state) };
+    case 'run-discarded':
+      return event.isCleared ? each((item) => (item.branch ? { ...item, branch: undefined } : item)) : state;
+    case 'run-branched':
+      return branch(state, event);
+    case 'delivery-chosen':
+      return withDelivery(state, event.deliver);
+    case 'loop-completed':
+      return each((item) =>
+        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined } : item,
+      );
+    case 'items-listed':
+      return withMarks(state, event.loop, event.items);
+    case 'items-unticked':
+      return each((item) =>
+        event.items.includes(item.key)
+          ? { ...restarted(state, item), commits: item.commits, changes: item.changes }
+          : item,
+      );
+    case 'waits-skipped':
+      return {
+        ...each((item) => (item.notBefore ? { ...item, notBefore: undefined } : item)),
+        outages: Object.fromEntries(Object.entries(state.outages).filter(([, { until }]) => until === undefined)),
+      };
+    case 'item-retried':
+      return withItem(state, retry(state, itemOf(state, event.item)));
+    case 'item-skipped':
+      return withItem(state, { ...itemOf(state, event.item), status: 'skipped', question: undefined });
+    case 'looked-again':
+      return withItem(
+        { ...state, outages: {} },
+        { ...itemOf(state, event.item), status: 'running', question: undefined },
+      );
+    case 'answered':
+      return answered(state, event);
+    case 'asked':
+      return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
+    case 'step-started':
+      return withItem(state, started(state, itemOf(state, event.item), event.step));
+    case 'run-started':
+    case 'run-undone':
+    case 'batch-chosen':
+    case 'loop-chosen':
+    case 'tracker-read':
+    case 'halt-requested':
+    case 'items-ticked':
+    case 'noted':
+    case 'taken-over':
+    case 'warned':
+    case 'document-edited':
+    case 'turn-attended':
+    case 'turn-charged':
+      return state;
+    default:
+      return ended(state, itemOf(state, event.item), itemOf(before, event.item).step as Step, event, event.at);
+  }
+}
+
+function resumed(state: RunState): RunState {
+  const keepsScope = !itemsInScope(state).every(isSettled);
+  return {
+    ...state,
+    onlyLoop: keepsScope ? state.onlyLoop : undefined,
+    batch: keepsScope ? state.batch : undefined,
+    // The person may have signed in or installed the agent meanwhile. A rate limit still stands.
+    outages: Object.fromEntries(Object.entries(state.outages).filter(([, outage]) => outage.until !== undefined)),
+    items: state.items.map((item) => reopened(state, item)),
+  };
+}
+
+/** Anything may have happened to a worktree meanwhile, so it is prepared again and half-run checks start over. */
+function reopened(state: RunState, before: Item): Item {
+  if (before.status === 'todo' || before.status === 'done') return before;
+  const item = { ...before, ready: false, stuck: false };
+  if (item.phase !== 'check' && item.phase !== 'recheck') return item;
+  const unchecked = { ...item, checks: [] };
+  if (item.question || checksFor(state, item).length > 0) return unchecked;
+  return item.phase === 'check' ? passGate(state, unchecked) : { ...unchecked, phase: 'land' };
+}
+
+/** Its work has moved into the run's own folder, and whatever was on its way to landing sets out again. */
+function upgraded(state: RunState, item: Item, moved?: Extract<Fact, { type: 'run-upgraded' }>['works'][string]): Item {
+  // A run that halted in good order had written its marks.
+  if (item.status === 'done') return state.status === 'interrupted' ? item : { ...item, isTicked: true };
+  if (state.deliver === 'in-place' || (item.slot === undefined && !moved)) return item;
+  const isLanding = item.merge !== undefined || item.conflicts.length > 0;
+  return {
+    ...item,
+    ...(isLanding && { phase: 'merge', merge: undefined, conflicts: [], evidence: undefined }),
+    slot: undefined,
+    work: moved?.work,
+    branch: moved?.branch,
+    shelved: moved?.commit,
+    isStale: isLanding || item.phase === 'merge' || undefined,
+  };
+}
+
+function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): RunState {
+  const item = itemOf(state, event.item);
+  const { kind, permissions = [], weakenings = [], options } = item.question ?? {};
+  const allowed = event.accepted && {
+    granted: [...state.granted, ...permissions],
+    tolerated: [...state.tolerated, ...weakenings],
+  };
+  const next = withItem(
+    { ...state, ...allowed, outages: kind === 'blocked' ? {} : state.outages },
+    answer(state, item, event),
+  );
+  if (kind !== 'destination') return next;
+  // One answer is for the whole run.
+  const items = next.items.map(
+    (each): Item => (each.question?.kind === kind ? { ...each, status: 'running', question: undefined } : each),
+  );
+  return withDestination({ ...next, items }, options?.[event.choice ?? -1]?.resolution);
+}
+
+function started(state: RunState, item: Item, step: Step): Item {
+  if (step.kind === 'prepare') return { ...item, status: 'running' };
+  if (step.kind !== 'turn') return item;
+  return {
+    ...item,
+    status: 'running',
+    // What was proven of the work still holds after a stage that cannot change it.
+    checks: stageOf(state.spec.flow, item).readOnly ? item.checks : [],
+    visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
+    sawTasks: state.trackers[item.loop]?.digest,
+    notBefore: undefined,
+    isWanted: undefined,
+  };
+}
+
+function ended(noted: RunState, item: Item, step: Step, outcome: Outcome, at: number): RunState {
+  let state = noted;
+  if (outcome.type === 'turn-ended' && step.kind === 'turn')
+    state = { ...state, outages: outagesAfter(state, step.agent, outcome.failure, at) };
+  if (
+    outcome.type === 'workspace-ready' &&
+    !state.tip &&
+    state.deliver === 'merge' &&
+    !state.isDeferring &&
+    !state.target
+  )
+    state = { ...state, tip: outcome.work?.base };
+  if (outcome.type === 'landed') state = runAfterLanding(state, item, outcome.landing);
+  const after = afterStep(state, item, step, outcome, at);
+  if (!after) throw new Error(`Unknown event "${outcome.type}"`);
+  return outcome.type === 'delivered'
+    ? afterDelivery(withItem(state, after), after, outcome.items)
+    : withItem(state, after);
+}

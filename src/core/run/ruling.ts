@@ -1,0 +1,99 @@
+// How the journal records what was decided: as the values that the decision gave to the run and to its items.
+import type { ItemSpec } from './events';
+import { listItems } from './items';
+import { type Item, itemOf, type RunState } from './state';
+
+/** All of a run that a decision can change, besides its items. */
+const DECIDED = [
+  'outages',
+  'granted',
+  'tolerated',
+  'round',
+  'batch',
+  'onlyLoop',
+  'changes',
+  'deliver',
+  'target',
+  'isDeferring',
+  'tip',
+  'verified',
+  'version1',
+] as const satisfies (keyof RunState)[];
+
+interface Amendment {
+  /** Null clears a value. */
+  set?: Record<string, unknown>;
+  /** A list keeps its first entries, so that one that grows is not written out again each time. */
+  lists?: Record<string, { keep: number; add: unknown[] }>;
+}
+
+export interface Ruling {
+  run?: Amendment;
+  added?: (ItemSpec & { loop: string })[];
+  /** By key. */
+  items?: Record<string, Amendment>;
+}
+
+/** What leads from one state to the other, if they differ. */
+export function rulingBetween(noted: RunState, judged: RunState): Ruling | undefined {
+  if (noted === judged) return undefined;
+  const added = judged.items
+    .slice(noted.items.length)
+    .map(({ loop, id, title, text, needs }) => ({ loop, id, title, text, needs }));
+  const { items } = withAdded(noted, added);
+  const amended = judged.items.flatMap((item, position) => {
+    const before = items[position];
+    const amendment = before && item !== before && amendmentOf(before, item, Object.keys({ ...before, ...item }));
+    return amendment ? [[item.key, amendment] as const] : [];
+  });
+  const run = amendmentOf(noted, judged, DECIDED);
+  if (!run && !added.length && !amended.length) return undefined;
+  return { run, added: added.length ? added : undefined, items: recordOf(amended) };
+}
+
+export function withRuling(before: RunState, { run, added = [], items: amendments = {} }: Ruling): RunState {
+  const state = withAdded(before, added);
+  const items = [...state.items];
+  for (const [key, amendment] of Object.entries(amendments))
+    items[state.positions.get(key) ?? -1] = amend<Item>(itemOf(state, key), amendment);
+  const amended = amend(state, run ?? {});
+  return { ...state, ...Object.fromEntries(DECIDED.map((name) => [name, amended[name]])), items };
+}
+
+function withAdded(state: RunState, added: NonNullable<Ruling['added']>): RunState {
+  return added.reduce((each, { loop, ...spec }) => listItems(each, loop, [spec], []), state);
+}
+
+function amendmentOf(before: object, after: object, names: readonly string[]): Amendment | undefined {
+  const set: [string, unknown][] = [];
+  const lists: [string, { keep: number; add: unknown[] }][] = [];
+  for (const name of names) {
+    const [old, value]: unknown[] = [Reflect.get(before, name), Reflect.get(after, name)];
+    if (old === value) continue;
+    if (!Array.isArray(old) || !Array.isArray(value)) {
+      set.push([name, value ?? null]);
+      continue;
+    }
+    let keep = 0;
+    while (keep < old.length && old[keep] === value[keep]) keep += 1;
+    if (keep < Math.max(old.length, value.length)) lists.push([name, { keep, add: value.slice(keep) }]);
+  }
+  return set.length + lists.length ? { set: recordOf(set), lists: recordOf(lists) } : undefined;
+}
+
+function amend<T extends object>(target: T, { set = {}, lists = {} }: Amendment): T {
+  return {
+    ...target,
+    ...Object.fromEntries([
+      ...Object.entries(set).map(([name, value]) => [name, value ?? undefined]),
+      ...Object.entries(lists).map(([name, { keep, add }]) => [
+        name,
+        (Reflect.get(target, name) as unknown[]).slice(0, keep).concat(add),
+      ]),
+    ]),
+  };
+}
+
+function recordOf<T>(entries: (readonly [string, T])[]): Record<string, T> | undefined {
+  return entries.length ? Object.fromEntries(entries) : undefined;
+}

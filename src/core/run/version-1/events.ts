@@ -1,0 +1,29 @@
+// The facts of version 1 that have another shape now. All others are the same.
+import type { Outcome as Current, Fact as CurrentFact, Landing, Repository, RunSpec } from '../events';
+
+type Changed =
+  | { type: 'workspace-ready'; base?: string; branch?: string; foreign: string[]; backup?: string; fresh: boolean }
+  | { type: 'setup-ended'; created: string[] }
+  | { type: 'committed'; head: string; landing?: Landing; left: string[] };
+
+export type Outcome = Changed | Exclude<Current, { type: Changed['type'] | 'step-held' }>;
+
+type ChangedFact =
+  | (Changed & { item: string })
+  | (Extract<CurrentFact, { type: 'run-resumed' }> & { edited?: string[] })
+  | (Extract<CurrentFact, { type: 'run-halted' }> & { dirty?: string[] })
+  | {
+      type: 'run-branched';
+      from: NonNullable<RunSpec['branchedFrom']>;
+      repository: Repository;
+      item: string;
+      work: string;
+      prompt?: string;
+    };
+
+type Later = 'step-held' | 'run-upgraded' | 'looked-again' | 'delivery-chosen' | 'items-ticked' | 'items-unticked';
+
+export type Event = (ChangedFact | Exclude<CurrentFact, { type: ChangedFact['type'] | Later }>) & {
+  seq: number;
+  at: number;
+};

@@ -1,0 +1,60 @@
+// Trouble that is an agent's and not an item's. It holds for the whole run.
+import { agentTitle } from '../agents';
+import type { TurnFailure } from '../events';
+import type { Outage, RunState, Session } from '../state';
+
+const UNSTATED_RESET_MS = 60_000;
+/** A reset that was stated and did not come is not believed to the second again. */
+const REPEATED_RESET_MS = 5000;
+const LONGEST_GUESS_MS = 15 * 60_000;
+const QUICK_MS = 10_000;
+/** When this many items have met nothing but quick crashes, the items are not to blame. */
+const CRASHED_ITEMS = 5;
+
+/** The outages once a turn of this agent has ended. `state` already holds that session as closed. */
+export function outagesAfter(
+  state: RunState,
+  agent: string,
+  failure: TurnFailure | undefined,
+  at: number,
+): RunState['outages'] {
+  const outage = failure && outageOf(state, agent, failure, at);
+  return outage ? { ...state.outages, [agent]: outage } : state.outages;
+}
+
+function outageOf(state: RunState, agent: string, failure: TurnFailure, at: number): Outage | undefined {
+  const { message } = failure;
+  switch (failure.kind) {
+    case 'signed-out':
+    case 'missing':
+      return { message };
+    case 'limited': {
+      const streak = streakOf(state, agent, (session) => session.failure?.kind === 'limited');
+      const item = streak[0]?.item;
+      const repeats = streak.filter((session) => session.item === item).length - 1;
+      const { resetsAt } = failure;
+      const misses = repeats + (resetsAt !== undefined && resetsAt <= at ? 1 : 0);
+      const guess =
+        resetsAt === undefined ? UNSTATED_RESET_MS * 2 ** repeats : misses && REPEATED_RESET_MS * 2 ** (misses - 1);
+      return { message, until: Math.max(resetsAt ?? 0, at + Math.min(guess, LONGEST_GUESS_MS)) };
+    }
+    case 'crash': {
+      const isQuickCrash = ({ failure, startedAt, endedAt = at }: Session): boolean =>
+        failure?.kind === 'crash' && endedAt - startedAt < QUICK_MS;
+      const items = new Set(streakOf(state, agent, isQuickCrash).map((session) => session.item));
+      return items.size < CRASHED_ITEMS
+        ? undefined
+        : { message: `${agentTitle(agent)} fails at once on every task. ${message}` };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The agent's latest turns, newest first, for as long as they went the same way. */
+function streakOf({ sessions }: RunState, agent: string, matches: (session: Session) => boolean): Session[] {
+  const turns = sessions.filter(
+    ({ kind, label, status }) => kind === 'turn' && label === agent && status !== 'running',
+  );
+  return turns.slice(turns.findLastIndex((session) => !matches(session)) + 1).reverse();
+}

@@ -1,0 +1,132 @@
+import { type Check, selectChecks } from '../../flow/checks';
+import { loopOf, type Stage, stageOf } from '../../flow/flow';
+import { deliveriesOf, startsRound } from '../deliveries';
+import { latestDocument } from '../documents';
+import { type Evidence, type Item, inWorktree, lineageOf, type Phase, type Question, type RunState } from '../state';
+
+/** The last visit that a stage allows this item. */
+function visitLimit(state: RunState, item: Item, stage: string = item.stage): number {
+  return stageOf(state.spec.flow, { loop: item.loop, stage }).maxVisits + (item.forgiven[stage] ?? 0);
+}
+
+/** The checks of the item's stage or, once the target has been merged in, the last ones that it had to pass. */
+export function checksFor(state: RunState, item: Item): Check[] {
+  const { flow } = state.spec;
+  const stage =
+    item.phase === 'recheck'
+      ? loopOf(flow, item.loop).stages.findLast((each) => each.check?.expect === 'pass')
+      : stageOf(flow, item);
+  return stage?.check ? selectChecks(state.settings.checks, stage.check.run) : [];
+}
+
+export function ask(item: Item, question: Question): Item {
+  return { ...item, status: 'waiting', question };
+}
+
+/** Starts a visit. Past the limit the item fails there, ready for the person to allow more. */
+export function visit(state: RunState, item: Item, stage: string, evidence?: Evidence): Item {
+  const count = (item.visits[stage] ?? 0) + 1;
+  const arrived: Item = {
+    ...item,
+    stage,
+    phase: 'turn',
+    evidence,
+    attempts: 0,
+    lastAttempt: undefined,
+    prompt: undefined,
+    baseline: stage === item.stage ? item.baseline : undefined,
+    merge: undefined,
+  };
+  if (count > visitLimit(state, item, stage)) {
+    const tries = count === 2 ? '1 try' : `${count - 1} tries`;
+    const trouble = `${evidence?.reason ?? `Still at "${stage}"`} after ${tries}`;
+    if (stageOf(state.spec.flow, arrived).onLimit === 'fail') return { ...arrived, status: 'failed', trouble };
+    const history = item.notes
+      .filter((note) => note.status === 'fail')
+      .map((note) => `- ${note.findings ?? note.summary ?? ''}`);
+    return ask(arrived, {
+      kind: 'limit',
+      text: `${trouble}. How should it go on?`,
+      output: history.join('\n') || evidence?.output,
+    });
+  }
+  const entered = { ...arrived, visits: { ...item.visits, [stage]: count } };
+  return stageOf(state.spec.flow, entered).agent ? entered : passGate(state, entered);
+}
+
+/** Follows the stage's failure route. */
+export function sendBack(state: RunState, item: Item, evidence: Evidence): Item {
+  const { name, onFail } = stageOf(state.spec.flow, item);
+  const sent = visit(state, item, onFail, evidence);
+  const isAtLimit = sent.visits[onFail] === item.visits[onFail];
+  return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns?.[name] ?? 0) + 1 } };
+}
+
+/** Landing failed: the last agent that worked on the item gets to mend it. */
+export function sendToMend(state: RunState, item: Item, evidence: Evidence): Item {
+  const stage = loopOf(state.spec.flow, item.loop).stages.findLast(
+    (each) => each.agent && !each.readOnly && item.visits[each.name],
+  );
+  if (stage) return visit(state, { ...item, baseline: undefined }, stage.name, evidence);
+  return { ...item, status: 'failed', trouble: evidence.reason, evidence, phase: 'merge', merge: undefined };
+}
+
+const GATES: Phase[] = ['turn', 'check', 'approve', 'commit'];
+
+/** The item's phase has passed: on to the stage's next gate, the next stage, or landing. */
+export function passGate(state: RunState, item: Item): Item {
+  const stage = stageOf(state.spec.flow, item);
+  const gate = GATES.slice(GATES.indexOf(item.phase) + 1).find((each) => hasGate(state, item, stage, each));
+  if (gate === 'check') return { ...item, phase: gate, checks: [] };
+  if (gate === 'approve') return ask({ ...item, phase: gate }, approvalOf(state, item, stage));
+  if (gate) return { ...item, phase: gate };
+  if (stage.next) return visit(state, item, stage.next);
+  if (!isApart(item)) return wrapUp(state, item);
+  return { ...item, phase: loopOf(state.spec.flow, item.loop).scratch ? 'drop' : 'merge' };
+}
+
+function approvalOf(state: RunState, item: Item, { approve, choose }: Stage): Question {
+  const document = lineageOf(state, item).map(latestDocument).find(Boolean);
+  const text = typeof approve === 'string' ? approve : undefined;
+  if (choose) return { kind: 'choice', text: text ?? 'Which way should it go?', options: item.notes.at(-1)?.options };
+  return { kind: 'approval', text: text ?? item.summary ?? item.title, document };
+}
+
+/** Its work is where it belongs. What remains is to hand over the items that it made. */
+export function wrapUp(state: RunState, item: Item): Item {
+  const deliveries = deliveriesOf(state.spec.flow, item);
+  if (deliveries.length === 0) return finish(item);
+  const delivering: Item = { ...finish(item), status: 'running', phase: 'deliver' };
+  const backward = deliveries.filter(({ loop }) => startsRound(state.spec.flow, item.loop, loop));
+  if (backward.length === 0 || state.round < state.spec.flow.maxRounds) return delivering;
+  const output = backward.flatMap(({ tasks }) => tasks.map((task) => `- ${task.title}`)).join('\n');
+  return ask(delivering, {
+    kind: 'approval',
+    text: `That was round ${state.round}, the limit. Start another for these?`,
+    output,
+  });
+}
+
+export function finish(item: Item): Item {
+  return {
+    ...item,
+    status: 'done',
+    slot: undefined,
+    ready: false,
+    branch: undefined,
+    merge: undefined,
+    evidence: undefined,
+  };
+}
+
+/** Its work is somewhere other than the project folder, so it has to land. */
+function isApart(item: Item): boolean {
+  return inWorktree(item) || item.branch !== undefined;
+}
+
+function hasGate(state: RunState, item: Item, stage: Stage, gate: Phase): boolean {
+  if (gate === 'check') return checksFor(state, item).length > 0;
+  if (gate === 'approve') return stage.approve !== false || stage.choose !== undefined;
+  if (loopOf(state.spec.flow, item.loop).scratch) return false;
+  return state.spec.repository !== undefined && (stage.commit || (isApart(item) && !stage.next));
+}

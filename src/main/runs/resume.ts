@@ -1,0 +1,135 @@
+// What is recorded when a halted run goes on.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeMarks } from '../../core/formats/tasks';
+import { Problem } from '../../core/problem';
+import { canLookAgain, refusalOf } from '../../core/run/commands';
+import type { Command, Fact, RunSettings, RunSpec } from '../../core/run/events';
+import { interrupt } from '../../core/run/resume';
+import { findItem, type Item, itemKey, type RunState } from '../../core/run/state';
+import { isResumable } from '../../core/run/summary';
+import { writesViews } from '../../core/run/work';
+import { type Listener, runMark } from '../engine/driver';
+import type { Journal } from '../engine/journal';
+import { readLoopTasks, readTaskText } from '../engine/task-file';
+import type { Environment } from '../system/environment';
+import { wasWrittenByGit } from '../system/git/refs';
+import { endTree } from '../system/tree';
+import { projectCheckout, type RunContext } from '../workspace/places';
+import { isOfVersion1, upgrade } from '../workspace/version-1';
+import { requireAgents, requireNoGuards, settingsFor } from './settings';
+
+export interface Resumption {
+  /** Flags given this time, on top of those given before. */
+  overrides?: Partial<RunSettings>;
+  spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions' | 'presets'>>;
+  /** What the person asked for that made the run resume. */
+  command?: Command;
+  /** Gives facts to record before anything starts. */
+  prelude?(state: RunState): Fact[];
+}
+
+export interface Sitting {
+  home: string;
+  runFolder: string;
+  env: Environment;
+  announce: Listener;
+}
+
+export async function reopen(
+  journal: Journal,
+  { home, runFolder, env, announce }: Sitting,
+  how: Resumption,
+): Promise<void> {
+  const { overrides, command, prelude } = how;
+  const state = interrupt(journal.state);
+  const deliver = overrides?.deliver;
+  const asked: Command[] = [
+    ...(deliver && deliver !== state.deliver ? [{ type: 'delivery-chosen' as const, deliver }] : []),
+    ...(command ? [command] : []),
+  ];
+  const isAdding =
+    !state.discarded && asked.some((each) => each.type === 'delivery-chosen' && each.deliver === 'merge');
+  const refusal =
+    isResumable(state) || isAdding
+      ? asked.map((each) => refusalOf(state, each)).find(Boolean)
+      : 'This run is over, and cannot be resumed.';
+  if (refusal) throw new Problem(refusal, 'conflict');
+  if (deliver === 'in-place') requireNoGuards(state.spec.flow, 'It cannot be run in place.');
+
+  const spec = { ...how.spec, overrides: { ...state.spec.overrides, ...overrides } };
+  const wanted = (): RunSettings => settingsFor(home, { ...state.spec, ...spec });
+  // Neither stopping nor adding finished work needs an agent.
+  const settings =
+    command?.type === 'halt-requested'
+      ? state.settings
+      : isAdding
+        ? wanted()
+        : await requireAgents(spec.flow ?? state.spec.flow, wanted(), env);
+
+  await endTree(runMark(state.spec.id));
+  const record = (fact: Fact): void => {
+    const before = journal.state;
+    announce(journal.append(fact), before, journal.state);
+  };
+  const context = { state, runFolder, env };
+  if (isOfVersion1(state)) record(await upgrade(context));
+  const edits = marksCleared({ ...context, state: { ...journal.state, status: state.status } });
+  record({ type: 'run-resumed', settings, spec });
+  for (const fact of [...asked, ...(asked.length ? [] : impliedBy(state, edits))]) record(fact);
+  if (edits.unticked.length) record({ type: 'items-unticked', items: edits.unticked.map(({ key }) => key) });
+  for (const fact of prelude?.(journal.state) ?? []) record(fact);
+}
+
+interface Cleared {
+  unticked: Item[];
+  /** Failed items whose mark has been cleared. */
+  forgiven: Item[];
+}
+
+/**
+ * Resuming is itself an answer: "try again" to whatever was in the way and, unless the person has given the run something
+ * else to do, "allow more" to one that ended at its limits. After a crash the limits stand.
+ */
+function impliedBy(state: RunState, { unticked, forgiven }: Cleared): Command[] {
+  const isAskedFor = ({ key }: Item): boolean =>
+    state.status === 'failed' && (unticked.length + forgiven.length === 0 || forgiven.some((each) => each.key === key));
+  return state.items.flatMap((item): Command[] => {
+    if (canLookAgain(item.question)) return [{ type: 'looked-again', item: item.key }];
+    return item.status === 'failed' && isAskedFor(item) ? [{ type: 'item-retried', item: item.key }] : [];
+  });
+}
+
+/** The marks that the person has taken out of the task files while the run was halted. */
+function marksCleared(context: RunContext): Cleared {
+  const { state } = context;
+  const { project, flow, branchedFrom, repository } = state.spec;
+  const cleared: Cleared = { unticked: [], forgiven: [] };
+  if (branchedFrom || !writesViews(state) || !flow.views.includes('task-marks')) return cleared;
+  for (const loop of flow.loops) {
+    const file = loop.taskFile ?? '';
+    const stats = statSync(join(project, file), { throwIfNoEntry: false });
+    // Marks are uncommitted, so a stash takes them along without anybody meaning that.
+    if (!stats?.isFile() || (repository && wasWrittenByGit(projectCheckout(context), stats.mtimeMs))) continue;
+    const open = openTasks(state, loop).flatMap((id) => findItem(state, itemKey(loop.key, id)) ?? []);
+    cleared.unticked.push(
+      ...open.filter(({ status, isTicked, mark, queued }) => status === 'done' && (isTicked || mark) && !queued),
+    );
+    // Some formats have no mark for a failure.
+    const hadMark = ({ id }: Item): boolean => {
+      const text = readTaskText(project, file);
+      return writeMarks(file, text, new Map([[id, 'failed']])) !== text;
+    };
+    cleared.forgiven.push(...open.filter((item) => item.status === 'failed' && hadMark(item)));
+  }
+  return cleared;
+}
+
+function openTasks({ spec }: RunState, loop: RunSpec['flow']['loops'][number]): string[] {
+  try {
+    return readLoopTasks(spec, loop).flatMap(({ id, status }) => (status === 'todo' ? id : []));
+  } catch {
+    // The run says what is wrong with the file as soon as it reads it.
+    return [];
+  }
+}

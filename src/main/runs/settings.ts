@@ -1,0 +1,86 @@
+import type { ProjectSettings } from '../../core/api/models';
+import { type Flow, needsWorktree } from '../../core/flow/flow';
+import { Problem } from '../../core/problem';
+import { chainsOf } from '../../core/run/chain';
+import type { RunSettings, RunSpec } from '../../core/run/events';
+import { overridingKeysOf } from '../agents/billing';
+import { absenceOf } from '../agents/registry';
+import { applyCheckSettings, readSettings } from '../library/projects';
+import { readTaskConfig } from '../library/task-config';
+import type { Environment } from '../system/environment';
+import { inside } from '../system/files';
+
+const TURN_BUDGET_USD = 5;
+
+const BASE = {
+  maxRetries: 3,
+  retryDelayMs: 1000,
+  backoffMultiplier: 2,
+  maxBackoffMs: 5 * 60_000,
+  context: '',
+  allowedCommands: [],
+};
+
+/** Later wins: our defaults, the project's Settings, what its own files state, the kind of run's presets, the flags. */
+export function settingsFor(home: string, spec: RunSpec): RunSettings {
+  const own = readSettings(home, spec.project);
+  return {
+    ...BASE,
+    agents: own.agents,
+    // A chain that was given as a flag is for every role.
+    roles: spec.overrides.agents ? {} : { ...own.roles, ...spec.flow.roles },
+    agentCommand: own.agentCommand,
+    commandAgents: own.commandAgents,
+    turnBudgetUsd: turnBudgetOf(spec.flow, own),
+    runBudgetUsd: own.runBudgetUsd,
+    billing: own.billing,
+    checks: applyCheckSettings(spec.detectedChecks, own),
+    allowAll: own.allowAll,
+    idleTimeoutMs: own.idleTimeoutMs,
+    timeoutMs: own.timeoutMs,
+    deliver: own.deliver,
+    ...fromTaskConfig(spec),
+    ...spec.presets,
+    ...spec.overrides,
+    ...(!spec.repository && { deliver: 'in-place' }),
+  };
+}
+
+/** A flow's file can lower our default, but never raise it, and a budget that the person has set stands. */
+export function turnBudgetOf(flow: Flow, { turnBudgetUsd }: ProjectSettings): number {
+  return turnBudgetUsd ?? Math.min(TURN_BUDGET_USD, flow.turnBudgetUsd ?? Infinity);
+}
+
+/** How a worktree is set up holds for every run. The rest of `.ralph/config.yaml` is for those that work through tasks. */
+function fromTaskConfig({ project, flow, repository }: RunSpec): Partial<RunSettings> {
+  if (flow.loops.every((loop) => loop.classic)) return {};
+  const { maxRetries, retryDelayMs, timeoutMs, projectContext, setupCommand, copyFiles } = readTaskConfig(project);
+  for (const path of copyFiles ?? []) inside(repository?.root ?? project, `${repository?.prefix ?? ''}${path}`);
+  const hasTasks = flow.loops.some((loop) => loop.taskFile || needsWorktree(loop));
+  return {
+    setupCommand,
+    copyFiles,
+    ...(hasTasks && { maxRetries, retryDelayMs, context: projectContext, ...(timeoutMs && { timeoutMs }) }),
+  };
+}
+
+/**
+ * The settings, with what this computer says about their agents. Refuses, before anything is recorded or spent, a
+ * chain in which no agent could start.
+ */
+export async function requireAgents(flow: Flow, settings: RunSettings, env: Environment): Promise<RunSettings> {
+  const chains = chainsOf(flow, settings);
+  for (const chain of chains) {
+    const absences = chain.map((agent) => absenceOf(agent, settings, env));
+    if (absences.every(Boolean)) throw new Problem(absences.join('\n'));
+  }
+  return { ...settings, overridingKeys: await overridingKeysOf(chains.flat(), env) };
+}
+
+export function requireNoGuards(flow: Flow, advice: string): void {
+  const guarded = flow.loops.find((loop) => needsWorktree({ ...loop, scratch: false }));
+  if (guarded)
+    throw new Problem(
+      `The rules of the loop "${guarded.name}" are enforced with git, in a copy of the project. ${advice}`,
+    );
+}

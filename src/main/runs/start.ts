@@ -1,0 +1,126 @@
+// Every run begins here, whoever asks for it.
+import { selectChecks } from '../../core/flow/checks';
+import type { Loop } from '../../core/flow/flow';
+import type { ReadOptions } from '../../core/formats/tasks/types';
+import { Problem } from '../../core/problem';
+import { fold } from '../../core/run/apply';
+import type { Fact, ItemSpec, RunEvent, RunSettings, RunSpec } from '../../core/run/events';
+import { judgeAll } from '../../core/run/judge';
+import type { RunState } from '../../core/run/state';
+import { Journal } from '../engine/journal';
+import { readSkills } from '../engine/prompts/skills';
+import { projectHome, readProject } from '../library/projects';
+import { RunStore } from '../library/runs';
+import type { ActiveRun, Studio } from '../library/studio';
+import { checkoutOfRepository } from '../workspace/places';
+import { privateRepository, recordFolder } from '../workspace/private-repository';
+import { runBranchName } from '../workspace/run-branch';
+import { requireAgents, requireNoGuards, settingsFor } from './settings';
+
+const UNVERIFIED =
+  'No checks were found for this project, so the work will be not verified: only the agent will say that it is done.';
+const IN_PLACE = 'Agents work in your folder itself, one at a time. Nothing is committed, and nothing can be undone.';
+
+/** What to do, with which flow and settings. */
+export interface RunRequest extends Pick<RunSpec, 'project' | 'title' | 'flow' | 'presets'> {
+  items(loop: Loop, spec: RunSpec): ItemSpec[];
+  overrides?: Partial<RunSettings>;
+  taskOptions?: ReadOptions;
+  notices?: string[];
+  /** Gives facts to record before anything starts, or refuses the run. */
+  prelude?(state: RunState): Fact[];
+}
+
+/** A run that has the past of another. */
+export interface BranchedRequest {
+  past: RunEvent[];
+  branching: Extract<Fact, { type: 'run-branched' }>;
+  overrides: Partial<RunSettings>;
+}
+
+export interface Draft {
+  events: RunEvent[];
+  state: RunState;
+}
+
+export async function startRun(studio: Studio, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
+  const env = await studio.env;
+  const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(spec.flow, settingsFor(studio.home, spec), env);
+  const { events, state } =
+    'past' in request ? await draftBranch(request, settle) : await draftRun(studio, request, settle);
+  const { project, id, repository } = state.spec;
+  return studio.launch(project, id, async (folder, announce) => {
+    if (repository?.gitDir && !('past' in request)) await recordFolder(repository, studio.home, env);
+    Journal.create(folder, events);
+    const journal = new Journal(folder);
+    for (const event of events.slice('past' in request ? request.past.length : 0))
+      announce(event, undefined, journal.state);
+    return journal;
+  });
+}
+
+/** The run as it would begin, unless something would spoil it. Nothing is recorded, and no agent has to be there. */
+export async function draftRun(
+  studio: Studio,
+  request: RunRequest,
+  settle = async (spec: RunSpec): Promise<RunSettings> => settingsFor(studio.home, spec),
+): Promise<Draft> {
+  const spec = await specOf(studio, request);
+  const listings = spec.flow.loops.map(
+    (loop): Fact => ({ type: 'items-listed', loop: loop.key, items: request.items(loop, spec), removed: [] }),
+  );
+  const opening = judgeAll([{ type: 'run-started', spec, settings: await settle(spec) }, ...listings], Date.now());
+  const rest = judgeAll(request.prelude?.(opening.state) ?? [], Date.now(), { ...opening, seq: opening.events.length });
+  return { events: [...opening.events, ...rest.events], state: rest.state };
+}
+
+async function draftBranch(
+  { past, branching, overrides }: BranchedRequest,
+  settle: (spec: RunSpec) => Promise<RunSettings>,
+): Promise<Draft> {
+  const state = fold(past);
+  const spec = { overrides: { ...state.spec.overrides, ...overrides } };
+  const settings = await settle({ ...state.spec, ...spec });
+  const own = judgeAll([branching, { type: 'run-resumed', settings, spec }], Date.now(), { state, seq: past.length });
+  return { events: [...past, ...own.events], state: own.state };
+}
+
+async function specOf(
+  studio: Studio,
+  { project: path, flow, title, overrides = {}, ...request }: RunRequest,
+): Promise<RunSpec> {
+  const env = await studio.env;
+  const project = await readProject(studio.home, path, env);
+  const isInPlace = project.lack === 'git' || (overrides.deliver ?? project.settings.deliver) === 'in-place';
+  if (project.obstacle && !isInPlace) throw new Problem(project.obstacle);
+  if (isInPlace) requireNoGuards(flow, project.lack === 'git' ? 'Install Git.' : 'It cannot be run in place.');
+
+  const checks = overrides.checks ?? project.checks;
+  const stages = flow.loops.flatMap((loop) => loop.stages);
+  const unread = stages.some((stage) => stage.skills) ? readSkills(project.path).problems : [];
+  const lacking = stages
+    .flatMap((stage) => stage.check?.run ?? [])
+    .find((name) => selectChecks(checks, name).length === 0);
+  if (lacking && lacking !== 'all')
+    throw new Problem(`This project has no "${lacking}" check. Add one, or choose another.`);
+
+  const needsRecord = !isInPlace && flow.loops.some((loop) => !loop.classic);
+  const repository =
+    project.repository ??
+    (needsRecord ? privateRepository(projectHome(studio.home, project.path), project.path) : undefined);
+  const id = RunStore.newId();
+  const aboutPlace = isInPlace && project.lack !== 'git' ? [IN_PLACE] : project.notices;
+  return {
+    id,
+    project: project.path,
+    title,
+    flow,
+    repository,
+    branch: await runBranchName(project.repository && checkoutOfRepository(project.repository, env), id),
+    taskOptions: request.taskOptions,
+    notices: [...aboutPlace, ...unread, ...(lacking ? [UNVERIFIED] : []), ...(request.notices ?? [])],
+    detectedChecks: project.detectedChecks,
+    overrides,
+    presets: request.presets,
+  };
+}

@@ -1,0 +1,114 @@
+// An item's changes file by file, for a person to read.
+import type { ChangedFile, ChangedTexts, Diff } from '../../core/api/models';
+import { Problem } from '../../core/problem';
+import type { Change } from '../../core/run/events';
+import { headOf, targetOf } from '../../core/run/work';
+import { mergeBase, patchBetween } from '../system/git/commits';
+import { type Checkout, git, gitValue, splitZ } from '../system/git/git';
+import { SUBMODULE_MODE } from '../system/git/trees';
+import { filesSoFar } from './capture';
+import { type ItemContext, projectCheckout, type RunContext, storeCheckout } from './places';
+import { isOfVersion1, oldChange } from './version-1';
+
+const TEXT_BYTES = 2 ** 20;
+const DIFF_LENGTH = 2 ** 20;
+
+/** The same changes as one patch. */
+export async function diffOf(context: ItemContext): Promise<Diff> {
+  const patches = (await changesOf(context, false)).map(({ before, after }) =>
+    patchBetween(storeCheckout(context), before, after, ['-M']),
+  );
+  return cutPatch((await Promise.all(patches)).join(''));
+}
+
+export function cutPatch(patch: string): Diff {
+  return { patch: patch.slice(0, DIFF_LENGTH), cut: patch.length > DIFF_LENGTH };
+}
+
+/** What an item landed, and what it has made beyond that. */
+export async function changedFiles(context: ItemContext): Promise<ChangedFile[]> {
+  const changes = await changesOf(context, true);
+  const files: ChangedFile[] = [];
+  const positions = new Map<string, number>();
+  for (const change of changes) {
+    for (const file of await filesOf(storeCheckout(context), change)) {
+      const position = positions.get(file.path) ?? -1;
+      const earlier = files[position];
+      // Where somebody else changed the file in between, it is listed twice, so that their work is not in it.
+      if (earlier && earlier.before === file.before) files[position] = file;
+      else if (earlier && earlier.after === file.before) files[position] = joined(earlier, file);
+      else positions.set(file.path, files.push(file) - 1);
+    }
+  }
+  return files;
+}
+
+/** Both sides of a changed file, by the ids of their contents. */
+export async function changedTexts(
+  context: RunContext,
+  ids: Pick<ChangedFile, 'before' | 'after'>,
+): Promise<ChangedTexts> {
+  const checkout = storeCheckout(context);
+  const both = (flag: string): Promise<string[]> =>
+    Promise.all(
+      [ids.before, ids.after].map(async (id) => (id ? (await git(checkout, ['cat-file', flag, id])).stdout : '')),
+    );
+  const bytes = Math.max(...(await both('-s')).map(Number));
+  if (bytes > TEXT_BYTES) return { kind: 'large', bytes };
+  const [before = '', after = ''] = await both('blob');
+  return before.includes('\0') || after.includes('\0') ? { kind: 'binary', bytes } : { kind: 'text', before, after };
+}
+
+/** Under version 1, uncommitted work is in no snapshot, and is read from its folder only `withOldFolder`. */
+async function changesOf(context: ItemContext, withOldFolder: boolean): Promise<Change[]> {
+  const { state, item } = context;
+  const { work, branch, changes } = item;
+  if (!state.spec.repository || item.queued) return changes;
+  if (work) {
+    const made = [
+      { before: work.base, after: headOf(work) },
+      { before: work.start, after: await filesSoFar(context) },
+    ];
+    return [...changes, ...made.filter(({ before, after }) => before !== after)];
+  }
+  const old =
+    isOfVersion1(state) &&
+    ((withOldFolder && (await oldChange(context))) || (branch && (await changeOnBranch(context, branch))));
+  return old ? [...changes, old] : changes;
+}
+
+export async function changeOnBranch(context: ItemContext, branch: string): Promise<Change> {
+  const after = `refs/heads/${branch}`;
+  const target = context.item.work?.base ?? `refs/heads/${targetOf(context.state)}`;
+  const before = await mergeBase(projectCheckout(context), target, after);
+  if (!before) throw new Problem(`The branch ${branch} no longer exists.`, 'not-found');
+  return { before, after };
+}
+
+/** The counts of lines do not add up over two changes, so there are none. */
+function joined(first: ChangedFile, second: ChangedFile): ChangedFile {
+  return { path: second.path, movedFrom: first.movedFrom, before: first.before, after: second.after };
+}
+
+async function filesOf(checkout: Checkout, change: Change): Promise<ChangedFile[]> {
+  const args = ['diff-tree', '-r', '-z', '-M', '--raw', '--numstat', change.before, change.after];
+  const fields = splitZ(await gitValue(checkout, args)).reverse();
+  const next = (): string => fields.pop() ?? '';
+  const files: ChangedFile[] = [];
+  while (fields.at(-1)?.startsWith(':')) {
+    const [oldMode, newMode, before, after, status] = next().slice(1).split(' ');
+    const movedFrom = status?.startsWith('R') ? next() : undefined;
+    files.push({ path: next(), movedFrom, before: blobOf(oldMode, before), after: blobOf(newMode, after) });
+  }
+  // The counts follow in the same order. A moved file's two names are fields of their own.
+  for (const file of files) {
+    const [added, removed] = next().split('\t');
+    if (file.movedFrom) fields.length -= 2;
+    if (added !== '-') file.lines = { added: Number(added), removed: Number(removed) };
+  }
+  return files;
+}
+
+function blobOf(mode: string | undefined, id: string | undefined): string | undefined {
+  return Number(mode) === 0 || mode === SUBMODULE_MODE ? undefined : id;
+}

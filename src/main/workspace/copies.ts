@@ -1,0 +1,69 @@
+// Files that git does not carry and the project needs. Each worktree gets private copies of them.
+import { constants, existsSync, realpathSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { LocalFile } from '../../core/api/models';
+import { ALL_VIEW_PATHS } from '../../core/flow/view-paths';
+import { covers } from '../system/git/status';
+import { statsOf } from '../system/git/trees';
+import { filesUnder, isEnvironment, isOutput } from './file-kinds';
+
+/** What is copied without being chosen. */
+const MOST = { bytesEach: 20 * 2 ** 20, filesEach: 2000, bytes: 100 * 2 ** 20 };
+
+/** The ignored paths that could be copied, each from the repository's root, with those that are by default. */
+export function localFiles(root: string, prefix: string, ignored: string[]): LocalFile[] {
+  const isView = covers(ALL_VIEW_PATHS.map((path) => prefix + path));
+  let room = MOST.bytes;
+  return ignored
+    .filter(
+      (path) => !isView(path) && !isEnvironment(join(root, path)) && !/(^|\/)(__pycache__\/|\.DS_Store)$/.test(path),
+    )
+    .sort((a, b) => Number(a.endsWith('/')) - Number(b.endsWith('/')))
+    .map((path) => {
+      const bytes =
+        isOutput(root, path) || existsSync(join(root, path, '.git')) ? undefined : smallSize(join(root, path));
+      const isUsual = bytes !== undefined && bytes <= room;
+      if (isUsual) room -= bytes;
+      return { path: path.replace(/\/$/, ''), isUsual };
+    });
+}
+
+function smallSize(path: string): number | undefined {
+  if (!existsSync(path)) return undefined;
+  let [bytes, count] = [0, 0];
+  const real = realpathSync(path);
+  for (const file of filesUnder(real, '.')) {
+    bytes += Number(statsOf(join(real, file))?.size ?? 0);
+    count += 1;
+    if (bytes > MOST.bytesEach || count > MOST.filesEach) return undefined;
+  }
+  return bytes;
+}
+
+/** Differs if a file at or under the path does. */
+export function fingerprintOf(path: string): string {
+  const stamps = [...filesUnder(path, '.')].map((file) => {
+    const stats = statsOf(join(path, file));
+    return stats?.isFile() ? `${file} ${stats.size} ${Math.round(Number(stats.mtimeMs))}` : file;
+  });
+  return stamps.sort().join('\n');
+}
+
+/** Makes `to` the same as `from`. Unless it is `asItIs`, a link becomes a copy of what it leads to, so that it gives no way out. */
+export async function copyOver(from: string, to: string, asItIs = false): Promise<void> {
+  if (!(asItIs ? statsOf(from) : existsSync(from))) return;
+  const source = asItIs ? from : realpathSync(from);
+  if (statsOf(to) && fingerprintOf(source) === fingerprintOf(to)) return;
+  await rm(to, { recursive: true, force: true });
+  await cp(source, to, {
+    recursive: true,
+    preserveTimestamps: true,
+    verbatimSymlinks: true,
+    mode: constants.COPYFILE_FICLONE,
+    filter: (path) => {
+      const stats = statsOf(path);
+      return Boolean(stats?.isFile() || stats?.isSymbolicLink() || (stats?.isDirectory() && !isEnvironment(path)));
+    },
+  });
+}

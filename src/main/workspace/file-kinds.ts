@@ -1,0 +1,116 @@
+// Which files are nobody's work, and which must never enter a commit.
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { LeftOut } from '../../core/run/work';
+import { readBytes } from '../system/files';
+import { existing } from '../system/git/commits';
+import type { Checkout } from '../system/git/git';
+import { statsOf } from '../system/git/trees';
+
+export const LARGE_BYTES = 10 * 2 ** 20;
+const PEEK_BYTES = 16 * 1024;
+
+/** Nobody writes these by hand. */
+const MADE_FOLDER =
+  /^(node_modules|bower_components|\.venv|__pycache__|__pypackages__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.tox|\.nox|\.eggs|.+\.egg-info|htmlcov|\.nyc_output|\.next|\.nuxt|\.svelte-kit|\.turbo|\.parcel-cache|\.pnpm-store|\.gradle|\.terraform|\.ipynb_checkpoints)$/;
+const MADE_FILE =
+  /^(\.DS_Store|Thumbs\.db|\.coverage(\..+\.\d+.*)?|\.eslintcache|lcov\.info|.+\.(pyc|pyo|tsbuildinfo))$/;
+/** These are build output, caches or scratch where the project ignores them, and may be source where it does not. */
+const OUTPUT_FOLDER =
+  /^(dist|build|_build|out|output|target|bin|obj|lib-cov|coverage|te?mp|\.te?mp|logs?|vendor|venv|Pods|DerivedData|test-results|playwright-report|storybook-static|_site|\.output|\.vite|\.yarn|\.angular|\.expo|\.vercel|\.wrangler|\.direnv|\.bundle|\.dart_tool|\.idea|\.vs|.*[cC]ache)$/;
+const OUTPUT_FILE =
+  /^(.*[cC]ache|(junit|coverage|cover)\.\w+|\.pnp\..+|next-env\.d\.ts|(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|Cargo\.lock|uv\.lock)|.+(\.(log|tmp|bak|orig|swp|pid|o|a|so|dylib|dll|exe|class|map|test|out|prof|tgz)|~))$/;
+const COVERAGE_REPORT = /^(lcov.*|clover\.xml|cobertura.*|coverage.*\.(json|xml)|index\.html)$/;
+const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|md)$/;
+
+const ENV_FILE = /^(\.env(\..+)?|.+\.env)$/i;
+const EXAMPLE = /(^|[._-])(example|sample|template|dist|defaults?|schema)([._-]|$)|\.(d\.ts|[cm]?[jt]s)$/i;
+const SECRET_FILE =
+  /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
+const SECRET_CONTENT = /^-----BEGIN [A-Z ]*PRIVATE KEY|^\s*\{[^}]*"private_key"\s*:\s*"-----BEGIN/;
+
+export function isSecret(root: string, path: string): boolean {
+  const name = basename(path);
+  if (SECRET_FILE.test(name) || (ENV_FILE.test(name) && !EXAMPLE.test(name))) return true;
+  if (SOURCE.test(name) || !statsOf(join(root, path))?.isFile()) return false;
+  const start = readBytes(join(root, path), 0, PEEK_BYTES).toString('latin1');
+  if (name === '.npmrc') return /_(auth\w*|password)\s*=\s*[^$\s]/.test(start);
+  return /\.(pem|key)$/i.test(name) ? start.includes('PRIVATE KEY') : SECRET_CONTENT.test(start);
+}
+
+export function isEnvironment(folder: string): boolean {
+  return ['pyvenv.cfg', 'conda-meta'].some((name) => existsSync(join(folder, name)));
+}
+
+function isMadeFolder(root: string, path: string): boolean {
+  const [name, folder] = [basename(path), join(root, path)];
+  if (MADE_FOLDER.test(name) || isEnvironment(folder) || existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
+  if (name !== 'coverage' || !statsOf(folder)?.isDirectory()) return false;
+  const names = readdirSync(folder);
+  return names.some((each) => COVERAGE_REPORT.test(each)) || !names.some((each) => SOURCE.test(each));
+}
+
+/** For a path that git ignores: it is a cache, an environment or build output. A folder ends in a slash. */
+export function isOutput(root: string, path: string): boolean {
+  const parts = path.split('/');
+  const name = parts.pop() ?? '';
+  if (parts.some((part) => MADE_FOLDER.test(part) || OUTPUT_FOLDER.test(part))) return true;
+  if (!name) return isMadeFolder(root, path);
+  return MADE_FILE.test(name) || MADE_FOLDER.test(name) || OUTPUT_FILE.test(name) || isProgram(join(root, path));
+}
+
+function isProgram(file: string): boolean {
+  const stats = statsOf(file);
+  return Boolean(stats?.isFile() && Number(stats.mode) & 0o100) && readBytes(file, 0, 64).includes(0);
+}
+
+export interface SortedFiles {
+  committable: string[];
+  leftOut: LeftOut[];
+}
+
+/** Sorts files that `commit` lacks and git does not ignore. What a tool made is in neither list, unless the project tracks such. */
+export async function sortNewFiles(
+  checkout: Checkout,
+  commit: string | undefined,
+  paths: string[],
+): Promise<SortedFiles> {
+  const root = checkout.cwd;
+  const verdicts = new Map<string, boolean>();
+  const madeFolderOf = (path: string): string | undefined => {
+    for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) {
+      const folder = path.slice(0, end);
+      if (!verdicts.has(folder)) verdicts.set(folder, isMadeFolder(root, folder));
+      if (verdicts.get(folder)) return folder;
+    }
+    return undefined;
+  };
+  const homes = paths.map(madeFolderOf);
+  const asked = commit ? [...new Set(homes)].flatMap((folder) => (folder ? `${commit}:${folder}` : [])) : [];
+  const tracked = new Set(await existing(checkout, asked));
+
+  const sorted: SortedFiles = { committable: [], leftOut: [] };
+  for (const [at, path] of paths.entries()) {
+    const name = basename(path);
+    if ((homes[at] && !tracked.has(`${commit}:${homes[at]}`)) || MADE_FILE.test(name) || MADE_FOLDER.test(name))
+      continue;
+    if (path.endsWith('/')) sorted.leftOut.push({ path, why: 'repository' });
+    else if (isSecret(root, path)) sorted.leftOut.push({ path, why: 'secret' });
+    else if (isLarge(root, path)) sorted.leftOut.push({ path, why: 'large' });
+    else sorted.committable.push(path);
+  }
+  return sorted;
+}
+
+export function isLarge(root: string, path: string): boolean {
+  return Number(statsOf(join(root, path))?.size ?? 0) > LARGE_BYTES;
+}
+
+/** The files at or under a path, but for the folders that `passesOver` names. Links are not followed. */
+export function* filesUnder(root: string, path: string, passesOver?: (folder: string) => boolean): Generator<string> {
+  const bare = path.replace(/\/$/, '');
+  const stats = statsOf(join(root, bare));
+  if (stats?.isFile() || stats?.isSymbolicLink()) yield bare;
+  if (!stats?.isDirectory() || passesOver?.(`${bare}/`)) return;
+  for (const name of readdirSync(join(root, bare))) yield* filesUnder(root, `${bare}/${name}`, passesOver);
+}

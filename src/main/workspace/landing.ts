@@ -1,0 +1,84 @@
+import type { Landing, Outcome } from '../../core/run/events';
+import { destinationOf, hasQueue, resolvedAs, type Work } from '../../core/run/work';
+import { publish, statBetween } from '../system/git/commits';
+import { branchTip, checkoutOf, updateRefs } from '../system/git/refs';
+import { differences, type Entries, sideOf } from '../system/git/trees';
+import { type Delivered, deliver } from './delivery';
+import { copyIntoProject } from './left-out';
+import { mirrorBranch } from './own-repository';
+import { type ItemContext, projectCheckout, seatAt, storeCheckout, workOf } from './places';
+import { isRunBranchLoose, witnessRef } from './run-branch';
+import { dropBranch } from './shelf';
+
+/** Puts the commit that was checked on the run's branch and, unless the run keeps to that, on the person's. */
+export async function land(context: ItemContext, commit: string): Promise<Outcome> {
+  const { state, item } = context;
+  const work = workOf(context);
+  let branch = destinationOf(state);
+  // Read meanwhile, because every other landing waits for this one.
+  const stat = work.commits.length ? statBetween(storeCheckout(context), work.base, commit).catch(() => '') : '';
+  const delivered = work.commits.length ? await move(context, work, commit) : { result: 'done' as const };
+
+  if (delivered.result === 'moved') return { type: 'target-moved' };
+  if (delivered.result === 'clash') return { type: 'step-held', hold: { kind: 'edits', files: delivered.files } };
+  if (delivered.result === 'busy') {
+    // The run goes on by itself, on its own branch, and comes back to this at its end.
+    const canWait =
+      !item.queued &&
+      branch !== state.spec.branch &&
+      (await branchTip(projectCheckout(context), state.spec.branch)) === commit;
+    if (!canWait)
+      return {
+        type: 'step-blocked',
+        message: `"${item.title}" is finished, and waits to be added. ${delivered.cause}, then try again.`,
+      };
+    branch = state.spec.branch;
+  }
+  if (branch !== state.spec.branch) copyIntoProject(context, resolvedAs(item, 'copy'));
+  for (const { slot } of state.items)
+    if (slot && slot !== item.slot && work.commits.length) mirrorBranch(seatAt(context, slot), branch, commit);
+  await dropBranch(context);
+  return { type: 'landed', landing: { ...landingOf(work), branch, stat: await stat } };
+}
+
+async function move(context: ItemContext, work: Work, commit: string): Promise<Delivered> {
+  const { state, item } = context;
+  const [store, own, branch] = [storeCheckout(context), state.spec.branch, destinationOf(state)];
+  if (branch === own && item.queued) return { result: 'done' };
+  const isOwnInUse = (await checkoutOf(store, own)) !== undefined;
+  // While earlier work waits on the run's branch, that stays as it is.
+  const follows = !isOwnInUse && (branch === own ? isRunBranchLoose(state) : !hasQueue(state));
+  await publish(store, [commit, `^${work.base}`], follows ? `refs/heads/${own}` : '');
+  if (branch === own && !isOwnInUse) {
+    if (![work.base, commit].includes((await branchTip(store, own)) ?? work.base)) return { result: 'moved' };
+    await updateRefs(projectCheckout(context), [[`refs/heads/${own}`, commit]]);
+    return { result: 'done' };
+  }
+  return deliver(store, {
+    branch,
+    from: work.base,
+    to: commit,
+    witness: witnessRef(state),
+    reason: `Ralph Studio: ${item.title}`,
+    admitted: await admittedEdits(context, work),
+    keepsMine: resolvedAs(item, 'keep-mine'),
+    takesTheirs: resolvedAs(item, 'take-theirs'),
+  });
+}
+
+async function admittedEdits(context: ItemContext, { base, commits }: Work): Promise<Entries> {
+  const theirs = commits.map(({ id, stages }, at) =>
+    stages.length ? [] : differences(storeCheckout(context), commits[at - 1]?.id ?? base, id),
+  );
+  return sideOf((await Promise.all(theirs)).flat(), 'after');
+}
+
+/** A commit of the person's own edits is listed, but is no change of the run's to undo. */
+function landingOf({ base, commits }: Work): Pick<Landing, 'commits' | 'changes'> {
+  return {
+    commits: commits.map(({ id, message }) => ({ id, subject: message.split('\n', 1).join('') })),
+    changes: commits.flatMap(({ id, stages }, at) =>
+      stages.length ? { before: commits[at - 1]?.id ?? base, after: id } : [],
+    ),
+  };
+}

@@ -1,0 +1,85 @@
+// A worktree's repository is its own. It has the person's history, settings and hooks, but no stash, ref or setting that
+// is made in it reaches theirs, as it would from a worktree that git links to them.
+import { cpSync, existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { quotedValue } from '../system/git/config';
+import { commonFolderOf } from '../system/git/refs';
+import { projectCheckout, type RunContext, type Seat, storeFolder } from './places';
+import type { Survey } from './survey';
+
+const SHA1_LENGTH = 40;
+const INHERITED = ['info/exclude', 'info/attributes', 'shallow', 'git-crypt'];
+
+function put(folder: string, name: string, text: string): void {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+}
+
+function lay(context: RunContext, survey: Survey, folder: string, commit: string): void {
+  const theirs = commonFolderOf(projectCheckout(context));
+  const isSha1 = commit.length === SHA1_LENGTH;
+  const config = [
+    '[include]',
+    ...survey.config.files.map((path) => `path = ${quotedValue(path)}`),
+    `[core]\nrepositoryFormatVersion = ${isSha1 ? 0 : 1}\nbare = false`,
+    'sparseCheckout = false\nsplitIndex = false\nignoreStat = false\nfsmonitor =\n[index]\nsparse = false\n[gc]\nauto = 0',
+    `[lfs]\nstorage = ${quotedValue(join(theirs, 'lfs'))}`,
+    isSha1 ? '' : '[extensions]\nobjectFormat = sha256',
+  ];
+  put(folder, 'config', `${config.join('\n')}\n`);
+  mkdirSync(join(folder, 'refs'), { recursive: true });
+  for (const name of INHERITED) {
+    rmSync(join(folder, name), { recursive: true, force: true });
+    if (existsSync(join(theirs, name)))
+      cpSync(join(theirs, name), join(folder, name), { recursive: true, dereference: true });
+  }
+}
+
+/** The one through which the engine sees the worktree. Its index outlasts runs, and its head names the files last put there. */
+export function layEngineRepository(context: RunContext, survey: Survey, { home }: Seat, commit: string): void {
+  lay(context, survey, join(home, 'git'), commit);
+}
+
+export function setEngineHead({ home }: Seat, commit: string): void {
+  put(join(home, 'git'), 'HEAD', `${commit}\n`);
+}
+
+export function engineIndex({ home }: Seat): string {
+  return join(home, 'git', 'index');
+}
+
+/** The one that agents, checks and hooks find, made anew: on `branch`, at `commit`, with the files as they are staged. */
+export function layRepository(
+  context: RunContext,
+  survey: Survey,
+  seat: Seat,
+  { branch, commit }: { branch: string; commit: string },
+): void {
+  const folder = join(seat.root, '.git');
+  const theirs = commonFolderOf(projectCheckout(context));
+  rmSync(folder, { recursive: true, force: true });
+  lay(context, survey, folder, commit);
+  put(folder, 'objects/info/alternates', `${storeFolder(context.runFolder)}\n`);
+  put(folder, 'packed-refs', [...survey.refs].map(([name, id]) => `${id} ${name}\n`).join(''));
+  put(folder, `refs/heads/${branch}`, `${commit}\n`);
+  put(folder, 'HEAD', `ref: refs/heads/${branch}\n`);
+  // Git replaces an index and never writes into it. A copy would lose the time by which it knows what to look at again.
+  linkSync(engineIndex(seat), join(folder, 'index'));
+  if (existsSync(join(theirs, 'hooks'))) {
+    const filter = (path: string): boolean => !path.endsWith('.sample');
+    cpSync(join(theirs, 'hooks'), join(folder, 'hooks'), {
+      recursive: true,
+      dereference: true,
+      filter: (path) => filter(path) && existsSync(path),
+    });
+  }
+}
+
+/** Lets whoever works in this worktree see where a branch of the person's has got to. */
+export function mirrorBranch({ root }: Seat, branch: string, commit: string): void {
+  try {
+    if (existsSync(join(root, '.git', 'HEAD'))) put(join(root, '.git'), `refs/heads/${branch}`, `${commit}\n`);
+  } catch {
+    // It is the agent's repository, to break as it likes.
+  }
+}

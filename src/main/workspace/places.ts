@@ -1,0 +1,154 @@
+// Where a run's work is: the person's repository, the run's own store of objects, and the project's worktrees.
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { safeName } from '../../core/flow/names';
+import { viewPaths } from '../../core/flow/view-paths';
+import type { Fact, Repository } from '../../core/run/events';
+import { type Item, inWorktree, type RunState, visitOf } from '../../core/run/state';
+import type { Work } from '../../core/run/work';
+import type { Environment } from '../system/environment';
+import { stagingPath } from '../system/files';
+import { type Checkout, withEnv } from '../system/git/git';
+import { commonFolderOf } from '../system/git/refs';
+import { treeVariable } from '../system/tree';
+import { type SetupPlaces, worktreeEnvironment } from './setup';
+
+export interface RunContext {
+  state: RunState;
+  runFolder: string;
+  env: Environment;
+}
+
+export interface ItemContext extends RunContext {
+  item: Item;
+}
+
+export interface Recording {
+  /** Journals what happens while the step lasts. */
+  record(fact: Fact): void;
+}
+
+const FALLBACK_IDENTITY = {
+  GIT_AUTHOR_NAME: 'Ralph Studio',
+  GIT_AUTHOR_EMAIL: 'ralph-studio@localhost',
+  GIT_COMMITTER_NAME: 'Ralph Studio',
+  GIT_COMMITTER_EMAIL: 'ralph-studio@localhost',
+};
+
+export function repositoryOf(state: RunState): Repository {
+  if (!state.spec.repository) throw new Error('This run has no git repository');
+  return state.spec.repository;
+}
+
+export function workOf({ item }: ItemContext): Work {
+  if (!item.work) throw new Error(`"${item.title}" has no work in a worktree`);
+  return item.work;
+}
+
+function withIdentity(repository: Repository | undefined, env: Environment): Environment {
+  return repository?.hasIdentity === false ? { ...FALLBACK_IDENTITY, ...env } : env;
+}
+
+export function checkoutOfRepository(repository: Repository, env: Environment): Checkout {
+  const { root, gitDir } = repository;
+  return {
+    cwd: root,
+    env: { ...withIdentity(repository, env), ...(gitDir && { GIT_DIR: gitDir, GIT_WORK_TREE: root }) },
+  };
+}
+
+/** The person's checkout. Its git is not marked as part of the run's tree: a crash lets it finish, not stop halfway. */
+export function projectCheckout({ state, env }: RunContext): Checkout {
+  return checkoutOfRepository(repositoryOf(state), env);
+}
+
+/** The objects that a run has made. They borrow from the person's repository, which gets only what is published. */
+export function storeFolder(runFolder: string): string {
+  return join(runFolder, 'objects');
+}
+
+/** The person's repository, but writing to the run's store. */
+export function storeCheckout(context: RunContext): Checkout {
+  const [project, store] = [projectCheckout(context), storeFolder(context.runFolder)];
+  const alternates = join(store, 'info', 'alternates');
+  if (!existsSync(alternates)) {
+    for (const name of ['info', 'pack']) mkdirSync(join(store, name), { recursive: true, mode: 0o700 });
+    writeFileSync(alternates, `${join(commonFolderOf(project), 'objects')}\n`);
+  }
+  return withEnv(project, { GIT_OBJECT_DIRECTORY: store });
+}
+
+/** Holds a folder for each of the project's worktrees, named after its slot. */
+export function poolFolder(projectHome: string): string {
+  return join(projectHome, 'worktrees');
+}
+
+/** A worktree's files, and our records beside them. Runs take turns in it. */
+export interface Seat {
+  home: string;
+  /** Named as the person's folder is, which some tools go by. */
+  root: string;
+}
+
+export function seatAt({ state, runFolder }: RunContext, slot: number): Seat {
+  const home = join(poolFolder(join(runFolder, '..', '..')), String(slot));
+  return { home, root: join(home, 'files', basename(repositoryOf(state).root) || 'project') };
+}
+
+export function seatOf(context: ItemContext): Seat {
+  return seatAt(context, context.item.slot ?? 0);
+}
+
+/** The engine looks at a worktree through a repository of its own, so nothing that an agent does with git misleads it. */
+export function seatCheckout({ home, root }: Seat, runFolder: string, env: Environment): Checkout {
+  const places = { GIT_DIR: join(home, 'git'), GIT_WORK_TREE: root, GIT_OBJECT_DIRECTORY: storeFolder(runFolder) };
+  return { cwd: root, env: { ...FALLBACK_IDENTITY, ...env, ...places, [treeVariable(basename(runFolder))]: 'git' } };
+}
+
+export function workCheckout(context: ItemContext): Checkout {
+  return seatCheckout(seatOf(context), context.runFolder, context.env);
+}
+
+export function setupPlaces(context: ItemContext): SetupPlaces {
+  const { root: original, prefix } = repositoryOf(context.state);
+  return { root: seatOf(context).root, prefix, original };
+}
+
+/** Where the item's agent and checks run. */
+export function workFolder(context: ItemContext): string {
+  const { state, item } = context;
+  return inWorktree(item) ? join(seatOf(context).root, repositoryOf(state).prefix, '.') : state.spec.project;
+}
+
+export function itemEnvironment(context: ItemContext): Environment {
+  const { state, item } = context;
+  const env = withIdentity(state.spec.repository, context.env);
+  return {
+    ...(inWorktree(item) ? worktreeEnvironment(setupPlaces(context), env) : env),
+    RALPH_ITEM: item.id,
+    RALPH_STAGE: item.stage,
+    RALPH_VISIT: String(visitOf(item)),
+    RALPHFLOW_APP: state.spec.flow.name,
+    RALPHFLOW_LOOP: item.loop,
+  };
+}
+
+/** Keeps the item's work while it cannot land. */
+export function branchOf({ state, item }: Pick<ItemContext, 'state' | 'item'>): string {
+  const { branch, flow } = state.spec;
+  return [branch, ...(flow.loops.length > 1 ? [safeName(item.loop)] : []), safeName(item.id)].join('-');
+}
+
+/** Holds copies of the item's files that no commit takes. */
+export function leftOutFolder({ runFolder, item }: Pick<ItemContext, 'runFolder' | 'item'>): string {
+  return join(runFolder, 'left-out', safeName(item.loop), safeName(item.id));
+}
+
+/** What the engine itself writes in the project, from the repository's root. An agent's changes to it are dropped. */
+export function enginePaths(state: RunState): string[] {
+  const { flow } = state.spec;
+  const marked = flow.folder ? [flow.folder] : flow.loops.flatMap((loop) => loop.taskFile ?? []);
+  return [...viewPaths(flow), ...marked]
+    .map((path) => repositoryOf(state).prefix + path)
+    .flatMap((path) => [path, stagingPath(path)]);
+}

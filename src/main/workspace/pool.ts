@@ -1,0 +1,42 @@
+// The worktrees that are kept between runs: how much room they take, and clearing them.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment } from '../system/environment';
+import { bytesIn } from '../system/files';
+import { closeTurn } from './capture';
+import { poolFolder } from './places';
+import { readRecord, writeRecord } from './records';
+
+export interface KeptWorktree {
+  home: string;
+  bytes: number;
+  usedAt: number;
+}
+
+/** Looking through a large worktree takes a while, so a size that was measured since `since` is believed. */
+export async function keptWorktrees(projectHome: string, since: number): Promise<KeptWorktree[]> {
+  const pool = poolFolder(projectHome);
+  const homes = (existsSync(pool) ? readdirSync(pool) : [])
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => join(pool, name));
+  const measured = homes.map(async (home) => {
+    const usedAt = statSync(join(home, 'git', 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const path = join(home, 'size.json');
+    let size = readRecord<{ bytes: number; at: number }>(path);
+    if (!size || size.at < Math.min(since, usedAt)) {
+      size = { at: Date.now(), bytes: await bytesIn(home) };
+      writeRecord(path, size);
+    }
+    return { home, bytes: size.bytes, usedAt };
+  });
+  return Promise.all(measured);
+}
+
+/** Only while no run is going in its project. What a crash left in it goes to its run first. */
+export async function removeWorktree(home: string, env: Environment): Promise<void> {
+  await closeTurn(home, env);
+  // Without this, whatever a crash leaves of the rest is not taken for a worktree.
+  await rm(join(home, 'git'), { recursive: true, force: true });
+  await rm(home, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,78 @@
+import { accessSync, constants } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Outcome } from '../../core/run/events';
+import { inWorktree } from '../../core/run/state';
+import { headOf, type Work } from '../../core/run/work';
+import { existing } from '../system/git/commits';
+import { mergeCommits } from '../system/git/merge';
+import { branchTip } from '../system/git/refs';
+import { closeTurn, rescueTurn } from './capture';
+import { rescueCommit } from './hooks';
+import { projectCheckout, seatOf, storeCheckout } from './places';
+import { destinationTip } from './run-branch';
+import { setupDue } from './set-up';
+import { workOnBranch } from './shelf';
+import { type WorkContext, withEdits } from './survey';
+import { occupy } from './worktree';
+
+const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
+
+/** Puts the item's work, or else the newest commit, in its worktree, with the person's edits laid over it. */
+export async function prepare(context: WorkContext): Promise<Outcome> {
+  const { item } = context;
+  if (!inWorktree(item)) return { type: 'workspace-ready' };
+  const rescued = await rescueTurn(context);
+  await rescueCommit(context);
+  // Another run's, or another item's, that a crash has left open here.
+  await closeTurn(seatOf(context).home, context.env);
+
+  const earlier = rescued?.work ?? item.work;
+  const store = storeCheckout(context);
+  const isLost = earlier && (await existing(store, [earlier.start, earlier.files])).length < 2;
+  const onBranch = item.branch && (await branchTip(projectCheckout(context), item.branch));
+  // The person may have gone on with it by hand.
+  const kept =
+    onBranch && (isLost || onBranch !== item.shelved)
+      ? await workOnBranch(context, onBranch)
+      : isLost
+        ? undefined
+        : earlier;
+  const work = await upToDate(context, kept);
+  const leftOut = isLost ? [] : (rescued?.leftOut ?? item.leftOut);
+
+  await occupy({ ...context, item: { ...item, leftOut } }, work);
+  return {
+    type: 'workspace-ready',
+    work,
+    leftOut,
+    setup: setupDue(context),
+    hasHooks: await hasHooks(context),
+    isStale: (earlier && work.files !== earlier.files) || undefined,
+    isLost: isLost || undefined,
+  };
+}
+
+/** Uncommitted work moves on to what the project holds now, where it fits, so that what the person has mended counts. */
+async function upToDate(context: WorkContext, work: Work | undefined): Promise<Work> {
+  if (work && (work.unmerged || context.item.baseline)) return work;
+  const [store, survey] = [storeCheckout(context), await context.survey()];
+  const { base, commits } = work?.commits.length ? work : { base: await destinationTip(context), commits: [] };
+  const start = await withEdits(store, survey, headOf({ base, commits }));
+  if (!work || work.files === work.start) return { base, commits, start, files: start };
+  if (start === work.start) return work;
+  const moved = await mergeCommits(store, { base: work.start, ours: start, theirs: work.files });
+  return moved.conflicts.length ? work : { base, commits, start, files: moved.commit };
+}
+
+async function hasHooks(context: WorkContext): Promise<boolean> {
+  const { hooksPath = '.git/hooks' } = (await context.survey()).config;
+  const folder = resolve(seatOf(context).root, hooksPath.replace(/^~(?=\/)/, context.env.HOME ?? '~'));
+  return COMMIT_HOOKS.some((name) => {
+    try {
+      accessSync(join(folder, name), constants.X_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}

@@ -1,0 +1,103 @@
+// Puts an item's own commits, and no others, on top of the newest commit of the branch that they are meant for.
+import type { Outcome } from '../../core/run/events';
+import { checksFor } from '../../core/run/routes';
+import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run/work';
+import { commitTree, isAncestor, patchBetween } from '../system/git/commits';
+import { type Merged, mergeCommits } from '../system/git/merge';
+import { branchTip, checkoutOf, currentBranch, isBeingRebased } from '../system/git/refs';
+import { indexInfo, setEntries } from '../system/git/trees';
+import { projectCheckout, seatOf, storeCheckout, workOf } from './places';
+import { destinationTip } from './run-branch';
+import { setupDue } from './set-up';
+import { type WorkContext, withEdits } from './survey';
+import { show } from './worktree';
+
+export async function replay(context: WorkContext): Promise<Outcome> {
+  const { state, item } = context;
+  const work = workOf(context);
+  const isOwnBranch = destinationOf(state) === state.spec.branch;
+  if (work.commits.length === 0 || (isOwnBranch && item.queued))
+    return { type: 'merged', head: headOf(work), target: work.base };
+  const hold = isOwnBranch ? undefined : await doubtAboutTarget(context);
+  if (hold) return hold;
+  const target = await destinationTip(context);
+  if (target === work.base) return { type: 'merged', head: headOf(work), target };
+
+  const [store, survey] = [storeCheckout(context), await context.survey()];
+  const isSigned = survey.config.signsCommits;
+  let commits: OwnCommit[] = [];
+  for (const [at, each] of work.commits.entries()) {
+    const onto = headOf({ base: target, commits });
+    const merged = await mergeCommits(store, {
+      base: work.commits[at - 1]?.id ?? work.base,
+      ours: onto,
+      theirs: each.id,
+    });
+    if (merged.conflicts.length) {
+      const labels: [string, string] = ['this task', destinationOf(state)];
+      const whole = await mergeCommits(store, { base: work.base, ours: headOf(work), theirs: target }, { labels });
+      if (whole.conflicts.length) return conflicted(context, work, target, whole);
+      const one = asOne(work.commits);
+      commits = [
+        { ...one, id: await commitTree(store, whole.commit, { parents: [target], message: one.message, isSigned }) },
+      ];
+      break;
+    }
+    if (merged.commit === onto) continue;
+    commits.push({
+      ...each,
+      id: await commitTree(store, merged.commit, { parents: [onto], message: each.message, isSigned }),
+    });
+  }
+
+  const head = headOf({ base: target, commits });
+  const start = await withEdits(store, survey, head);
+  const moved = { base: target, commits, start, files: start };
+  const isStale = commits.length > 0 && checksFor(state, { ...item, phase: 'recheck' }).length > 0;
+  if (isStale) await show(context, moved);
+  return { type: 'merged', head, target, work: moved, isStale, setup: isStale ? setupDue(context) : undefined };
+}
+
+/** Someone who has left the branch and moved it back may not want the work there any more. */
+async function doubtAboutTarget(context: WorkContext): Promise<Outcome | undefined> {
+  const { state } = context;
+  const [project, branch] = [projectCheckout(context), destinationOf(state)];
+  if ((await checkoutOf(project, branch)) || isBeingRebased(project, branch)) return undefined;
+  const tip = await branchTip(project, branch);
+  if (tip && (!state.tip || (await isAncestor(project, state.tip, tip)))) return undefined;
+  const current = (await currentBranch(project)).replace('refs/heads/', '');
+  const isOffered = current && !current.startsWith(state.spec.branch);
+  return { type: 'step-held', hold: { kind: 'destination', current: isOffered ? current : undefined, isGone: !tip } };
+}
+
+function asOne(commits: OwnCommit[]): Omit<OwnCommit, 'id'> {
+  const own = commits.filter(({ stages }) => stages.length);
+  return { message: own.map(({ message }) => message).join('\n\n'), stages: own.flatMap(({ stages }) => stages) };
+}
+
+/** The item's commits become uncommitted work on the target, with the conflict there for its agent to see. */
+async function conflicted(
+  context: WorkContext,
+  work: Work,
+  target: string,
+  { commit, conflicts, stages }: Merged,
+): Promise<Outcome> {
+  const [store, survey] = [storeCheckout(context), await context.survey()];
+  const [start, marked] = await Promise.all([withEdits(store, survey, target), withEdits(store, survey, commit)]);
+  const unmerged = { head: headOf(work), marked, ...asOne(work.commits) };
+  const moved = { base: target, commits: [], start, files: marked, unmerged };
+  await show(context, moved);
+  const cleared = indexInfo(new Map(conflicts.map((path) => [path, undefined])), target);
+  await setEntries({ cwd: seatOf(context).root, env: context.env }, cleared + stages);
+
+  const hunks = await patchBetween(
+    store,
+    target,
+    commit,
+    [],
+    conflicts.slice(0, 200).map((path) => `:(literal)${path}`),
+  );
+  const request = `The newest ${destinationOf(context.state)} has been merged into your work, and these files conflict. Edit them to keep the intent of both sides, and remove every marker.`;
+  const output = `${request}\n\n${conflicts.join('\n')}\n\n${hunks}`;
+  return { type: 'merge-conflicted', files: conflicts, output, work: moved, setup: setupDue(context) };
+}

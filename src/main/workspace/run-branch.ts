@@ -1,0 +1,77 @@
+// The run's own branch: made when it first needs one, and gone once all that it held is on the person's.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Problem } from '../../core/problem';
+import type { RunState } from '../../core/run/state';
+import { branchWithWork, destinationOf, hasQueue, queueTip, targetOf } from '../../core/run/work';
+import { isAncestor } from '../system/git/commits';
+import type { Checkout } from '../system/git/git';
+import { branchTip, checkoutOf, listRefs, revision, updateRefs } from '../system/git/refs';
+import { branchOf, projectCheckout, type RunContext, storeFolder } from './places';
+
+/** `ralph/NAME`, unless a branch called `ralph` stands in the way of that folder. */
+export async function runBranchName(project: Checkout | undefined, name: string): Promise<string> {
+  const taken = project ? [...(await listRefs(project, ['refs/heads/[rR][aA][lL][pP][hH]'])).keys()] : [];
+  return `ralph${taken.length ? '-' : '/'}${name}`;
+}
+
+/** Names the last commit that was delivered, so that a crash just afterwards cannot lead to a second delivery. */
+export function witnessRef({ spec }: RunState): `refs/${string}` {
+  return `refs/ralph/${spec.id}/delivered`;
+}
+
+export async function openRunBranch(context: RunContext): Promise<void> {
+  const { state } = context;
+  const project = projectCheckout(context);
+  if (await branchTip(project, state.spec.branch)) return;
+  const start = queueTip(state) ?? (await branchTip(project, targetOf(state))) ?? state.tip;
+  if (start) await updateRefs(project, [[`refs/heads/${state.spec.branch}`, start]]);
+}
+
+/** Until work has landed on it, the run's branch may show a commit that only waits to be delivered. */
+export function isRunBranchLoose(state: RunState): boolean {
+  return state.tip !== undefined && !hasQueue(state);
+}
+
+/** The commit that the next landing has to build on. If the branch is gone, the last that the run knew of it. */
+export async function destinationTip(context: RunContext): Promise<string> {
+  const { state } = context;
+  const [project, branch] = [projectCheckout(context), destinationOf(state)];
+  const isLoose = branch === state.spec.branch && isRunBranchLoose(state);
+  const tip = isLoose
+    ? state.tip
+    : ((await branchTip(project, branch)) ?? state.tip ?? (await revision(project, 'HEAD')));
+  if (!tip) throw new Problem(`The branch "${branch}" no longer exists. Bring it back, then try again.`);
+  return tip;
+}
+
+/** Deletes the run's refs that hold nothing of their own or, with `isDiscarded`, nothing but the run's work. */
+export async function tidyBranches(context: RunContext, isDiscarded = false): Promise<void> {
+  const { state } = context;
+  if (!state.spec.repository) return;
+  const project = projectCheckout(context);
+  const own = `refs/heads/${state.spec.branch}`;
+  const refs = await listRefs(project, [own, `${own}-*`, witnessRef(state)]);
+  const finished = state.items.filter((item) => isDiscarded || item.status === 'done');
+  const spare = finished.map((item) => branchOf({ state, item }));
+  if (isDiscarded || branchWithWork(state) !== state.spec.branch) spare.push(state.spec.branch);
+
+  const gone: [string][] = refs.has(witnessRef(state)) ? [[witnessRef(state)]] : [];
+  for (const branch of spare) {
+    const tip = refs.get(`refs/heads/${branch}`);
+    if (tip && (await canDelete(context, branch, tip))) gone.push([`refs/heads/${branch}`]);
+  }
+  await updateRefs(project, gone);
+}
+
+/** Not if the person is on it, or has put a commit of their own there. */
+export async function canDelete(context: RunContext, branch: string, tip: string): Promise<boolean> {
+  const { state, runFolder } = context;
+  const project = projectCheckout(context);
+  if (await checkoutOf(project, branch)) return false;
+  const isOurs =
+    tip === state.tip ||
+    existsSync(join(storeFolder(runFolder), tip.slice(0, 2), tip.slice(2))) ||
+    state.items.some((item) => item.shelved === tip || item.work?.base === tip);
+  return isOurs || isAncestor(project, tip, `refs/heads/${targetOf(state)}`);
+}

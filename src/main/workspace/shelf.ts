@@ -1,0 +1,93 @@
+// Work that has not landed is kept on a branch, without the person's edits.
+import { safeName } from '../../core/flow/names';
+import type { Outcome } from '../../core/run/events';
+import { inWorktree } from '../../core/run/state';
+import { headOf, targetOf, type Work } from '../../core/run/work';
+import { commitTree, logOf, mergeBase, publish } from '../system/git/commits';
+import { mergeCommits } from '../system/git/merge';
+import { branchTip, checkoutOf, revision, updateRefs } from '../system/git/refs';
+import { rescueTurn } from './capture';
+import { branchOf, type ItemContext, projectCheckout, storeCheckout } from './places';
+import { canDelete } from './run-branch';
+
+/** The subject of a commit that only keeps work safe. The item's next real commit replaces it. */
+export const UNFINISHED = 'Unfinished work, kept by Ralph Studio';
+
+/** Scratch items share one ref, so each waits for the last. */
+let dropping: Promise<unknown> = Promise.resolve();
+
+export async function shelve(context: ItemContext): Promise<Outcome> {
+  const { item } = context;
+  const rescued = await rescueTurn(context);
+  const work = rescued?.work ?? item.work;
+  const branch = branchOf(context);
+  const unchanged: Outcome = { type: 'shelved', ...rescued, branch: item.branch, commit: item.shelved };
+  if (!work || !inWorktree(item) || item.queued || (await checkoutOf(projectCheckout(context), branch)))
+    return unchanged;
+
+  const commit = await keepable(context, work);
+  if (commit === work.base) {
+    await dropBranch(context);
+    return { type: 'shelved', ...rescued };
+  }
+  await publish(storeCheckout(context), [commit], `refs/heads/${branch}`);
+  return { type: 'shelved', ...rescued, branch, commit };
+}
+
+/** Lines that build on the person's edits, and half a resolution, stay in the run's own store. */
+async function keepable(context: ItemContext, work: Work): Promise<string> {
+  if (work.unmerged) return work.unmerged.head;
+  const [store, head] = [storeCheckout(context), headOf(work)];
+  const { commit } = await mergeCommits(
+    store,
+    { base: work.start, ours: head, theirs: work.files },
+    { favour: 'ours' },
+  );
+  return commit === head ? head : commitTree(store, commit, { parents: [head], message: UNFINISHED });
+}
+
+export async function dropBranch(context: ItemContext): Promise<void> {
+  const { branch } = context.item;
+  const tip = branch && (await branchTip(projectCheckout(context), branch));
+  if (tip && (await canDelete(context, branch, tip)))
+    await updateRefs(projectCheckout(context), [[`refs/heads/${branch}`]]);
+}
+
+/** Ends a scratch item. Its changes go to a ref, not a branch, so that they are kept but never offered for landing. */
+export async function drop(context: ItemContext): Promise<Outcome> {
+  const { state, item } = context;
+  const commit = item.work && (await keepable(context, item.work));
+  await dropBranch(context);
+  if (!commit || commit === item.work?.base) return { type: 'dropped', leftOut: [] };
+  const [store, ref] = [storeCheckout(context), `refs/ralph/${state.spec.id}/experiments`] as const;
+  const keep = async (): Promise<void> => {
+    const parents = [item.work?.base, await revision(store, ref)].filter((parent) => parent !== undefined);
+    await publish(
+      store,
+      [await commitTree(store, commit, { parents, message: `Experiments of ${safeName(item.id)}` })],
+      ref,
+    );
+  };
+  const kept = dropping.then(keep);
+  dropping = kept.catch(() => undefined);
+  await kept;
+  return { type: 'dropped', ref, leftOut: [] };
+}
+
+/** The work that a branch holds, whoever made it. Its finished commits become one. */
+export async function workOnBranch(context: ItemContext, tip: string): Promise<Work> {
+  const { state, item } = context;
+  const store = storeCheckout(context);
+  const base = (await mergeBase(store, item.work?.base ?? `refs/heads/${targetOf(state)}`, tip)) ?? tip;
+  const log = await logOf(store, '--topo-order', `${base}..${tip}`);
+  const finished = log.filter(({ message, parents }) => message !== UNFINISHED && parents.length === 1);
+  const head = log.find(({ message }) => message !== UNFINISHED)?.id;
+  if (!head) return { base, commits: [], start: base, files: tip };
+  const message =
+    finished
+      .reverse()
+      .map((each) => each.message)
+      .join('\n\n') || item.title;
+  const id = await commitTree(store, head, { parents: [base], message });
+  return { base, commits: [{ id, message, stages: [item.stage] }], start: id, files: head === tip ? id : tip };
+}

@@ -1,0 +1,74 @@
+// What a person can do with a run's work once the run has let go of it.
+import { join } from 'node:path';
+import { Problem } from '../../core/problem';
+import type { Change } from '../../core/run/events';
+import { targetOf } from '../../core/run/work';
+import { commitTree, publish } from '../system/git/commits';
+import { readConfig } from '../system/git/config';
+import { git } from '../system/git/git';
+import { mergeCommits } from '../system/git/merge';
+import { branchTip } from '../system/git/refs';
+import { changeOnBranch } from './changes';
+import { deliver } from './delivery';
+import { type ItemContext, projectCheckout, type RunContext, storeCheckout } from './places';
+
+/** Copies unlanded work into the project folder: all of it or, if it does not fit, nothing. */
+export async function recover(context: ItemContext): Promise<void> {
+  const { branch } = context.item;
+  if (!branch) throw new Problem('This task has no unlanded work.', 'conflict');
+  const checkout = projectCheckout(context);
+  const { before, after } = await changeOnBranch(context, branch);
+  const patch = join(context.runFolder, 'recovered.patch');
+  await git(checkout, ['diff-tree', '-p', '--binary', `--output=${patch}`, before, after]);
+  const { code } = await git(checkout, ['apply', '--whitespace=nowarn', patch], { expect: [1, 128] });
+  if (code !== 0) {
+    const advice = `Retry the task to have an agent merge it. The work stays on the branch ${branch}.`;
+    throw new Problem(
+      `This work no longer fits the files in your folder, so nothing was copied. ${advice}`,
+      'conflict',
+    );
+  }
+}
+
+/** Takes back all that the run delivered, and nothing else, with one new commit that is delivered like any other. */
+export async function undo(context: RunContext): Promise<string> {
+  const { state } = context;
+  const [store, branch] = [storeCheckout(context), targetOf(state)];
+  const refuse = (cause: string): Problem =>
+    new Problem(`The run was not undone, and nothing was changed: ${cause}`, 'conflict');
+  const from = await branchTip(store, branch);
+  if (!from) throw refuse(`the branch ${branch} no longer exists.`);
+
+  let files = from;
+  for (const { before, after } of joined(state.changes).reverse()) {
+    const { commit, conflicts } = await mergeCommits(store, { base: after, ours: files, theirs: before });
+    if (conflicts.length) throw refuse(`later commits changed the same lines of ${conflicts.join(', ')}.`);
+    files = commit;
+  }
+  if (files === from) throw refuse(`its work is no longer on ${branch}.`);
+  const message = `Undo "${state.spec.title}"\n\nThis reverts the work of run ${state.spec.id}.`;
+  const to = await commitTree(store, files, {
+    parents: [from],
+    message,
+    isSigned: (await readConfig(store)).signsCommits,
+  });
+  await publish(store, [to, `^${from}`]);
+  const delivered = await deliver(store, { branch, from, to, reason: 'Ralph Studio: undo' });
+  if (delivered.result === 'clash')
+    throw refuse(
+      `your uncommitted edits are in the way, in ${delivered.files.join(', ')}. Commit them or set them aside.`,
+    );
+  if (delivered.result === 'busy') throw refuse(`${delivered.cause}, then try again.`);
+  if (delivered.result === 'moved') throw refuse(`${branch} moved just now. Try again.`);
+  return to;
+}
+
+/** Changes that follow one another directly, as one. */
+function joined(changes: Change[]): Change[] {
+  const runs: Change[] = [];
+  for (const change of changes) {
+    const isNext = runs.at(-1)?.after === change.before;
+    runs.push({ before: (isNext ? runs.pop() : change)?.before ?? change.before, after: change.after });
+  }
+  return runs;
+}

@@ -1,0 +1,119 @@
+// Brings a worktree's files to a snapshot, touching only those that differ.
+import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { destinationOf, type Work } from '../../core/run/work';
+import { branchTip } from '../system/git/refs';
+import { covers, status } from '../system/git/status';
+import { restore } from '../system/git/trees';
+import { copyOver } from './copies';
+import { engineIndex, layEngineRepository, layRepository, mirrorBranch, setEngineHead } from './own-repository';
+import { branchOf, leftOutFolder, projectCheckout, repositoryOf, type Seat, seatOf, workCheckout } from './places';
+import { madeBySetup } from './set-up';
+import { fillSubmodules } from './submodules';
+import type { WorkContext } from './survey';
+
+/** Compilers know what in these is out of date, and filling them again is slow. */
+const BUILD_CACHE = /(^|\/)(target|\.gradle|\.mypy_cache)\/$/;
+
+/** What each worktree is known to hold, by its home: its files, unless a process has run there since, and its head. */
+const known = new Map<string, { files?: string; head?: string }>();
+
+export function noteFiles({ home }: Seat, files: string | undefined): void {
+  known.set(home, { ...known.get(home), files });
+}
+
+/** To be called before any process runs in it. */
+export function noteUse(seat: Seat): void {
+  noteFiles(seat, undefined);
+}
+
+export function noteOtherHead({ home }: Seat): void {
+  known.set(home, { ...known.get(home), head: undefined });
+}
+
+export function isIntact(seat: Seat): boolean {
+  return existsSync(engineIndex(seat)) && existsSync(seat.root);
+}
+
+/** Takes a worktree for an item. Nothing of the last one's stays, but for what set-up made. */
+export async function occupy(context: WorkContext, work: Work): Promise<void> {
+  const [seat, survey] = [seatOf(context), await context.survey()];
+  known.delete(seat.home);
+  rmSync(`${engineIndex(seat)}.lock`, { force: true });
+  if (!isIntact(seat)) await rm(seat.home, { recursive: true, force: true });
+  mkdirSync(seat.root, { recursive: true });
+  layEngineRepository(context, survey, seat, work.files);
+
+  const { root } = repositoryOf(context.state);
+  await setFiles(context, work.files, [...madeBySetup(seat), ...survey.copies], true);
+  await fillSubmodules(workCheckout(context), root, context.env);
+  await copyLocalFiles(context, survey.copies);
+  for (const { path } of context.item.leftOut)
+    await copyOver(join(leftOutFolder(context), path), join(seat.root, path), true);
+  await setHead(context, work);
+}
+
+/** Copies those that the commit does not have. */
+export async function copyLocalFiles(context: WorkContext, paths: string[]): Promise<void> {
+  const [{ root }, original] = [seatOf(context), repositoryOf(context.state).root];
+  for (const path of paths) await copyOver(join(original, path), join(root, path));
+}
+
+/** Makes an occupied worktree hold exactly this work. Whatever a check, a hook or set-up has left there goes. */
+export async function show(context: WorkContext, work: Work): Promise<void> {
+  const seat = seatOf(context);
+  if (known.get(seat.home)?.files !== work.files) {
+    const spared = [
+      ...madeBySetup(seat),
+      ...(await context.survey()).copies,
+      ...context.item.leftOut.map(({ path }) => path),
+    ];
+    const hasOtherModules = await setFiles(context, work.files, spared, false);
+    if (hasOtherModules) await fillSubmodules(workCheckout(context), repositoryOf(context.state).root, context.env);
+  }
+  if (known.get(seat.home)?.head !== headFor(work) || !existsSync(join(seat.root, '.git', 'HEAD')))
+    await setHead(context, work);
+}
+
+/** During a conflict the markers are in the head too, so that a reset cannot pass for a resolution. */
+function headFor({ unmerged, start }: Work): string {
+  return unmerged?.marked ?? start;
+}
+
+async function setHead(context: WorkContext, work: Work): Promise<void> {
+  const [seat, destination] = [seatOf(context), destinationOf(context.state)];
+  layRepository(context, await context.survey(), seat, { branch: branchOf(context), commit: headFor(work) });
+  mirrorBranch(seat, destination, (await branchTip(projectCheckout(context), destination)) ?? work.base);
+  known.set(seat.home, { ...known.get(seat.home), head: headFor(work) });
+}
+
+/** True if a submodule's commit has changed. */
+async function setFiles(context: WorkContext, files: string, spared: string[], isThorough: boolean): Promise<boolean> {
+  const [seat, checkout] = [seatOf(context), workCheckout(context)];
+  const wasFilled = existsSync(engineIndex(seat));
+  setEngineHead(seat, files);
+  const { dirty, ignored } = wasFilled ? await status(checkout) : { dirty: [], ignored: [] };
+  const isSpared = covers(spared);
+  const holdsSpared = (path: string): boolean => path.endsWith('/') && spared.some((each) => each.startsWith(path));
+  const strays = [
+    ...dirty.filter((each) => each.isUntracked).map(({ path }) => path),
+    ...(isThorough
+      ? ignored.filter((path) => !BUILD_CACHE.test(path) && !madeBySetup(seat).some((each) => each.startsWith(path)))
+      : []),
+  ];
+  for (const path of strays) if (!isSpared(path) && (isThorough || !holdsSpared(path))) await remove(seat.root, path);
+  const tracked = dirty.filter((each) => !each.isUntracked);
+  await restore(checkout, wasFilled ? tracked.map(({ path }) => path) : undefined);
+  noteFiles(seat, files);
+  return tracked.some((each) => each.isSubmodule && each.isStaged);
+}
+
+async function remove(root: string, path: string): Promise<void> {
+  await rm(join(root, path), { recursive: true, force: true });
+  try {
+    for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) rmdirSync(join(root, folder));
+  } catch {
+    // It holds more.
+  }
+}
