@@ -197,13 +197,9 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       expectStillUncommitted(world, 'README.md', EDITED_README);
     });
 
-    test("a task waits for as long as the person's edit is in its way, then lands with no further turn", async () => {
+    test("a task that waited for the person's edit lands under it, with no further turn", async () => {
       const world = restored('tasks-edit-in-the-way');
       const edited = world.read('lines.txt');
-      await resume(world, 3);
-      expectStillUncommitted(world, 'lines.txt', edited);
-
-      world.git('stash', 'push', '-q', 'lines.txt');
       const lines = 'changed\n2\n3\n4\n5\n6\nlast';
       await finishTasks(world, ['03'], {
         '01.txt': 'earlier',
@@ -211,7 +207,6 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
         '03.txt': 'later',
         'lines.txt': lines,
       });
-      world.git('stash', 'pop', '-q');
       expectStillUncommitted(world, 'lines.txt', edited.replace('first', 'changed'));
     });
 

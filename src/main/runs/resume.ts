@@ -76,7 +76,7 @@ export async function reopen(
   if (isOfVersion1(state)) record(await upgrade(context));
   const edits = marksCleared({ ...context, state: { ...journal.state, status: state.status } });
   record({ type: 'run-resumed', settings, spec });
-  for (const fact of [...asked, ...(asked.length ? [] : impliedBy(state, edits))]) record(fact);
+  for (const fact of [...asked, ...(command ? [] : impliedBy(state, edits, isAdding))]) record(fact);
   if (edits.unticked.length) record({ type: 'items-unticked', items: edits.unticked.map(({ key }) => key) });
   for (const fact of prelude?.(journal.state) ?? []) record(fact);
 }
@@ -91,9 +91,10 @@ interface Cleared {
  * Resuming is itself an answer: "try again" to whatever was in the way and, unless the person has given the run something
  * else to do, "allow more" to one that ended at its limits. After a crash the limits stand.
  */
-function impliedBy(state: RunState, { unticked, forgiven }: Cleared): Command[] {
+function impliedBy(state: RunState, { unticked, forgiven }: Cleared, isAdding: boolean): Command[] {
+  const hasOtherWork = isAdding || unticked.length + forgiven.length > 0;
   const isAskedFor = ({ key }: Item): boolean =>
-    state.status === 'failed' && (unticked.length + forgiven.length === 0 || forgiven.some((each) => each.key === key));
+    state.status === 'failed' && (!hasOtherWork || forgiven.some((each) => each.key === key));
   return state.items.flatMap((item): Command[] => {
     if (canLookAgain(item.question)) return [{ type: 'looked-again', item: item.key }];
     return item.status === 'failed' && isAskedFor(item) ? [{ type: 'item-retried', item: item.key }] : [];
