@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { run, runFolders } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
 import { loop, shown } from './delivery';
-import { MEND_SUM, makeWorld, subjects } from './fixtures';
+import { MEND_SUM, makeWorld, subjects, tasksRun, taskWorld } from './fixtures';
 
 const inAnyRef = (world) => world.git('log', '--all', '--name-only', '--format=');
 const kept = (world, path) => readFileSync(join(runFolders(world)[0], 'left-out/task-loop/task', path), 'utf8');
@@ -180,4 +180,12 @@ test('the message describes the whole task, whatever the last try says', async (
   const { stdout } = await run(world, loop(world, script, '--verify-command', '[ $RALPH_VISIT = 3 ]', '--json'));
   expect(world.git('log', '-1', '--format=%B')).toBe('Make add() add\n\nadd() adds now\n\nAdded the helper');
   expect(JSON.parse(stdout).tasks[0].reflection).not.toContain('Nothing more');
+});
+
+test('an ignored file that is put in the folder is there for the tasks that need it', async () => {
+  const world = taskWorld(['01', '02'], { arrows: '1 -> 2', files: { '.gitignore': 'local.json\n' } });
+  const agent = world.agent('[ $RALPH_ITEM = 01 ] && echo one > local.json || cp local.json copy.json; finish');
+  expect((await run(world, tasksRun(agent))).code).toBe(3);
+  expect((await run(world, ['resume', '--choose', '1'])).code).toBe(0);
+  expect([world.read('local.json'), world.read('copy.json')]).toEqual(['one\n', 'one\n']);
 });

@@ -33,7 +33,7 @@ test('D1: two changes to one file both land, and are checked together', async ()
   expect(world.read('.ralph/reflections/02.md')).toContain('Did 02');
 });
 
-test('D1: a conflict that is resolved in favour of the own side still lands as a merge', async () => {
+test('D1: a conflict that is resolved in favour of the own side still lands', async () => {
   const world = twoTasks();
   expect((await run(world, tasksRun(world.agent(clash('git checkout -q --ours shared.txt; finish'))))).code).toBe(0);
   expect([world.read('shared.txt'), ...subjects(world).sort()]).toEqual(['from 02\n', 'Start', 'Task 01', 'Task 02']);
@@ -79,7 +79,11 @@ test("D5: landing waits for the person's uncommitted edit, and other tasks land 
     stdout: expect.stringMatching(/your own changes.*shared\.txt/s),
   });
   expect(world.git('status', '--porcelain')).toBe('M  README.md\n M shared.txt\n M tasks.md\n?? scratch.txt');
-  expect([world.read('shared.txt'), marks(world), sideBranches(world).length]).toEqual(['mine\n', ' x', 1]);
+  expect([world.read('shared.txt'), marks(world), world.git('show', `${sideBranches(world).at(-1)}:made-01`)]).toEqual([
+    'mine\n',
+    ' x',
+    '01',
+  ]);
 
   world.git('checkout', 'shared.txt');
   expect((await run(world, ['tasks', 'resume'])).code).toBe(0);
@@ -107,7 +111,7 @@ test('D5: a commit that the person makes during the last check is merged and che
   expect(world.note('checked')).toContain('made-01\nmine-1\nmine-2');
 });
 
-test("D5: after the person switches branch, work lands on the run's branch and theirs is untouched", async () => {
+test('D5: after the person switches branch, work lands on the one that the run began on, and the new one is untouched', async () => {
   const world = taskWorld(['01']);
   const engine = start(world, tasksRun(world.agent(`touch "$NOTES/began"; await_note go; ${WORK}`)));
   await noteAppears(world, 'began');
@@ -129,23 +133,19 @@ test('D6: a commit hook runs in worktrees too, and work that it refuses is kept'
   expect([subjects(world), world.git('show', `${sideBranches(world)[0]}:made-01`)]).toEqual([['Start'], '01']);
 });
 
-test("D7: cleaning up spares others' worktrees, and saves what it finds in its own", async () => {
-  const world = taskWorld(['01', '02'], { arrows: '1 -> 2' });
+test("work is delivered to another of the person's worktrees if that is where they have the branch", async () => {
+  const world = taskWorld(['01']);
+  const engine = start(world, tasksRun(world.agent(`touch "$NOTES/began"; await_note go; ${WORK}`)));
+  await noteAppears(world, 'began');
   const theirs = join(world.dir, 'their-worktree');
-  world.git('worktree', 'add', '-q', '-b', 'theirs', theirs);
-  await run(world, tasksRun(world.agent(WORK), 'true', 'next'));
-  const ours = join(runFolders(world)[0], 'worktrees');
-  world.write({ 'agent-1/found.txt': 'precious', 'not-ours/file': 'precious' }, ours);
-
-  expect((await run(world, ['tasks', 'reset'])).code).toBe(0);
-  expect([existsSync(theirs), existsSync(join(ours, 'not-ours', 'file')), existsSync(join(ours, 'agent-1'))]).toEqual([
-    true,
-    true,
-    false,
+  world.git('switch', '-qc', 'experiment');
+  world.git('worktree', 'add', '-q', theirs, 'main');
+  leaveNote(world, 'go');
+  expect((await engine.done).code).toBe(0);
+  expect([readFileSync(join(theirs, 'made-01'), 'utf8'), world.git('-C', theirs, 'status', '--porcelain')]).toEqual([
+    '01\n',
+    '',
   ]);
-  expect(
-    world.git('show', `${world.git('for-each-ref', '--format=%(refname)', 'refs/ralph/*/leftovers-*')}:found.txt`),
-  ).toBe('precious');
 });
 
 test('a stop puts unfinished work on its branch', async () => {
@@ -161,7 +161,10 @@ test('a stop puts unfinished work on its branch', async () => {
   ]);
 });
 
-test('C2: when a worktree vanishes with uncommitted work, the task is done again, not passed', async () => {
+test.each([
+  ['its worktree', ['../../worktrees'], 1],
+  ["the run's store too", ['../../worktrees', 'objects'], 2],
+])('C2: when %s has vanished, the work is restored or done again, not passed', async (_, gone, turns) => {
   const world = taskWorld(['01']);
   const engine = start(
     world,
@@ -170,10 +173,10 @@ test('C2: when a worktree vanishes with uncommitted work, the task is done again
   await noteAppears(world, 'checking');
   engine.child.kill('SIGKILL');
   await engine.done;
-  rmSync(join(runFolders(world)[0], 'worktrees'), { recursive: true });
+  for (const path of gone) rmSync(join(runFolders(world)[0], path), { recursive: true, maxRetries: 5 });
   leaveNote(world, 'go');
   expect((await run(world, ['tasks', 'resume'])).code).toBe(0);
-  expect(world.read('made-01')).toBe('01\n');
+  expect([world.read('made-01'), world.turns().length]).toEqual(['01\n', turns]);
 });
 
 /** The environment in which git is a script, in which `$GIT` is the real one. */
@@ -187,7 +190,10 @@ test('C1: marks that a kill kept from the file are written before the run ends, 
   const world = twoTasks();
   await run(world, tasksRun(world.agent(WORK)));
   const journal = join(runFolders(world)[0], 'journal.jsonl');
-  writeFileSync(journal, readFileSync(journal, 'utf8').replace(/.*"run-halted".*\n/, ''));
+  const lines = readFileSync(journal, 'utf8')
+    .replace(/.*"(run-halted|items-ticked)".*\n/g, '')
+    .split('\n');
+  writeFileSync(journal, lines.map((line, seq) => line.replace(/^\{"seq":\d+/, `{"seq":${seq}`)).join('\n'));
   world.git('checkout', 'tasks.md');
   world.write({ 'tasks.md.tmp-ralph': '- [x', '.ralph/progress.json.tmp-ralph': '{' });
 
@@ -196,48 +202,33 @@ test('C1: marks that a kill kept from the file are written before the run ends, 
     `grep -q run-halted "${journal}" || cp "${world.project}/tasks.md" "$NOTES/before-the-end"`,
   );
   expect((await run(world, ['tasks', 'resume'], watched)).code).toBe(0);
-  expect([marks(world), world.note('before-the-end')]).toEqual(['xx', world.read('tasks.md')]);
+  expect([marks(world), world.note('before-the-end'), world.turns().length]).toEqual(['xx', world.read('tasks.md'), 2]);
   expect(world.git('status', '--porcelain')).toBe(' M tasks.md');
 });
 
-test.each([['index'], ['index', 'HEAD'], ['index', 'gitdir'], ['.']].map((gone) => [gone]))(
-  'C1: a worktree whose removal a kill cut short, with %j gone from its record, is removed on resume',
-  async (gone) => {
-    const world = twoTasks();
-    await run(world, tasksRun(world.agent(WORK)));
-    const journal = join(runFolders(world)[0], 'journal.jsonl');
-    writeFileSync(journal, readFileSync(journal, 'utf8').replace(/.*"run-halted".*\n/, ''));
-    const [folder, record] = [
-      join(runFolders(world)[0], 'worktrees/agent-1'),
-      `${world.project}/.git/worktrees/agent-1`,
-    ];
-    world.git('worktree', 'add', '-q', '--detach', folder);
-    for (const name of gone) rmSync(join(record, name), { recursive: true });
-
-    expect((await run(world, ['tasks', 'resume'])).code).toBe(0);
-    expect([existsSync(folder), existsSync(record)]).toEqual([false, false]);
-  },
-);
-
-// A stand-in for git kills the engine just before, or just after, the real one runs a given command for task 02.
+// A stand-in for git kills the engine just before, or just after, the real one runs a given command, once that many tasks are on main.
 const STEPS = {
-  'making the worktree': '*worktree\\ add*',
-  'checking out the branch': '*checkout*/02*',
-  committing: '*commit\\ *Task\\ 02*',
-  'merging the target in': '*merge*into*/02*',
-  'the fast-forward': '*--ff-only*$(cat "$NOTES/head" 2>/dev/null || echo none)*',
-  'deleting the branch': '*update-ref\\ --stdin*made-02*',
-  'looking through a worktree before removing it': '*status*made-01*made-02*',
+  'filling a worktree': '*read-tree\\ --reset*,0',
+  "taking a turn's files": '*write-tree*,1',
+  committing: '*commit-tree\\ -p*,1',
+  'replaying the commit': '*fast-import*,1',
+  'publishing it': '*unpack-objects*,1',
+  "changing the person's files": '*read-tree\\ -m*,1',
+  "moving the person's branch": '*update-ref\\ -m*,1',
+  "deleting the run's branch": '*update-ref\\ --stdin*,2',
 };
 
 test.each(Object.keys(STEPS).flatMap((step) => ['before', 'after'].map((when) => [when, step])))(
   'C1: a kill %s %s loses nothing, and lands nothing twice',
   async (when, step) => {
     const world = twoTasks();
-    const kill = `${when === 'after' ? '$GIT "$@" >/dev/null 2>&1;' : ''} kill -9 $(cat "$NOTES/engine"); exit`;
-    const trap = `case "$* $(ls)" in ${STEPS[step]}) mkdir "$NOTES/killed" 2>/dev/null && { ${kill}; };; esac`;
-    const check = '[ $RALPH_ITEM = 01 ] || git rev-parse HEAD > "$NOTES/head"; ls > "$NOTES/checked-$RALPH_ITEM"';
-    const agent = world.agent(`${IN_ORDER}\necho $RALPH_ITEM >> made-$RALPH_ITEM; finish`);
+    const kill =
+      when === 'after'
+        ? '$GIT "$@"; code=$?; kill -9 $(cat "$NOTES/engine"); exit $code'
+        : 'kill -9 $(cat "$NOTES/engine")';
+    const trap = `case "$*,$(grep -c 'Ralph Studio: ' "${world.project}/.git/logs/refs/heads/main")" in ${STEPS[step]}) mkdir "$NOTES/killed" 2>/dev/null && { ${kill}; };; esac`;
+    const check = 'ls > "$NOTES/checked-$RALPH_ITEM"';
+    const agent = world.agent(`${IN_ORDER}\n${WORK}`);
 
     const engine = start(world, tasksRun(agent, check), withStandInGit(world, trap));
     writeFileSync(join(world.notes, 'engine'), String(engine.child.pid));
@@ -249,7 +240,7 @@ test.each(Object.keys(STEPS).flatMap((step) => ['before', 'after'].map((when) =>
     expect(world.note('checked-02')).toContain('made-01\nmade-02');
     expect(subjects(world).sort()).toEqual(['Start', 'Task 01', 'Task 02']);
     expect(journalOf(world).flatMap((event) => event.landing?.commits ?? [])).toHaveLength(2);
-    expect([marks(world), worktrees(world), sideBranches(world)]).toEqual(['xx', 0, []]);
+    expect([marks(world), world.git('for-each-ref', '--format=%(refname)')]).toEqual(['xx', 'refs/heads/main']);
     expect(world.git('status', '--porcelain')).toBe(' M tasks.md');
   },
 );

@@ -78,6 +78,17 @@ test('nothing that an agent does with git or rm reaches the folder, and its own 
   expect(refsOf(world)).toEqual(['refs/heads/keep', 'refs/heads/main', 'refs/stash']);
 });
 
+test("an agent that resets or stashes the person's new test away is still held to it", async () => {
+  const world = makeWorld({ ...BROKEN_SUM, 'test.js': '' });
+  world.write({ 'test.js': BROKEN_SUM['test.js'] });
+  const script = `git log -1 --format=%s > "$NOTES/head"; git stash -q; touch new; [ $RALPH_VISIT = 2 ] && ${MEND_SUM}`;
+  expect(await run(world, loop(world, script))).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('They were put back'),
+  });
+  expect([world.note('head'), world.turns().length, shown(world)]).toEqual(['Start\n', 2, 'new\nsum.js']);
+});
+
 test.each(['before', 'during'])(
   'edits made %s the run to a file that the task changes stay on top, staged or not',
   async (when) => {
@@ -166,6 +177,21 @@ test('work that builds on uncommitted lines enters no ref until the person lets 
   expect([world.read('draft.js'), world.git('status', '--porcelain')]).toEqual(['my idea\nfinished\n', ' M README.md']);
   expect((await run(world, ['undo'])).code).toBe(0);
   expect(world.read('draft.js')).toBe('my idea\n');
+});
+
+test.each([
+  [['--choose', '2'], 'my idea\nfinished\n', ['draft.js.mine'], 1],
+  [['--refuse'], 'my idea\n', ['draft.js'], 2],
+])('such work can also be taken as it is, or sent back: %j', async (answer, draft, untracked, turns) => {
+  const world = makeWorld(BROKEN_SUM);
+  world.write({ 'draft.js': 'my idea\n' });
+  await run(
+    world,
+    loop(world, `${MEND_SUM}; echo 'my idea' > draft.js; [ $RALPH_VISIT = 2 ] || echo finished >> draft.js`),
+  );
+  expect((await run(world, ['resume', ...answer])).code).toBe(0);
+  expect([world.read('draft.js'), world.read(untracked[0]), world.turns().length]).toEqual([draft, 'my idea\n', turns]);
+  expect([subjects(world), world.git('status', '--porcelain')]).toEqual([['Fix add', 'Start'], `?? ${untracked[0]}`]);
 });
 
 test('such work goes on by itself once the person has committed those lines', async () => {

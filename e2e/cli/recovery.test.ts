@@ -83,7 +83,7 @@ test('C2: views that an agent tidies away are written again', async () => {
   const agent = world.agent(`
     if [ $RALPH_ITEM = 02 ]; then until [ -e .ralph/reflections/01.md ]; do sleep 0.05; done; git clean -fdxq; fi
     touch made-$RALPH_ITEM; finish`);
-  expect((await run(world, tasksRun(agent))).code).toBe(0);
+  expect((await run(world, [...tasksRun(agent), '--in-place'])).code).toBe(0);
   expect(world.read('.ralph/reflections/01.md')).toContain('Did 01');
   expect(JSON.parse(world.read('.ralph/progress.json')).status).toBe('done');
   expect(marks(world)).toBe('xx');

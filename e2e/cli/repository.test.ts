@@ -1,18 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { journalOf, run, runFolders } from '../support/cli';
+import { run, runFolders } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
+import { loop } from './delivery';
 import { MEND_SUM, makeWorld, subjects } from './fixtures';
 
-const loop = (world, script = MEND_SUM, ...flags) => [
-  'loop',
-  'Fix add',
-  '--agent-command',
-  world.agent(`${script}; finish`),
-  ...flags,
-];
-
-test('D6: without a repository the work is checked and left in the folder', async () => {
+test('D6: without a repository the work is checked and put in the folder', async () => {
   const world = makeWorld(BROKEN_SUM, { git: false });
   const { code, stdout } = await run(world, loop(world));
   expect(code).toBe(0);
@@ -50,22 +43,19 @@ test('D6: a detached head is refused with its remedy, before any agent starts', 
   expect(runFolders(world)).toEqual([]);
 });
 
-test("D5: the person's edits stay out of the commit, and one that the agent overwrites is kept in a ref", async () => {
-  const world = makeWorld({ ...BROKEN_SUM, 'staged.txt': 'a\n', 'shared.txt': 'a\n', 'old.txt': 'a\n' });
-  world.write({ 'README.md': 'mine\n', 'staged.txt': 'mine\n', 'notes/[new].txt': 'mine\n', 'shared.txt': 'mine\n' });
+test('files with odd names are committed and moved, beside edits with odd names', async () => {
+  const world = makeWorld({ ...BROKEN_SUM, 'staged.txt': 'a\n', 'old.txt': 'a\n' });
+  world.write({ 'README.md': 'mine\n', 'staged.txt': 'mine\n', 'notes/[new] "a\\b"\n.txt': 'mine\n' });
   world.git('add', 'staged.txt');
-  const { code, stdout } = await run(
-    world,
-    loop(world, `${MEND_SUM}; echo agent > shared.txt; echo x > '*.txt'; git mv old.txt new.txt`),
+  const script = `${MEND_SUM}; cat notes/* > "$NOTES/seen"; echo x > '*.txt'; echo x > ':(x) é'; git mv old.txt new.txt`;
+  expect((await run(world, loop(world, script))).code).toBe(0);
+  expect(world.git('-c', 'core.quotePath=false', 'show', '--format=', '--name-only', '--no-renames')).toBe(
+    '*.txt\n:(x) é\nnew.txt\nold.txt\nsum.js',
   );
-
-  expect(code).toBe(0);
-  expect(world.git('show', '--format=', '--name-only', '--no-renames')).toBe('*.txt\nnew.txt\nold.txt\nsum.js');
-  expect(world.git('status', '--porcelain')).toBe(' M README.md\n M shared.txt\nM  staged.txt\n?? notes/');
-  expect(stdout).toContain('Not committed, because you had edited it too: shared.txt');
-  const { backup } = journalOf(world).find((event) => event.backup);
-  expect(world.git('show', `${backup}:shared.txt`)).toBe('mine');
-  expect(stdout).toContain(backup);
+  expect([world.git('status', '--porcelain'), world.note('seen')]).toEqual([
+    ' M README.md\nM  staged.txt\n?? notes/',
+    'mine\n',
+  ]);
 });
 
 test('D5: what the person edits while the run is halted stays theirs', async () => {
@@ -76,19 +66,7 @@ test('D5: what the person edits while the run is halted stays theirs', async () 
   expect(world.git('show', '--format=', '--name-only')).toBe('helper.js\nsum.js');
 });
 
-test('D5: after a switch of branch, the commit waits for the switch back', async () => {
-  const world = makeWorld(BROKEN_SUM);
-  expect(await run(world, loop(world, `${MEND_SUM}; git switch -qc other`))).toMatchObject({
-    code: 3,
-    stdout: expect.stringContaining('no longer on the branch "main"'),
-  });
-  world.git('switch', '-q', 'main');
-  expect((await run(world, ['resume'])).code).toBe(0);
-  expect(subjects(world)).toEqual(['Fix add', 'Start']);
-  expect(world.turns()).toHaveLength(1);
-});
-
-test('a project in a subfolder of its repository commits only its own files', async () => {
+test('a project in a subfolder of its repository is worked on there, and all that its agent changes is committed', async () => {
   const world = makeWorld(
     Object.fromEntries(Object.entries(BROKEN_SUM).map(([name, text]) => [`packages/sum/${name}`, text])),
   );
@@ -96,7 +74,7 @@ test('a project in a subfolder of its repository commits only its own files', as
     cwd: join(world.project, 'packages', 'sum'),
   });
   expect(code).toBe(0);
-  expect(world.git('show', '--format=', '--name-only')).toBe('packages/sum/sum.js');
+  expect(world.git('show', '--format=', '--name-only')).toBe('packages/sum/sum.js\nstray');
 });
 
 test('views are hidden from git in a subfolder whose name looks like a pattern', async () => {

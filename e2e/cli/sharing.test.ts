@@ -7,7 +7,7 @@ import { ZipFile } from 'yazl';
 import { journalOf, runFolders, start } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
-import { MEND_SUM, makeWorld, noteAppears, sideBranches, tasksRun, taskWorld, worktrees } from './fixtures';
+import { MEND_SUM, makeWorld, noteAppears, sideBranches, tasksRun, taskWorld } from './fixtures';
 
 const SECRETS = ['tok-from-the-environment', 'value from dotenv', 'our-own-token'];
 
@@ -124,7 +124,7 @@ test('a corrupt, oversized, expanding or escaping file is refused with the reaso
   expect(readdirSync(world.data, { recursive: true }).filter((path) => /escaped|opening/.test(path))).toEqual([]);
 });
 
-test('deleting a run takes its worktrees and boundaries, keeps its unlanded work, and can be undone', async () => {
+test('deleting a run keeps its unlanded work on branches, and can be undone', async () => {
   const world = taskWorld(['A', 'B']);
   const agent = world.agent('echo precious > $RALPH_ITEM.txt; touch "$NOTES/$RALPH_ITEM"; await_note go');
   const going = start(world, tasksRun(agent));
@@ -133,23 +133,18 @@ test('deleting a run takes its worktrees and boundaries, keeps its unlanded work
   const { project } = world;
   const ref = { project, run: (await runs.list({ project })).runs[0].id };
   await expect(storage.delete(ref)).rejects.toThrow('still going');
-  const refs = () => world.git('for-each-ref', '--format=%(refname:lstrip=3)', 'refs/ralph').split('\n');
-  await expect.poll(refs).toEqual(['before-1', 'before-2']);
   going.child.kill('SIGKILL');
   await going.done;
-  world.git('update-ref', `refs/ralph/${ref.run}/before-9/your-edits`, 'HEAD');
-  expect(worktrees(world)).toBe(2);
   expect((await storage.read({ project })).bytes[ref.run]).toBeGreaterThan(1000);
 
   await storage.delete(ref);
-  expect([worktrees(world), refs(), (await runs.list({ project })).runs]).toEqual([0, ['before-9/your-edits'], []]);
+  expect((await runs.list({ project })).runs).toEqual([]);
   expect(sideBranches(world).map((branch) => world.git('show', `${branch}:${branch.at(-1)}.txt`))).toEqual([
     'precious',
     'precious',
   ]);
 
   await storage.restore(ref);
-  expect(refs()).toEqual(['before-1', 'before-2', 'before-9/your-edits']);
   expect((await runs.list({ project })).runs).toMatchObject([{ status: 'stopped', resumable: true }]);
   await storage.delete(ref);
   expect((await storage.read({ project })).deleted).toMatchObject([{ id: ref.run }]);

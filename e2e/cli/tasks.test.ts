@@ -106,17 +106,20 @@ test('no more agents than maxParallel work at once, and each slot is set up once
   expect(world.git('log', '--all', '--format=', '--name-only')).not.toMatch(/\.env|deps/);
 });
 
-test('a worktree that no task is left for goes while the others work, and a task added later gets a new one', async () => {
-  const world = taskWorld(['01', '02'], { config: 'setupCommand: mkdir deps; touch deps/lib' });
+test('a task that is added later takes a worktree that is set up already', async () => {
+  const world = taskWorld(['01', '02'], {
+    config: 'setupCommand: mkdir deps; touch deps/lib; echo >> "$NOTES/setups"',
+  });
   const agent = world.agent(`[ -e deps/lib ] || exit 1; [ $RALPH_ITEM != 01 ] || await_note go; ${WORK}`);
   const { done } = start(world, tasksRun(agent));
-  await eventually(() => [marks(world).at(-1), worktrees(world)]).toEqual(['x', 1]);
+  await eventually(() => marks(world).at(-1)).toBe('x');
 
   world.write({ 'tasks.md': `${world.read('tasks.md')}- [ ] 03: Task 03\n` });
   await eventually(() => subjects(world)).toContain('Task 03');
   leaveNote(world, 'go');
   expect((await done).code).toBe(0);
-  expect([marks(world), worktrees(world), world.turns().length]).toEqual(['xxx', 0, 3]);
+  expect([marks(world), world.note('setups'), world.turns().length]).toEqual(['xxx', '\n\n', 3]);
+  expect(world.git('ls-files')).not.toContain('deps');
 });
 
 test('a failing set-up command asks the person before any agent starts', async () => {
@@ -201,14 +204,14 @@ test.each([3, 1])('with %i at a time, an agent that ticks its own box proves not
   expect(marks(world)).toBe('!');
 });
 
-test("an agent's own commits land and are captured, but not its edit of the task file", async () => {
+test("an agent's own commits are folded into its task's, but not its edit of the task file", async () => {
   const world = taskWorld(['01', '02']);
   const agent = world.agent(
     'echo "note $RALPH_ITEM" >> tasks.md; touch made-$RALPH_ITEM; git add -A; git commit -qm "Own $RALPH_ITEM"; finish',
   );
   const { code, stdout } = await run(world, [...tasksRun(agent), '--json']);
   expect(code).toBe(0);
-  expect(JSON.parse(stdout).tasks[1].commits[0].subject).toBe('Own 02');
+  expect(JSON.parse(stdout).tasks[1].commits).toMatchObject([{ subject: 'Task 02' }]);
   expect(world.read('tasks.md')).not.toContain('note');
 });
 
@@ -264,10 +267,10 @@ test('resume with no file named finds the run that was killed', async () => {
   expect(world.read('half')).toBe('try\ntry\n');
 });
 
-test('D6: without a repository, tasks run one at a time in the folder', async () => {
+test('in place, tasks run one at a time in the folder', async () => {
   const world = taskWorld(['01', '02'], { git: false });
   const agent = world.agent(`mkdir "$NOTES/busy" || exit 1; sleep 0.1; rmdir "$NOTES/busy"; ${WORK}`);
-  expect((await run(world, tasksRun(agent))).code).toBe(0);
+  expect((await run(world, [...tasksRun(agent), '--in-place'])).code).toBe(0);
   expect([world.turns(), marks(world), world.read('made-02')]).toEqual([['01', '02'], 'xx', '02\n']);
 });
 

@@ -44,7 +44,7 @@ describe('code-implementation', () => {
     expect(first.output).toContain('# It greets now');
     expect(flow.landed()).toEqual(['TASK-1.txt', 'TASK-2.txt', 'TASK-3.txt']);
     expect(flow.prompt('tasks/development/1/TASK-1')).toMatch(/nor this[\s\S]*Say hello[\s\S]*It greets/);
-    expect(journalOf(flow.world).at(-2).type).toBe('shelved');
+    expect(journalOf(flow.world).findLast(({ item }) => item).type).toBe('shelved');
 
     expect((await flow.resume('--refuse', '--answer', 'Too quiet')).code).toBe(3);
     expect(flow.prompt('delivery/feedback/1/round-1')).toContain('Too quiet');

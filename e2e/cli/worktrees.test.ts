@@ -7,7 +7,7 @@ import { journalOf, run, runFolders, start } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
 import { loop, shown } from './delivery';
-import { MEND_SUM, makeWorld, noteAppears } from './fixtures';
+import { MEND_SUM, makeWorld, noteAppears, tasksRun, taskWorld } from './fixtures';
 
 const setups = (world) =>
   runFolders(world).flatMap((_, at) => journalOf(world, at).filter(({ type }) => type === 'setup-ended')).length;
@@ -122,4 +122,37 @@ test('kept worktrees have a size and a cap, and clearing them loses no work that
     'half\nsum.js',
     expect.objectContaining({ count: 0, capBytes: 50_000 }),
   ]);
+});
+
+test("a chosen folder's tracked files are not taken from the person's folder", async () => {
+  const world = taskWorld(['01', '02'], {
+    arrows: '1 -> 2',
+    config: 'copyFiles: [conf]',
+    files: { 'conf/app': 'start\n', '.gitignore': 'local\n' },
+  });
+  world.write({ 'conf/local': 'mine\n' });
+  const agent = world.agent(
+    `[ $RALPH_ITEM = 01 ] && echo later >> "${world.project}/conf/app"; cat conf/* > "$NOTES/seen"; touch $RALPH_ITEM; finish`,
+  );
+  expect((await run(world, tasksRun(agent))).code).toBe(0);
+  expect([world.note('seen'), shown(world), world.read('conf/app')]).toEqual(['start\nmine\n', '02', 'start\nlater\n']);
+});
+
+test('a file that git would now store with other line ends is not committed unless the agent changes it', async () => {
+  const world = makeWorld({ ...BROKEN_SUM, 'old.txt': 'one\r\n' });
+  world.write({ '.gitattributes': '*.txt text eol=lf\n' });
+  world.git('update-index', '--assume-unchanged', 'old.txt');
+  world.git('add', '.gitattributes');
+  world.git('commit', '-qm', 'Line ends');
+  expect((await run(world, loop(world))).code).toBe(0);
+  expect(shown(world)).toBe('sum.js');
+});
+
+test('packages that an agent installs are there for the checks, also where git does not ignore them', async () => {
+  const world = makeWorld(BROKEN_SUM);
+  const script = `${MEND_SUM}; mkdir -p node_modules/x; touch node_modules/x/index.js`;
+  expect(
+    (await run(world, loop(world, script, '--max-iterations', '1', '--verify-command', 'node -r x test.js'))).code,
+  ).toBe(0);
+  expect(shown(world)).toBe('sum.js');
 });

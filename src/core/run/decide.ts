@@ -3,7 +3,7 @@ import { isOverBudget } from './budget';
 import { advanceClassic } from './classic';
 import { type Decision, start, startTurn } from './decision';
 import type { HaltStatus } from './events';
-import { firstInQueue } from './landing';
+import { firstInQueue, owesDelivery } from './landing';
 import { checksFor } from './routes';
 import {
   type Item,
@@ -40,7 +40,7 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
   if (state.status !== 'running') {
     if (isBusy) return { kind: 'wait' };
     const requested = state.status === 'pausing' ? 'paused' : 'stopped';
-    return { kind: 'halt', status: state.items.every(isSettled) && !state.isDeferring ? 'done' : requested };
+    return { kind: 'halt', status: state.items.every(isSettled) && !owesDelivery(state) ? 'done' : requested };
   }
 
   const due = firstInQueue(state);
@@ -63,7 +63,7 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
   const times = decisions.flatMap((decision) => (decision.kind === 'wait' && decision.until) || []);
   if (times.length) return { kind: 'wait', until: Math.min(...times) };
   if (isBusy) return { kind: 'wait' };
-  if (state.isDeferring) return { kind: 'record', fact: { type: 'delivery-chosen', deliver: 'merge' } };
+  if (owesDelivery(state)) return { kind: 'record', fact: { type: 'delivery-chosen', deliver: 'merge' } };
   return { kind: 'halt', status: verdict(state) };
 }
 

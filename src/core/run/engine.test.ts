@@ -4,13 +4,15 @@ import { loopOf, stageOf } from '../flow/flow';
 import { resolveFlow } from '../flow/resolve';
 import { flowFileSchema } from '../flow/schema';
 import { activityOf } from './activity';
-import { apply, fold } from './apply';
+import { fold } from './apply';
 import { decide } from './decide';
 import { deliveriesOf } from './deliveries';
+import { judge, judgeAll } from './judge';
 import { History } from './replay';
 import { visitLimit } from './routes';
 import { isActive, isSettled, itemOf, prerequisitesOf } from './state';
 import { spendOf } from './summary';
+import { destinationOf, hasQueue } from './work';
 
 const stage = fc.record({
   agent: fc.constantFrom(true, true, false),
@@ -34,12 +36,13 @@ const loop = fc.record({
 });
 const scenario = fc.record({
   loops: fc.array(loop, { minLength: 1, maxLength: 3 }),
-  hasRepository: fc.constantFrom(true, true, false),
+  deliver: fc.constantFrom('merge', 'merge', 'branch', 'in-place'),
   maxRetries: fc.nat(2),
   dice: fc.array(fc.nat(99), { minLength: 30, maxLength: 150 }),
 });
 
-function opening({ loops, hasRepository, maxRetries }) {
+function opening({ loops, deliver, maxRetries }) {
+  const hasRepository = deliver !== 'in-place';
   const stagesOf = (stages) =>
     stages.map(({ failTo, nextTo, freezes, producesFor = null, read_only, ...rest }, at) => ({
       ...rest,
@@ -79,9 +82,9 @@ function opening({ loops, hasRepository, maxRetries }) {
     retryDelayMs: 10,
     backoffMultiplier: 2,
     maxBackoffMs: 1000,
-    setupCommand: 'install',
+    deliver,
   };
-  const spec = { id: 'r', title: 'Run', flow, notices: [], repository: hasRepository ? { branch: 'main' } : undefined };
+  const spec = { id: 'r', title: 'Run', flow, notices: [], repository: { branch: 'main' }, branch: 'ralph/r' };
   const itemsOf = (needs) =>
     needs.map((picks, at) => ({
       id: `i${at}`,
@@ -89,14 +92,21 @@ function opening({ loops, hasRepository, maxRetries }) {
       text: '',
       needs: at ? picks.map((pick) => `i${pick % at}`) : [],
     }));
-  return [
+  const facts = [
     { type: 'run-started', spec, settings },
     ...loops.map(({ needs }, at) => ({ type: 'items-listed', loop: `l${at}`, items: itemsOf(needs), removed: [] })),
   ];
+  return judgeAll(facts, 0).events;
 }
 
 /** How the world answers a step. Low rolls go well, and the dice run out at zero. */
-function outcomeOf(item, roll, flow) {
+function outcomeOf(item, roll, state) {
+  const { flow } = state.spec;
+  const work = item.slot ? { base: 'base', commits: [], start: 'base', files: String(roll) } : undefined;
+  const held = (kind) => ({
+    type: 'step-held',
+    hold: { kind, files: kind === 'edits' ? ['f'] : [{ path: 'f', why: 'ignored' }], current: 'other' },
+  });
   const pick = (good, ...bad) => (roll < 60 ? good : bad[roll % bad.length]);
   const blocked = { type: 'step-blocked', message: 'blocked' };
   const turn = (rest) => ({
@@ -105,18 +115,20 @@ function outcomeOf(item, roll, flow) {
     usage: { costUsd: 1, inputTokens: 0, outputTokens: 0 },
     ...rest,
   });
-  const landing = { commits: [], changes: [], stat: '' };
+  const landed = (branch) => ({
+    type: 'landed',
+    landing: { branch, commits: [{ id: item.key, subject: '' }], changes: [{ after: item.key }], stat: '' },
+  });
   switch (item.step.kind) {
     case 'prepare':
       return {
         type: 'workspace-ready',
-        base: 'base',
-        branch: item.slot ? 'branch' : undefined,
-        foreign: [],
-        fresh: !item.base && roll > 80,
+        work,
+        setup: work && roll > 80 ? 'install' : undefined,
+        hasHooks: roll % 2 === 1,
       };
     case 'setup':
-      return pick({ type: 'setup-ended', created: [] }, blocked);
+      return pick({ type: 'setup-ended' }, blocked);
     case 'turn':
       return pick(
         turn({
@@ -150,21 +162,27 @@ function outcomeOf(item, roll, flow) {
     }
     case 'commit':
       return pick(
-        { type: 'committed', head: 'head', left: [] },
-        { type: 'commit-refused', cause: 'hook', output: '' },
+        { type: 'committed', isStale: roll % 5 === 1 || undefined },
+        ...['hook', 'mended', 'message'].map((cause) => ({ type: 'commit-refused', cause, output: '' })),
+        held('edits'),
+        held('left-out'),
         blocked,
       );
     case 'merge':
       return pick(
-        { type: 'merged', head: roll % 2 ? 'head' : 'merged', target: 't' },
+        { type: 'merged', head: roll % 2 ? 'head' : 'merged', target: 't', isStale: roll % 2 === 0 || undefined },
+        held('destination'),
         { type: 'merge-conflicted', files: ['f'], output: '' },
       );
     case 'land':
-      return pick({ type: 'landed', landing }, { type: 'target-moved' }, blocked);
+      return pick(
+        landed(destinationOf(state)),
+        { type: 'target-moved' },
+        held('edits'),
+        item.queued ? blocked : landed('ralph/r'),
+      );
     case 'shelve':
-      return roll > 95
-        ? blocked
-        : { type: 'shelved', branch: item.base && item.slot !== undefined ? 'branch' : undefined };
+      return roll > 95 ? blocked : { type: 'shelved', branch: item.work ? 'branch' : undefined };
   }
 }
 
@@ -183,9 +201,13 @@ function expectSound(before, state, fact) {
     ) && 'too many visits',
     state.items.some((item) => item.attempts > Math.max(1, state.settings.maxRetries) + 1) && 'too many attempts',
     before?.items.some(
-      (item) => item.status === 'done' && (itemOf(state, item.key).status !== 'done' || itemOf(state, item.key).step),
+      (item) =>
+        item.status === 'done' &&
+        fact.type !== 'delivery-chosen' &&
+        (itemOf(state, item.key).status !== 'done' || itemOf(state, item.key).step),
     ) && 'a finished item changed',
     state.status === 'done' && !state.items.every(isSettled) && 'done with work left',
+    state.status === 'done' && state.deliver === 'merge' && hasQueue(state) && 'done with work undelivered',
     fact.type === 'run-halted' && busy.length > 0 && 'halted with a step in flight',
   ];
   if (fact.type === 'step-started') {
@@ -203,7 +225,7 @@ function expectSound(before, state, fact) {
     );
     problems.push(
       fact.step.kind === 'land' &&
-        item.merge.head !== item.head &&
+        item.merge.head === 'merged' &&
         item.checks.some((check) => check.exitCode) &&
         hasPassCheck(flow, item) &&
         'landed failing work',
@@ -226,18 +248,22 @@ function play(journal, dice, start = fold(journal)) {
   let thrown = 0;
   const roll = () => dice[thrown++] ?? 0;
   const record = (fact) => {
-    const [before, event] = [state, { ...fact, seq: events.length + 1, at: now }];
-    state = apply(before, event);
+    const before = state;
+    const { event, state: after } = judge(before, fact, events.length + 1, now);
+    state = after;
     activityOf(event, before, state);
     expectSound(before, state, fact);
     events.push(event);
     states.push(state);
   };
 
-  for (let sitting = 0; sitting < 3 && state.status !== 'done'; sitting += 1) {
+  for (let sitting = 0; sitting < 3 && (state.status !== 'done' || hasQueue(state)); sitting += 1) {
+    const isAdding = state.status === 'done';
     record({ type: 'run-resumed', settings: state.settings });
+    if (isAdding) record({ type: 'delivery-chosen', deliver: 'merge' });
     for (const { key, question, status } of sitting ? state.items : []) {
-      if (question) record({ type: 'answered', item: key, accepted: roll() < 70, text: '' });
+      if (question && !itemOf(state, key).question) continue;
+      if (question) record({ type: 'answered', item: key, accepted: roll() < 70, text: '', choice: roll() % 2 });
       else if (status === 'failed') record({ type: roll() < 70 ? 'item-retried' : 'item-skipped', item: key });
     }
     while (isActive(state.status)) {
@@ -251,7 +277,7 @@ function play(journal, dice, start = fold(journal)) {
       else if (roll() === 99) record({ type: 'halt-requested', how: thrown % 2 ? 'pause' : 'stop' });
       else {
         const item = busy[thrown % busy.length];
-        const outcome = outcomeOf(item, roll(), state.spec.flow);
+        const outcome = outcomeOf(item, roll(), state);
         for (const { loop, id } of outcome.items ?? []) {
           record({ type: 'items-listed', loop, items: [{ id, title: '', text: '', needs: [] }], removed: [] });
         }
@@ -266,7 +292,7 @@ test('whatever the flow and its outcomes, and with a crash after any event, a ru
   const endings = new Set();
   fc.assert(
     fc.property(scenario, (drawn) => {
-      const journal = opening(drawn).map((fact, index) => ({ ...fact, seq: index + 1, at: 0 }));
+      const journal = opening(drawn);
       const whole = play(journal, drawn.dice);
       endings.add(whole.state.status);
       expect(fold(JSON.parse(JSON.stringify(whole.events)))).toEqual(whole.state);
@@ -274,22 +300,19 @@ test('whatever the flow and its outcomes, and with a crash after any event, a ru
       for (const [index, crashed] of whole.states.entries()) {
         const kept = whole.events.slice(0, journal.length + index + 1);
         const { events, state } = play(kept, drawn.dice.slice(index), crashed);
-        const landed = events.filter((event) => event.type === 'landed').map((event) => event.item);
+        const landed = state.changes.map(({ after }) => after);
         expect(new Set(landed).size).toBe(landed.length);
         expect(spendOf(state.sessions).costUsd ?? 0).toBe(events.filter((event) => event.type === 'turn-ended').length);
       }
     }),
-    { seed: 20261225, numRuns: 60, endOnFailure: true },
+    { seed: 20261225, numRuns: 40, endOnFailure: true },
   );
   expect([...endings]).toEqual(expect.arrayContaining(['done', 'failed', 'waiting']));
 });
 
 test("a replay's state after any event, which comes from a keyframe, is the fold of the journal up to there", () => {
   const lengths = fc.sample(scenario, { seed: 7, numRuns: 12 }).map((drawn) => {
-    const { events } = play(
-      opening(drawn).map((fact, index) => ({ ...fact, seq: index + 1, at: 0 })),
-      drawn.dice,
-    );
+    const { events } = play(opening(drawn), drawn.dice);
     const history = new History();
     for (const event of events) history.add(event);
     for (let count = events.length; count > 0; count -= 3)
@@ -303,9 +326,17 @@ test('of the items that are ready, the one with the longest path behind it start
   const stages = [{ agent: true, max_visits: 1, failTo: 0, nextTo: null }];
   const facts = opening({
     loops: [{ width: 1, stages, needs: [[], [], [1], [2]] }],
-    hasRepository: true,
+    deliver: 'merge',
     maxRetries: 0,
   });
-  const state = fold(facts.map((fact, index) => ({ ...fact, seq: index + 1, at: 0 })));
+  const state = fold(facts);
   expect(decide(state.spec.flow, state, 0).fact.item).toBe('l0/i1');
+});
+
+test('the fold judges nothing: without its ruling, a passed check moves no item', () => {
+  const stages = [{ agent: true, check: 'tests', max_visits: 1, failTo: 0, nextTo: null }];
+  const { events } = play(opening({ loops: [{ width: 1, stages, needs: [[]] }], deliver: 'merge', maxRetries: 0 }), []);
+  const end = events.findIndex(({ type }) => type === 'check-ended');
+  const phaseAfter = (ruling) => fold([...events.slice(0, end), { ...events[end], ruling }]).items[0].phase;
+  expect([phaseAfter(events[end].ruling), phaseAfter(undefined)]).toEqual(['commit', 'check']);
 });

@@ -52,7 +52,11 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'run-resumed':
       return resumed(state);
     case 'run-upgraded':
-      return { ...each((item) => upgraded(state, item, event.works[item.key])), version1: undefined };
+      return {
+        ...each((item) => upgraded(state, item, event.works[item.key])),
+        version1: undefined,
+        tip: state.changes.at(-1)?.after ?? Object.values(event.works)[0]?.work.base,
+      };
     case 'run-halted':
       return { ...state, verified: isVerified(state) };
     case 'run-discarded':

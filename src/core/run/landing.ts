@@ -2,7 +2,7 @@
 import type { Landing, Outcome } from './events';
 import { checksFor, finish, sendToMend, wrapUp } from './routes';
 import { type Item, isActive, isSettled, type RunState } from './state';
-import { type Deliver, hasQueue } from './work';
+import { type Deliver, hasQueue, resolvedAs } from './work';
 
 export function afterRefusal(
   state: RunState,
@@ -29,7 +29,7 @@ export function afterMerge(state: RunState, item: Item, { head, target }: { head
 }
 
 export function afterLanding(state: RunState, item: Item, { branch, commits, changes, stat }: Landing): Item {
-  const isApart = branch === state.spec.branch && commits.length > 0;
+  const isApart = branch === state.spec.branch && commits.length + resolvedAs(item, 'copy').length > 0;
   const isRepeat = item.queued !== undefined;
   const landed: Item = {
     ...item,
@@ -75,6 +75,11 @@ export function withDelivery(state: RunState, deliver: Deliver): RunState {
     return isDue ? { ...item, status: 'running', phase: 'merge' } : item;
   };
   return { ...state, deliver, isDeferring: undefined, items: state.items.map(moved) };
+}
+
+/** Finished work is on the run's branch only because the person's repository was busy. */
+export function owesDelivery({ deliver, items }: RunState): boolean {
+  return deliver === 'merge' && items.some((item) => item.queued && item.status === 'done');
 }
 
 /** The first of the items that have to land again. They keep their order, and nothing else works meanwhile. */

@@ -3,7 +3,7 @@ import { refusalOf } from '../../core/run/commands';
 import { decide } from '../../core/run/decide';
 import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/events';
 import { isActive, itemOf, type RunState } from '../../core/run/state';
-import { writesViews } from '../../core/run/work';
+import { resolvedAs, writesViews } from '../../core/run/work';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { nestedEnvFiles } from '../system/known-secrets';
@@ -151,6 +151,8 @@ export class Driver {
         // While the item still counts as running, so that a box that its own agent ticked is not taken for the person's.
         this.readSources();
         this.record({ ...maskOutcome(context, outcome), item: key });
+        // Ignored files that it has put in the folder are there for the items after it.
+        if (outcome.type === 'landed' && resolvedAs(context.item, 'copy').length) this.surveyor.forget();
         this.wake();
       }),
     );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { makeWorld } from '../../../e2e/support/make-world';
-import { detectChecks, detectSetup } from './detect';
+import { detectChecks } from './detect';
 
 const projectWith = (files) => makeWorld(files, { git: false }).project;
 const commandsIn = (files) => detectChecks(projectWith(files)).checks.map(({ name, command }) => `${name}: ${command}`);
@@ -83,16 +83,4 @@ test('a broken package.json is named, and the other files still count', () => {
     checks: [{ name: 'tests', command: 'make test' }],
     notices: [expect.stringMatching(/^package\.json is not valid JSON/)],
   });
-});
-
-const withDependency = manifest({ devDependencies: { vitest: '4' } });
-
-test.each([
-  [manifest({ dependencies: {} }), '', []],
-  [withDependency, 'npm install --no-package-lock', []],
-  [{ ...withDependency, 'package-lock.json': '', '.env': '', '.env.example': '' }, 'npm ci', ['.env']],
-  [{ ...withDependency, 'yarn.lock': '', 'uv.lock': '', '.venv/a': '' }, 'yarn install && uv sync', []],
-  [{ '.venv/a': '', '.env.local': '', '.envrc': '' }, '', ['.env.local', '.venv']],
-])('what a new worktree needs: %#', (files, setupCommand, copyFiles) => {
-  expect(detectSetup(projectWith(files))).toEqual({ setupCommand, copyFiles });
 });

@@ -3,7 +3,7 @@ import { makeWorld } from '../../../e2e/support/make-world';
 import { readTaskConfig, saveTaskConfig } from './task-config';
 
 const FILE = '.ralph/config.yaml';
-const DEFAULTS = { maxRetries: 3, retryDelayMs: 5000, timeoutMs: 1_800_000, maxParallel: 3, projectContext: '' };
+const DEFAULTS = { maxRetries: 3, retryDelayMs: 5000, maxParallel: 3, projectContext: '' };
 const CLEAN = '# Ours\nmaxRetries: 0\ntimeoutMs: 600000\nprojectContext: |\n  A shop.\n  Use tabs.\ntheirs: kept\n';
 const READ = { ...DEFAULTS, maxRetries: 0, timeoutMs: 600_000, projectContext: 'A shop.\nUse tabs.\n' };
 

@@ -12,6 +12,7 @@ import { readSkills } from '../engine/prompts/skills';
 import { projectHome, readProject } from '../library/projects';
 import { RunStore } from '../library/runs';
 import type { ActiveRun, Studio } from '../library/studio';
+import { amidChanges } from '../system/files';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
@@ -50,7 +51,7 @@ export async function startRun(studio: Studio, request: RunRequest | BranchedReq
     'past' in request ? await draftBranch(request, settle) : await draftRun(studio, request, settle);
   const { project, id, repository } = state.spec;
   return studio.launch(project, id, async (folder, announce) => {
-    if (repository?.gitDir && !('past' in request)) await recordFolder(repository, studio.home, env);
+    if (repository?.gitDir && !('past' in request)) await amidChanges(() => recordFolder(repository, studio.home, env));
     Journal.create(folder, events);
     const journal = new Journal(folder);
     for (const event of events.slice('past' in request ? request.past.length : 0))

@@ -122,3 +122,14 @@ export async function bytesIn(path: string): Promise<number> {
   const sizes = await Promise.all(names.map((name) => bytesIn(join(path, name))));
   return sizes.reduce((sum, size) => sum + size, 0);
 }
+
+/** Reads a folder in which somebody is working. A file may go between being listed and being read, so it has a few tries. */
+export async function amidChanges<T>(read: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await read();
+    } catch (error) {
+      if (error instanceof Problem || tries === 5) throw error;
+    }
+  }
+}

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makeWorld } from '../../../../e2e/support/make-world';
-import { diffOf, recover, undo } from './afterwards';
-import { changedFiles, changedTexts } from './changes';
+import { makeWorld } from '../../../e2e/support/make-world';
+import { changedFiles, changedTexts, diffOf } from './changes';
+import { recover, undo } from './undo';
 
 /** A repository, and as much of a run in it as these functions read. */
 function scene() {
   const world = makeWorld({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
   const repository = { root: world.project, prefix: '', branch: 'main', hasIdentity: true };
-  const state = { spec: { id: 'run-1', title: 'The plan', repository }, changes: [] };
+  const state = { spec: { id: 'run-1', title: 'The plan', repository }, changes: [], sessions: [] };
   const commit = (files, ...removed) => {
     const before = world.git('rev-parse', 'HEAD');
     world.write(files);
@@ -20,9 +20,9 @@ function scene() {
   };
   const onBranch = (...change) => {
     world.git('switch', '-qc', 'ralph/task');
-    commit(...change);
+    const { before: base, after: files } = commit(...change);
     world.git('switch', '-q', 'main');
-    return { branch: 'ralph/task', changes: [] };
+    return { branch: 'ralph/task', changes: [], work: { base, commits: [], start: base, files } };
   };
   const look = () => [
     world.git('rev-parse', 'HEAD'),
@@ -38,7 +38,7 @@ test("a diff holds what a task landed and what it did not, and nobody else's wor
   const landed = commit({ 'a.txt': 'landed\n' });
   const item = { ...onBranch({ 'café.txt': 'unlanded\n' }), changes: [landed] };
   commit({ 'b.txt': 'theirs\n' });
-  const { patch, cut } = await diffOf(context, item);
+  const { patch, cut } = await diffOf({ ...context, item });
   expect([patch.match(/^[+-]\w+$/gm), cut]).toEqual([['-a', '+landed', '+unlanded'], false]);
   const files = await changedFiles({ ...context, item });
   expect(files.map(({ path }) => path)).toEqual(['a.txt', 'café.txt']);
@@ -67,10 +67,10 @@ test('moved, large and binary files are told apart, and a deleted branch is name
   expect([big.lines, image.lines]).toEqual([{ added: 300_000, removed: 0 }, undefined]);
   expect(await changedTexts(context, big)).toEqual({ kind: 'large', bytes: 1_500_000 });
   expect(await changedTexts(context, image)).toEqual({ kind: 'binary', bytes: 3 });
-  const { patch, cut } = await diffOf(context, { changes: [change] });
+  const { patch, cut } = await diffOf({ ...context, item: { changes: [change] } });
   expect([patch.length, cut]).toEqual([2 ** 20, true]);
   const item = { changes: [], branch: 'ralph/gone' };
-  await expect(changedFiles({ ...context, item })).rejects.toThrow('ralph/gone no longer exists');
+  await expect(recover({ ...context, item })).rejects.toThrow('ralph/gone no longer exists');
 });
 
 test('recovered work arrives byte for byte and uncommitted, beside the edits that were there', async () => {
@@ -78,7 +78,7 @@ test('recovered work arrives byte for byte and uncommitted, beside the edits tha
   const files = { 'new folder/binary': '\0\x01\x02', 'windows.txt': 'one \r\ntwo\r\n', 'run.sh': '#!/bin/sh\n' };
   const item = onBranch(files, 'a.txt');
   world.write({ 'b.txt': 'mine\n' });
-  await recover(context, item);
+  await recover({ ...context, item });
   for (const [name, text] of Object.entries({ ...files, 'b.txt': 'mine\n' })) expect(world.read(name)).toBe(text);
   expect(existsSync(join(world.project, 'a.txt'))).toBe(false);
   expect([world.git('log', '--format=%s'), world.git('diff', '--cached')]).toEqual(['Start', '']);
@@ -91,7 +91,7 @@ test.each(['a.txt', 'new.txt'])(
     const item = onBranch({ 'a.txt': 'agent\n', 'b.txt': 'agent\n', 'new.txt': 'agent\n' });
     world.write({ [name]: 'mine\n' });
     const before = look();
-    await expect(recover(context, item)).rejects.toThrow(/nothing was copied.*ralph\/task/);
+    await expect(recover({ ...context, item })).rejects.toThrow(/nothing was copied.*ralph\/task/);
     expect([look(), world.read(name)]).toEqual([before, 'mine\n']);
   },
 );

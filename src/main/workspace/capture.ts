@@ -10,7 +10,7 @@ import { commitTree } from '../system/git/commits';
 import { type Checkout, git } from '../system/git/git';
 import { covers, type Status, status } from '../system/git/status';
 import { filesOf, hasRemote, isHeadPublic, submodulePaths } from '../system/git/submodules';
-import { entriesAt, entriesOnDisk, snapshot, stage, statsOf, writeTree } from '../system/git/trees';
+import { entriesAt, entriesOnDisk, snapshot, stage, statsOf, unaltered, writeTree } from '../system/git/trees';
 import { copyOver } from './copies';
 import { filesUnder, isLarge, isOutput, LARGE_BYTES, sortNewFiles } from './file-kinds';
 import { engineIndex, setEngineHead } from './own-repository';
@@ -18,6 +18,7 @@ import {
   enginePaths,
   type ItemContext,
   leftOutFolder,
+  type Recording,
   type Seat,
   seatAt,
   seatCheckout,
@@ -28,6 +29,7 @@ import {
 import { readRecord, writeRecord } from './records';
 import { madeBySetup, setupAfterTurn } from './set-up';
 import type { WorkContext } from './survey';
+import { withEditsPutBack } from './undone-edits';
 import { copyLocalFiles, isIntact, noteFiles, noteUse, show } from './worktree';
 
 export interface Captured {
@@ -84,13 +86,13 @@ export async function closeTurn(home: string, env: Environment): Promise<Capture
 }
 
 /** The same for the turn that has just ended, whose agent may have cleaned away what the checks need. */
-export async function closeOwnTurn(context: WorkContext): Promise<Findings | undefined> {
+export async function closeOwnTurn(context: WorkContext & Recording): Promise<Findings | undefined> {
   const seat = seatOf(context);
   const captured = await closeTurn(seat.home, context.env);
   if (!captured) return undefined;
   const missing = (await context.survey()).copies.filter((path) => !statsOf(join(seat.root, path)));
   await copyLocalFiles(context, missing);
-  return { ...captured, setup: setupAfterTurn(context) };
+  return { ...captured, work: await withEditsPutBack(context, captured.work), setup: setupAfterTurn(context) };
 }
 
 /** What a turn had made when the engine died, if the item had one going. */
@@ -132,7 +134,12 @@ async function capture(turn: OpenTurn, env: Environment): Promise<Captured> {
   while (await absorbNestedRepositories(turn, checkout, now, env)) now = await status(checkout);
   const sorted = await sortChanges(turn, checkout, now);
   const modules = await sortSubmodules(checkout, now, env);
-  const paths = [...sorted.paths, ...modules.moved];
+  const untouched = await unaltered(
+    checkout,
+    work.files,
+    sorted.paths.filter((path) => !isNews(path)),
+  );
+  const paths = [...sorted.paths.filter((path) => !untouched.includes(path)), ...modules.moved];
   const isEngines = covers(turn.enginePaths);
   const isCopy = covers(turn.copies);
   const hidden = [
@@ -157,6 +164,7 @@ async function capture(turn: OpenTurn, env: Environment): Promise<Captured> {
   const files = paths.length
     ? await commitTree(checkout, await writeTree(checkout), { parents: [work.start], message: 'The work so far' })
     : work.files;
+  setEngineHead(seat, files);
   if (now.dirty.length === sorted.paths.length) noteFiles(seat, files);
   return { work: { ...work, files }, leftOut };
 }

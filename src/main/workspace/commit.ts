@@ -6,19 +6,19 @@ import { commitMessageOf } from '../../core/run/accounts';
 import type { Outcome } from '../../core/run/events';
 import { headOf, type LeftOut, type OwnCommit, resolvedAs, type Work } from '../../core/run/work';
 import { commitTree } from '../system/git/commits';
-import { changedPaths, entriesOnDisk, snapshot, statsOf } from '../system/git/trees';
+import { entriesOnDisk, snapshot, statsOf } from '../system/git/trees';
 import { fingerprintOf } from './copies';
 import { isSecret } from './file-kinds';
 import { type HookRunner, runHooks } from './hooks';
 import { ownChanges } from './own-changes';
-import { leftOutFolder, type Recording, seatOf, storeCheckout, workCheckout, workOf } from './places';
+import { leftOutFolder, seatOf, storeCheckout, workCheckout, workOf } from './places';
 import type { WorkContext } from './survey';
 import { show } from './worktree';
 
 const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/m;
 
 /** `hooks` is given where the project has any. */
-export async function commit(context: WorkContext & Recording, hooks?: HookRunner): Promise<Outcome> {
+export async function commit(context: WorkContext, hooks?: HookRunner): Promise<Outcome> {
   const { item } = context;
   let work = workOf(context);
   const unresolved = await withMarkers(context, work);
@@ -38,7 +38,6 @@ export async function commit(context: WorkContext & Recording, hooks?: HookRunne
 
   let own = await ownChanges(context, work);
   if ('entangled' in own) return { type: 'step-held', hold: { kind: 'edits', files: own.entangled }, work, leftOut };
-  await warnOfUndoneEdits(context, work, own.files);
   if (own.files === headOf({ ...work, ...own }))
     return {
       type: 'committed',
@@ -121,18 +120,4 @@ async function withAdmittedFiles(
       paths.includes(each.path) ? [] : wanted.includes(each.path) ? { ...each, why: 'secret' as const } : each,
     ),
   };
-}
-
-/** Taking back an uncommitted edit is a change that no commit can hold. */
-async function warnOfUndoneEdits(context: WorkContext & Recording, work: Work, own: string): Promise<void> {
-  if (work.start === headOf(work)) return;
-  const store = storeCheckout(context);
-  const [touched, committed] = await Promise.all([
-    changedPaths(store, work.start, work.files),
-    changedPaths(store, headOf(work), own),
-  ]);
-  const theirs = (await context.survey()).edits?.paths ?? [];
-  const undone = touched.filter((path) => theirs.includes(path) && !committed.includes(path));
-  const message = `In its own copy the agent took back your uncommitted changes to ${undone.join(', ')}. Your folder keeps them.`;
-  if (undone.length && !context.state.warnings.includes(message)) context.record({ type: 'warned', message });
 }

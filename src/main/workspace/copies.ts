@@ -50,11 +50,14 @@ export function fingerprintOf(path: string): string {
   return stamps.sort().join('\n');
 }
 
-/** Makes `to` the same as `from`. Unless it is `asItIs`, a link becomes a copy of what it leads to, so that it gives no way out. */
-export async function copyOver(from: string, to: string, asItIs = false): Promise<void> {
-  if (!(asItIs ? statsOf(from) : existsSync(from))) return;
+/**
+ * Makes `to` the same as `from`, and says whether that took a copy. Unless it is `asItIs`, a link becomes a copy of what it
+ * leads to, so that it gives no way out.
+ */
+export async function copyOver(from: string, to: string, asItIs = false): Promise<boolean> {
+  if (!(asItIs ? statsOf(from) : existsSync(from))) return false;
   const source = asItIs ? from : realpathSync(from);
-  if (statsOf(to) && fingerprintOf(source) === fingerprintOf(to)) return;
+  if (statsOf(to) && fingerprintOf(source) === fingerprintOf(to)) return false;
   await rm(to, { recursive: true, force: true });
   await cp(source, to, {
     recursive: true,
@@ -66,4 +69,5 @@ export async function copyOver(from: string, to: string, asItIs = false): Promis
       return Boolean(stats?.isFile() || stats?.isSymbolicLink() || (stats?.isDirectory() && !isEnvironment(path)));
     },
   });
+  return true;
 }

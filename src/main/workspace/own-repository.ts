@@ -1,6 +1,6 @@
 // A worktree's repository is its own. It has the person's history, settings and hooks, but no stash, ref or setting that
 // is made in it reaches theirs, as it would from a worktree that git links to them.
-import { cpSync, existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quotedValue } from '../system/git/config';
 import { commonFolderOf } from '../system/git/refs';
@@ -78,7 +78,9 @@ export function layRepository(
 /** Lets whoever works in this worktree see where a branch of the person's has got to. */
 export function mirrorBranch({ root }: Seat, branch: string, commit: string): void {
   try {
-    if (existsSync(join(root, '.git', 'HEAD'))) put(join(root, '.git'), `refs/heads/${branch}`, `${commit}\n`);
+    // Not while somebody is committing on it there.
+    if (!readFileSync(join(root, '.git', 'HEAD'), 'utf8').includes(`refs/heads/${branch}\n`))
+      put(join(root, '.git'), `refs/heads/${branch}`, `${commit}\n`);
   } catch {
     // It is the agent's repository, to break as it likes.
   }

@@ -10,6 +10,7 @@ import type { Environment } from '../system/environment';
 import { stagingPath } from '../system/files';
 import { type Checkout, withEnv } from '../system/git/git';
 import { commonFolderOf } from '../system/git/refs';
+import { PRIVATE_FILE } from '../system/private-files';
 import { treeVariable } from '../system/tree';
 import { type SetupPlaces, worktreeEnvironment } from './setup';
 
@@ -73,7 +74,7 @@ export function storeCheckout(context: RunContext): Checkout {
   const alternates = join(store, 'info', 'alternates');
   if (!existsSync(alternates)) {
     for (const name of ['info', 'pack']) mkdirSync(join(store, name), { recursive: true, mode: 0o700 });
-    writeFileSync(alternates, `${join(commonFolderOf(project), 'objects')}\n`);
+    writeFileSync(alternates, `${join(commonFolderOf(project), 'objects')}\n`, PRIVATE_FILE);
   }
   return withEnv(project, { GIT_OBJECT_DIRECTORY: store });
 }

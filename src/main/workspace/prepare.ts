@@ -9,7 +9,7 @@ import { branchTip } from '../system/git/refs';
 import { closeTurn, rescueTurn } from './capture';
 import { rescueCommit } from './hooks';
 import { projectCheckout, seatOf, storeCheckout } from './places';
-import { destinationTip } from './run-branch';
+import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { workOnBranch } from './shelf';
 import { type WorkContext, withEdits } from './survey';
@@ -21,6 +21,8 @@ const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-co
 export async function prepare(context: WorkContext): Promise<Outcome> {
   const { item } = context;
   if (!inWorktree(item)) return { type: 'workspace-ready' };
+  const doubt = await doubtAboutTarget(context);
+  if (doubt) return doubt;
   const rescued = await rescueTurn(context);
   await rescueCommit(context);
   // Another run's, or another item's, that a crash has left open here.

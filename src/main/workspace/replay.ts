@@ -2,12 +2,11 @@
 import type { Outcome } from '../../core/run/events';
 import { checksFor } from '../../core/run/routes';
 import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run/work';
-import { commitTree, isAncestor, patchBetween } from '../system/git/commits';
+import { commitTree, patchBetween } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
-import { branchTip, checkoutOf, currentBranch, isBeingRebased } from '../system/git/refs';
 import { indexInfo, setEntries } from '../system/git/trees';
-import { projectCheckout, seatOf, storeCheckout, workOf } from './places';
-import { destinationTip } from './run-branch';
+import { seatOf, storeCheckout, workOf } from './places';
+import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { type WorkContext, withEdits } from './survey';
 import { show } from './worktree';
@@ -18,7 +17,7 @@ export async function replay(context: WorkContext): Promise<Outcome> {
   const isOwnBranch = destinationOf(state) === state.spec.branch;
   if (work.commits.length === 0 || (isOwnBranch && item.queued))
     return { type: 'merged', head: headOf(work), target: work.base };
-  const hold = isOwnBranch ? undefined : await doubtAboutTarget(context);
+  const hold = await doubtAboutTarget(context);
   if (hold) return hold;
   const target = await destinationTip(context);
   if (target === work.base) return { type: 'merged', head: headOf(work), target };
@@ -56,18 +55,6 @@ export async function replay(context: WorkContext): Promise<Outcome> {
   const isStale = commits.length > 0 && checksFor(state, { ...item, phase: 'recheck' }).length > 0;
   if (isStale) await show(context, moved);
   return { type: 'merged', head, target, work: moved, isStale, setup: isStale ? setupDue(context) : undefined };
-}
-
-/** Someone who has left the branch and moved it back may not want the work there any more. */
-async function doubtAboutTarget(context: WorkContext): Promise<Outcome | undefined> {
-  const { state } = context;
-  const [project, branch] = [projectCheckout(context), destinationOf(state)];
-  if ((await checkoutOf(project, branch)) || isBeingRebased(project, branch)) return undefined;
-  const tip = await branchTip(project, branch);
-  if (tip && (!state.tip || (await isAncestor(project, state.tip, tip)))) return undefined;
-  const current = (await currentBranch(project)).replace('refs/heads/', '');
-  const isOffered = current && !current.startsWith(state.spec.branch);
-  return { type: 'step-held', hold: { kind: 'destination', current: isOffered ? current : undefined, isGone: !tip } };
 }
 
 function asOne(commits: OwnCommit[]): Omit<OwnCommit, 'id'> {

@@ -2,11 +2,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Problem } from '../../core/problem';
+import type { Outcome } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import { branchWithWork, destinationOf, hasQueue, queueTip, targetOf } from '../../core/run/work';
 import { isAncestor } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
-import { branchTip, checkoutOf, listRefs, revision, updateRefs } from '../system/git/refs';
+import {
+  branchTip,
+  checkoutOf,
+  currentBranch,
+  isBeingRebased,
+  listRefs,
+  revision,
+  updateRefs,
+} from '../system/git/refs';
 import { branchOf, projectCheckout, type RunContext, storeFolder } from './places';
 
 /** `ralph/NAME`, unless a branch called `ralph` stands in the way of that folder. */
@@ -43,6 +52,19 @@ export async function destinationTip(context: RunContext): Promise<string> {
     : ((await branchTip(project, branch)) ?? state.tip ?? (await revision(project, 'HEAD')));
   if (!tip) throw new Problem(`The branch "${branch}" no longer exists. Bring it back, then try again.`);
   return tip;
+}
+
+/** Someone who has left the branch and moved it back may not want the work there any more. */
+export async function doubtAboutTarget(context: RunContext): Promise<Outcome | undefined> {
+  const { state } = context;
+  const [project, branch] = [projectCheckout(context), destinationOf(state)];
+  if (branch === state.spec.branch || (await checkoutOf(project, branch)) || isBeingRebased(project, branch))
+    return undefined;
+  const tip = await branchTip(project, branch);
+  if (tip && (!state.tip || (await isAncestor(project, state.tip, tip)))) return undefined;
+  const current = (await currentBranch(project)).replace('refs/heads/', '');
+  const isOffered = current && !current.startsWith(state.spec.branch);
+  return { type: 'step-held', hold: { kind: 'destination', current: isOffered ? current : undefined, isGone: !tip } };
 }
 
 /** Deletes the run's refs that hold nothing of their own or, with `isDiscarded`, nothing but the run's work. */

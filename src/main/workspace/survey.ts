@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Environment } from '../system/environment';
-import { relativeWithin } from '../system/files';
+import { amidChanges, relativeWithin } from '../system/files';
 import { type GitConfig, readConfig } from '../system/git/config';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
@@ -15,8 +15,6 @@ import { localFiles } from './copies';
 import { sortNewFiles } from './file-kinds';
 import { type ItemContext, projectCheckout, type RunContext, repositoryOf, storeCheckout, storeFolder } from './places';
 import { openRunBranch } from './run-branch';
-
-const EDITS = "Uncommitted edits from the project's folder";
 
 export interface Survey {
   /** Their uncommitted edits, as a snapshot on top of the commit that they were on. */
@@ -45,9 +43,12 @@ export class Surveyor implements Surveying {
 
   survey(): Promise<Survey> {
     const context = this.context();
+    const sign = join(storeFolder(context.runFolder), 'surveyed');
     // Its snapshot is in the store, which goes if the data folder is deleted.
-    if (!this.taken || !existsSync(join(storeFolder(context.runFolder), 'surveyed'))) {
-      this.taken = takeSurvey(context);
+    if (!this.taken || !existsSync(sign)) {
+      storeCheckout(context);
+      writeFileSync(sign, '', PRIVATE_FILE);
+      this.taken = amidChanges(() => takeSurvey(context));
       this.taken.catch(() => this.forget());
     }
     return this.taken;
@@ -60,7 +61,6 @@ export class Surveyor implements Surveying {
 
 async function takeSurvey(context: RunContext): Promise<Survey> {
   const [project, store] = [projectCheckout(context), storeCheckout(context)];
-  writeFileSync(join(storeFolder(context.runFolder), 'surveyed'), '', PRIVATE_FILE);
   const { root, prefix } = repositoryOf(context.state);
   const [{ head, dirty, ignored }, config, refs] = await Promise.all([
     status(project),
@@ -79,7 +79,9 @@ async function takeSurvey(context: RunContext): Promise<Survey> {
 
   const repositories = leftOut.filter(({ why }) => why === 'repository').map(({ path }) => path);
   const local = [...ignored.filter((path) => !isOurs(path)), ...repositories];
-  const chosen = context.state.settings.copyFiles?.map((path) => posix.join(prefix, path).replace(/\/$/, ''));
+  const chosen = context.state.settings.copyFiles
+    ?.map((path) => posix.join(prefix, path).replace(/\/$/, ''))
+    .filter((path) => path !== '.');
   // Husky keeps the scripts that start its hooks out of git.
   const isHook = covers([config.hooksPath ? posix.normalize(config.hooksPath) : []].flat());
   const copies = [
@@ -88,7 +90,7 @@ async function takeSurvey(context: RunContext): Promise<Survey> {
     ...ignored.filter(isHook).map((path) => path.replace(/\/$/, '')),
     ...(await editsInSubmodules(root, changed, context.env)),
   ];
-  const commit = await snapshot(store, head, entries, EDITS);
+  const commit = await snapshot(store, head, entries);
   return { edits: entries.size ? { base: head, commit, paths: [...entries.keys()] } : undefined, copies, config, refs };
 }
 
@@ -105,5 +107,5 @@ export async function withEdits(store: Checkout, { edits }: Survey, commit: stri
   if (!edits) return commit;
   if (commit === edits.base) return edits.commit;
   const sides = { base: edits.base, ours: commit, theirs: edits.commit };
-  return (await mergeCommits(store, sides, { favour: 'ours', message: EDITS })).commit;
+  return (await mergeCommits(store, sides, { favour: 'ours' })).commit;
 }

@@ -73,7 +73,12 @@ async function uncommitted(
     own.filter((each) => each.isNew).map(({ path }) => path),
   );
   const paths = [...own.filter((each) => !each.isNew).map(({ path }) => path), ...committable];
-  return { head, paths, files: await snapshot(checkout, head, await entriesOnDisk(checkout, head, paths), UNFINISHED) };
+  const files = await snapshot(checkout, head, await entriesOnDisk(checkout, head, paths));
+  return {
+    head,
+    paths,
+    files: files === head ? head : await commitTree(checkout, files, { parents: [head], message: UNFINISHED }),
+  };
 }
 
 /** In the person's folder: what was uncommitted when the run halted or, after a crash, was written before it. */

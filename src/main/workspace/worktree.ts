@@ -2,11 +2,14 @@
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { destinationOf, type Work } from '../../core/run/work';
+import { destinationOf, headOf, type Work } from '../../core/run/work';
+import { amidChanges } from '../system/files';
+import type { Checkout } from '../system/git/git';
 import { branchTip } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import { restore } from '../system/git/trees';
+import { restore, trackedPaths } from '../system/git/trees';
 import { copyOver } from './copies';
+import { sortNewFiles } from './file-kinds';
 import { engineIndex, layEngineRepository, layRepository, mirrorBranch, setEngineHead } from './own-repository';
 import { branchOf, leftOutFolder, projectCheckout, repositoryOf, type Seat, seatOf, workCheckout } from './places';
 import { madeBySetup } from './set-up';
@@ -54,10 +57,15 @@ export async function occupy(context: WorkContext, work: Work): Promise<void> {
   await setHead(context, work);
 }
 
-/** Copies those that the commit does not have. */
 export async function copyLocalFiles(context: WorkContext, paths: string[]): Promise<void> {
-  const [{ root }, original] = [seatOf(context), repositoryOf(context.state).root];
-  for (const path of paths) await copyOver(join(original, path), join(root, path));
+  const [seat, original] = [seatOf(context), repositoryOf(context.state).root];
+  const copied: string[] = [];
+  for (const path of paths)
+    if (await amidChanges(() => copyOver(join(original, path), join(seat.root, path)))) copied.push(path);
+  if (copied.length === 0) return;
+  // A folder that was chosen may hold tracked files too, and for those the snapshot counts.
+  const checkout = workCheckout(context);
+  await restore(checkout, (await trackedPaths(checkout)).filter(covers(copied)));
 }
 
 /** Makes an occupied worktree hold exactly this work. Whatever a check, a hook or set-up has left there goes. */
@@ -77,8 +85,8 @@ export async function show(context: WorkContext, work: Work): Promise<void> {
 }
 
 /** During a conflict the markers are in the head too, so that a reset cannot pass for a resolution. */
-function headFor({ unmerged, start }: Work): string {
-  return unmerged?.marked ?? start;
+function headFor(work: Work): string {
+  return work.unmerged?.marked ?? headOf(work);
 }
 
 async function setHead(context: WorkContext, work: Work): Promise<void> {
@@ -95,18 +103,23 @@ async function setFiles(context: WorkContext, files: string, spared: string[], i
   setEngineHead(seat, files);
   const { dirty, ignored } = wasFilled ? await status(checkout) : { dirty: [], ignored: [] };
   const isSpared = covers(spared);
-  const holdsSpared = (path: string): boolean => path.endsWith('/') && spared.some((each) => each.startsWith(path));
-  const strays = [
-    ...dirty.filter((each) => each.isUntracked).map(({ path }) => path),
-    ...(isThorough
-      ? ignored.filter((path) => !BUILD_CACHE.test(path) && !madeBySetup(seat).some((each) => each.startsWith(path)))
-      : []),
-  ];
-  for (const path of strays) if (!isSpared(path) && (isThorough || !holdsSpared(path))) await remove(seat.root, path);
+  const untracked = dirty.filter(({ path, isUntracked }) => isUntracked && !isSpared(path)).map(({ path }) => path);
+  const isKept = (path: string): boolean =>
+    isSpared(path) || BUILD_CACHE.test(path) || madeBySetup(seat).some((each) => each.startsWith(path));
+  const strays = isThorough
+    ? [...untracked, ...ignored.filter((path) => !isKept(path))]
+    : await mistakable(checkout, files, untracked);
+  for (const path of strays) await remove(seat.root, path);
   const tracked = dirty.filter((each) => !each.isUntracked);
   await restore(checkout, wasFilled ? tracked.map(({ path }) => path) : undefined);
   noteFiles(seat, files);
   return tracked.some((each) => each.isSubmodule && each.isStaged);
+}
+
+/** Those that could be taken for the agent's work. An environment or a cache cannot, and the checks may need it. */
+async function mistakable(checkout: Checkout, files: string, untracked: string[]): Promise<string[]> {
+  const { committable, leftOut } = await sortNewFiles(checkout, files, untracked);
+  return [...committable, ...leftOut.map(({ path }) => path)];
 }
 
 async function remove(root: string, path: string): Promise<void> {

@@ -3,7 +3,7 @@ import { type Field, loopOf, type Stage, stageOf } from '../../../core/flow/flow
 import { COMMIT_TYPES } from '../../../core/formats/commit-message';
 import { bullets, fenced, paragraphs } from '../../../core/formats/markdown';
 import type { Item, RunState } from '../../../core/run/state';
-import { worksApart } from '../../../core/run/work';
+import { headOf, worksApart } from '../../../core/run/work';
 
 export function documentPath(resultPath: string): string {
   return join(dirname(resultPath), 'document.md');
@@ -53,6 +53,9 @@ export function contract(state: RunState, item: Item, checks: string, resultPath
       isApart &&
       !stage.readOnly &&
       'You are in a scratch copy of the project. Nothing that you change in it is kept.',
+    item.work &&
+      item.work.start !== headOf(item.work) &&
+      "Uncommitted changes that were there before you began are the person's. Do not take them back.",
     state.spec.repository && 'Do not commit or switch branches.',
     (flow.folder ?? loop.taskFile) && `Do not edit ${flow.folder ?? loop.taskFile}: it is kept up to date for you.`,
   ]);

@@ -29,7 +29,6 @@ export interface MergeOptions {
   favour?: 'ours' | 'theirs';
   /** What the markers call our side and theirs. */
   labels?: [string, string];
-  message?: string;
 }
 
 export interface Merged {
@@ -47,7 +46,7 @@ export async function mergeCommits(checkout: Checkout, sides: Sides, options: Me
   const news = other.filter(({ path, after }) => !made.has(path) || made.get(path) !== after);
   if (news.length && base === ours) return { commit: theirs, conflicts: [], stages: '' };
   if (overlap(own, news) || overlap(news, own)) return mergeContents(checkout, sides, options);
-  return { commit: await snapshot(checkout, ours, sideOf(news, 'after'), options.message), conflicts: [], stages: '' };
+  return { commit: await snapshot(checkout, ours, sideOf(news, 'after')), conflicts: [], stages: '' };
 }
 
 function overlap(one: Difference[], other: Difference[]): boolean {
@@ -59,7 +58,7 @@ function overlap(one: Difference[], other: Difference[]): boolean {
 async function mergeContents(
   checkout: Checkout,
   { base, ours, theirs }: Sides,
-  { favour, labels = ['ours', 'theirs'], message = 'Files' }: MergeOptions,
+  { favour, labels = ['ours', 'theirs'] }: MergeOptions,
 ): Promise<Merged> {
   const cwd = mkdtempSync(join(tmpdir(), 'ralph-merge-'));
   const places = { GIT_DIR: gitFolderOf(checkout), GIT_WORK_TREE: cwd, GIT_INDEX_FILE: `${cwd}.index` };
@@ -90,7 +89,7 @@ async function mergeContents(
         conflicts.filter((path) => chosen.get(path) && existsSync(join(cwd, path))),
       );
     const tree = await writeTree(aside);
-    const commit = tree === before ? ours : await commitTree(checkout, tree, { parents: [ours], message });
+    const commit = tree === before ? ours : await commitTree(checkout, tree, { parents: [ours], message: 'Files' });
     return favour ? { commit, conflicts: [], stages: '' } : { commit, conflicts, stages };
   } finally {
     for (const path of [cwd, places.GIT_INDEX_FILE]) rmSync(path, { recursive: true, force: true });

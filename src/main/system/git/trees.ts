@@ -47,19 +47,14 @@ export function sideOf(changes: Difference[], side: 'before' | 'after'): Entries
 }
 
 /** A child of `parent` with these entries in place of its own, or `parent` itself if there are none. */
-export async function snapshot(
-  checkout: Checkout,
-  parent: string,
-  entries: Entries,
-  message = 'Files',
-): Promise<string> {
+export async function snapshot(checkout: Checkout, parent: string, entries: Entries): Promise<string> {
   if (entries.size === 0) return parent;
   const quoted = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
   const [gone, present] = [false, true].map((is) => [...entries].filter(([, entry]) => Boolean(entry) === is));
   const stream = [
     // The same files give the same commit, and the last line leaves the ref unwritten.
     'commit refs/ralph/snapshot\nmark :1\ncommitter Ralph Studio <ralph-studio@localhost> 1 +0000',
-    `data ${Buffer.byteLength(message)}\n${message}\nfrom ${parent}^0`,
+    `data 5\nFiles\nfrom ${parent}^0`,
     ...(gone ?? []).map(([path]) => `D ${quoted(path)}`),
     ...(present ?? []).map(([path, entry]) => `M ${entry} ${quoted(path)}`),
     '\nget-mark :1\nreset refs/ralph/snapshot\n',
@@ -88,6 +83,21 @@ export async function stage(checkout: Checkout, paths: string[]): Promise<void> 
   await git(checkout, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
     input: `${paths.join('\0')}\0`,
   });
+}
+
+export async function trackedPaths(checkout: Checkout): Promise<string[]> {
+  return splitZ((await git(checkout, ['ls-files', '-z'])).stdout);
+}
+
+/** Those of these files that are byte for byte as in the commit. Git calls one changed if it would now store it another way. */
+export async function unaltered(checkout: Checkout, commit: string, paths: string[]): Promise<string[]> {
+  const files = paths.filter((path) => statsOf(join(checkout.cwd, path))?.isFile() && !/^"|\n/.test(path));
+  if (files.length === 0) return [];
+  const [entries, ids] = await Promise.all([
+    entriesAt(checkout, commit, files),
+    gitValue(checkout, ['hash-object', '--no-filters', '--stdin-paths'], { input: `${files.join('\n')}\n` }),
+  ]);
+  return ids.split('\n').flatMap((id, at) => (entries.get(files[at] ?? '')?.endsWith(id) ? (files[at] ?? []) : []));
 }
 
 export function writeTree(checkout: Checkout): Promise<string> {
