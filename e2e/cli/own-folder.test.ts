@@ -194,6 +194,15 @@ test.each([
   expect([subjects(world), world.git('status', '--porcelain')]).toEqual([['Fix add', 'Start'], `?? ${untracked[0]}`]);
 });
 
+test("moving the person's new file does not get it committed unasked", async () => {
+  const world = makeWorld(BROKEN_SUM);
+  world.write({ 'draft.js': 'my idea\n' });
+  expect((await run(world, loop(world, `${MEND_SUM}; mv draft.js final.js`))).code).toBe(3);
+  expect(everything(world)).not.toContain('my idea');
+  expect((await run(world, ['resume', '--choose', '1'])).code).toBe(0);
+  expect([world.read('final.js'), world.git('status', '--porcelain')]).toEqual(['my idea\n', '']);
+});
+
 test('such work goes on by itself once the person has committed those lines', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ 'draft.js': 'my idea\n' });

@@ -57,7 +57,7 @@ export async function deliver(store: Checkout, delivery: Delivery): Promise<Deli
 
     const scratch =
       checkout &&
-      (refusals || !looksUntouched(checkout.cwd, changes)) &&
+      (refusals || delivery.admitted?.size || !looksUntouched(checkout.cwd, changes)) &&
       mkdtempSync(join(tmpdir(), 'ralph-delivery-'));
     try {
       const plan = scratch
@@ -118,8 +118,8 @@ async function planAroundEdits(
         !before?.startsWith(SUBMODULE_MODE) && !(sparse.has(path) && !statsOf(join(checkout.cwd, path))),
     )
     .map(({ path }) => path);
-  const changed = new Set(changes.map(({ path }) => path));
-  const onDisk = await entriesOnDisk(checkout, from, paths);
+  const changed = new Set([...changes.map(({ path }) => path), ...admitted.keys()]);
+  const onDisk = await entriesOnDisk(checkout, from, [...new Set([...paths, ...admitted.keys()])]);
   const staged = sideOf(
     (await stagedDifferences(frozen, from)).filter(({ path }) => changed.has(path)),
     'after',

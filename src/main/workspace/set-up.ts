@@ -23,7 +23,7 @@ export function madeBySetup(seat: Seat): string[] {
   return recordOf(seat).made;
 }
 
-export function setupFor(context: ItemContext): Setup {
+function setupFor(context: ItemContext): Setup {
   return detectSetup(setupPlaces(context), context.env, context.state.settings.setupCommand);
 }
 

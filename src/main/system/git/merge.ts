@@ -45,7 +45,9 @@ export async function mergeCommits(checkout: Checkout, sides: Sides, options: Me
   const made = sideOf(own, 'after');
   const news = other.filter(({ path, after }) => !made.has(path) || made.get(path) !== after);
   if (news.length && base === ours) return { commit: theirs, conflicts: [], stages: '' };
-  if (overlap(own, news) || overlap(news, own)) return mergeContents(checkout, sides, options);
+  // A file that both sides lack may have been moved by one of them.
+  const mayBeMoved = news.some(({ before }) => !before) && other.some(({ path, after }) => !after && made.has(path));
+  if (mayBeMoved || overlap(own, news) || overlap(news, own)) return mergeContents(checkout, sides, options);
   return { commit: await snapshot(checkout, ours, sideOf(news, 'after')), conflicts: [], stages: '' };
 }
 

@@ -63,7 +63,7 @@ export async function snapshot(checkout: Checkout, parent: string, entries: Entr
 }
 
 /** Gives `work` an empty index of its own. */
-export async function withIndex<T>(checkout: Checkout, work: (aside: Checkout) => Promise<T>): Promise<T> {
+async function withIndex<T>(checkout: Checkout, work: (aside: Checkout) => Promise<T>): Promise<T> {
   const index = join(tmpdir(), `ralph-index-${randomUUID()}`);
   return work(withEnv(checkout, { GIT_INDEX_FILE: index })).finally(() => rmSync(index, { force: true }));
 }
