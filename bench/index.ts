@@ -13,6 +13,7 @@ import { scale } from './scale';
 import { schedule } from './schedule';
 import { startUp } from './start-up';
 import { tracker } from './tracker';
+import { warm } from './warm';
 import { watching } from './watching';
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   schedule,
   plan,
   scale,
+  warm,
   pan,
   builder,
   tracker,

@@ -1,15 +1,23 @@
-// Whether a task costs more in a large run than in a small one.
+// Whether a task costs more in a large run than in a small one, and what a large run leaves in the repository.
 import { costOf } from './engine';
 import { type Figure, inWorld } from './harness';
 import { landAll, layered, projectOf } from './tasks';
 
-function perTask(count: number): Promise<{ cpuMs: number; wallMs: number }> {
+function perTask(count: number): Promise<{ cpuMs: number; wallMs: number; merges: number; refs: number }> {
   const graph = layered(count, 10);
   return inWorld(projectOf(graph), async (world) => {
     // Start-up is taken off, because it would flatter the large run.
     const idle = await costOf(world, ['--version']);
     const { cpuMs, wallMs } = await landAll(world, graph);
-    return { cpuMs: (cpuMs - idle.cpuMs) / count, wallMs: (wallMs - idle.wallMs) / count };
+    return {
+      cpuMs: (cpuMs - idle.cpuMs) / count,
+      wallMs: (wallMs - idle.wallMs) / count,
+      merges: Number(world.git('rev-list', '--count', '--merges', '--all')),
+      refs: world
+        .git('for-each-ref', '--format=%(refname)')
+        .split('\n')
+        .filter((ref) => ref !== 'refs/heads/main').length,
+    };
   });
 }
 
@@ -27,4 +35,6 @@ export async function* scale(): AsyncGenerator<Figure> {
       atMost: 1.5,
     };
   }
+  yield { label: 'Merge commits that 1,000 tasks leave', value: large.merges, unit: '', atMost: 0 };
+  yield { label: 'Refs that they leave', value: large.refs, unit: '', atMost: 1 };
 }
