@@ -1,5 +1,5 @@
 // The person goes on working in their folder, and nothing of theirs moves.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runFolders, start } from '../support/cli';
@@ -344,6 +344,20 @@ test('ticks that a stash has taken along are not taken for unticked', async () =
   const world = taskWorld(['01', '02'], { arrows: '1 -> 2' });
   await run(world, tasksRun(world.agent('echo more >> made-$RALPH_ITEM; finish'), 'true', 'next'));
   world.git('stash', '-q');
+  expect((await run(world, ['tasks', 'resume'])).code).toBe(0);
+  expect([world.turns(), marks(world)]).toEqual([['01', '02'], 'xx']);
+});
+
+test.each([
+  ['a stash', ['stash -q']],
+  ['another branch', ['switch -qc side', 'commit -qam Ticks', 'switch -q main']],
+])('ticks that are in %s are not taken for unticked once the file has been written again', async (_, commands) => {
+  const world = taskWorld(['01', '02'], { arrows: '1 -> 2' });
+  await run(world, tasksRun(world.agent('echo more >> made-$RALPH_ITEM; finish'), 'true', 'next'));
+  for (const command of commands) world.git(...command.split(' '));
+  world.write({ 'tasks.md': world.read('tasks.md').replace('# Plan', '# The plan') });
+  const later = new Date(Date.now() + 5000);
+  utimesSync(join(world.project, 'tasks.md'), later, later);
   expect((await run(world, ['tasks', 'resume'])).code).toBe(0);
   expect([world.turns(), marks(world)]).toEqual([['01', '02'], 'xx']);
 });

@@ -1,6 +1,4 @@
 // What is recorded when a halted run goes on.
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { writeMarks } from '../../core/formats/tasks';
 import { Problem } from '../../core/problem';
 import { canLookAgain, refusalOf } from '../../core/run/commands';
@@ -13,11 +11,11 @@ import { type Listener, runMark } from '../engine/driver';
 import type { Journal } from '../engine/journal';
 import { readLoopTasks, readTaskText } from '../engine/task-file';
 import type { Environment } from '../system/environment';
-import { wasWrittenByGit } from '../system/git/refs';
 import { endTree } from '../system/tree';
-import { projectCheckout, type RunContext } from '../workspace/places';
+import type { RunContext } from '../workspace/places';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
 import { requireAgents, requireNoGuards, settingsFor } from './settings';
+import { clearedByHand } from './stowed-marks';
 
 export interface Resumption {
   /** Flags given this time, on top of those given before. */
@@ -74,7 +72,7 @@ export async function reopen(
   };
   const context = { state, runFolder, env };
   if (isOfVersion1(state)) record(await upgrade(context));
-  const edits = marksCleared({ ...context, state: { ...journal.state, status: state.status } });
+  const edits = await marksCleared({ ...context, state: { ...journal.state, status: state.status } });
   record({ type: 'run-resumed', settings, spec });
   for (const fact of [...asked, ...(command ? [] : impliedBy(state, edits, isAdding))]) record(fact);
   if (edits.unticked.length) record({ type: 'items-unticked', items: edits.unticked.map(({ key }) => key) });
@@ -102,26 +100,22 @@ function impliedBy(state: RunState, { unticked, forgiven }: Cleared, isAdding: b
 }
 
 /** The marks that the person has taken out of the task files while the run was halted. */
-function marksCleared(context: RunContext): Cleared {
+async function marksCleared(context: RunContext): Promise<Cleared> {
   const { state } = context;
-  const { project, flow, branchedFrom, repository } = state.spec;
+  const { project, flow, branchedFrom } = state.spec;
   const cleared: Cleared = { unticked: [], forgiven: [] };
   if (branchedFrom || !writesViews(state) || !flow.views.includes('task-marks')) return cleared;
   for (const loop of flow.loops) {
     const file = loop.taskFile ?? '';
-    const stats = statSync(join(project, file), { throwIfNoEntry: false });
-    // Marks are uncommitted, so a stash takes them along without anybody meaning that.
-    if (!stats?.isFile() || (repository && wasWrittenByGit(projectCheckout(context), stats.mtimeMs))) continue;
-    const open = openTasks(state, loop).flatMap((id) => findItem(state, itemKey(loop.key, id)) ?? []);
-    cleared.unticked.push(
-      ...open.filter(({ status, isTicked, mark, queued }) => status === 'done' && (isTicked || mark) && !queued),
-    );
     // Some formats have no mark for a failure.
-    const hadMark = ({ id }: Item): boolean => {
+    const hadMark = ({ id, status, isTicked, mark, queued }: Item): boolean => {
+      if (status !== 'failed') return status === 'done' && Boolean(isTicked || mark) && !queued;
       const text = readTaskText(project, file);
       return writeMarks(file, text, new Map([[id, 'failed']])) !== text;
     };
-    cleared.forgiven.push(...open.filter((item) => item.status === 'failed' && hadMark(item)));
+    const open = openTasks(state, loop).flatMap((id) => findItem(state, itemKey(loop.key, id)) ?? []);
+    for (const item of await clearedByHand(context, file, open.filter(hadMark)))
+      cleared[item.status === 'done' ? 'unticked' : 'forgiven'].push(item);
   }
   return cleared;
 }

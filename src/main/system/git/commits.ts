@@ -51,6 +51,16 @@ export async function logOf(checkout: Checkout, ...range: string[]): Promise<Log
   });
 }
 
+/** The stashes and the tips of branches that were made at this time or later. */
+export async function tipsSince(checkout: Checkout, atMs: number): Promise<string[]> {
+  const flags = ['--no-show-signature', '--format=%H', `--max-age=${Math.floor(atMs / 1000)}`];
+  const lists = await Promise.all([
+    gitValue(checkout, ['stash', 'list', ...flags]),
+    gitValue(checkout, ['log', '--no-walk', '--branches', ...flags]),
+  ]);
+  return lists.flatMap((list) => list.split('\n')).filter(Boolean);
+}
+
 export async function statBetween(checkout: Checkout, from: string, to: string): Promise<string> {
   return (await gitValue(checkout, ['diff-tree', '-r', '--shortstat', from, to])).trim();
 }

@@ -1,0 +1,37 @@
+// Marks are uncommitted, so a stash or a switch of branch takes them out of the task file without anybody meaning that.
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readTasks } from '../../core/formats/tasks';
+import type { Item } from '../../core/run/state';
+import { textAt, tipsSince } from '../system/git/commits';
+import { wasWrittenByGit } from '../system/git/refs';
+import { projectCheckout, type RunContext } from '../workspace/places';
+
+/** Git writes the files first and its log last. */
+const LOGGING_MS = 1000;
+
+/** Those of these items, whose marks were just found missing from the file, that git cannot have taken them from. */
+export async function clearedByHand(context: RunContext, file: string, items: Item[]): Promise<Item[]> {
+  const { spec, startedAt } = context.state;
+  if (!spec.repository || items.length === 0) return items;
+  const project = projectCheckout(context);
+  const writtenAt = statSync(join(spec.project, file), { throwIfNoEntry: false })?.mtimeMs;
+  if (writtenAt === undefined || wasWrittenByGit(project, writtenAt)) return [];
+  await sleep(Math.max(0, Math.min(LOGGING_MS, writtenAt + LOGGING_MS - Date.now())));
+  if (wasWrittenByGit(project, writtenAt)) return [];
+
+  // The file has been written since, by an editor or by a stash that was applied.
+  const path = posix.join(spec.repository.prefix, file);
+  const marksAt = async (commit: string): Promise<string[]> => {
+    const text = (await textAt(project, commit, path)) ?? '';
+    try {
+      return readTasks(file, text, spec.taskOptions).tasks.map(({ id, status }) => `${status} ${id}`);
+    } catch {
+      return [];
+    }
+  };
+  const committed = new Set(await marksAt('HEAD'));
+  const stowed = new Set((await Promise.all((await tipsSince(project, startedAt)).map(marksAt))).flat());
+  return items.filter(({ id, status }) => committed.has(`${status} ${id}`) || !stowed.has(`${status} ${id}`));
+}
