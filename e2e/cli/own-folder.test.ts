@@ -11,6 +11,7 @@ import {
   MEND_SUM,
   makeWorld,
   marks,
+  noteAppears,
   sideBranches,
   subjects,
   tasksRun,
@@ -87,6 +88,20 @@ test("an agent that resets or stashes the person's new test away is still held t
     stdout: expect.stringContaining('They were put back'),
   });
   expect([world.note('head'), world.turns().length, shown(world)]).toEqual(['Start\n', 2, 'new\nsum.js']);
+});
+
+test('edits that a killed agent had reset, and that the person has committed since, are not taken out again', async () => {
+  const world = makeWorld(BROKEN_SUM);
+  world.write({ 'README.md': 'my line\n', 'new.txt': 'my line\n' });
+  const script = `[ -e "$NOTES/reset" ] || { git reset -q --hard; git clean -qf; touch "$NOTES/reset"; sleep 600; }`;
+  const engine = start(world, loop(world, `${script}; ${MEND_SUM}`));
+  await noteAppears(world, 'reset');
+  engine.child.kill('SIGKILL');
+  await engine.done;
+  world.git('add', '-A');
+  world.git('commit', '-qm', 'Mine');
+  expect((await run(world, ['resume'])).code).toBe(0);
+  expect([shown(world), world.read('README.md'), world.read('new.txt')]).toEqual(['sum.js', 'my line\n', 'my line\n']);
 });
 
 test.each(['before', 'during'])(

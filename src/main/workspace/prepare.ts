@@ -4,8 +4,10 @@ import type { Outcome } from '../../core/run/events';
 import { inWorktree } from '../../core/run/state';
 import { headOf, type Work } from '../../core/run/work';
 import { existing } from '../system/git/commits';
+import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
 import { branchTip } from '../system/git/refs';
+import { entriesAt, snapshot } from '../system/git/trees';
 import { closeTurn, rescueTurn } from './capture';
 import { rescueCommit } from './hooks';
 import { projectCheckout, seatOf, storeCheckout } from './places';
@@ -62,8 +64,21 @@ async function upToDate(context: WorkContext, work: Work | undefined): Promise<W
   const start = await withEdits(store, survey, headOf({ base, commits }));
   if (!work || work.files === work.start) return { base, commits, start, files: start };
   if (start === work.start) return work;
-  const moved = await mergeCommits(store, { base: work.start, ours: start, theirs: work.files });
+  const moved = await mergeCommits(store, { ...(await movingPart(store, work)), ours: start });
   return moved.conflicts.length ? work : { base, commits, start, files: moved.commit };
+}
+
+/**
+ * The item's own changes. An edit of the person's that its agent took back is not one, and would delete what they have
+ * committed since. Only in files where the two cannot be told apart do the edits count as the base.
+ */
+async function movingPart(store: Checkout, work: Work): Promise<{ base: string; theirs: string }> {
+  const head = headOf(work);
+  const { commit, conflicts } = await mergeCommits(store, { base: work.start, ours: head, theirs: work.files });
+  return {
+    base: await snapshot(store, head, await entriesAt(store, work.start, conflicts)),
+    theirs: await snapshot(store, commit, await entriesAt(store, work.files, conflicts)),
+  };
 }
 
 async function hasHooks(context: WorkContext): Promise<boolean> {
