@@ -104,6 +104,15 @@ test('edits that a killed agent had reset, and that the person has committed sin
   expect([shown(world), world.read('README.md'), world.read('new.txt')]).toEqual(['sum.js', 'my line\n', 'my line\n']);
 });
 
+test("an agent that resets its copy to an earlier commit does not take the person's commit back", async () => {
+  const world = makeWorld(BROKEN_SUM);
+  world.write({ 'mine.txt': 'mine\n' });
+  world.git('add', '-A');
+  world.git('commit', '-qm', 'Mine');
+  expect((await run(world, loop(world, `git reset -q --hard HEAD~; ${MEND_SUM}`))).code).toBe(0);
+  expect([shown(world), world.read('mine.txt')]).toEqual(['sum.js', 'mine\n']);
+});
+
 test.each(['before', 'during'])(
   'edits made %s the run to a file that the task changes stay on top, staged or not',
   async (when) => {

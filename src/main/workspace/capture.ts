@@ -26,11 +26,11 @@ import {
   storeFolder,
   workOf,
 } from './places';
+import { withCommitsPutBack, withEditsPutBack } from './put-back';
 import { readRecord, writeRecord } from './records';
 import { madeBySetup, setupAfterTurn } from './set-up';
 import type { WorkContext } from './survey';
-import { withEditsPutBack } from './undone-edits';
-import { copyLocalFiles, isIntact, noteFiles, noteUse, show } from './worktree';
+import { copyLocalFiles, isIntact, noteFiles, noteOtherHead, noteUse, show } from './worktree';
 
 export interface Captured {
   work: Work;
@@ -166,7 +166,9 @@ async function capture(turn: OpenTurn, env: Environment): Promise<Captured> {
     : work.files;
   setEngineHead(seat, files);
   if (now.dirty.length === sorted.paths.length) noteFiles(seat, files);
-  return { work: { ...work, files }, leftOut };
+  const whole = await withCommitsPutBack(checkout, env, { ...work, files });
+  if (whole !== files) noteOtherHead(seat);
+  return { work: { ...work, files: whole }, leftOut };
 }
 
 /** The changes that a commit can take, and the new files that it must not. */

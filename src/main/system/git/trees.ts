@@ -19,8 +19,18 @@ export interface Difference {
   after: Entry;
 }
 
+/** The steps of one landing ask the same question several times. */
+const recent = new Map<string, Difference[]>();
+const RECENT = 32;
+
 export async function differences(checkout: Checkout, from: string, to: string): Promise<Difference[]> {
-  return from === to ? [] : rawDifferences(checkout, ['diff-tree', '-r', from, to]);
+  if (from === to) return [];
+  const key = `${from} ${to}`;
+  const found = recent.get(key) ?? (await rawDifferences(checkout, ['diff-tree', '-r', from, to]));
+  // Only an id always stands for the same files.
+  if (/^[0-9a-f]{40,64} [0-9a-f]{40,64}$/.test(key)) recent.set(key, found);
+  for (const oldest of recent.keys()) if (recent.size > RECENT) recent.delete(oldest);
+  return found;
 }
 
 /** From a commit to the index. */

@@ -1,12 +1,27 @@
-// An agent may reset, stash or clean the person's edits away in its copy. Their folder keeps them, so the checks have to see them.
+// An agent may reset, stash or clean away what is the person's, in its copy. That is not its work, and is put back.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { headOf, type Work } from '../../core/run/work';
+import type { Environment } from '../system/environment';
+import { mergeBase } from '../system/git/commits';
+import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
+import { revision } from '../system/git/refs';
 import { covers } from '../system/git/status';
 import { changedPaths } from '../system/git/trees';
 import { enginePaths, type Recording, storeCheckout } from './places';
 import type { WorkContext } from './survey';
 
-/** The work with any such edits laid over it again. */
+/** The files with the commits that the agent's own repository has been moved off, by a reset or a switch. */
+export async function withCommitsPutBack(engine: Checkout, env: Environment, work: Work): Promise<string> {
+  const [own, head] = [{ cwd: engine.cwd, env }, headOf(work)];
+  if (work.unmerged || !existsSync(join(own.cwd, '.git', 'HEAD'))) return work.files;
+  const base = (await revision(own, 'HEAD').catch(() => head)) === head ? head : await mergeBase(own, head, 'HEAD');
+  if (!base || base === head) return work.files;
+  return (await mergeCommits(engine, { base, ours: work.files, theirs: head }, { favour: 'ours' })).commit;
+}
+
+/** The work with their uncommitted edits laid over it again. Their folder keeps those, so the checks have to see them. */
 export async function withEditsPutBack(context: WorkContext & Recording, work: Work): Promise<Work> {
   const isEngines = covers(enginePaths(context.state));
   const edited = new Set((await context.survey()).edits?.paths.filter((path) => !isEngines(path)));
