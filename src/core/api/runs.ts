@@ -43,6 +43,8 @@ export const runs = {
   ),
   /** For a question about something that the person may have mended themselves. */
   lookAgain: oc.input(inItem),
+  /** For an item whose worktree cannot be set up: the halted run goes on in the project folder. */
+  goInPlace: oc.input(inItem),
   retry: oc.input(inItem),
   skip: oc.input(inItem),
   /** As one patch: what an item landed or, if it has not, what its branch holds. */

@@ -5,7 +5,7 @@ import { inProject } from './inputs';
 const capBytes = z.int().min(0);
 
 /** `worktrees.json`, for all projects. */
-export const worktreeSettingsSchema = z.object({ capBytes: capBytes.default(20 * 2 ** 30) });
+export const worktreeSettingsSchema = z.object({ capBytes: capBytes.default(20e9) });
 
 export interface KeptWorktrees {
   /** This project's. */

@@ -52,7 +52,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'run-upgraded':
       return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstSession: before.sessions.length + 1 };
     case 'run-discarded':
-      return { ...afresh(), discarded: true };
+      return { ...afresh(), discarded: true, isCleared: state.isCleared || event.isCleared };
     case 'run-branched': {
       // It has no file of the project's to read items from or write views to.
       const flow = { ...before.spec.flow, folder: undefined, views: [] };

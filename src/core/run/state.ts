@@ -73,6 +73,8 @@ export interface RunState {
   warnings: string[];
   undoneBy?: string;
   discarded: boolean;
+  /** It was not only closed: the work on its own branches was thrown away. */
+  isCleared?: boolean;
   startedAt: number;
   updatedAt: number;
   /** Time spent running, up to `updatedAt`. */

@@ -1,7 +1,7 @@
 import { isOverBudget, needsBudget } from './budget';
 import type { ToolCounts, ToolKind } from './events';
 import { type Item, isActive, isSettled, itemKey, type RunState, type RunStatus, type Session, waitOf } from './state';
-import { hasQueue } from './work';
+import { type Deliver, hasQueue } from './work';
 
 export interface Spend {
   /** Undefined when no agent has reported a cost. */
@@ -30,6 +30,9 @@ export interface RunSummary {
   nothingToVerify: boolean;
   resumable: boolean;
   undone: boolean;
+  /** The work that it had not delivered was thrown away. */
+  discarded: boolean;
+  deliver: Deliver;
   /** Work has landed on the run's own branch, and waits there to be added to the person's. */
   awaitsAdding: boolean;
   settled: number;
@@ -59,6 +62,8 @@ export function summarise(state: RunState): RunSummary {
     nothingToVerify: flow.loops.every((loop) => loop.scratch),
     resumable: isResumable(state),
     undone: state.undoneBy !== undefined,
+    discarded: state.isCleared === true,
+    deliver: state.deliver,
     awaitsAdding: state.deliver === 'branch' && !state.discarded && hasQueue(state),
     settled: state.items.filter(isSettled).length,
     total: state.items.length,

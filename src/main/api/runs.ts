@@ -55,6 +55,14 @@ export const runs = {
   lookAgain: api.runs.lookAgain.handler(
     inProject((studio, { item, ...input }) => send(studio, input, { type: 'looked-again', item })),
   ),
+  goInPlace: api.runs.goInPlace.handler(
+    inProject(async (studio, { project, run, item }) => {
+      await studio.resume(project, run, {
+        overrides: { deliver: 'in-place' },
+        command: { type: 'looked-again', item },
+      });
+    }),
+  ),
   retry: api.runs.retry.handler(
     inProject((studio, { item, ...input }) => send(studio, input, { type: 'item-retried', item })),
   ),
