@@ -4,6 +4,9 @@ import type { Draft } from '../../core/builder/draft';
 
 export type ProjectTab = 'flows' | 'runs' | 'needs-you' | 'posts' | 'templates' | 'settings';
 
+/** The groups of Settings to which other screens lead. */
+export type SettingsGroup = 'copies';
+
 /** What the builder opens. A new template has no `name`. */
 export interface BuilderTarget {
   project: string;
@@ -13,7 +16,7 @@ export interface BuilderTarget {
 
 export type Place =
   | { screen: 'home' }
-  | { screen: 'project'; project: string; tab: ProjectTab; flow?: string }
+  | { screen: 'project'; project: string; tab: ProjectTab; flow?: string; group?: SettingsGroup }
   | { screen: 'run'; project: string; run: string; isFromElsewhere?: boolean }
   | ({ screen: 'builder' } & BuilderTarget);
 
@@ -31,6 +34,10 @@ export function showHome(): void {
 
 export function showProject(project: string, tab: ProjectTab = 'flows'): void {
   useNavigation.setState({ place: { screen: 'project', project, tab } });
+}
+
+export function showSettings(project: string, group: SettingsGroup): void {
+  useNavigation.setState({ place: { screen: 'project', project, tab: 'settings', group } });
 }
 
 export function showFlow(project: string, flow: string): void {

@@ -7,6 +7,7 @@ import { api } from '../../store/api';
 import { showBuilder, showProject, showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import type { Post } from '../../store/usePosts';
+import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Confirm } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
@@ -51,7 +52,9 @@ function OpenFlow(
   const { project, detail, runs, posts, onRecheck, onChange } = props;
   const { name, flow, problem, unfinished } = detail;
   const [wanted, setTab] = useState<FlowTab>(flow ? 'overview' : 'files');
-  const start = useStart(project, detail, onChange);
+  const setup = useTaskSetup(project.path);
+  const terms = <WhatWillRun project={project} flow={flow} setup={setup.data} unfinished={unfinished} />;
+  const start = useStart(project, detail, terms, onChange);
   const own = { project: project.path, detail };
   const posted = posts.filter((post) => post.app === name);
   const isGoing = unfinished !== undefined && isActive(unfinished.status);
@@ -67,7 +70,7 @@ function OpenFlow(
           runs={runs.filter((run) => run.isFlow && run.flow === name)}
           onRunLoop={isGoing || start.busy || project.obstacle ? undefined : start.run}
           onChange={onChange}
-          terms={<WhatWillRun project={project} flow={flow} />}
+          terms={terms}
         >
           <ProjectNotices project={project} roles={flow.roles} onRecheck={onRecheck} />
         </FlowOverview>

@@ -2,7 +2,6 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FlowDetail } from '../../../core/api/flows';
 import type { Project } from '../../../core/api/models';
-import type { Flow } from '../../../core/flow/flow';
 import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { getDraft, setDraft, useDraft } from '../../store/drafts';
@@ -11,7 +10,6 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { Output } from '../../ui/Output';
-import { WhatWillRun } from '../project/WhatWillRun';
 import { addTyped, inputKey, inputLoops } from './inputs';
 
 interface Start {
@@ -23,7 +21,7 @@ interface Start {
 }
 
 /** Starting takes in whatever is typed and not yet added, and first shows any commands that are new to the person. */
-export function useStart(project: Project, detail: FlowDetail, onChange: () => void): Start {
+export function useStart(project: Project, detail: FlowDetail, terms: ReactNode, onChange: () => void): Start {
   const ref = { project: project.path, flow: detail.name };
   const [asking, setAsking] = useState<{ loop?: string; commands: string[] }>();
   const [refusal, setRefusal] = useState<string>();
@@ -67,8 +65,7 @@ export function useStart(project: Project, detail: FlowDetail, onChange: () => v
       {refusal && <Notice tone="bad">{refusal}</Notice>}
       {asking && (
         <CommandsDialog
-          project={project}
-          flow={detail.flow}
+          terms={terms}
           commands={asking.commands}
           onRun={() => run(asking.loop, asking.commands)}
           onClose={() => setAsking(undefined)}
@@ -80,21 +77,20 @@ export function useStart(project: Project, detail: FlowDetail, onChange: () => v
 }
 
 interface CommandsDialogProps {
-  project: Project;
-  flow?: Flow;
+  terms: ReactNode;
   commands: string[];
   onRun: () => void;
   onClose: () => void;
 }
 
-function CommandsDialog({ project, flow, commands, onRun, onClose }: CommandsDialogProps): ReactNode {
+function CommandsDialog({ terms, commands, onRun, onClose }: CommandsDialogProps): ReactNode {
   return (
     <Dialog title="Before this flow runs" onClose={onClose}>
       <p className="soft">It will run these commands on your computer. You are asked again if they change.</p>
       <Output label="Commands" tall>
         {commands.join('\n')}
       </Output>
-      <WhatWillRun project={project} flow={flow} />
+      {terms}
       <div className="dialog-actions">
         <Button onClick={onClose}>Cancel</Button>
         <Button variant="primary" icon={Play} onClick={onRun}>

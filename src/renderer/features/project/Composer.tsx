@@ -10,6 +10,7 @@ import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { useLoad } from '../../store/useLoad';
+import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
@@ -39,6 +40,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
   const [previewed, setPreviewed] = useState<LoopInput>();
   const loadOutline = useCallback(() => api.loop.outline({ project: path, task }), [path, task]);
   const outline = useLoad(loadOutline, { onFocus: true });
+  const setup = useTaskSetup(path);
 
   const choices = CHECK_CHOICES.filter((choice) => choice === 'all' || selectChecks(project.checks, choice).length > 0);
   const verifyOnly = choices.includes(wanted) ? wanted : 'all';
@@ -79,7 +81,11 @@ export function Composer({ project }: { project: Project }): ReactNode {
           {problem}
         </Notice>
       ))}
-      <WhatWillRun project={project} checks={selectChecks(project.checks, options.fullPrep ? 'all' : verifyOnly)}>
+      <WhatWillRun
+        project={project}
+        setup={setup.data}
+        checks={selectChecks(project.checks, options.fullPrep ? 'all' : verifyOnly)}
+      >
         <LoopTerms outline={outline.data} options={options} />
       </WhatWillRun>
       <div className="composer-footer">

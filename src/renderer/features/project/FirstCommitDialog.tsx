@@ -19,7 +19,7 @@ export function FirstCommitDialog({ project, title, onClose }: FirstCommitDialog
   return (
     <Dialog title={title} onClose={onClose}>
       <p className="soft">
-        A first commit saves the files as they are now, so that an agent’s work can be compared with them and undone.
+        A first commit saves the files as they are now, so that each finished task can follow it as a commit of its own.
         Nothing leaves this computer.
       </p>
       {error && <Failed title="The files could not be listed" message={error} onRetry={reload} />}

@@ -12,6 +12,7 @@ import { PostsPage } from '../flows/PostsPage';
 import { NeedsYouPage, RunsPage } from '../runs/RunsPage';
 import { SettingsPage } from '../settings/SettingsPage';
 import { TemplatesPage } from '../templates/TemplatesPage';
+import { ProjectSaved } from './context';
 import { FlowsPage } from './FlowsPage';
 import { Sidebar } from './Sidebar';
 import './ProjectScreen.css';
@@ -78,7 +79,7 @@ export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectT
         posts={posts.length}
       />
       <main key={`${tab}/${flow}`} className="project-main card">
-        {page()}
+        <ProjectSaved value={project.set}>{page()}</ProjectSaved>
       </main>
     </div>
   );

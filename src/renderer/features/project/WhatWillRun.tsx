@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Project, ProjectSettings } from '../../../core/api/models';
+import type { ProjectSettings } from '../../../core/api/models';
 import type { Check } from '../../../core/flow/checks';
 import type { Flow } from '../../../core/flow/flow';
 import { agentTitle, commandLineOf, costOf, parseAgent } from '../../../core/run/agents';
@@ -11,12 +11,10 @@ import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Output';
 import { Badge } from '../../ui/Status';
 import { listWords } from '../../ui/words';
+import { PlaceTerms, type PlaceTermsProps } from './PlaceTerms';
 import './WhatWillRun.css';
 
-interface WhatWillRunProps {
-  project: Project;
-  /** Without one, the work is the developer's alone. */
-  flow?: Flow;
+interface WhatWillRunProps extends PlaceTermsProps {
   /** Left out where the commands are shown in full beside it. */
   checks?: Check[];
   /** Further terms and their descriptions. */
@@ -24,8 +22,9 @@ interface WhatWillRunProps {
 }
 
 /** Everything that pressing Run would start, and what it may spend. */
-export function WhatWillRun({ project: { path, settings }, flow, checks, children }: WhatWillRunProps): ReactNode {
-  const chains = chainsFor(settings, flow);
+export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): ReactNode {
+  const { path, settings } = place.project;
+  const chains = chainsFor(settings, place.flow);
   const agents = chains.flatMap(({ chain }) => chain);
   return (
     <section className="what-will-run" aria-label="What will run">
@@ -59,6 +58,7 @@ export function WhatWillRun({ project: { path, settings }, flow, checks, childre
             </dd>
           </>
         )}
+        <PlaceTerms {...place} />
         {children}
       </dl>
       <Button variant="ghost" size="small" onClick={() => showProject(path, 'settings')}>

@@ -26,7 +26,7 @@ function CheckField({ project, save, name }: SettingsProps & { name: CheckName }
       <>
         {chosen ? 'Your own command. ' : 'Switched off. '}
         {detected && (
-          <button type="button" className="settings-restore" onClick={() => set(detected)}>
+          <button type="button" className="link" onClick={() => set(detected)}>
             Use {detected}
           </button>
         )}

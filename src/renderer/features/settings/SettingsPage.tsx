@@ -1,12 +1,17 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { FlowEntry } from '../../../core/api/flows';
 import type { Project } from '../../../core/api/models';
+import { type SettingsGroup, useNavigation } from '../../store/navigation';
 import { Page } from '../../ui/Page';
 import { StatusBadge } from '../../ui/Status';
 import { AgentSettings } from './AgentSettings';
 import { BudgetSettings } from './BudgetSettings';
 import { CheckSettings } from './CheckSettings';
 import { CommandAgents } from './CommandAgents';
+import { CopySettings } from './CopySettings';
+import { DeliverySettings } from './DeliverySettings';
+import { DELIVERY_LABEL } from './deliveries';
+import { KeptCopies } from './KeptCopies';
 import { PermissionSettings } from './PermissionSettings';
 import { ServerSettings } from './ServerSettings';
 import { TimeoutSettings } from './TimeoutSettings';
@@ -23,6 +28,8 @@ export function SettingsPage({
   onChange: (project: Project) => void;
 }): ReactNode {
   const { isSaved, ...settings } = useSettings(project, onChange);
+  const [isCopySaved, setCopySaved] = useState(false);
+  const copies = { project: project.path, onSaved: () => setCopySaved(true) };
   return (
     <Page
       title="Settings"
@@ -49,6 +56,19 @@ export function SettingsPage({
       >
         <CheckSettings {...settings} />
       </Group>
+      <Group title={DELIVERY_LABEL} lead="For new runs. Classic loops always work in your folder itself.">
+        <DeliverySettings {...settings} />
+      </Group>
+      {project.lack !== 'git' && (
+        <Group
+          id="copies"
+          title="Copies of the project"
+          lead="Each agent works in a copy, which is kept for the next run. How one is set up is saved in .ralph/config.yaml."
+        >
+          <CopySettings {...copies} />
+          <KeptCopies {...copies} />
+        </Group>
+      )}
       <Group title="Command agents" lead="Any other agent that you can start. Give it a name, then choose it above.">
         <CommandAgents {...settings} />
       </Group>
@@ -62,15 +82,28 @@ export function SettingsPage({
         <ServerSettings />
       </Group>
       <div className="settings-saved" role="status">
-        {isSaved && <StatusBadge status="done">Saved</StatusBadge>}
+        {(isSaved || isCopySaved) && <StatusBadge status="done">Saved</StatusBadge>}
       </div>
     </Page>
   );
 }
 
-function Group({ title, lead, children }: { title: string; lead: string; children: ReactNode }): ReactNode {
+interface GroupProps {
+  id?: SettingsGroup;
+  title: string;
+  lead: string;
+  children: ReactNode;
+}
+
+function goTo(group: HTMLElement | null): void {
+  group?.focus({ preventScroll: true });
+  group?.scrollIntoView();
+}
+
+function Group({ id, title, lead, children }: GroupProps): ReactNode {
+  const isWanted = useNavigation(({ place }) => id !== undefined && place.screen === 'project' && place.group === id);
   return (
-    <section className="settings-group stack" aria-label={title}>
+    <section className="settings-group stack" aria-label={title} {...(isWanted && { ref: goTo, tabIndex: -1 })}>
       <div>
         <h2>{title}</h2>
         <p className="soft">{lead}</p>

@@ -1,6 +1,6 @@
 import { Eye, Play, SlidersHorizontal, StepForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Project, TaskPreview, TaskSetup } from '../../../core/api/models';
+import type { Project, TaskPreview } from '../../../core/api/models';
 import { messageOf } from '../../../core/problem';
 import { isActive } from '../../../core/run/state';
 import { countWords, statusWords } from '../../../core/run/words';
@@ -9,10 +9,10 @@ import { showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
-import { Code } from '../../ui/Output';
 import { StatusBadge } from '../../ui/Status';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { runStatus } from '../runs/runStatus';
+import { deliveryOf } from '../settings/deliveries';
 import { RunSettings } from './RunSettings';
 import type { OpenTaskFile } from './useTaskPlan';
 
@@ -38,15 +38,14 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
   });
   const trouble = open.setup.error ?? refusal;
   const canStart = setup !== undefined && !project.obstacle && !start.busy && tasks.length > 0;
+  const isInPlace = (unfinished?.deliver ?? deliveryOf(project)) === 'in-place';
   // A waiting run goes on by its answer, which is given on its own screen.
   const isWatched = unfinished !== undefined && (isActive(unfinished.status) || unfinished.status === 'waiting');
 
   return (
     <footer>
       {trouble && <Notice tone="bad">{trouble}</Notice>}
-      <WhatWillRun project={project} checks={project.checks}>
-        {setup && project.branch && <SetUp {...setup} />}
-      </WhatWillRun>
+      <WhatWillRun project={project} checks={project.checks} setup={setup} unfinished={unfinished} />
       <div className="workbench-actions row">
         <Button icon={SlidersHorizontal} disabled={!setup} onClick={() => setConfiguring(true)}>
           Run settings
@@ -54,7 +53,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
         <span className="faint grow truncate">
           {tasks.length > 0 && batches.length === 0
             ? 'Every task is finished.'
-            : setup && `${countWords(project.branch ? setup.config.maxParallel : 1, 'agent')} at once`}
+            : setup && `${countWords(isInPlace ? 1 : setup.config.maxParallel, 'agent')} at once`}
         </span>
         {unfinished && (
           <button type="button" title="Open this run" onClick={() => showRun(project.path, unfinished.id)}>
@@ -92,26 +91,11 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
       {isConfiguring && setup && (
         <RunSettings
           project={project.path}
-          setup={setup}
+          config={setup.config}
           onSaved={open.setup.set}
           onClose={() => setConfiguring(false)}
         />
       )}
     </footer>
-  );
-}
-
-/** The command may come from a file in the project, so it is shown before it can run. */
-function SetUp({ config, detected }: TaskSetup): ReactNode {
-  const { setupCommand = detected.setupCommand, copyFiles = detected.copyFiles } = config;
-  if (!setupCommand && copyFiles.length === 0) return null;
-  return (
-    <>
-      <dt>Set-up</dt>
-      <dd>
-        {setupCommand && <Code>{setupCommand}</Code>}
-        {copyFiles.length > 0 && <span className="faint prose">copies {copyFiles.join(', ')}</span>}
-      </dd>
-    </>
   );
 }

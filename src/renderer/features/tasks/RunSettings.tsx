@@ -1,8 +1,9 @@
 import { type ChangeEvent, type FormEvent, type ReactNode, useState } from 'react';
-import type { TaskSetup } from '../../../core/api/models';
+import type { TaskConfig, TaskSetup } from '../../../core/api/models';
 import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
+import { showSettings } from '../../store/navigation';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextArea, TextField } from '../../ui/Field';
@@ -11,7 +12,7 @@ import { type ConfigKey, type ConfigTexts, configOf, textsOf } from './configFor
 
 interface RunSettingsProps {
   project: string;
-  setup: TaskSetup;
+  config: TaskConfig;
   onSaved: (setup: TaskSetup) => void;
   onClose: () => void;
 }
@@ -22,28 +23,18 @@ interface Wiring {
   onChange: (event: ChangeEvent<{ value: string }>) => void;
 }
 
-/** `.ralph/config.yaml` as a form. Closing it keeps what was typed; Cancel does not. */
-export function RunSettings({ project, setup, onSaved, onClose }: RunSettingsProps): ReactNode {
+/** What `.ralph/config.yaml` says about tasks, as a form. Closing it keeps what was typed; Cancel does not. */
+export function RunSettings({ project, config: saved, onSaved, onClose }: RunSettingsProps): ReactNode {
   const [typed, setTyped] = useDraft<Partial<ConfigTexts>>(`task-config:${project}`, {});
   const [refusal, setRefusal] = useState<string>();
-  const texts = { ...textsOf(setup), ...typed };
-  const { config, errors } = configOf(setup, typed);
-  const { setupCommand, copyFiles } = setup.detected;
+  const texts = { ...textsOf(saved), ...typed };
+  const { config, errors } = configOf(saved, typed);
 
   const field = (key: ConfigKey): Wiring => ({
     value: texts[key],
     error: errors[key],
     onChange: (event) => setTyped({ ...typed, [key]: event.target.value }),
   });
-  const detection = (key: ConfigKey, detected: string): ReactNode => {
-    if (texts[key] === detected) return detected ? 'Detected from the project.' : 'Nothing was detected.';
-    if (!detected) return null;
-    return (
-      <button type="button" className="run-settings-restore" onClick={() => setTyped({ ...typed, [key]: detected })}>
-        Use the detected {detected.replaceAll('\n', ', ')}
-      </button>
-    );
-  };
   const leave = (): void => {
     setTyped(undefined);
     onClose();
@@ -71,33 +62,24 @@ export function RunSettings({ project, setup, onSaved, onClose }: RunSettingsPro
           />
           <TextField label="Retries for each task" hint="After a failed check or a crash." {...field('maxRetries')} />
           <TextField label="Wait after a crash" hint="It doubles each time." {...field('retryDelayMs')} />
-          <TextField label="Longest try" hint="Unless a task states its own." {...field('timeoutMs')} />
+          <TextField
+            label="Longest try"
+            placeholder="As in Settings"
+            hint="Unless a task states its own."
+            {...field('timeoutMs')}
+          />
         </div>
         <TextArea
           label="What every agent should know"
           placeholder="For example: we write British English, and never add a dependency without asking."
           {...field('projectContext')}
         />
-        <div>
-          <h3>Each agent’s own copy of the project</h3>
-          <p className="soft">
-            Agents that work side by side each get a copy that holds only committed files. It is set up once.
-          </p>
-        </div>
-        <div className="run-settings">
-          <TextField
-            mono
-            label="Set-up command"
-            hint={detection('setupCommand', setupCommand)}
-            {...field('setupCommand')}
-          />
-          <TextArea
-            mono
-            label="Files to copy, one on each line"
-            hint={detection('copyFiles', copyFiles.join('\n'))}
-            {...field('copyFiles')}
-          />
-        </div>
+        <p className="soft">
+          How each agent’s copy of the project is set up holds for every kind of run.{' '}
+          <button type="button" className="link" onClick={() => showSettings(project, 'copies')}>
+            Change it in Settings
+          </button>
+        </p>
         {refusal && <Notice tone="bad">{refusal}</Notice>}
         <div className="row">
           <span className="faint grow">Kept in .ralph/config.yaml, for every task file of this project.</span>

@@ -1,36 +1,35 @@
 import prettyMs from 'pretty-ms';
-import { type TaskConfig, type TaskSetup, taskConfigSchema } from '../../../core/api/models';
+import { type TaskConfig, taskConfigSchema } from '../../../core/api/models';
 import { parseDuration } from '../../../core/formats/duration';
 import { LIMITS } from '../../../core/limits';
 
-export type ConfigKey = keyof TaskConfig;
+export type ConfigKey = Exclude<keyof TaskConfig, 'setupCommand' | 'copyFiles'>;
 export type ConfigTexts = Record<ConfigKey, string>;
 
 const REFUSALS: Partial<ConfigTexts> = {
   maxParallel: `A whole number from 1 to ${LIMITS.agents}.`,
   maxRetries: 'A whole number from 0 to 1000.',
   retryDelayMs: 'A time with its unit, such as 5 seconds, or 0.',
-  timeoutMs: 'A time with its unit, such as 30 minutes, up to 24 days.',
+  timeoutMs: 'A time with its unit, such as 30 minutes, up to 24 days. Or leave it empty.',
 };
 
-export function textsOf({ config, detected }: TaskSetup): ConfigTexts {
+export function textsOf(config: TaskConfig): ConfigTexts {
   return {
     maxParallel: String(config.maxParallel),
     maxRetries: String(config.maxRetries),
     retryDelayMs: timeText(config.retryDelayMs),
     timeoutMs: config.timeoutMs ? timeText(config.timeoutMs) : '',
     projectContext: config.projectContext,
-    setupCommand: config.setupCommand ?? detected.setupCommand,
-    copyFiles: (config.copyFiles ?? detected.copyFiles).join('\n'),
   };
 }
 
 /** The configuration with what was typed laid over it or, if that cannot be, what is wrong with each field. */
 export function configOf(
-  { config, detected }: TaskSetup,
+  config: TaskConfig,
   typed: Partial<ConfigTexts>,
 ): { config?: TaskConfig; errors: Partial<ConfigTexts> } {
-  const changes = Object.entries(typed).map(([key, text]) => [key, parseField(key as ConfigKey, text, detected)]);
+  const keys = Object.keys(textsOf(config)) as ConfigKey[];
+  const changes = keys.flatMap((key) => (typed[key] === undefined ? [] : [[key, parseField(key, typed[key])]]));
   const { data, error } = taskConfigSchema.safeParse({ ...config, ...Object.fromEntries(changes) });
   const errors = error?.issues.map(({ path: [key], message }) => [key, REFUSALS[key as ConfigKey] ?? message]);
   return { config: data, errors: Object.fromEntries(errors ?? []) };
@@ -40,8 +39,7 @@ function timeText(ms: number): string {
   return ms === 0 ? '0' : prettyMs(ms, { verbose: true, separateMilliseconds: true });
 }
 
-/** A value that is as detected is left out of the file, so that it goes on following the project. */
-function parseField(key: ConfigKey, typed: string, detected: TaskSetup['detected']): unknown {
+function parseField(key: ConfigKey, typed: string): unknown {
   const text = typed.trim();
   switch (key) {
     case 'maxParallel':
@@ -55,11 +53,5 @@ function parseField(key: ConfigKey, typed: string, detected: TaskSetup['detected
       return (!/^\d+$/.test(text) && parseDuration(text)) || Number.NaN;
     case 'projectContext':
       return text;
-    case 'setupCommand':
-      return text === detected.setupCommand ? undefined : text;
-    case 'copyFiles': {
-      const paths = text.split('\n').flatMap((line) => line.trim() || []);
-      return paths.join('\n') === detected.copyFiles.join('\n') ? undefined : paths;
-    }
   }
 }

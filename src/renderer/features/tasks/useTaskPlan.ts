@@ -4,6 +4,7 @@ import type { ReadOptions, TaskEdit } from '../../../core/formats/tasks/types';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { type Loaded, useLoad } from '../../store/useLoad';
+import { useTaskSetup } from '../../store/useTaskSetup';
 import { toast } from '../../ui/Toasts';
 
 const WATCH_MS = 600;
@@ -26,10 +27,7 @@ export function useTaskPlan(project: string, file: string): OpenTaskFile {
     useCallback(() => api.tasks.plan({ project, file, flip, independent }), [project, file, flip, independent]),
     { onFocus: true },
   );
-  const setup = useLoad(
-    useCallback(() => api.tasks.setup({ project }), [project]),
-    { onFocus: true },
-  );
+  const setup = useTaskSetup(project);
   const [reloadPlan, reloadSetup] = [plan.reload, setup.reload];
   useOutsideChanges(
     project,

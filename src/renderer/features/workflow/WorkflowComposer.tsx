@@ -11,6 +11,7 @@ import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { useLoad } from '../../store/useLoad';
+import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
@@ -47,6 +48,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
   const [edit, setEdit] = useDraft<Omit<FileText, 'path'> | undefined>(`prompt-file:${path}`, undefined);
   const [approvePlan, setApprovePlan] = useDraft(`approve-plan:${path}`, true);
   const [refusal, setRefusal] = useState<string>();
+  const setup = useTaskSetup(path);
   const content = edit?.content ?? prompt.content;
 
   const act = useAction(async (andRun: boolean, version: string | undefined = edit?.version) => {
@@ -99,7 +101,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
           </Notice>
         )}
         {refusal && <Notice tone="bad">{refusal}</Notice>}
-        <WhatWillRun project={project} flow={flow} checks={project.checks}>
+        <WhatWillRun project={project} setup={setup.data} flow={flow} checks={project.checks}>
           <dt>Limits</dt>
           <dd>
             {countWords(config.continuations + 1, 'turn')} to build,{' '}

@@ -1,0 +1,85 @@
+import { type ReactNode, useContext } from 'react';
+import type { Project, TaskSetup } from '../../../core/api/models';
+import type { Flow } from '../../../core/flow/flow';
+import type { RunSummary } from '../../../core/run/summary';
+import { countWords } from '../../../core/run/words';
+import type { Deliver } from '../../../core/run/work';
+import { Code } from '../../ui/Output';
+import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf, WITHOUT_GIT } from '../settings/deliveries';
+import { useSettings } from '../settings/useSettings';
+import { ProjectSaved } from './context';
+
+/** With more files than this, they are counted and not named. */
+const NAMED_FILES = 3;
+
+export interface PlaceTermsProps {
+  project: Project;
+  /** Without one, the work is the developer's alone. */
+  flow?: Flow;
+  /** Absent until it has been read. */
+  setup: TaskSetup | undefined;
+  /** The run that would go on, in place of a new one. */
+  unfinished?: RunSummary;
+}
+
+/** The rows of "What will run" that say where the work goes, and how an agent's copy of the project is set up. */
+export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTermsProps): ReactNode {
+  const { project, save } = useSettings(saved, useContext(ProjectSaved));
+  const classic = flow?.loops.filter((loop) => loop.classic) ?? [];
+  if (classic.length === flow?.loops.length) {
+    return (
+      <>
+        <dt>Work</dt>
+        <dd>In your folder itself, as classic loops always do</dd>
+      </>
+    );
+  }
+  const deliver = unfinished?.deliver ?? deliveryOf(project);
+  const whyFixed = project.lack === 'git' ? WITHOUT_GIT : unfinished && 'The unfinished run keeps to this.';
+  return (
+    <>
+      <dt>Work</dt>
+      <dd>
+        {whyFixed ? (
+          <>
+            {DELIVERY_OPTIONS[deliver].title} <span className="faint">{whyFixed}</span>
+          </>
+        ) : (
+          <select
+            className="input"
+            aria-label={DELIVERY_LABEL}
+            title={DELIVERY_OPTIONS[deliver].description}
+            value={deliver}
+            onChange={({ target }) => save({ deliver: target.value as Deliver })}
+          >
+            {Object.values(DELIVERY_OPTIONS).map(({ value, title }) => (
+              <option key={value} value={value}>
+                {title}
+              </option>
+            ))}
+          </select>
+        )}
+        {classic.length > 0 && deliver !== 'in-place' && (
+          <span className="what-will-run-caveat">Classic loops work in your folder itself all the same.</span>
+        )}
+      </dd>
+      {setup && deliver !== 'in-place' && <SetUp {...setup} />}
+    </>
+  );
+}
+
+/** The command may come from a file in the project, so it is shown before it can run. */
+function SetUp({ config, detected }: TaskSetup): ReactNode {
+  const { setupCommand = detected.setupCommand, copyFiles = detected.copyFiles } = config;
+  if (!setupCommand && copyFiles.length === 0) return null;
+  const copied = copyFiles.length > NAMED_FILES ? countWords(copyFiles.length, 'ignored file') : copyFiles.join(', ');
+  return (
+    <>
+      <dt>Set-up</dt>
+      <dd>
+        {setupCommand && <Code>{setupCommand}</Code>}
+        {copied && <span className="faint prose">copies {copied}</span>}
+      </dd>
+    </>
+  );
+}

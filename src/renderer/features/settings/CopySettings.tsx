@@ -1,0 +1,62 @@
+import { type ReactNode, useRef } from 'react';
+import type { TaskConfig } from '../../../core/api/models';
+import { api } from '../../store/api';
+import { attempt } from '../../store/useAction';
+import { useTaskSetup } from '../../store/useTaskSetup';
+import { Failed, Loading } from '../../ui/Placeholder';
+import { CopiedFiles } from './CopiedFiles';
+import { SavedField } from './SavedField';
+
+/** How a worktree is set up. A value that is as detected is not stored, so it goes on following the project. */
+export function CopySettings({ project, onSaved }: { project: string; onSaved: () => void }): ReactNode {
+  const { data: setup, error, reload, set } = useTaskSetup(project);
+  const latest = useRef(0);
+  if (error) return <Failed title="These settings could not be read" message={error} onRetry={reload} />;
+  if (!setup) return <Loading />;
+
+  const { config, detected } = setup;
+  const save = async (change: Partial<TaskConfig>): Promise<boolean> => {
+    const turn = ++latest.current;
+    const changed = { ...config, ...change };
+    // Shown at once, so that a change made right after this one builds on it.
+    set({ ...setup, config: changed });
+    const isSaved = await attempt(() => api.tasks.configure({ project, config: changed }));
+    if (isSaved) onSaved();
+    else if (turn === latest.current) reload();
+    return isSaved;
+  };
+  const setCommand = (command: string): Promise<boolean> =>
+    save({ setupCommand: command === detected.setupCommand ? undefined : command });
+
+  const hint = (): ReactNode => {
+    if (config.setupCommand === undefined) {
+      return detected.setupCommand
+        ? 'Found in the project. It runs once in each copy, and again when the dependencies change.'
+        : 'None was found. Give one if the project needs something installed.';
+    }
+    return (
+      <>
+        {config.setupCommand ? 'Your own command. ' : 'Switched off. '}
+        {detected.setupCommand && (
+          <button type="button" className="link" onClick={() => setCommand(detected.setupCommand)}>
+            Use {detected.setupCommand}
+          </button>
+        )}
+      </>
+    );
+  };
+  return (
+    <>
+      <SavedField
+        draftKey={`setupCommand:${project}`}
+        label="Set-up command"
+        value={config.setupCommand ?? detected.setupCommand}
+        placeholder="No command"
+        mono
+        hint={hint()}
+        onSave={setCommand}
+      />
+      <CopiedFiles setup={setup} onChange={(copyFiles) => save({ copyFiles })} />
+    </>
+  );
+}
