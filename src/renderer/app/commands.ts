@@ -21,6 +21,7 @@ import type { MenuCommand } from '../../core/api/desktop';
 import { isActive } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
+import { takenBackWord } from '../features/runs/runStatus';
 import { api, desktop } from '../store/api';
 import { currentProject, type Place, showBuilder, showRun } from '../store/navigation';
 import { openProject } from '../store/projects';
@@ -64,7 +65,7 @@ export async function commandsAt(place: Place): Promise<CommandGroups> {
     'Recent runs': runs.slice(0, LISTED_RUNS).map((run) => ({
       title: run.title,
       icon: History,
-      hint: statusWords(run),
+      hint: takenBackWord(run) ?? statusWords(run),
       act: () => showRun(run.project, run.id),
     })),
     'Recent projects': (overview?.recent ?? [])

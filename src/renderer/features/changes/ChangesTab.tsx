@@ -11,7 +11,7 @@ export function ChangesTab(): ReactNode {
   const { state, openedItem } = useRunContext();
   const [key, setKey] = useState(openedItem);
   const [isEnlarged, setEnlarged] = useState(false);
-  const items = state.items.filter(({ base, branch, changes }) => base || branch || changes.length > 0);
+  const items = state.items.filter(({ work, base, branch, changes }) => work || base || branch || changes.length > 0);
   const item =
     items.find((each) => each.key === key) ??
     items.find(awaitsApproval) ??
@@ -23,7 +23,9 @@ export function ChangesTab(): ReactNode {
   if (!item) {
     return (
       <Empty icon={FileDiff} title="No changes">
-        {state.spec.repository ? 'They appear here as agents work.' : 'Without git, changes cannot be shown.'}
+        {state.deliver === 'in-place' || state.spec.flow.loops.every((loop) => loop.classic)
+          ? 'Agents work in your folder itself, so their changes cannot be told from yours.'
+          : 'They appear here as agents work.'}
       </Empty>
     );
   }

@@ -6,7 +6,7 @@ import { Button } from '../../ui/Button';
 import { ChangesDialog } from './ChangesDialog';
 import { useChangedFiles } from './useChangedFiles';
 
-/** On an approval's card, unless it is known that no file has changed. */
+/** On a question's card, unless it is known that no file has changed. */
 export function ReviewButton({ item }: { item: Item }): ReactNode {
   const { data: files, error } = useChangedFiles(item);
   const [isOpen, setOpen] = useState(false);

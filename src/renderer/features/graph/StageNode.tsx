@@ -7,6 +7,7 @@ import { STEP_LOOKS, type StepKind } from './steps';
 export interface StepView {
   kind: StepKind;
   note: string;
+  title?: string;
   /** Absent when the flow is not running. */
   status?: Status;
 }
@@ -57,8 +58,8 @@ export function StageNode({ data: { caption, steps } }: NodeProps<StageFlowNode>
   );
 }
 
-function Step({ kind, note, status }: StepView): ReactNode {
-  const { title, icon: Icon } = STEP_LOOKS[kind];
+function Step({ kind, note, status, title = STEP_LOOKS[kind].title }: StepView): ReactNode {
+  const { icon: Icon } = STEP_LOOKS[kind];
   return (
     <div className="graph-card step" data-tone={STATUSES[status ?? 'todo'].tone} data-status={status}>
       <span className="step-icon">

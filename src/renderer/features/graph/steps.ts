@@ -15,6 +15,8 @@ export const STEP_LOOKS: Record<StepKind, { title: string; icon: LucideIcon }> =
 export interface StepProgress {
   status: Status;
   note: string;
+  /** In place of the step's usual one. */
+  title?: string;
 }
 
 /** What a run adds to the drawing of its flow. */

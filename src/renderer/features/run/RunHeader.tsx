@@ -15,16 +15,18 @@ import { costOf } from '../../../core/run/agents';
 import { budgetNotice, needsBudget } from '../../../core/run/budget';
 import { isActive } from '../../../core/run/state';
 import { type RunSummary, type Spend, summarise } from '../../../core/run/summary';
-import { budgetWords, costWords, statusWords } from '../../../core/run/words';
+import { budgetWords, costWords } from '../../../core/run/words';
+import { hasWorkApart } from '../../../core/run/work';
 import { api } from '../../store/api';
 import { showFlow, showHome, showProject } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
-import { Badge, StatusBadge } from '../../ui/Status';
+import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
-import { runStatus } from '../runs/runStatus';
+import { RunBadge } from '../runs/RunBadge';
 import { ExportMenu } from '../sharing/ExportMenu';
 import { useRunContext } from './context';
+import { DiscardButton } from './side/DiscardButton';
 import { useNow } from './useNow';
 
 export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
@@ -58,11 +60,7 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
         </span>
       )}
       <span role="status" aria-label="Run status" className="run-status">
-        {summary.undone ? (
-          <Badge>Undone</Badge>
-        ) : (
-          <StatusBadge status={runStatus(summary)}>{statusWords(summary)}</StatusBadge>
-        )}
+        <RunBadge run={summary} />
       </span>
       <ul className="run-facts" aria-label="Progress">
         <li>
@@ -162,6 +160,8 @@ function Controls({ isFlow, flow, status, resumable }: RunSummary): ReactNode {
           Stop
         </Button>
       )}
+      {/* Any other halted run has it in its summary. */}
+      {status === 'waiting' && hasWorkApart(state) && <DiscardButton />}
       {!isActive(status) && !resumable && (
         <Button icon={Plus} onClick={() => (isFlow ? showFlow(ref.project, flow) : showProject(ref.project))}>
           New run

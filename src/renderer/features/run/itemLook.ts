@@ -5,6 +5,7 @@ import { blockedItems, isProven } from '../../../core/run/summary';
 import { STATUSES, type Status } from '../../ui/Status';
 import { clockWords } from '../../ui/words';
 import type { GraphTask } from '../graph/TaskGraph';
+import { isPrivate } from './places';
 
 export interface Look {
   status: Status;
@@ -51,7 +52,8 @@ export function itemLook(state: RunState, item: Item): Look {
   const delay = delayOf(state, item, state.updatedAt);
   if (delay) return { status: 'paused', note: `Waits until ${clockWords(delay.until)}` };
   const visit = visitOf(item);
-  return { status: 'running', note: PHASE_WORDS[item.phase] + (visit > 1 ? `, try ${visit}` : '') };
+  const doing = item.phase === 'commit' && isPrivate(state) ? 'Saving' : PHASE_WORDS[item.phase];
+  return { status: 'running', note: doing + (visit > 1 ? `, try ${visit}` : '') };
 }
 
 export function graphTasks(state: RunState, items: Item[]): GraphTask[] {
@@ -68,6 +70,7 @@ export function sessionLook({ kind, status, result, failure, wait, mustFail }: S
   if (status === 'running' || status === 'interrupted') return plain(status);
   if (mustFail && status === 'failed') return { status: 'verified', note: 'Failed, as it had to' };
   if (mustFail) return { status: 'failed', note: 'Passed, but had to fail' };
+  if (kind === 'commit' && status === 'failed') return { status, note: 'Refused' };
   if (kind === 'check') return status === 'passed' ? { status: 'verified', note: 'Passed' } : plain('failed');
   if (result?.status === 'question' || failure?.kind === 'denied') return { status: 'waiting', note: 'Asked you' };
   const setback = failure && SETBACKS[failure.kind];

@@ -7,6 +7,7 @@ import { countWords } from '../../../core/run/words';
 import { STATUSES } from '../../ui/Status';
 import { describeStep, type PipelineProgress, type StepKind, type StepProgress, stepsOf } from '../graph/steps';
 import { itemLook } from './itemLook';
+import { isPrivate, placeWords } from './places';
 
 /** The live state of each step of a run's pipeline. */
 export function pipelineProgress(state: RunState): PipelineProgress {
@@ -20,7 +21,8 @@ export function pipelineProgress(state: RunState): PipelineProgress {
         loop.taskFile || loop.classic
           ? ofMany(state, items, here, loop, stage)
           : latest && ofOne(state, latest, here.length > 0, stage, kind);
-      return lacking(state, stage, kind) ?? found ?? { status: 'todo', note: describeStep(stage, kind) };
+      const progress = lacking(state, stage, kind) ?? found ?? { status: 'todo', note: describeStep(stage, kind) };
+      return kind === 'commit' && isPrivate(state) ? { ...progress, title: 'Save' } : progress;
     },
     returns: (loop, stage) => itemsOf(loop).reduce((sum, { returns }) => sum + (returns?.[stage.name] ?? 0), 0),
     loopNote(loop): string {
@@ -52,7 +54,8 @@ function lacking(state: RunState, stage: Stage, kind: StepKind): StepProgress | 
     return { status: 'skipped', note: 'None to run' };
   }
   const commits = kind === 'commit' || kind === 'land';
-  return commits && !state.spec.repository ? { status: 'skipped', note: 'Not possible here' } : undefined;
+  if (!commits || state.deliver !== 'in-place') return undefined;
+  return { status: 'skipped', note: state.spec.repository ? 'Left in your folder' : 'Not possible here' };
 }
 
 function ofMany(state: RunState, items: Item[], here: Item[], loop: Loop, stage: Stage): StepProgress | undefined {
@@ -85,10 +88,11 @@ function ofOne(state: RunState, item: Item, isHere: boolean, stage: Stage, kind:
   if (item.status !== 'done') return undefined;
   if (kind === 'approve') return { status: 'done', note: 'Approved' };
   const commit = item.commits.at(-1);
-  if (!commit) return { status: 'skipped', note: 'Nothing committed' };
+  if (!commit) return { status: 'skipped', note: isPrivate(state) ? 'Nothing changed' : 'Nothing committed' };
+  const place = placeWords(state, item);
   return {
     status: isProven(item) ? 'verified' : 'done',
-    note: `${commit.id.slice(0, 7)} on ${state.spec.repository?.branch}`,
+    note: isPrivate(state) ? place.replace(/^./, (first) => first.toUpperCase()) : `${commit.id.slice(0, 7)} ${place}`,
   };
 }
 

@@ -1,6 +1,21 @@
 import { loopOf } from '../../../core/flow/flow';
 import { itemLabel } from '../../../core/run/activity';
+import { agentTitle } from '../../../core/run/agents';
 import { findItem, type RunState, type Session } from '../../../core/run/state';
+
+/** Who or what ran in a session. */
+export function sessionName({ kind, label }: Session): string {
+  switch (kind) {
+    case 'turn':
+      return agentTitle(label);
+    case 'check':
+      return label;
+    case 'setup':
+      return `Set-up · ${label}`;
+    case 'commit':
+      return 'Git hooks';
+  }
+}
 
 /** A session's task and stage, each only where its loop can have several. */
 export function sessionPlace(state: RunState, session: Session): { task?: string; stage?: string } {

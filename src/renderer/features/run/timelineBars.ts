@@ -3,7 +3,7 @@ import { findItem, type RunState, type Session, type Span, slotName } from '../.
 import { durationWords } from '../../../core/run/words';
 import { STATUSES, type Tone } from '../../ui/Status';
 import { sessionLook } from './itemLook';
-import { sessionSubject } from './sessionWords';
+import { sessionName, sessionSubject } from './sessionWords';
 import { type Axis, type Period, timelineAxis } from './timelineAxis';
 
 /** Any more would be thinner than a pixel. */
@@ -58,10 +58,10 @@ type Look = Omit<Bar, 'startedAt' | 'left' | 'width'>;
 function ofSession(state: RunState, session: Session): Look {
   const { id, kind, item } = session;
   const { status, note } = sessionLook(session);
-  const text = kind === 'turn' ? sessionSubject(state, session) : session.label;
+  const text = kind === 'turn' ? sessionSubject(state, session) : sessionName(session);
   return {
     key: `session-${id}`,
-    kind: kind === 'check' ? 'check' : 'work',
+    kind: kind === 'check' || kind === 'commit' ? 'check' : 'work',
     tone: status === 'done' ? 'info' : STATUSES[status].tone,
     text,
     label: `${text}: ${note}`,

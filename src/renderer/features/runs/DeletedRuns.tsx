@@ -34,8 +34,8 @@ export function DeletedRuns({ project, storage: { deleted, deletedBytes }, onCha
       {isOpen && (
         <Dialog title="Deleted runs" onClose={close}>
           <p className="soft">
-            They are kept for {LIMITS.trashDays} days. Commits, unlanded work and the backups of your edits always stay
-            in the repository.
+            They are kept for {LIMITS.trashDays} days. Commits, and work that is on a run’s branches, always stay in the
+            repository.
           </p>
           <Few rows={deleted}>
             {({ id, title, deletedAt }) => (

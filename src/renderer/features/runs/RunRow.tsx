@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
-import { costWords, durationWords, statusWords } from '../../../core/run/words';
+import { costWords, durationWords } from '../../../core/run/words';
 import { showRun } from '../../store/navigation';
 import { Badge, StatusBadge } from '../../ui/Status';
 import { agoWords, byteWords } from '../../ui/words';
+import { RunBadge } from './RunBadge';
 import { runStatus } from './runStatus';
 import './RunRow.css';
 
@@ -25,7 +26,8 @@ export function RunRow({ run, bytes }: { run: RunSummary; bytes?: number }): Rea
       </span>
       {run.branchedFrom && <Badge>Branched</Badge>}
       {run.needsYou > 0 && runStatus(run) !== 'waiting' && <StatusBadge status="waiting" />}
-      {run.undone ? <Badge>Undone</Badge> : <StatusBadge status={runStatus(run)}>{statusWords(run)}</StatusBadge>}
+      {run.awaitsAdding && <Badge tone="info">Kept apart</Badge>}
+      <RunBadge run={run} />
     </button>
   );
 }

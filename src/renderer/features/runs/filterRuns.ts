@@ -1,14 +1,17 @@
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
+import { takenBackWord } from './runStatus';
 
 export const OUTCOMES: Record<string, (run: RunSummary) => boolean> = {
   Running: ({ status }) => isActive(status),
   'Needs you': ({ needsYou }) => needsYou > 0,
-  Done: ({ status, undone }) => status === 'done' && !undone,
-  'Done and verified': ({ verified, undone }) => verified && !undone,
-  'Not done': ({ status }) => status === 'failed',
-  'Paused or stopped': ({ status }) => ['paused', 'stopped', 'interrupted'].includes(status),
+  'Kept apart': ({ awaitsAdding }) => awaitsAdding,
+  Done: (run) => run.status === 'done' && !takenBackWord(run),
+  'Done and verified': (run) => run.verified && !takenBackWord(run),
+  'Not done': ({ status, discarded }) => status === 'failed' && !discarded,
+  'Paused or stopped': ({ status, discarded }) => ['paused', 'stopped', 'interrupted'].includes(status) && !discarded,
   Undone: ({ undone }) => undone,
+  Discarded: ({ discarded }) => discarded,
 };
 
 /** The runs with this outcome, if one is named, that have every word of `text`. */

@@ -10,3 +10,9 @@ export function runStatus({
   if (status === 'pausing' || status === 'stopping') return 'running';
   return status === 'done' && verified ? 'verified' : status;
 }
+
+/** It stands in place of the status of a run whose work the person did not want. */
+export function takenBackWord({ undone, discarded }: RunSummary): string | undefined {
+  if (undone) return 'Undone';
+  return discarded ? 'Discarded' : undefined;
+}

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
 import { EXTENSIONS, type ExportKind } from '../../../core/formats/shared-files';
-import { agentTitle } from '../../../core/run/agents';
 import { findItem, type RunState, type Session } from '../../../core/run/state';
 import { countWords } from '../../../core/run/words';
 import { api, desktop } from '../../store/api';
@@ -12,6 +11,7 @@ import { Notice } from '../../ui/Notice';
 import { toast } from '../../ui/Toasts';
 import { folderName } from '../../ui/words';
 import { useRunContext } from '../run/context';
+import { sessionName } from '../run/sessionWords';
 
 export const EXPORTS: Record<ExportKind, { title: string; about: string }> = {
   run: {
@@ -65,7 +65,7 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
   );
 }
 
-function nameOf(state: RunState, { id, kind, label, item, stage, visit }: Session): string {
-  const who = kind === 'turn' ? agentTitle(label) : label;
-  return `${id}. ${findItem(state, item)?.title} · ${stage} · try ${visit} · ${who}`;
+function nameOf(state: RunState, session: Session): string {
+  const { id, item, stage, visit } = session;
+  return `${id}. ${findItem(state, item)?.title} · ${stage} · try ${visit} · ${sessionName(session)}`;
 }

@@ -44,8 +44,8 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
   return (
     <Dialog title={`Branch from here: ${sessionSubject(state, session)}`} wide onClose={onClose}>
       <p className="soft">
-        A new run takes this turn again, from the code as it was then, and goes on to the end on a new git branch. This
-        run and your folder stay as they are.
+        A new run takes this turn again, from the code as it was then, and goes on to the end. Its work is kept apart
+        until you add it, so this run and your folder stay as they are.
       </p>
       {error && <Failed title="The prompt could not be read" message={error} onRetry={reload} />}
       {original === undefined && !error && <Loading />}

@@ -4,7 +4,7 @@ import { dollarWords } from '../../../../core/run/words';
 import { timerWords } from '../../../ui/words';
 import { useRunContext } from '../context';
 import { sessionLook } from '../itemLook';
-import { sessionPlace } from '../sessionWords';
+import { sessionName, sessionPlace } from '../sessionWords';
 import { useNow } from '../useNow';
 
 /** The second line of a pane's header. Where room is short, the task's name gives way first. */
@@ -12,8 +12,12 @@ export function SessionFacts({ session, printedAt }: { session: Session; printed
   const { state, replay } = useRunContext();
   const { task, stage } = sessionPlace(state, session);
   const { status, note } = sessionLook(session);
-  const subject = [session.kind === 'setup' && session.label, task].filter(Boolean).join(' · ');
-  const step = [stage, `try ${session.visit}`, status !== 'running' && note.toLowerCase()].filter(Boolean).join(' · ');
+  const isChore = session.kind === 'setup' || session.kind === 'commit';
+  const subject = [isChore && sessionName(session), task].filter(Boolean).join(' · ');
+  const words = isChore
+    ? [note.toLowerCase()]
+    : [stage, `try ${session.visit}`, status !== 'running' && note.toLowerCase()];
+  const step = words.filter(Boolean).join(' · ');
   const costUsd = session.usage?.costUsd ?? session.costSoFarUsd;
   return (
     <div className="pane-facts row faint">

@@ -155,6 +155,8 @@ function viewsOf({ view: { isFollowing, toggleFollowing, grid } }: TerminalPaneM
 function titleOf(state: RunState, { id, kind, shown }: TerminalPaneModel): string {
   if (kind === 'checks') return shown?.label ?? 'Checks';
   if (isParallel(state)) return id;
+  if (shown?.kind === 'setup') return 'Copy of the project';
+  if (shown?.kind === 'commit') return 'Commit';
   return agentTitle((shown?.kind === 'turn' ? shown.label : chainsOf(state.spec.flow, state.settings)[0]?.[0]) ?? id);
 }
 

@@ -87,7 +87,11 @@ export function usePanes(state: RunState, whole: RunState): Panes {
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
     .map(([id, sessions]): TerminalPaneModel => {
       const pinned = sessions.find((session) => session.id === pins[id]);
-      const latest = sessions.find((session) => session.status === 'running') ?? sessions.at(-1);
+      // Once the hooks have let a commit through, what the agent said matters more than what they printed.
+      const latest =
+        sessions.find(({ status }) => status === 'running') ??
+        sessions.findLast(({ kind, status }) => kind !== 'commit' || status !== 'passed') ??
+        sessions.at(-1);
       return {
         id,
         kind: id === CHECKS ? 'checks' : 'agent',

@@ -5,13 +5,15 @@ import './Alternatives.css';
 
 interface AlternativesProps {
   options: Option[];
+  /** They are ours and not an agent's: plain text, which may hold the name of a branch or a file. */
+  isPlain?: boolean;
   /** The position of the picked one. */
   value?: number;
   onChange: (position: number) => void;
 }
 
-/** The ways that an agent offers, side by side where there is room. None is picked for the person. */
-export function Alternatives({ options, value, onChange }: AlternativesProps): ReactNode {
+/** The ways to go on, side by side where there is room. None is picked for the person. */
+export function Alternatives({ options, isPlain, value, onChange }: AlternativesProps): ReactNode {
   const name = useId();
   return (
     <fieldset className="alternatives">
@@ -22,9 +24,15 @@ export function Alternatives({ options, value, onChange }: AlternativesProps): R
             <input type="radio" name={name} checked={position === value} onChange={() => onChange(position)} />
             <strong className="prose">{title}</strong>
           </span>
-          <Markdown>{text}</Markdown>
-          <span className="caption">Trade-offs</span>
-          <Markdown>{tradeoffs}</Markdown>
+          {isPlain ? (
+            <span className="soft prose">{text}</span>
+          ) : (
+            <>
+              <Markdown>{text}</Markdown>
+              <span className="caption">Trade-offs</span>
+              <Markdown>{tradeoffs}</Markdown>
+            </>
+          )}
         </label>
       ))}
     </fieldset>

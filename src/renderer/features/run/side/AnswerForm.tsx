@@ -2,19 +2,23 @@ import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Item, Question } from '../../../../core/run/state';
 import { countWords } from '../../../../core/run/words';
+import type { Hold } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useDraft } from '../../../store/drafts';
-import { showProject } from '../../../store/navigation';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { TextArea } from '../../../ui/Field';
 import { useComments, withComments, written } from '../../changes/comments';
 import { useRunContext } from '../context';
 import { Alternatives } from './Alternatives';
+import { BlockedRemedies } from './BlockedRemedies';
 import { DocumentEditor } from './DocumentEditor';
+import { HoldForm } from './HoldForm';
 import { useDocumentDraft } from './useDocumentDraft';
 
-const WORDING: Record<Question['kind'], { field?: string; yes: string; no?: string }> = {
+type WordedKind = Exclude<Question['kind'], Hold['kind']>;
+
+const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> = {
   agent: { field: 'Your answer', yes: 'Answer' },
   approval: { field: 'What should change, if anything', yes: 'Approve', no: 'Send back' },
   choice: { field: 'Anything to add', yes: 'Choose', no: 'Ask for others' },
@@ -23,17 +27,28 @@ const WORDING: Record<Question['kind'], { field?: string; yes: string; no?: stri
   weakened: { field: 'Anything to tell the agent', yes: 'Allow this change', no: 'Have it undone' },
   permission: { yes: 'Allow', no: 'Do not allow' },
   blocked: { yes: 'Try again' },
-  edits: { yes: 'Choose' },
-  'left-out': { yes: 'Choose' },
-  destination: { yes: 'Choose' },
 };
 /** An approval that is asked while items are handed over is about one more round, and no agent reads a remark. */
 const ANOTHER_ROUND: (typeof WORDING)['approval'] = { yes: 'Start another round', no: 'Finish here' };
 
+interface FormProps {
+  item: Item;
+  question: Question;
+}
+
+export function AnswerForm({ item, question }: FormProps): ReactNode {
+  const { kind } = question;
+  return kind === 'edits' || kind === 'left-out' || kind === 'destination' ? (
+    <HoldForm key={JSON.stringify(question)} item={item} question={question} />
+  ) : (
+    <WordedForm item={item} question={question} kind={kind} />
+  );
+}
+
 /** What is picked and typed is a draft, so the card and its dialog show the same. */
-export function AnswerForm({ item, question }: { item: Item; question: Question }): ReactNode {
+function WordedForm({ item, question, kind }: FormProps & { kind: WordedKind }): ReactNode {
   const { ref } = useRunContext();
-  const { kind, options } = question;
+  const { options } = question;
   const { field, yes, no } = kind === 'approval' && item.phase === 'deliver' ? ANOTHER_ROUND : WORDING[kind];
   const [text, setText] = useDraft(`answer:${ref.run}:${item.key}`, '');
   const [choice, setChoice] = useDraft<number | undefined>(
@@ -96,7 +111,7 @@ export function AnswerForm({ item, question }: { item: Item; question: Question 
             Let it decide
           </Button>
         )}
-        {kind === 'blocked' && <Button onClick={() => showProject(ref.project, 'settings')}>Open Settings</Button>}
+        {kind === 'blocked' && <BlockedRemedies item={item} />}
       </div>
       {isEditing && question.document && (
         <DocumentEditor

@@ -1,13 +1,17 @@
-import { GitCommitHorizontal } from 'lucide-react';
+import { FileDiff, GitCommitHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Commit } from '../../../../core/run/events';
+import { useRunContext } from '../context';
+import { isPrivate } from '../places';
 
 export function CommitLine({ commit, onOpen }: { commit: Commit; onOpen: () => void }): ReactNode {
+  const isNamed = !isPrivate(useRunContext().state);
+  const Icon = isNamed ? GitCommitHorizontal : FileDiff;
   return (
     <button type="button" className="side-line" title={commit.subject} onClick={onOpen}>
-      <GitCommitHorizontal className="soft" />
+      <Icon className="soft" />
       <span className="grow truncate">{commit.subject}</span>
-      <span className="faint mono">{commit.id.slice(0, 7)}</span>
+      {isNamed && <span className="faint mono">{commit.id.slice(0, 7)}</span>}
     </button>
   );
 }

@@ -21,6 +21,7 @@ import { AgentRemedies, absentAgents } from './AgentRemedies';
 import { AnswerForm } from './AnswerForm';
 import { BudgetCard } from './BudgetCard';
 import { DocumentPreview } from './Documents';
+import { FileNames } from './FileNames';
 import { Patch } from './Patch';
 import { useDocumentDraft } from './useDocumentDraft';
 import './NeedsYou.css';
@@ -92,6 +93,7 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
   const [isEnlarged, setEnlarged] = useState(false);
   const absent = kind === 'blocked' ? absentAgents(state, item) : [];
   const title = absent.some(({ isSignedOut }) => isSignedOut) ? 'An agent needs you to sign in' : QUESTION_TITLES[kind];
+  const resolution = options?.[0]?.resolution;
   const form = <AnswerForm item={item} question={question} />;
   const words = kind === 'agent' || kind === 'approval' ? <Markdown>{text}</Markdown> : <p className="prose">{text}</p>;
   const patch = kind === 'weakened' && output && (
@@ -102,14 +104,18 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
   return (
     <Card item={item} title={title}>
       {words}
-      {patch || (output && <Output label="Output">{output}</Output>)}
+      {resolution && 'files' in resolution ? (
+        <HeldFiles item={item} paths={resolution.files} />
+      ) : (
+        patch || (output && <Output label="Output">{output}</Output>)
+      )}
       {absent.length > 0 && <AgentRemedies agents={absent.map(({ agent }) => agent)} />}
       {permissions?.map((permission) => (
         <Code key={permission}>{permission}</Code>
       ))}
       {document && <DocumentPreview document={{ ...document, text: edited ?? document.text }}>{form}</DocumentPreview>}
-      {awaitsApproval(item) && <ReviewButton item={item} />}
-      {(options || patch) && (
+      {(awaitsApproval(item) || resolution) && <ReviewButton item={item} />}
+      {(kind === 'choice' || patch) && (
         <Button size="small" icon={patch ? Maximize2 : Columns3} onClick={() => setEnlarged(true)}>
           {patch ? 'See the whole change' : 'Compare side by side'}
         </Button>
@@ -124,6 +130,11 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
       )}
     </Card>
   );
+}
+
+function HeldFiles({ item, paths }: { item: Item; paths: string[] }): ReactNode {
+  const reasons = new Map(item.leftOut.map(({ path, why }) => [path, why]));
+  return <FileNames files={paths.map((path) => ({ path, why: reasons.get(path) }))} />;
 }
 
 function TerminalCard({ item }: { item: Item }): ReactNode {

@@ -1,8 +1,8 @@
-import { FolderOpen, Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { type Item, isSettled } from '../../../../core/run/state';
+import { FolderOpen, Trash2, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isSettled } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
-import { costWords, countWords, durationWords, statusWords } from '../../../../core/run/words';
+import { costWords, durationWords, statusWords } from '../../../../core/run/words';
 import { pickProject } from '../../../store/projects';
 import { attempt } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
@@ -11,17 +11,18 @@ import { Notice } from '../../../ui/Notice';
 import { Output } from '../../../ui/Output';
 import { Section } from '../../../ui/Page';
 import { STATUSES, StatusIcon } from '../../../ui/Status';
-import { statWords, tokenWords } from '../../../ui/words';
-import { ChangesDialog } from '../../changes/ChangesDialog';
+import { tokenWords } from '../../../ui/words';
 import { Plans } from '../../flows/Plans';
-import { runStatus } from '../../runs/runStatus';
+import { runStatus, takenBackWord } from '../../runs/runStatus';
 import { useRunContext } from '../context';
-import { CommitLine } from './CommitLine';
 import { Documents } from './Documents';
 import { Evidence } from './Evidence';
 import { ItemLine } from './ItemLine';
+import { Landed } from './Landed';
+import { LeftOutFiles } from './LeftOutFiles';
 import { UndoButton } from './UndoButton';
 import { verdictOf } from './verdict';
+import { WorkApart } from './WorkApart';
 import './Summary.css';
 
 /** How the run ended: what landed, the evidence, the cost and what is left. */
@@ -29,7 +30,9 @@ export function Summary(): ReactNode {
   const { state, isReadOnly } = useRunContext();
   const summary = summarise(state);
   const { spend, undone } = summary;
-  const status = undone ? 'stopped' : runStatus(summary);
+  const takenBack = takenBackWord(summary);
+  const TakenBackIcon = undone ? Undo2 : Trash2;
+  const status = takenBack ? 'stopped' : runStatus(summary);
   const turns = state.sessions.filter((session) => session.kind === 'turn').length;
   const left = state.items.filter((item) => !isSettled(item) || item.branch);
   const shared = state.items.flatMap((item) => item.left ?? []);
@@ -40,8 +43,8 @@ export function Summary(): ReactNode {
       <div className="verdict" data-tone={STATUSES[status].tone}>
         <div>
           <h2 className="row">
-            {undone ? <Undo2 /> : <StatusIcon status={status} />}
-            {undone ? 'Undone' : statusWords(summary)}
+            {takenBack ? <TakenBackIcon /> : <StatusIcon status={status} />}
+            {takenBack ?? statusWords(summary)}
           </h2>
           <p className="soft">{verdictOf(state)}</p>
         </div>
@@ -60,10 +63,12 @@ export function Summary(): ReactNode {
           </div>
         </dl>
       </div>
+      <WorkApart />
       {state.status === 'done' && !isReadOnly && state.settings.agents[0] === 'scripted' && <AfterTheSample />}
       {state.status === 'done' && !isReadOnly && <Plans project={state.spec.project} flow={state.spec.flow} />}
       <Documents />
       <Landed />
+      <LeftOutFiles items={state.items} />
       <Evidence />
       {left.length > 0 && (
         <Section title="What is left">
@@ -95,30 +100,6 @@ function AfterTheSample(): ReactNode {
           Open your own project
         </Button>
       </div>
-    </Section>
-  );
-}
-
-function Landed(): ReactNode {
-  const { state } = useRunContext();
-  const [viewed, setViewed] = useState<Item>();
-  const landed = state.items.filter((item) => item.commits.length > 0);
-  const commits = landed.flatMap((item) => item.commits.map((commit) => ({ item, commit })));
-  const only = state.items.length === 1 ? state.items[0] : undefined;
-  const where = commits.length > 0 && (
-    <span className="faint truncate landed-where" title={state.spec.repository?.branch}>
-      {countWords(commits.length, 'commit')} on {state.spec.repository?.branch}
-    </span>
-  );
-  return (
-    <Section title="What landed" extra={where}>
-      {only?.status === 'done' && only.summary && <p className="prose">{only.summary}</p>}
-      {commits.length === 0 && <p className="soft">Nothing was committed.</p>}
-      <Few rows={commits}>
-        {({ item, commit }) => <CommitLine key={commit.id} commit={commit} onOpen={() => setViewed(item)} />}
-      </Few>
-      {only?.stat && <p className="faint">{statWords(only.stat)}</p>}
-      {viewed && <ChangesDialog item={viewed} onClose={() => setViewed(undefined)} />}
     </Section>
   );
 }

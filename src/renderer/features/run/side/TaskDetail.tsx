@@ -2,7 +2,6 @@ import { ChevronLeft, FileDiff, RotateCcw, SkipForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
 import { itemLabel } from '../../../../core/run/activity';
-import { agentTitle } from '../../../../core/run/agents';
 import { refusalOf } from '../../../../core/run/commands';
 import { type Item, isSettled, prerequisitesOf, type Session } from '../../../../core/run/state';
 import { spendOf, toolsOf } from '../../../../core/run/summary';
@@ -18,8 +17,11 @@ import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
 import { useRunContext } from '../context';
 import { itemLook } from '../itemLook';
+import { isPrivate, placeWords } from '../places';
+import { sessionName } from '../sessionWords';
 import { CommitLine } from './CommitLine';
 import { ItemLine } from './ItemLine';
+import { LeftOutFiles } from './LeftOutFiles';
 import { SessionLine } from './SessionLine';
 import { StageNotes } from './StageNotes';
 import { UnlandedWork } from './UnlandedWork';
@@ -80,11 +82,14 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
         </Section>
       )}
       {item.commits.length > 0 && (
-        <Section title="Commits" extra={changes}>
+        <Section title={isPrivate(state) ? 'What landed' : 'Commits'} extra={changes}>
           <Few rows={item.commits}>{(commit) => <CommitLine key={commit.id} commit={commit} onOpen={openDiff} />}</Few>
-          {item.stat && <p className="faint">{statWords(item.stat)}</p>}
+          <p className="faint">
+            {[item.stat && statWords(item.stat), placeWords(state, item)].filter(Boolean).join(' · ')}
+          </p>
         </Section>
       )}
+      <LeftOutFiles items={[item]} />
       {tools && (
         <Section title="Tools used">
           <p>{tools}</p>
@@ -102,9 +107,10 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
   );
 }
 
-function attemptTitle({ kind, visit, label }: Session): string {
-  if (kind === 'turn') return `Try ${visit} · ${agentTitle(label)}`;
-  return `${kind === 'check' ? 'Check' : 'Set-up'} · ${label}`;
+function attemptTitle(session: Session): string {
+  const name = sessionName(session);
+  if (session.kind === 'turn') return `Try ${session.visit} · ${name}`;
+  return session.kind === 'check' ? `Check · ${name}` : name;
 }
 
 function Actions({ item: { key: item } }: { item: Item }): ReactNode {

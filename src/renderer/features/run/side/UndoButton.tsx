@@ -1,10 +1,12 @@
 import { Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { Confirm } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
+import { isPrivate } from '../places';
 
 export function UndoButton(): ReactNode {
   const { state, ref } = useRunContext();
@@ -17,8 +19,10 @@ export function UndoButton(): ReactNode {
       </Button>
       {isAsking && (
         <Confirm title="Undo this run?" action="Undo" onConfirm={undo.run} onClose={() => setAsking(false)}>
-          One new commit on {state.spec.repository?.branch} takes back everything that this run landed. Its commits stay
-          in the history, and the run cannot be resumed afterwards.
+          {isPrivate(state)
+            ? 'Everything that this run added to your folder is taken back.'
+            : `One new commit on ${targetOf(state)} takes back everything that this run added there. Its commits stay in the history.`}{' '}
+          Your own changes stay, and the run cannot be resumed afterwards.
         </Confirm>
       )}
     </div>

@@ -7,17 +7,25 @@ import { Button } from '../../../ui/Button';
 import { Code } from '../../../ui/Output';
 import { toast } from '../../../ui/Toasts';
 import { useRunContext } from '../context';
+import { isPrivate } from '../places';
 
 export function UnlandedWork({ item, branch, onView }: { item: Item; branch: string; onView: () => void }): ReactNode {
-  const { ref, isReadOnly } = useRunContext();
+  const { state, ref, isReadOnly } = useRunContext();
   const recover = useAction(async () => {
     await api.runs.recover({ ...ref, item: item.key });
-    toast('The work is now in the project folder, uncommitted.');
+    toast(`The work is now in the project folder${isPrivate(state) ? '' : ', uncommitted'}.`);
   });
   return (
     <section className="unlanded stack" aria-label="Unlanded work">
       <p>
-        Its work has not landed. It is safe on the branch <Code>{branch}</Code>
+        Its work has not landed.{' '}
+        {isPrivate(state) ? (
+          'It is kept apart.'
+        ) : (
+          <>
+            It is safe on the branch <Code>{branch}</Code>
+          </>
+        )}
       </p>
       <div className="side-actions">
         <Button size="small" icon={FileDiff} onClick={onView}>

@@ -1,10 +1,20 @@
 import { needsBudget } from '../../../../core/run/budget';
 import type { RunState } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
+import { isPrivate } from '../places';
 
 /** How a halted run ended, in a sentence. */
 export function verdictOf(state: RunState): string {
-  if (state.undoneBy) return `Commit ${state.undoneBy.slice(0, 7)} took back everything that this run landed.`;
+  if (state.undoneBy) {
+    return isPrivate(state)
+      ? 'Everything that this run added to your folder was taken back.'
+      : `Commit ${state.undoneBy.slice(0, 7)} took back everything that this run landed.`;
+  }
+  if (state.isCleared) {
+    return state.changes.length > 0
+      ? 'The work that was kept apart was thrown away. What had been added to your project stays.'
+      : 'Its work was thrown away, and none of it was added to your project.';
+  }
   if (state.discarded) return 'This run was put away, and cannot be resumed.';
   if (needsBudget(state)) return 'The budget ran out before the work was finished.';
   switch (state.status) {

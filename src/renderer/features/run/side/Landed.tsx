@@ -1,0 +1,44 @@
+import { type ReactNode, useState } from 'react';
+import type { Item } from '../../../../core/run/state';
+import { countWords } from '../../../../core/run/words';
+import { Few } from '../../../ui/Few';
+import { Section } from '../../../ui/Page';
+import { statWords } from '../../../ui/words';
+import { ChangesDialog } from '../../changes/ChangesDialog';
+import { useRunContext } from '../context';
+import { isPrivate, placeWords } from '../places';
+import { CommitLine } from './CommitLine';
+
+/** The run's commits, and how many of them are in which place. */
+export function Landed(): ReactNode {
+  const { state } = useRunContext();
+  const [viewed, setViewed] = useState<Item>();
+  const commits = state.items.flatMap((item) => item.commits.map((commit) => ({ item, commit })));
+  const only = state.items.length === 1 ? state.items[0] : undefined;
+  const places = commits.map(({ item }) => placeWords(state, item));
+  const noun = isPrivate(state) ? 'change' : 'commit';
+  const where = [...new Set(places)]
+    .map((place) => `${countWords(places.filter((each) => each === place).length, noun)} ${place}`)
+    .join(', ');
+  const extra = where && (
+    <span className="faint truncate landed-where" title={where}>
+      {where}
+    </span>
+  );
+  return (
+    <Section title="What landed" extra={extra}>
+      {only?.status === 'done' && only.summary && <p className="prose">{only.summary}</p>}
+      {commits.length === 0 && (
+        <p className="soft">
+          {isPrivate(state) ? 'Nothing was added.' : 'Nothing was committed.'}
+          {state.deliver === 'in-place' && ' The work is in your folder itself.'}
+        </p>
+      )}
+      <Few rows={commits}>
+        {({ item, commit }) => <CommitLine key={commit.id} commit={commit} onOpen={() => setViewed(item)} />}
+      </Few>
+      {only?.stat && <p className="faint">{statWords(only.stat)}</p>}
+      {viewed && <ChangesDialog item={viewed} onClose={() => setViewed(undefined)} />}
+    </Section>
+  );
+}

@@ -1,0 +1,47 @@
+import { FolderInput } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { summarise } from '../../../../core/run/summary';
+import { hasQueue, hasWorkApart, targetOf } from '../../../../core/run/work';
+import { api } from '../../../store/api';
+import { useAction } from '../../../store/useAction';
+import { Button } from '../../../ui/Button';
+import { Code } from '../../../ui/Output';
+import { useRunContext } from '../context';
+import { isPrivate } from '../places';
+import { DiscardButton } from './DiscardButton';
+
+/** A halted run's work that is not in the person's project, and what they can do with it. */
+export function WorkApart(): ReactNode {
+  const { state, ref, isReadOnly } = useRunContext();
+  const add = useAction(() => api.runs.add(ref));
+  if (!hasWorkApart(state) || state.isCleared || isReadOnly) return null;
+  const isFinished = hasQueue(state);
+  const canAdd = summarise(state).awaitsAdding && (state.status === 'done' || state.status === 'failed');
+  return (
+    <section className="unlanded stack" aria-label="Kept apart" data-ready={canAdd || undefined}>
+      <p>
+        {isFinished ? 'The finished work is not in your project yet.' : 'Unfinished work is kept apart.'}
+        {isFinished && !isPrivate(state) && (
+          <>
+            {' '}
+            It waits on the branch <Code>{state.spec.branch}</Code> to be added to <Code>{targetOf(state)}</Code>
+          </>
+        )}
+      </p>
+      <div className="side-actions">
+        {canAdd && (
+          <Button
+            variant="primary"
+            icon={FolderInput}
+            title="If your project has changed meanwhile, the work is checked again first"
+            busy={add.busy}
+            onClick={() => add.run()}
+          >
+            Add to my project
+          </Button>
+        )}
+        <DiscardButton />
+      </div>
+    </section>
+  );
+}
