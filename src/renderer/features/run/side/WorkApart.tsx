@@ -5,7 +5,6 @@ import { hasQueue, hasWorkApart, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
-import { Code } from '../../../ui/Output';
 import { useRunContext } from '../context';
 import { isPrivate } from '../places';
 import { DiscardButton } from './DiscardButton';
@@ -19,15 +18,14 @@ export function WorkApart(): ReactNode {
   const canAdd = summarise(state).awaitsAdding && (state.status === 'done' || state.status === 'failed');
   return (
     <section className="unlanded stack" aria-label="Kept apart" data-ready={canAdd || undefined}>
-      <p>
-        {isFinished ? 'The finished work is not in your project yet.' : 'Unfinished work is kept apart.'}
+      <div>
+        <strong>{isFinished ? 'The finished work is not in your project yet' : 'Unfinished work is kept apart'}</strong>
         {isFinished && !isPrivate(state) && (
-          <>
-            {' '}
-            It waits on the branch <Code>{state.spec.branch}</Code> to be added to <Code>{targetOf(state)}</Code>
-          </>
+          <p className="soft prose">
+            It waits on the branch {state.spec.branch}, to be added to {targetOf(state)}.
+          </p>
         )}
-      </p>
+      </div>
       <div className="side-actions">
         {canAdd && (
           <Button
