@@ -33,7 +33,9 @@ test('a run is stopped, resumed, paused and resumed to its end', async ({ makeWo
   await expect(runStatus(page)).toHaveText('Pausing');
   release(world);
   await expect(runStatus(page)).toHaveText('Paused');
-  await expect(region(page, 'Left uncommitted')).toContainText('sum.js');
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await expect(region(page, 'Changes')).toContainText('sum.js');
+  expect(world.git('status', '--porcelain')).toBe('');
 
   await button(page, 'Resume').click();
   await expect(runStatus(page)).toHaveText('Done and verified');

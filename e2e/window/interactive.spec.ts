@@ -49,6 +49,7 @@ test('the person talks with Claude Code in its own interface, and the turn ends 
 
     await expect(region(page, 'Needs you')).toContainText('to trust this folder');
     await expect(screenOf(page)).toContainText('Yes, I trust this folder');
+    await expect(screenOf(page)).toContainText(join(world.data, 'projects'));
     await button(page, 'Go to its terminal').click();
     await expect(page.getByLabel('Type to the agent')).toBeFocused();
     await page.keyboard.press('ArrowDown');

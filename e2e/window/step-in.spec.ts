@@ -42,6 +42,12 @@ test('the person sends Claude Code a note, takes its conversation over and hands
     await expect.poll(() => existsSync(join(world.notes, 'hung'))).toBe(true);
     isTakenOver = true;
     await button(page, 'Take over').click();
+    // Its trust in the project does not reach the copy that it works in.
+    await expect(screenOf(page)).toContainText(join(world.data, 'projects'));
+    await button(page, 'Go to its terminal').click();
+    await page.keyboard.press('ArrowDown');
+    await expect(screenOf(page)).toContainText('❯ Yes, I trust');
+    await page.keyboard.press('Enter');
     await expect(screenOf(page)).toContainText('I was waiting for a test.');
     // Claude Code shows the stopped command with its output or as interrupted, by which of the two ended first.
     await expect(screenOf(page)).toContainText(/node test\.js hang|Bash\(npm test -- hang\)\W+Interrupted/);
@@ -85,7 +91,8 @@ else ${FIX_SUM}; rm first.txt; fi; finish`);
   await expectPresentable(page);
   await prompt.fill('Mend it in French');
   await button(page, 'Run on a new branch').click();
-  await expect(page.getByText(/1 commit on ralph\/branch-/).first()).toBeVisible();
+  await expect(region(page, 'Kept apart')).toContainText(/on the branch ralph\/.*Add to my project/);
+  await expect(region(page, 'What landed')).toContainText('1 commit kept apart');
   await expect(runStatus(page)).toContainText('Done and verified');
 
   const branch = world.git('branch', '--list', 'ralph/*', '--format=%(refname:short)');

@@ -65,18 +65,21 @@ test('a dropped file is read, set up, run a batch at a time, continued, undone a
 
   await expect(region(page, 'What will run')).toContainText('npm install --no-package-lockcopies .env');
   await button(page, 'Run settings').click();
+  await expect(field(page, 'Longest try')).toHaveValue('');
   await field(page, 'Longest try').fill('soon');
   await expect(button(page, 'Save')).toBeDisabled();
   await expectPresentable(page);
   await field(page, 'Longest try').fill('2 minutes');
   await field(page, 'Agents at once').fill('2');
   await field(page, 'What every agent should know').fill('Prices are in pence.');
+  await button(page, 'Save').click();
+  await button(page, 'Run settings').click();
+  await button(page, 'Change it in Settings').click();
+  await expect(page.getByRole('checkbox', { name: '.env' })).toBeChecked();
   await field(page, 'Set-up command').fill('echo set up > ready');
-  await field(page, 'Files to copy, one on each line').fill('../shop.md');
-  await button(page, 'Save').click();
-  await expect(page.getByRole('dialog', { name: 'Run settings' })).toContainText('lies outside the project');
-  await button(page, 'Use the detected .env').click();
-  await button(page, 'Save').click();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('status').filter({ hasText: 'Saved' })).toBeVisible();
+  await openTab(page, 'Flows');
   await expect(region(page, 'What will run')).toContainText('echo set up > ready');
   expect(world.read('.ralph/config.yaml')).toBe(
     '# Ours\nmax_parallel: 2\ntimeoutMs: 120000\nprojectContext: Prices are in pence.\nsetupCommand: echo set up > ready\n',

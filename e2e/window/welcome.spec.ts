@@ -29,7 +29,7 @@ test('a newcomer gets an agent, git, a repository and a check, and the run outli
   // A computer with the usual tools, but no git, npm or agent.
   const bin = join(world.dir, 'bin');
   mkdirSync(bin);
-  for (const name of ['sh', 'env', 'cat', 'cp', 'dirname', 'sleep'])
+  for (const name of ['sh', 'env', 'cat', 'cp', 'mv', 'rm', 'dirname', 'sleep'])
     symlinkSync(which.sync(name, { path: '/usr/bin:/bin' }), join(bin, name));
   const git = `it's ${SECRET}/my-git`;
   world.write({ 'bin/npm': NPM, [git]: `#!/bin/sh\nexec ${which.sync('git')} "$@"\n` }, world.dir);
@@ -66,6 +66,9 @@ test('a newcomer gets an agent, git, a repository and a check, and the run outli
   await app.willPick(world.project);
   await button(page, 'Open a folder').click();
   await expect(page.getByRole('note').first()).toContainText('Git is not installed');
+  await expect(region(page, 'What will run')).toContainText(
+    /Work in my folder itself.*Without Git, this is the only way/,
+  );
   await app.willPick(join(world.project, 'README.md'));
   await button(page, 'Choose the program…').click();
   await expect(page.getByText('README.md is not a program.').first()).toBeVisible();
