@@ -53,7 +53,7 @@ export const runs = {
   recover: oc.input(inItem),
   /** Copies the files that an item made and no commit holds into the project folder. */
   copyLeftOut: oc.input(inItem),
-  /** Takes back all that a halted run made: what it delivered with one new commit, the rest as `discard` does. */
+  /** Takes back what a halted run delivered, with one new commit. One that delivered nothing is discarded. */
   undo: oc.input(inRun),
   /** Resumes a run that kept to its own branch, to add its work to the person's. */
   add: oc.input(inRun),

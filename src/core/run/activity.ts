@@ -12,7 +12,7 @@ import { visitLimit } from './routes';
 import { type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
 import { summarise } from './summary';
 import { countWords, durationWords, statusWords, toolWords, waitWords } from './words';
-import { stillLeftOut, targetOf } from './work';
+import { isPrivate, stillLeftOut, targetOf } from './work';
 
 /** One line of progress, the same in the window's feed and on the command line. */
 export interface Activity {
@@ -77,14 +77,18 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     case 'run-branched':
       return [{ tone: 'info', text: `Branched here. The work lands on ${event.branch}` }];
     case 'delivery-chosen':
-      return event.deliver === 'merge' ? [{ tone: 'info', text: `Adding the work to ${targetOf(after)}` }] : [];
+      return event.deliver === 'merge'
+        ? [{ tone: 'info', text: `Adding the work to ${isPrivate(after) ? 'your folder' : targetOf(after)}` }]
+        : [];
     case 'items-unticked':
       return event.items.map((key) => ({
         tone: 'info',
         text: `${itemLabel(itemOf(after, key))} was unticked, so it runs again`,
       }));
     case 'run-undone':
-      return [{ tone: 'info', text: `Undone by commit ${event.commit.slice(0, 7)}` }];
+      return [{ tone: 'info', text: isPrivate(after) ? 'Undone' : `Undone by commit ${event.commit.slice(0, 7)}` }];
+    case 'run-discarded':
+      return event.isCleared ? [{ tone: 'info', text: 'Discarded' }] : [];
     case 'loop-completed':
       return [{ tone: 'info', text: `${loopOf(after.spec.flow, event.loop).name} is complete, going by its own word` }];
     case 'warned':
@@ -137,6 +141,12 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
     case 'landed': {
       const { commits = [], stat = '', branch = targetOf(state) } = event.landing ?? {};
       if (commits.length === 0) return undefined;
+      if (isPrivate(state))
+        return {
+          tone: 'good',
+          text: branch === state.spec.branch ? 'Kept apart' : 'Saved in your folder',
+          detail: stat,
+        };
       const detail = [...commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`), stat].join('\n');
       return {
         tone: 'good',
@@ -162,7 +172,8 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
         ? { tone: 'info', text: 'Its experiments do not land', detail: `They are kept in git as ${event.ref}` }
         : undefined;
     case 'shelved':
-      return event.branch ? { tone: 'info', text: `Its work is kept on the branch ${event.branch}` } : undefined;
+      if (!event.branch) return undefined;
+      return { tone: 'info', text: `Its work is kept${isPrivate(state) ? '' : ` on the branch ${event.branch}`}` };
     default:
       return undefined;
   }

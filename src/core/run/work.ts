@@ -67,6 +67,11 @@ export function worksApart(state: RunState, item: Item): boolean {
   return state.deliver !== 'in-place' && !loopOf(state.spec.flow, item.loop).classic;
 }
 
+/** The folder has no repository, so branches and commits mean nothing to the person. */
+export function isPrivate({ spec }: RunState): boolean {
+  return spec.repository?.gitDir !== undefined;
+}
+
 /** The person's branch. */
 export function targetOf({ spec, target }: RunState): string {
   return target ?? spec.repository?.branch ?? '';
@@ -89,17 +94,14 @@ export function queueTip({ items }: RunState): string | undefined {
 
 /** Some of its work is on branches of its own, and not on the person's. */
 export function hasWorkApart(state: RunState): boolean {
-  return hasQueue(state) || state.items.some((item) => item.branch);
+  return !state.isCleared && (hasQueue(state) || state.items.some((item) => item.branch));
 }
 
 /** The branch that has the run's work, if it has one. */
 export function branchWithWork(state: RunState): string | undefined {
-  if (
-    state.deliver === 'in-place' ||
-    (state.spec.repository?.gitDir && !hasQueue(state)) ||
-    state.spec.flow.loops.every((loop) => loop.classic)
-  )
+  if (state.deliver === 'in-place' || isPrivate(state) || state.spec.flow.loops.every((loop) => loop.classic))
     return undefined;
+  if (state.isCleared) return targetOf(state);
   const isAhead =
     hasQueue(state) || state.items.some((item) => item.question?.kind === 'edits' && item.phase === 'merge');
   return isAhead ? state.spec.branch : destinationOf(state);

@@ -3,7 +3,7 @@ import { LEFT_OUT_WORDS } from '../../core/run/holds';
 import { type Item, isSettled, PROJECT_SLOT, type Question, type RunState } from '../../core/run/state';
 import { blockedItems, isProven, summarise } from '../../core/run/summary';
 import { costWords, countWords, dollarWords, durationWords, statusWords } from '../../core/run/words';
-import { stillLeftOut } from '../../core/run/work';
+import { isPrivate, stillLeftOut } from '../../core/run/work';
 import { documentsOf } from '../engine/views/flow-files';
 import { leftOutFolder } from '../workspace/places';
 import { indented } from './terminal';
@@ -41,12 +41,14 @@ export function closingSummary(state: RunState, runFolder: string): string {
   return [
     figures.filter(Boolean).join(' · '),
     ...[...proofs].map((command) => `Passed: ${command}`),
-    ...state.items.flatMap((item) => item.commits).map(({ id, subject }) => `Landed: ${id.slice(0, 7)} ${subject}`),
+    ...state.items
+      .flatMap((item) => item.commits)
+      .map(({ id, subject }) => `Landed: ${isPrivate(state) ? '' : `${id.slice(0, 7)} `}${subject}`),
     ...state.items.flatMap((item) => leftOutLines(item, runFolder)),
     run.awaitsAdding &&
-      `The work is on the branch ${state.spec.branch}. To add it to your project: ralph-studio resume ${run.id} --deliver merge`,
+      `The work is ${isPrivate(state) ? 'kept apart' : `on the branch ${state.spec.branch}`}. To add it to your project: ralph-studio resume ${run.id} --deliver merge`,
     ...documentsOf(state).map(({ path }) => `Written: ${path}`),
-    ...state.items.flatMap(whatIsLeft),
+    ...state.items.flatMap((item) => whatIsLeft(item, isPrivate(state))),
     blocked > 0 && `${countWords(blocked, 'task')} cannot start until that is done.`,
     run.overBudget && `The run's budget of ${dollarWords(state.settings.runBudgetUsd)} is used up.`,
     run.resumable &&
@@ -62,7 +64,7 @@ function leftOutLines(item: Item, runFolder: string): string[] {
   return lines.length ? [...shown, `What was left out is kept in ${leftOutFolder({ runFolder, item })}`] : [];
 }
 
-function whatIsLeft(item: Item): string[] {
+function whatIsLeft(item: Item, hasNoBranches: boolean): string[] {
   const problem = item.question?.text ?? item.trouble;
   const output = item.question ? item.question.output : item.evidence?.output;
   const lines = problem && !isSettled(item) ? [`${itemLabel(item)}: ${problem}`] : [];
@@ -74,7 +76,10 @@ function whatIsLeft(item: Item): string[] {
       indented(`${at + 1}. ${title}\n${text}${tradeoffs && `\nTrade-offs: ${tradeoffs}`}`),
     ),
   );
-  if (item.branch) lines.push(`The unlanded work of "${item.title}" is on the branch ${item.branch}`);
+  if (item.branch)
+    lines.push(
+      `The unlanded work of "${item.title}" is ${hasNoBranches ? 'kept with the run' : `on the branch ${item.branch}`}`,
+    );
   if (item.slot === PROJECT_SLOT && !item.question)
     lines.push('Any changes made so far are in the project folder, uncommitted.');
   return lines;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LIMITS } from '../../core/limits';
 import { readText } from '../system/files';
 import type { Runner } from '../system/pty';
-import type { Recording } from '../workspace/places';
+import type { Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';
 import type { Person } from './person';
 
@@ -10,7 +10,7 @@ import type { Person } from './person';
 export type Echo = (text: string) => void;
 
 /** What a step needs in order to act. Steps report what happened; they never decide what comes next. */
-export interface StepContext extends WorkContext, Recording {
+export interface StepContext extends WorkContext, Stepping {
   /** The project's `.env` files, whose secrets are masked. */
   envFiles: string[];
   runner: Runner;
@@ -18,8 +18,6 @@ export interface StepContext extends WorkContext, Recording {
   echo?: Echo;
   /** Aborted when the run is stopped, when the person takes the turn over, and once the step has ended. */
   signal: AbortSignal;
-  /** Lets work that nobody waits for finish before the run lets go. */
-  inBackground(work: Promise<void>): void;
 }
 
 export function sessionFolder(runFolder: string, session: number): string {

@@ -6,6 +6,7 @@ import type { Environment } from '../system/environment';
 import { inspectRepository } from '../system/git/inspect';
 import { status } from '../system/git/status';
 import { localFiles } from '../workspace/copies';
+import { isSecret } from '../workspace/file-kinds';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository } from '../workspace/private-repository';
 import { detectSetup } from '../workspace/setup';
@@ -18,8 +19,12 @@ export async function readTaskSetup(home: string, project: string, env: Environm
     privateRepository(projectHome(home, project), project);
   const { root, prefix } = repository;
   // A private repository is made by the first run.
-  const { ignored } = await status(checkoutOfRepository(repository, env), 'folders').catch(() => ({ ignored: [] }));
-  const files = localFiles(root, prefix, ignored).map((file) => ({
+  const { ignored, dirty } = await status(checkoutOfRepository(repository, env)).catch(() => ({
+    ignored: [],
+    dirty: [],
+  }));
+  const secrets = dirty.filter(({ path, isNew }) => isNew && isSecret(root, path)).map(({ path }) => path);
+  const files = localFiles(root, prefix, [...secrets, ...ignored]).map((file) => ({
     ...file,
     path: posix.relative(`/${prefix}`, `/${file.path}`),
   }));

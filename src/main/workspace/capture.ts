@@ -1,5 +1,5 @@
 // Takes what a turn has made out of its worktree. A record there says how, so that after a crash whoever comes next can.
-import { existsSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -18,8 +18,8 @@ import {
   enginePaths,
   type ItemContext,
   leftOutFolder,
-  type Recording,
   type Seat,
+  type Stepping,
   seatAt,
   seatCheckout,
   seatOf,
@@ -75,7 +75,7 @@ export async function openTurn(context: WorkContext, session: number): Promise<v
 }
 
 /** Undefined if no turn is open in this worktree, or if it has vanished. */
-export async function closeTurn(home: string, env: Environment): Promise<Captured | undefined> {
+async function closeTurn(home: string, env: Environment): Promise<Captured | undefined> {
   const turn = readRecord<OpenTurn>(turnPath(home));
   if (!turn) return undefined;
   const isThere = isIntact(turn.seat) && existsSync(storeFolder(turn.runFolder));
@@ -85,8 +85,17 @@ export async function closeTurn(home: string, env: Environment): Promise<Capture
   return captured;
 }
 
-/** The same for the turn that has just ended, whose agent may have cleaned away what the checks need. */
-export async function closeOwnTurn(context: WorkContext & Recording): Promise<Findings | undefined> {
+/** Frees a worktree for somebody else. Files that cannot be taken as a snapshot go to their run as they are. */
+export async function vacate(home: string, env: Environment): Promise<void> {
+  await closeTurn(home, env).catch(() => {
+    const turn = readRecord<OpenTurn>(turnPath(home));
+    if (turn) renameSync(turn.seat.root, join(turn.runFolder, `unsaved-turn-${turn.session}`));
+    rmSync(turnPath(home), { force: true });
+  });
+}
+
+/** Closes the turn that has just ended, whose agent may have cleaned away what the checks need. */
+export async function closeOwnTurn(context: WorkContext & Stepping): Promise<Findings | undefined> {
   const seat = seatOf(context);
   const captured = await closeTurn(seat.home, context.env);
   if (!captured) return undefined;

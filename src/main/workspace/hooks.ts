@@ -8,22 +8,13 @@ import { destinationOf, type Work } from '../../core/run/work';
 import { logOf, treeOf } from '../system/git/commits';
 import { revision } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import {
-  changedPaths,
-  differences,
-  entriesOnDisk,
-  indexInfo,
-  setEntries,
-  sideOf,
-  snapshot,
-  stagedDifferences,
-} from '../system/git/trees';
+import { changedPaths, entriesOnDisk, snapshot, stagedDifferences } from '../system/git/trees';
 import { sortNewFiles } from './file-kinds';
-import { layRepository } from './own-repository';
+import { layRepository, setHead } from './own-repository';
 import { enginePaths, seatOf, workCheckout } from './places';
 import { readRecord, writeRecord } from './records';
 import type { WorkContext } from './survey';
-import { noteOtherHead, noteUse, show } from './worktree';
+import { noteOtherHead, noteUse, show, unstage } from './worktree';
 
 /** Runs git in a terminal at the worktree's root. Gives what it printed, and the outcome of the step if it had to be ended. */
 export type HookRunner = (args: string[], cwd: string) => Promise<{ output: string; ended?: Outcome }>;
@@ -76,9 +67,9 @@ export async function runHooks(
   await show(context, work);
   noteUse(seat);
   noteOtherHead(seat);
-  layRepository(context, await context.survey(), seat, { branch: destinationOf(context.state), commit: parent });
-  const unstaged = await differences(engine, work.files, files);
-  await setEntries(own, indexInfo(sideOf(unstaged, 'after'), parent));
+  layRepository(context, await context.survey(), seat, parent);
+  setHead(seat, destinationOf(context.state), parent);
+  const edited = await unstage(context, work.files, files);
   const messageFile = join(seat.root, MESSAGE_FILE);
   writeFileSync(messageFile, `${message}\n`);
 
@@ -91,11 +82,7 @@ export async function runHooks(
 
   const mended = {
     ...work,
-    files: await filesAfter(
-      context,
-      attempt,
-      unstaged.map(({ path }) => path),
-    ),
+    files: await filesAfter(context, attempt, edited),
   };
   if (made) return { work: mended, message: made.message };
   // Git writes this file once the hook before it has passed.

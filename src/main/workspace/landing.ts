@@ -1,5 +1,5 @@
 import type { Landing, Outcome } from '../../core/run/events';
-import { destinationOf, hasQueue, resolvedAs, type Work } from '../../core/run/work';
+import { destinationOf, hasQueue, headOf, resolvedAs, type Work } from '../../core/run/work';
 import { publish, statBetween } from '../system/git/commits';
 import { branchTip, checkoutOf, updateRefs } from '../system/git/refs';
 import { differences, type Entries, sideOf } from '../system/git/trees';
@@ -48,13 +48,18 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
   const isOwnInUse = (await checkoutOf(store, own)) !== undefined;
   // While earlier work waits on the run's branch, that stays as it is.
   const follows = !isOwnInUse && (branch === own ? isRunBranchLoose(state) : !hasQueue(state));
-  await publish(store, [commit, `^${work.base}`], follows ? `refs/heads/${own}` : '');
+  // Git may collect them while no ref has them, so a later attempt copies them again.
+  await published(context, work).finally(() => {
+    copied = undefined;
+  });
+  const point = (): Promise<void> => updateRefs(projectCheckout(context), [[`refs/heads/${own}`, commit]]);
   if (branch === own && !isOwnInUse) {
-    if (![work.base, commit].includes((await branchTip(store, own)) ?? work.base)) return { result: 'moved' };
-    await updateRefs(projectCheckout(context), [[`refs/heads/${own}`, commit]]);
+    if (!follows && ![work.base, commit].includes((await branchTip(store, own)) ?? work.base))
+      return { result: 'moved' };
+    await point();
     return { result: 'done' };
   }
-  return deliver(store, {
+  const delivery = {
     branch,
     from: work.base,
     to: commit,
@@ -63,7 +68,27 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
     admitted: await admittedEdits(context, work),
     keepsMine: resolvedAs(item, 'keep-mine'),
     takesTheirs: resolvedAs(item, 'take-theirs'),
-  });
+  };
+  const [delivered, pointed] = await Promise.allSettled([deliver(store, delivery), follows && point()]);
+  if (delivered.status === 'rejected') throw delivered.reason;
+  if (pointed.status === 'rejected' && delivered.value.result !== 'done') throw pointed.reason;
+  return delivered.value;
+}
+
+/** The last work that was copied to the person's repository. Landing is serial, so one is enough. */
+let copied: { key: string; done: Promise<void> } | undefined;
+
+/** Gives the person's repository the item's commits, under no ref. Begun during the last checks, it holds up no landing. */
+export function published(context: ItemContext, work: Work): Promise<void> {
+  const key = `${context.runFolder} ${headOf(work)}`;
+  if (copied?.key !== key) {
+    const mine = { key, done: publish(storeCheckout(context), [headOf(work), `^${work.base}`]) };
+    mine.done.catch(() => {
+      if (copied === mine) copied = undefined;
+    });
+    copied = mine;
+  }
+  return copied.done;
 }
 
 async function admittedEdits(context: ItemContext, { base, commits }: Work): Promise<Entries> {

@@ -1,9 +1,9 @@
 // A worktree's repository is its own. It has the person's history, settings and hooks, but no stash, ref or setting that
 // is made in it reaches theirs, as it would from a worktree that git links to them.
-import { cpSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quotedValue } from '../system/git/config';
-import { commonFolderOf } from '../system/git/refs';
+import { commonFolderOf, unfinishedOperation } from '../system/git/refs';
 import { projectCheckout, type RunContext, type Seat, storeFolder } from './places';
 import type { Survey } from './survey';
 
@@ -12,6 +12,8 @@ const INHERITED = ['info/exclude', 'info/attributes', 'shallow', 'git-crypt'];
 
 function put(folder: string, name: string, text: string): void {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
+  // Some file systems sync a file that is written over.
+  rmSync(join(folder, name), { force: true });
   writeFileSync(join(folder, name), text);
 }
 
@@ -41,30 +43,23 @@ export function layEngineRepository(context: RunContext, survey: Survey, { home 
 }
 
 export function setEngineHead({ home }: Seat, commit: string): void {
-  put(join(home, 'git'), 'HEAD', `${commit}\n`);
+  const head = join(home, 'git', 'HEAD');
+  // In place and at its full length, so that whoever is looking at the worktree never finds it missing or empty.
+  writeFileSync(head, `${commit}\n`, { flag: existsSync(head) ? 'r+' : 'w' });
 }
 
 export function engineIndex({ home }: Seat): string {
   return join(home, 'git', 'index');
 }
 
-/** The one that agents, checks and hooks find, made anew: on `branch`, at `commit`, with the files as they are staged. */
-export function layRepository(
-  context: RunContext,
-  survey: Survey,
-  seat: Seat,
-  { branch, commit }: { branch: string; commit: string },
-): void {
+/** The one that agents, checks and hooks find, made anew. It still needs a head. */
+export function layRepository(context: RunContext, survey: Survey, seat: Seat, anyCommit: string): void {
   const folder = join(seat.root, '.git');
   const theirs = commonFolderOf(projectCheckout(context));
   rmSync(folder, { recursive: true, force: true });
-  lay(context, survey, folder, commit);
+  lay(context, survey, folder, anyCommit);
   put(folder, 'objects/info/alternates', `${storeFolder(context.runFolder)}\n`);
   put(folder, 'packed-refs', [...survey.refs].map(([name, id]) => `${id} ${name}\n`).join(''));
-  put(folder, `refs/heads/${branch}`, `${commit}\n`);
-  put(folder, 'HEAD', `ref: refs/heads/${branch}\n`);
-  // Git replaces an index and never writes into it. A copy would lose the time by which it knows what to look at again.
-  linkSync(engineIndex(seat), join(folder, 'index'));
   if (existsSync(join(theirs, 'hooks'))) {
     const filter = (path: string): boolean => !path.endsWith('.sample');
     cpSync(join(theirs, 'hooks'), join(folder, 'hooks'), {
@@ -73,6 +68,24 @@ export function layRepository(
       filter: (path) => filter(path) && existsSync(path),
     });
   }
+}
+
+/** Puts that repository on `branch`, at `commit`, with the files staged as they are. */
+export function setHead(seat: Seat, branch: string, commit: string): void {
+  const folder = join(seat.root, '.git');
+  put(folder, `refs/heads/${branch}`, `${commit}\n`);
+  put(folder, 'HEAD', `ref: refs/heads/${branch}\n`);
+  // By an index's own time, git knows which files to look at again.
+  cpSync(engineIndex(seat), join(folder, 'index'), { preserveTimestamps: true });
+}
+
+/** It has a head, and nothing that was begun in it is half done. */
+export function isInOrder({ root }: Seat): boolean {
+  return (
+    existsSync(join(root, '.git', 'HEAD')) &&
+    !unfinishedOperation({ cwd: root, env: {} }) &&
+    !existsSync(join(root, '.git', 'index.lock'))
+  );
 }
 
 /** Lets whoever works in this worktree see where a branch of the person's has got to. */

@@ -24,9 +24,11 @@ export interface ItemContext extends RunContext {
   item: Item;
 }
 
-export interface Recording {
+export interface Stepping {
   /** Journals what happens while the step lasts. */
   record(fact: Fact): void;
+  /** Lets work that nobody waits for finish before the run lets go. */
+  inBackground(work: Promise<void>): void;
 }
 
 const FALLBACK_IDENTITY = {

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../system/environment';
 import { bytesIn } from '../system/files';
-import { closeTurn } from './capture';
+import { vacate } from './capture';
 import { poolFolder } from './places';
 import { readRecord, writeRecord } from './records';
 
@@ -35,7 +35,7 @@ export async function keptWorktrees(projectHome: string, since: number): Promise
 
 /** Only while no run is going in its project. What a crash left in it goes to its run first. */
 export async function removeWorktree(home: string, env: Environment): Promise<void> {
-  await closeTurn(home, env);
+  await vacate(home, env);
   // Without this, whatever a crash leaves of the rest is not taken for a worktree.
   await rm(join(home, 'git'), { recursive: true, force: true });
   await rm(home, { recursive: true, force: true, maxRetries: 3 });

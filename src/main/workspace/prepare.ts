@@ -8,7 +8,7 @@ import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
 import { branchTip } from '../system/git/refs';
 import { entriesAt, snapshot } from '../system/git/trees';
-import { closeTurn, rescueTurn } from './capture';
+import { rescueTurn, vacate } from './capture';
 import { rescueCommit } from './hooks';
 import { projectCheckout, seatOf, storeCheckout } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
@@ -28,7 +28,7 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
   const rescued = await rescueTurn(context);
   await rescueCommit(context);
   // Another run's, or another item's, that a crash has left open here.
-  await closeTurn(seatOf(context).home, context.env);
+  await vacate(seatOf(context).home, context.env);
 
   const earlier = rescued?.work ?? item.work;
   const store = storeCheckout(context);

@@ -9,7 +9,7 @@ import { mergeCommits } from '../system/git/merge';
 import { revision } from '../system/git/refs';
 import { covers } from '../system/git/status';
 import { changedPaths } from '../system/git/trees';
-import { enginePaths, type Recording, storeCheckout } from './places';
+import { enginePaths, type Stepping, storeCheckout } from './places';
 import type { WorkContext } from './survey';
 
 /** The files with the commits that the agent's own repository has been moved off, by a reset or a switch. */
@@ -22,7 +22,7 @@ export async function withCommitsPutBack(engine: Checkout, env: Environment, wor
 }
 
 /** The work with their uncommitted edits laid over it again. Their folder keeps those, so the checks have to see them. */
-export async function withEditsPutBack(context: WorkContext & Recording, work: Work): Promise<Work> {
+export async function withEditsPutBack(context: WorkContext & Stepping, work: Work): Promise<Work> {
   const isEngines = covers(enginePaths(context.state));
   const edited = new Set((await context.survey()).edits?.paths.filter((path) => !isEngines(path)));
   const [store, head, { start, files }] = [storeCheckout(context), headOf(work), work];

@@ -5,13 +5,14 @@ import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run
 import { commitTree, patchBetween } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
 import { indexInfo, setEntries } from '../system/git/trees';
-import { seatOf, storeCheckout, workOf } from './places';
+import { published } from './landing';
+import { type Stepping, seatOf, storeCheckout, workOf } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { type WorkContext, withEdits } from './survey';
 import { show } from './worktree';
 
-export async function replay(context: WorkContext): Promise<Outcome> {
+export async function replay(context: WorkContext & Stepping): Promise<Outcome> {
   const { state, item } = context;
   const work = workOf(context);
   const isOwnBranch = destinationOf(state) === state.spec.branch;
@@ -53,7 +54,10 @@ export async function replay(context: WorkContext): Promise<Outcome> {
   const start = await withEdits(store, survey, head);
   const moved = { base: target, commits, start, files: start };
   const isStale = commits.length > 0 && checksFor(state, { ...item, phase: 'recheck' }).length > 0;
-  if (isStale) await show(context, moved);
+  if (isStale) {
+    context.inBackground(published(context, moved).catch(() => undefined));
+    await show(context, moved);
+  }
   return { type: 'merged', head, target, work: moved, isStale, setup: isStale ? setupDue(context) : undefined };
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Problem } from '../../core/problem';
 import type { Outcome } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
-import { branchWithWork, destinationOf, hasQueue, queueTip, targetOf } from '../../core/run/work';
+import { destinationOf, hasQueue, queueTip, targetOf } from '../../core/run/work';
 import { isAncestor } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import {
@@ -76,7 +76,7 @@ export async function tidyBranches(context: RunContext, isDiscarded = false): Pr
   const refs = await listRefs(project, [own, `${own}-*`, witnessRef(state)]);
   const finished = state.items.filter((item) => isDiscarded || item.status === 'done');
   const spare = finished.map((item) => branchOf({ state, item }));
-  if (isDiscarded || branchWithWork(state) !== state.spec.branch) spare.push(state.spec.branch);
+  if (isDiscarded || (state.deliver !== 'branch' && !hasQueue(state))) spare.push(state.spec.branch);
 
   const gone: [string][] = refs.has(witnessRef(state)) ? [[witnessRef(state)]] : [];
   for (const branch of spare) {

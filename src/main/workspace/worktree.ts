@@ -7,10 +7,18 @@ import { amidChanges } from '../system/files';
 import type { Checkout } from '../system/git/git';
 import { branchTip } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import { restore, trackedPaths } from '../system/git/trees';
+import { differences, indexInfo, restore, setEntries, sideOf, trackedPaths } from '../system/git/trees';
 import { copyOver } from './copies';
 import { sortNewFiles } from './file-kinds';
-import { engineIndex, layEngineRepository, layRepository, mirrorBranch, setEngineHead } from './own-repository';
+import {
+  engineIndex,
+  isInOrder,
+  layEngineRepository,
+  layRepository,
+  mirrorBranch,
+  setEngineHead,
+  setHead,
+} from './own-repository';
 import { branchOf, leftOutFolder, projectCheckout, repositoryOf, type Seat, seatOf, workCheckout } from './places';
 import { madeBySetup } from './set-up';
 import { fillSubmodules } from './submodules';
@@ -54,7 +62,7 @@ export async function occupy(context: WorkContext, work: Work): Promise<void> {
   await copyLocalFiles(context, survey.copies);
   for (const { path } of context.item.leftOut)
     await copyOver(join(leftOutFolder(context), path), join(seat.root, path), true);
-  await setHead(context, work);
+  await arrange(context, work);
 }
 
 export async function copyLocalFiles(context: WorkContext, paths: string[]): Promise<void> {
@@ -81,7 +89,7 @@ export async function show(context: WorkContext, work: Work): Promise<void> {
     if (hasOtherModules) await fillSubmodules(workCheckout(context), repositoryOf(context.state).root, context.env);
   }
   if (known.get(seat.home)?.head !== headFor(work) || !existsSync(join(seat.root, '.git', 'HEAD')))
-    await setHead(context, work);
+    await arrange(context, work);
 }
 
 /** During a conflict the markers are in the head too, so that a reset cannot pass for a resolution. */
@@ -89,11 +97,21 @@ function headFor(work: Work): string {
   return work.unmerged?.marked ?? headOf(work);
 }
 
-async function setHead(context: WorkContext, work: Work): Promise<void> {
-  const [seat, destination] = [seatOf(context), destinationOf(context.state)];
-  layRepository(context, await context.survey(), seat, { branch: branchOf(context), commit: headFor(work) });
+/** As in the person's folder, whatever is not committed is not staged either. */
+async function arrange(context: WorkContext, work: Work): Promise<void> {
+  const [seat, destination, head] = [seatOf(context), destinationOf(context.state), headFor(work)];
+  if (!known.get(seat.home)?.head || !isInOrder(seat)) layRepository(context, await context.survey(), seat, head);
+  setHead(seat, branchOf(context), head);
+  await unstage(context, work.files, head);
   mirrorBranch(seat, destination, (await branchTip(projectCheckout(context), destination)) ?? work.base);
-  known.set(seat.home, { ...known.get(seat.home), head: headFor(work) });
+  known.set(seat.home, { ...known.get(seat.home), head });
+}
+
+/** Turns the index that agents see from one snapshot into another, and gives the paths that differ. */
+export async function unstage(context: WorkContext, from: string, to: string): Promise<string[]> {
+  const entries = sideOf(await differences(workCheckout(context), from, to), 'after');
+  await setEntries({ cwd: seatOf(context).root, env: context.env }, indexInfo(entries, to));
+  return [...entries.keys()];
 }
 
 /** True if a submodule's commit has changed. */
