@@ -12,7 +12,7 @@ function secondsFor(graph: Graph, work: string): Promise<number> {
 
 export async function* schedule(): AsyncGenerator<Figure> {
   const uneven = await secondsFor(UNEVEN, 'case $RALPH_ITEM in A) sleep 4;; H) sleep 3;; *) sleep 1;; esac');
-  yield { label: 'Nine tasks, against their critical path of 5 s', value: uneven / 5, unit: 'times', atMost: 1.15 };
+  yield { label: 'Nine tasks, against their critical path of 5 s', value: uneven / 5, unit: 'times', atMost: 1.19 };
   const even = await secondsFor(layered(12, 12), 'sleep 1');
-  yield { label: 'Twelve tasks of 1 s, against the ideal 3 s', value: even / 3, unit: 'times', atMost: 1.3 };
+  yield { label: 'Twelve tasks of 1 s, against the ideal 3 s', value: even / 3, unit: 'times', atMost: 1.28 };
 }

@@ -1,8 +1,9 @@
 // The person goes on working in their folder, and nothing of theirs moves.
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { run, runFolders, start } from '../support/cli';
+import { journalOf, run, runFolders, start } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
 import { loop, pausedLoop, refsOf, shown } from './delivery';
 import {
@@ -315,7 +316,8 @@ test("an editor's lock on the index is waited out", async () => {
   const engine = await pausedLoop(world);
   world.write({ '.git/index.lock': '' });
   leaveNote(world, 'go');
-  await eventually(() => world.git('log', '--branches=ralph/*', '--format=%s')).toContain('Fix add');
+  await eventually(() => journalOf(world).at(-1).step?.kind).toBe('land');
+  await sleep(500);
   expect(subjects(world)).toEqual(['Start']);
   rmSync(join(world.project, '.git/index.lock'));
   expect([(await engine.finish()).code, subjects(world)]).toEqual([0, ['Fix add', 'Start']]);

@@ -215,7 +215,7 @@ test('a rut and a weakened check are asked about, with a notification unless the
   const cheat = `echo "at work"; await_note go; sed -i '1i process.exit(0)' test.js`;
   await chooseCommandAgent(
     page,
-    world.agent(`case $RALPH_VISIT in 4) ${cheat};; 5) git checkout -q HEAD test.js; ${FIX_SUM};; esac; finish`),
+    world.agent(`case $RALPH_VISIT in 4) ${cheat};; 5) git checkout -q test.js; ${FIX_SUM};; esac; finish`),
   );
   // A display without a window manager gives no window the focus.
   await app.electron.evaluate(({ BrowserWindow }) => {

@@ -21,6 +21,7 @@ import { requireAgents, requireNoGuards, settingsFor } from './settings';
 const UNVERIFIED =
   'No checks were found for this project, so the work will be not verified: only the agent will say that it is done.';
 const IN_PLACE = 'Agents work in your folder itself, one at a time. Nothing is committed, and nothing can be undone.';
+const CLASSIC_IN_PLACE = 'A classic loop works in your folder itself, so its work is not kept apart.';
 
 /** What to do, with which flow and settings. */
 export interface RunRequest extends Pick<RunSpec, 'project' | 'title' | 'flow' | 'presets'> {
@@ -110,7 +111,15 @@ async function specOf(
     project.repository ??
     (needsRecord ? privateRepository(projectHome(studio.home, project.path), project.path) : undefined);
   const id = RunStore.newId();
-  const aboutPlace = isInPlace && project.lack !== 'git' ? [IN_PLACE] : project.notices;
+  const isKeptApart = (overrides.deliver ?? project.settings.deliver) === 'branch';
+  const aboutPlace = [
+    ...(isInPlace && project.lack !== 'git'
+      ? [IN_PLACE]
+      : needsRecord || project.repository || isInPlace
+        ? project.notices
+        : []),
+    ...(isKeptApart && flow.loops.some((loop) => loop.classic) ? [CLASSIC_IN_PLACE] : []),
+  ];
   return {
     id,
     project: project.path,

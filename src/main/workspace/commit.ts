@@ -12,8 +12,9 @@ import { isSecret } from './file-kinds';
 import { type HookRunner, runHooks } from './hooks';
 import { ownChanges } from './own-changes';
 import { leftOutFolder, seatOf, storeCheckout, workCheckout, workOf } from './places';
+import { destinationTip } from './run-branch';
 import type { WorkContext } from './survey';
-import { show } from './worktree';
+import { show, showFiles } from './worktree';
 
 const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/m;
 
@@ -69,12 +70,18 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
     own.files === work.files
       ? id
       : await commitTree(store, work.files, { parents: [id], message: 'Uncommitted edits' });
-  return {
-    type: 'committed',
-    leftOut,
-    isStale,
-    work: { base: work.base, commits: [...earlier, { id, message, stages }], start, files: start },
-  };
+  const committed = { base: work.base, commits: [...earlier, { id, message, stages }], start, files: start };
+  await readyForReplay(context, committed);
+  return { type: 'committed', leftOut, isStale, work: committed };
+}
+
+/** Landing is serial, so an item that will have to be replayed clears up after its checks before its turn comes. */
+async function readyForReplay(context: WorkContext, { base, files }: Work): Promise<void> {
+  const isOvertaken = context.state.items.some(
+    (other) => other !== context.item && other.work && other.phase !== 'turn' && other.status === 'running',
+  );
+  if (!isOvertaken && (await destinationTip(context)) === base) return;
+  await showFiles(context, files);
 }
 
 /** A stage that has committed before, or that has no commit of its own, adds to the last one. */

@@ -28,7 +28,7 @@ import { setAside } from './left-out';
 const PATIENCE_MS = 10_000;
 const PAUSE_MS = 50;
 
-export interface Delivery extends Pick<Advance, 'branch' | 'from' | 'to' | 'reason'> {
+export interface Delivery extends Pick<Advance, 'branch' | 'from' | 'to' | 'follower' | 'reason'> {
   witness?: `refs/${string}`;
   /** The person's own edits that are among the new commits. */
   admitted?: Entries;

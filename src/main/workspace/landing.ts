@@ -15,8 +15,8 @@ export async function land(context: ItemContext, commit: string): Promise<Outcom
   const { state, item } = context;
   const work = workOf(context);
   let branch = destinationOf(state);
-  // Read meanwhile, because every other landing waits for this one.
-  const stat = work.commits.length ? statBetween(storeCheckout(context), work.base, commit).catch(() => '') : '';
+  // Git may collect commits while no ref has them, so a later attempt copies them again.
+  const stat = work.commits.length ? await published(context, work).finally(forget) : '';
   const delivered = work.commits.length ? await move(context, work, commit) : { result: 'done' as const };
 
   if (delivered.result === 'moved') return { type: 'target-moved' };
@@ -38,7 +38,7 @@ export async function land(context: ItemContext, commit: string): Promise<Outcom
   for (const { slot } of state.items)
     if (slot && slot !== item.slot && work.commits.length) mirrorBranch(seatAt(context, slot), branch, commit);
   await dropBranch(context);
-  return { type: 'landed', landing: { ...landingOf(work), branch, stat: await stat } };
+  return { type: 'landed', landing: { ...landingOf(work), branch, stat } };
 }
 
 async function move(context: ItemContext, work: Work, commit: string): Promise<Delivered> {
@@ -48,10 +48,6 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
   const isOwnInUse = (await checkoutOf(store, own)) !== undefined;
   // While earlier work waits on the run's branch, that stays as it is.
   const follows = !isOwnInUse && (branch === own ? isRunBranchLoose(state) : !hasQueue(state));
-  // Git may collect them while no ref has them, so a later attempt copies them again.
-  await published(context, work).finally(() => {
-    copied = undefined;
-  });
   const point = (): Promise<void> => updateRefs(projectCheckout(context), [[`refs/heads/${own}`, commit]]);
   if (branch === own && !isOwnInUse) {
     if (!follows && ![work.base, commit].includes((await branchTip(store, own)) ?? work.base))
@@ -59,36 +55,40 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
     await point();
     return { result: 'done' };
   }
-  const delivery = {
+  const delivered = await deliver(store, {
     branch,
     from: work.base,
     to: commit,
     witness: witnessRef(state),
+    follower: follows ? `refs/heads/${own}` : undefined,
     reason: `Ralph Studio: ${item.title}`,
     admitted: await admittedEdits(context, work),
     keepsMine: resolvedAs(item, 'keep-mine'),
     takesTheirs: resolvedAs(item, 'take-theirs'),
-  };
-  const [delivered, pointed] = await Promise.allSettled([deliver(store, delivery), follows && point()]);
-  if (delivered.status === 'rejected') throw delivered.reason;
-  if (pointed.status === 'rejected' && delivered.value.result !== 'done') throw pointed.reason;
-  return delivered.value;
+  });
+  if (follows && (delivered.result === 'busy' || delivered.result === 'clash')) await point();
+  return delivered;
 }
 
 /** The last work that was copied to the person's repository. Landing is serial, so one is enough. */
-let copied: { key: string; done: Promise<void> } | undefined;
+let copied: { key: string; done: Promise<string> } | undefined;
 
-/** Gives the person's repository the item's commits, under no ref. Begun during the last checks, it holds up no landing. */
-export function published(context: ItemContext, work: Work): Promise<void> {
+/**
+ * Gives the person's repository the item's commits, under no ref, and answers with their size in words. Begun during the
+ * last checks, it holds up no landing.
+ */
+export function published(context: ItemContext, work: Work): Promise<string> {
   const key = `${context.runFolder} ${headOf(work)}`;
   if (copied?.key !== key) {
-    const mine = { key, done: publish(storeCheckout(context), [headOf(work), `^${work.base}`]) };
-    mine.done.catch(() => {
-      if (copied === mine) copied = undefined;
-    });
-    copied = mine;
+    const [store, head] = [storeCheckout(context), headOf(work)];
+    const all = Promise.all([statBetween(store, work.base, head), publish(store, [head, `^${work.base}`])]);
+    copied = { key, done: all.then(([stat]) => stat) };
   }
   return copied.done;
+}
+
+function forget(): void {
+  copied = undefined;
 }
 
 async function admittedEdits(context: ItemContext, { base, commits }: Work): Promise<Entries> {

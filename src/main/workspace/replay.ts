@@ -55,7 +55,12 @@ export async function replay(context: WorkContext & Stepping): Promise<Outcome> 
   const moved = { base: target, commits, start, files: start };
   const isStale = commits.length > 0 && checksFor(state, { ...item, phase: 'recheck' }).length > 0;
   if (isStale) {
-    context.inBackground(published(context, moved).catch(() => undefined));
+    context.inBackground(
+      published(context, moved).then(
+        () => undefined,
+        () => undefined,
+      ),
+    );
     await show(context, moved);
   }
   return { type: 'merged', head, target, work: moved, isStale, setup: isStale ? setupDue(context) : undefined };

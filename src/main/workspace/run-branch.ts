@@ -29,10 +29,10 @@ export function witnessRef({ spec }: RunState): `refs/${string}` {
   return `refs/ralph/${spec.id}/delivered`;
 }
 
-export async function openRunBranch(context: RunContext): Promise<void> {
+export async function openRunBranch(context: RunContext, refs: Map<string, string>): Promise<void> {
   const { state } = context;
   const project = projectCheckout(context);
-  if (await branchTip(project, state.spec.branch)) return;
+  if (refs.has(`refs/heads/${state.spec.branch}`)) return;
   const start = queueTip(state) ?? (await branchTip(project, targetOf(state))) ?? state.tip;
   if (start) await updateRefs(project, [[`refs/heads/${state.spec.branch}`, start]]);
 }

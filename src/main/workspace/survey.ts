@@ -65,8 +65,10 @@ async function takeSurvey(context: RunContext): Promise<Survey> {
   const [{ head, dirty, ignored }, config, refs] = await Promise.all([
     status(project),
     readConfig(project),
-    listRefs(project, ['refs/heads', 'refs/remotes', 'refs/tags', 'refs/replace']),
-    openRunBranch(context),
+    listRefs(project, ['refs/heads', 'refs/remotes', 'refs/tags', 'refs/replace']).then(async (listed) => {
+      await openRunBranch(context, listed);
+      return listed;
+    }),
   ]);
   const isOurs = covers([relativeWithin(root, join(context.runFolder, '../../../..')) || []].flat());
   // Half a merge is not an edit.

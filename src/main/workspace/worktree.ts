@@ -7,7 +7,7 @@ import { amidChanges } from '../system/files';
 import type { Checkout } from '../system/git/git';
 import { branchTip } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import { differences, indexInfo, restore, setEntries, sideOf, trackedPaths } from '../system/git/trees';
+import { differences, indexInfo, restore, SUBMODULE_MODE, setEntries, sideOf, trackedPaths } from '../system/git/trees';
 import { copyOver } from './copies';
 import { sortNewFiles } from './file-kinds';
 import {
@@ -79,17 +79,36 @@ export async function copyLocalFiles(context: WorkContext, paths: string[]): Pro
 /** Makes an occupied worktree hold exactly this work. Whatever a check, a hook or set-up has left there goes. */
 export async function show(context: WorkContext, work: Work): Promise<void> {
   const seat = seatOf(context);
-  if (known.get(seat.home)?.files !== work.files) {
+  await showFiles(context, work.files);
+  if (known.get(seat.home)?.head !== headFor(work) || !existsSync(join(seat.root, '.git', 'HEAD')))
+    await arrange(context, work);
+}
+
+/** The same for the files alone. Where nothing has run since the last time, there is no need to look through them. */
+export async function showFiles(context: WorkContext, files: string): Promise<void> {
+  const [seat, checkout] = [seatOf(context), workCheckout(context)];
+  const shown = known.get(seat.home)?.files;
+  if (shown === files) return;
+  let hasOtherModules: boolean;
+  if (shown) {
+    const changes = await differences(checkout, shown, files);
+    noteUse(seat);
+    setEngineHead(seat, files);
+    await restore(
+      checkout,
+      changes.map(({ path }) => path),
+    );
+    noteFiles(seat, files);
+    hasOtherModules = changes.some(({ after }) => after?.startsWith(SUBMODULE_MODE));
+  } else {
     const spared = [
       ...madeBySetup(seat),
       ...(await context.survey()).copies,
       ...context.item.leftOut.map(({ path }) => path),
     ];
-    const hasOtherModules = await setFiles(context, work.files, spared, false);
-    if (hasOtherModules) await fillSubmodules(workCheckout(context), repositoryOf(context.state).root, context.env);
+    hasOtherModules = await setFiles(context, files, spared, false);
   }
-  if (known.get(seat.home)?.head !== headFor(work) || !existsSync(join(seat.root, '.git', 'HEAD')))
-    await arrange(context, work);
+  if (hasOtherModules) await fillSubmodules(checkout, repositoryOf(context.state).root, context.env);
 }
 
 /** During a conflict the markers are in the head too, so that a reset cannot pass for a resolution. */

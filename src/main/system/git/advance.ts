@@ -7,8 +7,9 @@ export interface Advance {
   branch: string;
   from: string;
   to: string;
-  /** Another ref that is set to `to` at the same moment. */
+  /** Other refs that are set to `to` at the same moment. */
   witness?: string;
+  follower?: string;
   reason: string;
   /** Snapshots of the files as they are and as they are to be. Absent if the branch is not checked out. */
   files?: { before: string; after: string };
@@ -52,7 +53,7 @@ mv -f "$lock" "$dir/index" && trap - EXIT`;
 /** Anything but `done` has changed nothing. */
 export async function advance(
   checkout: Checkout,
-  { branch, from, to, witness, reason, files, edits }: Advance,
+  { branch, from, to, witness, follower, reason, files, edits }: Advance,
 ): Promise<{ result: Advanced; output: string }> {
   const ref = `refs/heads/${branch}`;
   if (edits) for (const side of ['before', 'after'] as const) writeFileSync(`${edits.index}.${side}`, edits[side]);
@@ -64,7 +65,9 @@ export async function advance(
     RALPH_AFTER: files?.after ?? '',
     RALPH_INDEX: edits?.index ?? '',
   };
-  const input = `update ${ref} ${to} ${from}\n${witness ? `update ${witness} ${to}\n` : ''}`;
+  const input = [`${ref} ${to} ${from}`, ...[witness, follower].flatMap((other) => (other ? `${other} ${to}` : []))]
+    .map((line) => `update ${line}\n`)
+    .join('');
   const { code, stderr } = await gitScript(withEnv(checkout, values), 'read-tree', SCRIPT, {
     input,
     expect: [10, 11, 12],

@@ -1,4 +1,5 @@
 import { type Checkout, git, gitScript, gitValue, splitZ, withEnv } from './git';
+import { noteSameFiles } from './known-differences';
 
 export async function isAncestor(checkout: Checkout, older: string, newer: string): Promise<boolean> {
   return (
@@ -26,13 +27,17 @@ export async function existing(checkout: Checkout, names: string[]): Promise<str
 }
 
 /** A commit with the files of `source`. No ref, index or file is touched. */
-export function commitTree(
+export async function commitTree(
   checkout: Checkout,
   source: string,
   { parents, message, isSigned }: { parents: string[]; message: string; isSigned?: boolean },
 ): Promise<string> {
   const args = [...parents.flatMap((parent) => ['-p', parent]), isSigned ? '-S' : '--no-gpg-sign'];
-  return gitValue(checkout, ['commit-tree', ...args, `${source}^{tree}`], { input: `${message.trim()}\n` });
+  const commit = await gitValue(checkout, ['commit-tree', ...args, `${source}^{tree}`], {
+    input: `${message.trim()}\n`,
+  });
+  noteSameFiles(commit, source);
+  return commit;
 }
 
 export interface LoggedCommit {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { commitTree } from './commits';
 import { type Checkout, git, gitValue, splitZ } from './git';
+import { noteDifferences } from './known-differences';
 import { gitFolderOf } from './refs';
 import { covers } from './status';
 import {
@@ -48,7 +49,15 @@ export async function mergeCommits(checkout: Checkout, sides: Sides, options: Me
   // A file that both sides lack may have been moved by one of them.
   const mayBeMoved = news.some(({ before }) => !before) && other.some(({ path, after }) => !after && made.has(path));
   if (mayBeMoved || overlap(own, news) || overlap(news, own)) return mergeContents(checkout, sides, options);
-  return { commit: await snapshot(checkout, ours, sideOf(news, 'after')), conflicts: [], stages: '' };
+  const commit = await snapshot(checkout, ours, sideOf(news, 'after'));
+  const theirPaths = sideOf(other, 'after');
+  noteDifferences(ours, commit, news);
+  noteDifferences(
+    theirs,
+    commit,
+    own.filter(({ path }) => !theirPaths.has(path)),
+  );
+  return { commit, conflicts: [], stages: '' };
 }
 
 function overlap(one: Difference[], other: Difference[]): boolean {

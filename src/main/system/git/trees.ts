@@ -2,8 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { lstatSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Checkout, exactPaths, git, gitValue, splitZ, withEnv } from './git';
+import { knownDifferences, noteDifferences } from './known-differences';
+import { covers } from './status';
 
 export const SUBMODULE_MODE = '160000';
 /** Beyond this, matching each path against the index costs more than going through all of it. */
@@ -19,18 +21,10 @@ export interface Difference {
   after: Entry;
 }
 
-/** The steps of one landing ask the same question several times. */
-const recent = new Map<string, Difference[]>();
-const RECENT = 32;
-
 export async function differences(checkout: Checkout, from: string, to: string): Promise<Difference[]> {
-  if (from === to) return [];
-  const key = `${from} ${to}`;
-  const found = recent.get(key) ?? (await rawDifferences(checkout, ['diff-tree', '-r', from, to]));
-  // Only an id always stands for the same files.
-  if (/^[0-9a-f]{40,64} [0-9a-f]{40,64}$/.test(key)) recent.set(key, found);
-  for (const oldest of recent.keys()) if (recent.size > RECENT) recent.delete(oldest);
-  return found;
+  const changes = knownDifferences(from, to) ?? (await rawDifferences(checkout, ['diff-tree', '-r', from, to]));
+  noteDifferences(from, to, changes);
+  return changes;
 }
 
 /** From a commit to the index. */
@@ -117,7 +111,9 @@ export function writeTree(checkout: Checkout): Promise<string> {
 /** Makes the index and the files match the last commit. They may differ from it only at `paths`, if those are given. */
 export async function restore(checkout: Checkout, paths?: string[]): Promise<void> {
   if (paths?.length === 0) return;
-  if (!paths || paths.length > MANY_PATHS) {
+  // `git restore` cannot put a file in place of a folder.
+  const nests = (all: string[]): boolean => all.map((path) => dirname(path)).some(covers(all));
+  if (!paths || paths.length > MANY_PATHS || nests(paths)) {
     await git(checkout, ['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD']);
     return;
   }

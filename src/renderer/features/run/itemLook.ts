@@ -2,10 +2,10 @@ import { delayOf } from '../../../core/run/chain';
 import type { TurnFailure } from '../../../core/run/events';
 import { type Item, isActive, type Phase, type RunState, type Session, visitOf, waitOf } from '../../../core/run/state';
 import { blockedItems, isProven } from '../../../core/run/summary';
+import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
 import { clockWords } from '../../ui/words';
 import type { GraphTask } from '../graph/TaskGraph';
-import { isPrivate } from './places';
 
 export interface Look {
   status: Status;

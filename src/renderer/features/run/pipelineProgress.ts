@@ -4,10 +4,11 @@ import { visitLimit } from '../../../core/run/routes';
 import { type Item, isSettled, type RunState, visitOf } from '../../../core/run/state';
 import { isProven } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
+import { isPrivate } from '../../../core/run/work';
 import { STATUSES } from '../../ui/Status';
 import { describeStep, type PipelineProgress, type StepKind, type StepProgress, stepsOf } from '../graph/steps';
 import { itemLook } from './itemLook';
-import { isPrivate, placeWords } from './places';
+import { placeWords } from './places';
 
 /** The live state of each step of a run's pipeline. */
 export function pipelineProgress(state: RunState): PipelineProgress {

@@ -1,11 +1,6 @@
 // Where a run's work is, in the person's words.
 import type { Item, RunState } from '../../../core/run/state';
-import { targetOf } from '../../../core/run/work';
-
-/** The folder has no repository. The commits and branches of our private one mean nothing to the person. */
-export function isPrivate({ spec }: RunState): boolean {
-  return spec.repository?.gitDir !== undefined;
-}
+import { isPrivate, targetOf } from '../../../core/run/work';
 
 /** Where the item's landed work is now: "on main", "kept apart". */
 export function placeWords(state: RunState, { queued }: Item): string {

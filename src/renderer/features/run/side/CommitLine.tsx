@@ -1,8 +1,8 @@
 import { FileDiff, GitCommitHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Commit } from '../../../../core/run/events';
+import { isPrivate } from '../../../../core/run/work';
 import { useRunContext } from '../context';
-import { isPrivate } from '../places';
 
 export function CommitLine({ commit, onOpen }: { commit: Commit; onOpen: () => void }): ReactNode {
   const isNamed = !isPrivate(useRunContext().state);

@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { Item } from '../../../../core/run/state';
 import { countWords } from '../../../../core/run/words';
+import { isPrivate } from '../../../../core/run/work';
 import { Few } from '../../../ui/Few';
 import { Section } from '../../../ui/Page';
 import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
 import { useRunContext } from '../context';
-import { isPrivate, placeWords } from '../places';
+import { placeWords } from '../places';
 import { CommitLine } from './CommitLine';
 
 /** The run's commits, and how many of them are in which place. */

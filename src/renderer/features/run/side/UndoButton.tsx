@@ -1,12 +1,11 @@
 import { Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { targetOf } from '../../../../core/run/work';
+import { isPrivate, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { Confirm } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
-import { isPrivate } from '../places';
 
 export function UndoButton(): ReactNode {
   const { state, ref } = useRunContext();

@@ -1,13 +1,13 @@
 import { FileDiff, FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Item } from '../../../../core/run/state';
+import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { Code } from '../../../ui/Output';
 import { toast } from '../../../ui/Toasts';
 import { useRunContext } from '../context';
-import { isPrivate } from '../places';
 
 export function UnlandedWork({ item, branch, onView }: { item: Item; branch: string; onView: () => void }): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();

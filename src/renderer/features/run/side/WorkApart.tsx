@@ -1,12 +1,11 @@
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { summarise } from '../../../../core/run/summary';
-import { hasQueue, hasWorkApart, targetOf } from '../../../../core/run/work';
+import { hasQueue, hasWorkApart, isPrivate, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { useRunContext } from '../context';
-import { isPrivate } from '../places';
 import { DiscardButton } from './DiscardButton';
 
 /** A halted run's work that is not in the person's project, and what they can do with it. */

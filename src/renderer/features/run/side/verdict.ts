@@ -1,7 +1,7 @@
 import { needsBudget } from '../../../../core/run/budget';
 import type { RunState } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
-import { isPrivate } from '../places';
+import { isPrivate } from '../../../../core/run/work';
 
 /** How a halted run ended, in a sentence. */
 export function verdictOf(state: RunState): string {
