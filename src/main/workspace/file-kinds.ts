@@ -15,9 +15,15 @@ const MADE_FOLDER =
   /^(node_modules|bower_components|\.venv|__pycache__|__pypackages__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.tox|\.nox|\.eggs|.+\.egg-info|htmlcov|\.nyc_output|\.next|\.nuxt|\.svelte-kit|\.turbo|\.parcel-cache|\.pnpm-store|\.gradle|\.terraform|\.ipynb_checkpoints)$/;
 const MADE_FILE =
   /^(\.DS_Store|Thumbs\.db|\.coverage(\..+\.\d+.*)?|\.eslintcache|lcov\.info|.+\.(pyc|pyo|tsbuildinfo))$/;
-/** These are build output, caches or scratch where the project ignores them, and may be source where it does not. */
+/** Where the project ignores them, these are build output, caches or scratch. */
 const OUTPUT_FOLDER =
-  /^(dist|build|_build|out|output|target|bin|obj|lib-cov|coverage|te?mp|\.te?mp|logs?|vendor|venv|Pods|DerivedData|test-results|playwright-report|storybook-static|_site|\.output|\.vite|\.yarn|\.angular|\.expo|\.vercel|\.wrangler|\.direnv|\.bundle|\.dart_tool|\.idea|\.vs|.*[cC]ache)$/;
+  /^(_build|lib-cov|\.te?mp|Pods|DerivedData|test-results|playwright-report|storybook-static|_site|\.output|\.vite|\.yarn|\.angular|\.expo|\.vercel|\.wrangler|\.direnv|\.bundle|\.dart_tool|\.idea|\.vs|\..*[cC]ache)$/;
+/** So are these, but deep in the sources a broad ignore rule may have caught a folder that an agent wrote by hand. */
+const OUTPUT_WORD = /^(dist|build|out|output|target|bin|obj|coverage|te?mp|logs?|vendor|venv|.*[cC]ache)$/;
+const SOURCE_FOLDER = /^(src|lib|app|pkg|internal|cmd|scripts)$/;
+const MANIFEST =
+  /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle.*|Makefile|CMakeLists\.txt|.+\.(cs|fs)proj)$/;
+const FIXTURES = /(^|\/)(_*fixtures?_*|testdata)\//;
 const OUTPUT_FILE =
   /^(.*[cC]ache|(junit|coverage|cover)\.\w+|\.pnp\..+|next-env\.d\.ts|(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|Cargo\.lock|uv\.lock)|.+(\.(log|tmp|bak|orig|swp|pid|o|a|so|dylib|dll|exe|class|map|test|out|prof|tgz)|~))$/;
 const COVERAGE_REPORT = /^(lcov.*|clover\.xml|cobertura.*|coverage.*\.(json|xml)|index\.html)$/;
@@ -44,6 +50,7 @@ export function isEnvironment(folder: string): boolean {
 
 function isMadeFolder(root: string, path: string): boolean {
   const [name, folder] = [basename(path), join(root, path)];
+  if (name === 'node_modules' && FIXTURES.test(path)) return false;
   if (MADE_FOLDER.test(name) || isEnvironment(folder) || existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
   if (name !== 'coverage' || !statsOf(folder)?.isDirectory()) return false;
   const names = readdirSync(folder);
@@ -54,7 +61,14 @@ function isMadeFolder(root: string, path: string): boolean {
 export function isOutput(root: string, path: string): boolean {
   const parts = path.split('/');
   const name = parts.pop() ?? '';
-  if (parts.some((part) => MADE_FOLDER.test(part) || OUTPUT_FOLDER.test(part))) return true;
+  const isAmongSources = (parents: string[]): boolean =>
+    parents.some((part) => SOURCE_FOLDER.test(part)) &&
+    !readdirSync(join(root, ...parents)).some((each) => MANIFEST.test(each));
+  const isOutputFolder = (part: string, at: number): boolean =>
+    MADE_FOLDER.test(part) ||
+    OUTPUT_FOLDER.test(part) ||
+    (OUTPUT_WORD.test(part) && !isAmongSources(parts.slice(0, at)));
+  if (parts.some(isOutputFolder)) return true;
   if (!name) return isMadeFolder(root, path);
   return MADE_FILE.test(name) || MADE_FOLDER.test(name) || OUTPUT_FILE.test(name) || isProgram(join(root, path));
 }

@@ -1,6 +1,7 @@
 // A folder with no repository gets one in our data folder, so that it has worktrees, changes and undo like any other.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { VIEW_PATHS, WORKFLOW_PATHS } from '../../core/flow/view-paths';
 import { Problem } from '../../core/problem';
 import type { Repository } from '../../core/run/events';
 import type { Environment } from '../system/environment';
@@ -16,7 +17,12 @@ import { checkoutOfRepository } from './places';
 
 const MOST_FILES = 100_000;
 /** Not even looked through. */
-const IGNORED = ['node_modules/', '.venv/', '__pycache__/'];
+const IGNORED = [
+  'node_modules/',
+  '.venv/',
+  '__pycache__/',
+  ...[...Object.values(VIEW_PATHS), ...WORKFLOW_PATHS.logs].map((path) => `/${path}`),
+];
 /** The files are kept byte for byte, whatever the person's git would make of them. */
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding\n';
 
