@@ -6,7 +6,7 @@ import { headOf, targetOf } from '../../core/run/work';
 import { mergeBase, patchBetween } from '../system/git/commits';
 import { type Checkout, git, gitValue, splitZ } from '../system/git/git';
 import { SUBMODULE_MODE } from '../system/git/trees';
-import { filesSoFar } from './capture';
+import { filesSoFar } from './open-turn';
 import { type ItemContext, projectCheckout, type RunContext, storeCheckout } from './places';
 import { isOfVersion1, oldChange } from './version-1';
 

@@ -1,9 +1,10 @@
 // Files that git does not carry and the project needs. Each worktree gets private copies of them.
-import { constants, existsSync, realpathSync } from 'node:fs';
+import { constants, existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import type { LocalFile } from '../../core/api/models';
 import { ALL_VIEW_PATHS } from '../../core/flow/view-paths';
+import { relativeWithin } from '../system/files';
 import { covers } from '../system/git/status';
 import { statsOf } from '../system/git/trees';
 import { filesUnder, isEnvironment, isOutput } from './file-kinds';
@@ -70,4 +71,27 @@ export async function copyOver(from: string, to: string, asItIs = false): Promis
     },
   });
   return true;
+}
+
+/** A copied link that names a place in the person's folder now names that place in the worktree. */
+export function turnLinksInward(original: string, root: string, path: string): void {
+  for (const link of [...filesUnder(root, path)].map((each) => join(root, each))) {
+    const target = statsOf(link)?.isSymbolicLink() ? readlinkSync(link) : '';
+    const inner = isAbsolute(target) ? relativeWithin(original, target) : undefined;
+    if (inner === undefined) continue;
+    rmSync(link);
+    symlinkSync(join(root, inner), link);
+  }
+}
+
+/** Those of these new files that are private copies, moved out from under their ignore rule. They are still the person's. */
+export function movedCopies(original: string, root: string, copies: string[], added: string[]): string[] {
+  if (added.length === 0) return [];
+  const marksOf = (folder: string, path: string): string[] => {
+    const stats = statsOf(join(folder, path));
+    return [`name ${basename(path)}`, `stamp ${stats?.size} ${Math.round(Number(stats?.mtimeMs))}`];
+  };
+  const gone = copies.flatMap((path) => [...filesUnder(original, path)]).filter((path) => !statsOf(join(root, path)));
+  const marks = new Set(gone.flatMap((path) => marksOf(original, path)));
+  return added.filter((path) => marksOf(root, path).some((mark) => marks.has(mark)));
 }

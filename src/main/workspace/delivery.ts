@@ -1,7 +1,7 @@
 // The only step that touches the person's branch or folder. Their uncommitted edits stay so, on top of the new commit.
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../core/problem';
 import { type Advance, advance } from '../system/git/advance';
@@ -15,6 +15,7 @@ import {
   type Entries,
   entriesAt,
   entriesOnDisk,
+  fileAbove,
   indexInfo,
   SUBMODULE_MODE,
   sideOf,
@@ -22,6 +23,7 @@ import {
   stagedDifferences,
   statsOf,
 } from '../system/git/trees';
+import { filesUnder } from './file-kinds';
 import { setAside } from './left-out';
 
 /** An editor's git holds the lock for a moment now and then. */
@@ -89,12 +91,6 @@ function looksUntouched(root: string, changes: Difference[]): boolean {
     ({ path, before }) =>
       (statsOf(join(root, path)) !== undefined) === (before !== undefined) && !fileAbove(root, path),
   );
-}
-
-function fileAbove(root: string, path: string): string | undefined {
-  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder))
-    if (statsOf(join(root, folder))?.isDirectory() === false) return folder;
-  return undefined;
 }
 
 /** Merges the person's edits to the changed files with the new commit, both as they are on disk and as they are staged. */
@@ -178,12 +174,14 @@ async function planAroundEdits(
 
 /** A folder where a file has to go, or a file where a folder has to, cannot be merged. */
 function requireRoom(root: string, changes: Difference[]): void {
-  const gone = changes.filter(({ after }) => !after).map(({ path }) => path);
+  const gone = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
   for (const { path, before, after } of changes.filter((each) => each.after)) {
     const isFolder =
       statsOf(join(root, path))?.isDirectory() && ![before, after].some((entry) => entry?.startsWith(SUBMODULE_MODE));
-    const obstacle = isFolder && !gone.some((each) => each.startsWith(`${path}/`)) ? path : fileAbove(root, path);
-    if (obstacle && !gone.includes(obstacle))
+    const obstacle = (isFolder ? [...filesUnder(root, path)] : [fileAbove(root, path)]).find(
+      (each) => each && !gone.has(each),
+    );
+    if (obstacle)
       throw new Problem(
         `Your own ${obstacle} stands where the work needs ${path}. Move it aside, then try again.`,
         'conflict',

@@ -11,8 +11,15 @@ test.each([
   ['src/build/steps.js', false],
   ['internal/cache/store.go', false],
   ['config/local.json', false],
+  ['.env.test', false],
+  ['bin/deploy.sh', false],
+  ['output/report.md', false],
+  ['lib/helper.js', false],
+  ['web/lib/index.js', true],
+  ['app/bin/App.properties', true],
+  ['cmake-build-debug/Makefile', true],
 ])('the ignored file %s is output: %s', (path, expected) => {
-  const { project } = makeWorld({ [path]: '', 'app/build.gradle': '' }, { git: false });
+  const { project } = makeWorld({ [path]: '', 'app/build.gradle': '', 'web/tsconfig.json': '' }, { git: false });
   expect(isOutput(project, path)).toBe(expected);
 });
 
@@ -21,6 +28,8 @@ test('new files are committed, left out as secrets, or passed over as made by a 
   const committable = {
     '.env.example': '',
     'src/config.env.ts': '',
+    'data/coverage/regions.csv': '',
+    '.envrc': 'use node',
     'cert.pem': '-----BEGIN CERTIFICATE-----',
     '.npmrc': '//host/:_authToken=$TOKEN',
     'lib/node_modules/vendored/new.js': '',
@@ -28,6 +37,9 @@ test('new files are committed, left out as secrets, or passed over as made by a 
   };
   const secrets = {
     '.env.local': '',
+    '.aws/credentials': '',
+    '.dev.vars': '',
+    'web/.envrc': 'export API_TOKEN=abc',
     'tls.key': '-----BEGIN RSA PRIVATE KEY-----',
     'web/.npmrc': '//host/:_authToken=abc',
   };

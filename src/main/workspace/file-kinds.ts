@@ -17,22 +17,32 @@ const MADE_FILE =
   /^(\.DS_Store|Thumbs\.db|\.coverage(\..+\.\d+.*)?|\.eslintcache|lcov\.info|.+\.(pyc|pyo|tsbuildinfo))$/;
 /** Where the project ignores them, these are build output, caches or scratch. */
 const OUTPUT_FOLDER =
-  /^(_build|lib-cov|\.te?mp|Pods|DerivedData|test-results|playwright-report|storybook-static|_site|\.output|\.vite|\.yarn|\.angular|\.expo|\.vercel|\.wrangler|\.direnv|\.bundle|\.dart_tool|\.idea|\.vs|\..*[cC]ache)$/;
+  /^(_build|lib-cov|\.te?mp|Pods|DerivedData|test-results|playwright-report|storybook-static|_site|\.output|\.vite|\.yarn|\.angular|\.expo|\.vercel|\.wrangler|\.direnv|\.bundle|\.dart_tool|\.idea|\.vs|\.build|cmake-build-.*|staticfiles|\.astro|\.docusaurus|\.nx|\.swc|\.serverless|\..*[cC]ache)$/;
 /** So are these, but deep in the sources a broad ignore rule may have caught a folder that an agent wrote by hand. */
-const OUTPUT_WORD = /^(dist|build|out|output|target|bin|obj|coverage|te?mp|logs?|vendor|venv|.*[cC]ache)$/;
+const OUTPUT_WORD = /^(dist|target|obj|coverage|logs?|venv|.*[cC]ache)$/;
+/** These mostly are, and now and then hold a script or a result that was asked for. */
+const DOUBTFUL_WORD = /^(build|out|te?mp|vendor)$/;
+/** And these are, beside a file of the tool that fills them. */
+const TOOL_FOLDERS: Record<string, RegExp> = {
+  bin: /\.(cs|fs|vb)proj$|^(\.classpath|pom\.xml|build\.gradle.*)$/,
+  deps: /^mix\.exs$/,
+  es: /^(tsconfig.*|\.babelrc.*|babel\.config\..+)$/,
+  lib: /^(tsconfig.*|\.babelrc.*|babel\.config\..+)$/,
+  site: /^mkdocs\.ya?ml$/,
+};
 const SOURCE_FOLDER = /^(src|lib|app|pkg|internal|cmd|scripts)$/;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle.*|Makefile|CMakeLists\.txt|.+\.(cs|fs)proj)$/;
 const FIXTURES = /(^|\/)(_*fixtures?_*|testdata)\//;
 const OUTPUT_FILE =
-  /^(.*[cC]ache|(junit|coverage|cover)\.\w+|\.pnp\..+|next-env\.d\.ts|(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|Cargo\.lock|uv\.lock)|.+(\.(log|tmp|bak|orig|swp|pid|o|a|so|dylib|dll|exe|class|map|test|out|prof|tgz)|~))$/;
+  /^(.*[cC]ache|(junit|coverage|cover)\.\w+|\.pnp\..+|next-env\.d\.ts|(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|Cargo\.lock|uv\.lock|Gemfile\.lock)|_version\.py|.+(\.(log|tmp|bak|orig|swp|pid|o|a|d|aux|so|dylib|dll|exe|class|map|out|prof|tgz)|~))$/;
 const COVERAGE_REPORT = /^(lcov.*|clover\.xml|cobertura.*|coverage.*\.(json|xml)|index\.html)$/;
 const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|cs|php|vue|svelte|md)$/;
 
-const ENV_FILE = /^(\.env(\..+)?|.+\.env)$/i;
+const ENV_FILE = /^(\.(env|dev\.vars)(\..+)?|.+\.env)$/i;
 const EXAMPLE = /(^|[._-])(example|sample|template|dist|defaults?|schema)([._-]|$)|\.(d\.ts|[cm]?[jt]s)$/i;
 const SECRET_FILE =
-  /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
+  /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass|\.pypirc|\.git-credentials|\.?credentials(\.json)?|client_secret.*\.json|.+\.(p12|pfx|jks|keystore))$/i;
 const SECRET_CONTENT = /^-----BEGIN [A-Z ]*PRIVATE KEY|^\s*\{[^}]*"private_key"\s*:\s*"-----BEGIN/;
 
 export function isSecret(root: string, path: string): boolean {
@@ -41,11 +51,21 @@ export function isSecret(root: string, path: string): boolean {
   if (SOURCE.test(name) || !statsOf(join(root, path))?.isFile()) return false;
   const start = readBytes(join(root, path), 0, PEEK_BYTES).toString('latin1');
   if (name === '.npmrc') return /_(auth\w*|password)\s*=\s*[^$\s]/.test(start);
+  if (name === '.envrc') return /(token|secret|key|password)\w*=["']?[^$\s"']/i.test(start);
   return /\.(pem|key)$/i.test(name) ? start.includes('PRIVATE KEY') : SECRET_CONTENT.test(start);
 }
 
 export function isEnvironment(folder: string): boolean {
   return ['pyvenv.cfg', 'conda-meta'].some((name) => existsSync(join(folder, name)));
+}
+
+function holds(folder: string, name: RegExp): boolean {
+  return readdirSync(folder).some((each) => name.test(each));
+}
+
+/** What an agent's own program keeps in a project. */
+export function isAgentsOwn(path: string): boolean {
+  return /(^|\/)\.(claude|codex|gemini|opencode|pi)\/|(^|\/)\.aider/.test(path);
 }
 
 function isMadeFolder(root: string, path: string): boolean {
@@ -54,22 +74,27 @@ function isMadeFolder(root: string, path: string): boolean {
   if (MADE_FOLDER.test(name) || isEnvironment(folder) || existsSync(join(folder, 'CACHEDIR.TAG'))) return true;
   if (name !== 'coverage' || !statsOf(folder)?.isDirectory()) return false;
   const names = readdirSync(folder);
-  return names.some((each) => COVERAGE_REPORT.test(each)) || !names.some((each) => SOURCE.test(each));
+  const isAtTop = !path.replace(/\/$/, '').includes('/') || holds(join(folder, '..'), MANIFEST);
+  return names.some((each) => COVERAGE_REPORT.test(each)) || (isAtTop && !names.some((each) => SOURCE.test(each)));
 }
 
-/** For a path that git ignores: it is a cache, an environment or build output. A folder ends in a slash. */
-export function isOutput(root: string, path: string): boolean {
+/**
+ * For a path that git ignores: it is a cache, an environment or build output. A folder ends in a slash.
+ * With `isStrict`, a doubt counts against it.
+ */
+export function isOutput(root: string, path: string, isStrict = false): boolean {
   const parts = path.split('/');
   const name = parts.pop() ?? '';
   const isAmongSources = (parents: string[]): boolean =>
-    parents.some((part) => SOURCE_FOLDER.test(part)) &&
-    !readdirSync(join(root, ...parents)).some((each) => MANIFEST.test(each));
+    parents.some((part) => SOURCE_FOLDER.test(part)) && !holds(join(root, ...parents), MANIFEST);
   const isOutputFolder = (part: string, at: number): boolean =>
     MADE_FOLDER.test(part) ||
     OUTPUT_FOLDER.test(part) ||
-    (OUTPUT_WORD.test(part) && !isAmongSources(parts.slice(0, at)));
+    (Object.hasOwn(TOOL_FOLDERS, part) && holds(join(root, ...parts.slice(0, at)), TOOL_FOLDERS[part] ?? MANIFEST)) ||
+    ((OUTPUT_WORD.test(part) || (!isStrict && DOUBTFUL_WORD.test(part))) && !isAmongSources(parts.slice(0, at)));
   if (parts.some(isOutputFolder)) return true;
   if (!name) return isMadeFolder(root, path);
+  if (ENV_FILE.test(name)) return false;
   return MADE_FILE.test(name) || MADE_FOLDER.test(name) || OUTPUT_FILE.test(name) || isProgram(join(root, path));
 }
 

@@ -33,6 +33,8 @@ interface Passed {
   message: string;
 }
 
+/** The commit that the hooks see is not yet the one that is delivered, so a hook must not publish it. */
+const NO_PUSH = ['-c', 'url./dev/null/not-pushed-from-a-copy/.pushInsteadOf='];
 const MESSAGE_FILE = join('.git', 'RALPH_MESSAGE');
 
 function passedPath({ runFolder, item }: WorkContext): string {
@@ -74,7 +76,7 @@ export async function runHooks(
   writeFileSync(messageFile, `${message}\n`);
 
   const args = ['commit', '-q', '--allow-empty', '--no-gpg-sign', '--cleanup=whitespace', '-F', messageFile];
-  const { output, ended } = await run(args, seat.root);
+  const { output, ended } = await run([...NO_PUSH, ...args], seat.root);
   const head = await revision(own, 'HEAD');
   const made = head && head !== parent ? (await logOf(own, '-1', head))[0] : undefined;
   // A hook that hangs after the commit has not refused it.

@@ -31,6 +31,10 @@ export interface Stepping {
   inBackground(work: Promise<void>): void;
 }
 
+export function warnOnce({ state, record }: RunContext & Stepping, message: string): void {
+  if (!state.warnings.includes(message)) record({ type: 'warned', message });
+}
+
 const FALLBACK_IDENTITY = {
   GIT_AUTHOR_NAME: 'Ralph Studio',
   GIT_AUTHOR_EMAIL: 'ralph-studio@localhost',
@@ -150,8 +154,14 @@ export function leftOutFolder({ runFolder, item }: Pick<ItemContext, 'runFolder'
 /** What the engine itself writes in the project, from the repository's root. An agent's changes to it are dropped. */
 export function enginePaths(state: RunState): string[] {
   const { flow } = state.spec;
-  const marked = flow.folder ? [flow.folder] : flow.loops.flatMap((loop) => loop.taskFile ?? []);
-  return [...viewPaths(flow), ...marked]
-    .map((path) => repositoryOf(state).prefix + path)
-    .flatMap((path) => [path, stagingPath(path)]);
+  const own = [...viewPaths(flow), ...(flow.folder ? [flow.folder] : [])].map(
+    (path) => repositoryOf(state).prefix + path,
+  );
+  return [...own, ...taskFilePaths(state)].flatMap((path) => [path, stagingPath(path)]);
+}
+
+/** The task files that lie among the project's own, from the repository's root. */
+export function taskFilePaths(state: RunState): string[] {
+  const { folder, loops } = state.spec.flow;
+  return folder ? [] : loops.flatMap(({ taskFile }) => (taskFile ? repositoryOf(state).prefix + taskFile : []));
 }

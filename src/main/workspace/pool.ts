@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../system/environment';
 import { bytesIn } from '../system/files';
-import { vacate } from './capture';
+import { vacate } from './open-turn';
 import { poolFolder } from './places';
 import { readRecord, writeRecord } from './records';
 

@@ -1,24 +1,39 @@
 // An agent may reset, stash or clean away what is the person's, in its copy. That is not its work, and is put back.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { headOf, type Work } from '../../core/run/work';
 import type { Environment } from '../system/environment';
-import { mergeBase } from '../system/git/commits';
+import { isAncestor, mergeBase } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
-import { revision } from '../system/git/refs';
+import { currentBranch, revision } from '../system/git/refs';
 import { covers } from '../system/git/status';
 import { changedPaths } from '../system/git/trees';
-import { enginePaths, type Stepping, storeCheckout } from './places';
+import { enginePaths, type Stepping, storeCheckout, warnOnce } from './places';
 import type { WorkContext } from './survey';
 
-/** The files with the commits that the agent's own repository has been moved off, by a reset or a switch. */
+/**
+ * The files with the commits that the agent's own repository has been moved off, by a reset or a switch, and without
+ * those of the branch that it has switched to.
+ */
 export async function withCommitsPutBack(engine: Checkout, env: Environment, work: Work): Promise<string> {
   const [own, head] = [{ cwd: engine.cwd, env }, headOf(work)];
   if (work.unmerged || !existsSync(join(own.cwd, '.git', 'HEAD'))) return work.files;
-  const base = (await revision(own, 'HEAD').catch(() => head)) === head ? head : await mergeBase(own, head, 'HEAD');
+  const base = (await revision(own, 'HEAD').catch(() => head)) === head ? head : await groundOf(own, head);
   if (!base || base === head) return work.files;
   return (await mergeCommits(engine, { base, ours: work.files, theirs: head }, { favour: 'ours' })).commit;
+}
+
+/** The commit of the person's on which the agent's files now stand. */
+async function groundOf(own: Checkout, head: string): Promise<string | undefined> {
+  const [branch, now] = await Promise.all([currentBranch(own), revision(own, 'HEAD')]);
+  const names = [branch, branch.replace('refs/heads/', 'refs/remotes/origin/')];
+  const listed = join(own.cwd, '.git', 'packed-refs');
+  const refs = [...(existsSync(listed) ? readFileSync(listed, 'utf8') : '').matchAll(/^(\w+) (refs\/.+)$/gm)];
+  const tip = refs.find(([, id, name = '']) =>
+    branch ? names.includes(name) && !/^refs\/heads\/ralph[/-]/.test(name) : id === now,
+  )?.[1];
+  return mergeBase(own, tip && !(await isAncestor(own, tip, head)) ? tip : head, 'HEAD');
 }
 
 /** The work with their uncommitted edits laid over it again. Their folder keeps those, so the checks have to see them. */
@@ -34,6 +49,6 @@ export async function withEditsPutBack(context: WorkContext & Stepping, work: Wo
   const restored = whole.conflicts.length ? [] : await changedPaths(store, files, whole.commit);
   if (restored.length === 0) return work;
   const message = `In its own copy the agent took back your uncommitted changes to ${restored.slice(0, 10).join(', ')}. They were put back.`;
-  if (!context.state.warnings.includes(message)) context.record({ type: 'warned', message });
+  warnOnce(context, message);
   return { ...work, files: whole.commit };
 }

@@ -6,7 +6,7 @@ import { headOf, targetOf, type Work } from '../../core/run/work';
 import { commitTree, logOf, mergeBase, publish } from '../system/git/commits';
 import { mergeCommits } from '../system/git/merge';
 import { branchTip, checkoutOf, revision, updateRefs } from '../system/git/refs';
-import { rescueTurn } from './capture';
+import { rescueTurn } from './open-turn';
 import { branchOf, type ItemContext, projectCheckout, storeCheckout } from './places';
 import { canDelete } from './run-branch';
 

@@ -7,8 +7,17 @@ import { amidChanges } from '../system/files';
 import type { Checkout } from '../system/git/git';
 import { branchTip } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import { differences, indexInfo, restore, SUBMODULE_MODE, setEntries, sideOf, trackedPaths } from '../system/git/trees';
-import { copyOver } from './copies';
+import {
+  differences,
+  fileAbove,
+  indexInfo,
+  restore,
+  SUBMODULE_MODE,
+  setEntries,
+  sideOf,
+  trackedPaths,
+} from '../system/git/trees';
+import { copyOver, turnLinksInward } from './copies';
 import { sortNewFiles } from './file-kinds';
 import {
   engineIndex,
@@ -68,8 +77,9 @@ export async function occupy(context: WorkContext, work: Work): Promise<void> {
 export async function copyLocalFiles(context: WorkContext, paths: string[]): Promise<void> {
   const [seat, original] = [seatOf(context), repositoryOf(context.state).root];
   const copied: string[] = [];
-  for (const path of paths)
+  for (const path of paths.filter((each) => !fileAbove(seat.root, each)))
     if (await amidChanges(() => copyOver(join(original, path), join(seat.root, path)))) copied.push(path);
+  for (const path of copied) turnLinksInward(original, seat.root, path);
   if (copied.length === 0) return;
   // A folder that was chosen may hold tracked files too, and for those the snapshot counts.
   const checkout = workCheckout(context);

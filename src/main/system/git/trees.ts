@@ -83,10 +83,17 @@ export async function setEntries(checkout: Checkout, info: string): Promise<void
 
 /** Makes the index match the working tree at exactly these paths. */
 export async function stage(checkout: Checkout, paths: string[]): Promise<void> {
-  if (paths.length === 0) return;
-  await git(checkout, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-    input: `${paths.join('\0')}\0`,
-  });
+  // Git refuses to look for a file behind a link.
+  const buried = new Set(paths.filter((path) => fileAbove(checkout.cwd, path)));
+  const update = async (flags: string[], some: string[]): Promise<void> => {
+    if (some.length)
+      await git(checkout, ['update-index', ...flags, '-z', '--stdin'], { input: `${some.join('\0')}\0` });
+  };
+  await update(['--force-remove'], [...buried]);
+  await update(
+    ['--add', '--remove', '--replace'],
+    paths.filter((path) => !buried.has(path)),
+  );
 }
 
 export async function trackedPaths(checkout: Checkout): Promise<string[]> {
@@ -144,7 +151,11 @@ export async function entriesOnDisk(checkout: Checkout, commit: string, paths: s
   const known = await entriesAt(checkout, commit, paths);
   const isStageable = (path: string): boolean => {
     const stats = statsOf(join(checkout.cwd, path));
-    return stats !== undefined && (!stats.isDirectory() || Boolean(known.get(path)?.startsWith(SUBMODULE_MODE)));
+    return (
+      stats !== undefined &&
+      !fileAbove(checkout.cwd, path) &&
+      (!stats.isDirectory() || Boolean(known.get(path)?.startsWith(SUBMODULE_MODE)))
+    );
   };
   const present = paths.filter(isStageable);
   const listing = await withIndex(checkout, async (aside) => {
@@ -154,6 +165,13 @@ export async function entriesOnDisk(checkout: Checkout, commit: string, paths: s
   });
   const found = new Map(listing.map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ', 2).join(' ')]));
   return new Map(paths.flatMap((path) => (found.get(path) === known.get(path) ? [] : [[path, found.get(path)]])));
+}
+
+/** The file or link that stands in place of one of a path's folders. */
+export function fileAbove(root: string, path: string): string | undefined {
+  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder))
+    if (statsOf(join(root, folder))?.isDirectory() === false) return folder;
+  return undefined;
 }
 
 /** Undefined also where a file stands in place of one of its folders. */
