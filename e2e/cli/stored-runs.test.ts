@@ -201,12 +201,14 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       const world = restored('tasks-edit-in-the-way');
       const edited = world.read('lines.txt');
       const lines = 'changed\n2\n3\n4\n5\n6\nlast';
-      await finishTasks(world, ['03'], {
+      await resume(world, 0);
+      expect(workOn(world)).toEqual({
         '01.txt': 'earlier',
         '02.txt': 'earlier',
         '03.txt': 'later',
         'lines.txt': lines,
       });
+      expect([subjects(world).sort(), turnsSince(world), marks(world)]).toEqual([ALL_TASKS, ['03 work'], 'xxx']);
       expectStillUncommitted(world, 'lines.txt', edited.replace('first', 'changed'));
     });
 

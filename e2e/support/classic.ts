@@ -1,4 +1,6 @@
+import { basename, join } from 'node:path';
 import { stringify } from 'yaml';
+import { projectHome } from '../../src/main/library/projects';
 import type { World } from './world';
 
 export const PHRASE = 'ALL SHELVES STOCKED';
@@ -20,12 +22,15 @@ export function classicFlow(loops: Record<string, Record<string, unknown>>) {
   return { ...files, '.ralph-flow/shop/ralphflow.yaml': stringify(config) };
 }
 
+export const firstWorktree = (world: World) =>
+  join(projectHome(world.data, world.project), 'worktrees', '1', 'files', basename(world.project));
+
 /** Answers Claude Code's first-run screens in the world's own home, as its user would have by now. */
-export function introduceClaude(world: World, { trusted = true } = {}) {
+export function introduceClaude(world: World, { trusted = true, folder = world.project } = {}) {
   const state = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [world.env.ANTHROPIC_API_KEY] },
-    projects: { [world.project]: { hasTrustDialogAccepted: trusted } },
+    projects: { [folder]: { hasTrustDialogAccepted: trusted } },
   };
   world.write({ '.claude.json': JSON.stringify(state) }, world.env.HOME);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { introduceClaude } from '../../support/classic';
+import { firstWorktree, introduceClaude } from '../../support/classic';
 import { run } from '../../support/cli';
 import { bash, write } from '../../support/model';
 import { type Cli, connected, testContract } from './contract';
@@ -32,7 +32,7 @@ testOwnInterface(ccs, {
   // It takes a plain `touch` for an edit.
   guarded: (command) => bash(`node -e 0 && ${command}`),
   permission: 'Do you want to proceed?',
-  introduce: introduceClaude,
+  introduce: (world) => introduceClaude(world, { folder: firstWorktree(world) }),
 });
 
 test("the profile's server outranks Claude Code's own settings, and a command of CCS is no profile", async () => {

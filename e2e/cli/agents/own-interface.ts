@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { classicFlow } from '../../support/classic';
+import { classicFlow, firstWorktree } from '../../support/classic';
 import { journalOf } from '../../support/cli';
 import type { Move } from '../../support/model';
 import type { World } from '../../support/world';
@@ -46,7 +46,7 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
       settings: { agents: [cli.agent], checks: { tests: 'test -e waiting', lint: '', build: '' }, allowAll: true },
     });
     const ref = { project, run: await runs.start({ project, task: 'Count the eggs' }) };
-    await eventually(() => existsSync(join(project, 'waiting'))).toBe(true);
+    await eventually(() => existsSync(join(firstWorktree(world), 'waiting'))).toBe(true);
 
     phase = 'taken';
     await stepIn.takeOver({ ...ref, item: 'task-loop/task' });
