@@ -31,6 +31,10 @@ export const COMMAND_AGENT_NAME = /^[\w-]+$/;
 export const projectSettingsSchema = z.object({
   /** Replaces the detected checks. An empty command switches that check off. */
   checks: z.partialRecord(z.enum(CHECK_NAMES), command).default({}),
+  /** A JUnit file that the checks write, from the project's folder. */
+  junit: z.string().max(1000).default(''),
+  /** Another agent writes tests from each task's text, and they are run on the work. */
+  secondOpinion: z.boolean().default(false),
   /** The fallback chain of every role that has none of its own. */
   agents: agentChain.min(1).default(['claude']),
   roles: z.record(z.string(), agentChain).default({}),
