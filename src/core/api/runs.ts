@@ -45,6 +45,8 @@ export const runs = {
   lookAgain: oc.input(inItem),
   /** For an item whose worktree cannot be set up: the halted run goes on in the project folder. */
   goInPlace: oc.input(inItem),
+  /** These tests of the baseline, by label, may go on failing. It resumes a halted run. */
+  excuse: oc.input(inRun.extend({ tests: z.array(text).min(1) })),
   retry: oc.input(inItem),
   skip: oc.input(inItem),
   /** As one patch: what an item landed or, if it has not, what its branch holds. */

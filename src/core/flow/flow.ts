@@ -82,7 +82,11 @@ export interface Stage {
   /** A later visit goes on with the agent's conversation, where the agent can. */
   resume: boolean;
   /** `shows` names a field of the result, whose text the check's output has to contain. */
-  check?: { run: string; expect: 'pass' | 'fail'; shows?: string };
+  check?: { run: string; expect: 'pass' | 'fail'; shows?: string; junit?: string };
+  /** Another agent writes tests from the task's text, and this stage's checks run them too. */
+  secondOpinion?: boolean;
+  /** This is the stage in which it does. What it writes is put aside. */
+  isOpinion?: boolean;
   /** A string is the question to put. */
   approve: boolean | string;
   commit: boolean;

@@ -71,7 +71,7 @@ function classicOf({ completion = '', stages, multi_agent, claude_args, skip_per
   };
 }
 
-function resolveStage(entry: StageEntry, following: string | undefined, place: (path: string) => string): Stage {
+export function resolveStage(entry: StageEntry, following: string | undefined, place: (path: string) => string): Stage {
   const {
     on_fail,
     max_visits,
@@ -81,6 +81,7 @@ function resolveStage(entry: StageEntry, following: string | undefined, place: (
     first_prompt,
     retry_prompt,
     escalate_at,
+    second_opinion,
     next = following,
     produces,
     ...rest
@@ -96,6 +97,7 @@ function resolveStage(entry: StageEntry, following: string | undefined, place: (
     firstPrompt: first_prompt,
     retryPrompt: retry_prompt,
     escalateAt: escalate_at,
+    secondOpinion: second_opinion,
     produces: produces && { ...produces, file: produces.file && place(produces.file) },
   };
 }

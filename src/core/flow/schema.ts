@@ -86,8 +86,14 @@ const stage = entry({
   resume: z.boolean().default(false),
   check: brief(
     'run',
-    entry({ run: wordOrText(CHECK_CHOICES), expect: z.enum(['pass', 'fail']).default('pass'), shows: name.optional() }),
+    entry({
+      run: wordOrText(CHECK_CHOICES),
+      expect: z.enum(['pass', 'fail']).default('pass'),
+      shows: name.optional(),
+      junit: name.optional(),
+    }),
   ).optional(),
+  second_opinion: z.boolean().optional(),
   approve: z.union([z.boolean(), name]).default(false),
   commit: z.boolean().default(false),
   commit_style: z.enum(['plain', 'conventional']).default('plain'),

@@ -1,5 +1,7 @@
+import { labelOf } from '../proof/proof';
+import { LEVEL_WORDS, proofLines } from '../proof/words';
 import { type Item, isSettled, type RunState } from '../run/state';
-import { isProven, spendOf, summarise } from '../run/summary';
+import { isItemVerified, spendOf, summarise } from '../run/summary';
 import { costWords, countWords, durationWords, statusWords } from '../run/words';
 import { branchWithWork } from '../run/work';
 import { bullets, fenced, paragraphs } from './markdown';
@@ -42,7 +44,7 @@ export function reportOf(state: RunState): string {
 
 function account({ sessions }: RunState, item: Item): string[] {
   const own = sessions.filter((session) => session.item === item.key);
-  const failures = own.filter(({ kind, status }) => kind === 'check' && status === 'failed').length;
+  const failures = own.filter(({ kind, status, trial }) => kind === 'check' && !trial && status === 'failed').length;
   const effort = [
     countWords(own.filter(({ kind }) => kind === 'turn').length, 'turn'),
     failures > 0 && `${countWords(failures, 'failed check')} on the way`,
@@ -54,7 +56,16 @@ function account({ sessions }: RunState, item: Item): string[] {
     item.summary ? `The agent says: ${plain(item.summary)}` : '',
     bullets(item.commits.map(({ id, subject }) => plain(`${id.slice(0, 7)} ${subject}`))),
     plain(effort.filter(Boolean).join(' · ')),
-    isProven(item) ? '**Verified.** These checks ran on the final work:' : '**Not verified** by checks.',
+    item.proof
+      ? `**${LEVEL_WORDS[item.proof.level]}**`
+      : isItemVerified(item)
+        ? '**Verified.** These checks ran on the final work:'
+        : '**Not verified** by checks.',
+    bullets(
+      (item.proof ? proofLines(item.proof) : []).map(({ text, entries }) =>
+        [plain(text), bullets(entries.map((each) => plain(labelOf(each))))].filter(Boolean).join('\n'),
+      ),
+    ),
     ...item.checks.flatMap(({ name, command, exitCode, output }) => [
       `${plain(name)}: ${exitCode === undefined ? 'timed out' : `exit code ${exitCode}`}`,
       fenced(

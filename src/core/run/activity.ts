@@ -1,5 +1,8 @@
 import { CHECK_TITLES } from '../flow/checks';
 import { loopOf } from '../flow/flow';
+import { failedTestsText } from '../proof/failure';
+import type { Baseline } from '../proof/proof';
+import { proofWords, TRIAL_WORDS } from '../proof/words';
 import { agentTitle } from './agents';
 import { billingWords } from './billing';
 import { budgetNotice } from './budget';
@@ -9,7 +12,7 @@ import { deliveriesOf } from './deliveries';
 import type { RunEvent, RunSettings, Step } from './events';
 import { LEFT_OUT_WORDS } from './holds';
 import { visitLimit } from './routes';
-import { type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
+import { hasPassed, type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
 import { summarise } from './summary';
 import { countWords, durationWords, statusWords, toolWords, waitWords } from './words';
 import { isPrivate, stillLeftOut, targetOf } from './work';
@@ -72,6 +75,14 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
       return [{ tone: 'info', text: event.how === 'pause' ? 'Pausing once the current steps have ended' : 'Stopping' }];
     case 'run-halted':
       return [{ tone: event.status === 'failed' ? 'bad' : 'info', text: statusWords(summarise(after)) }];
+    case 'tests-excused':
+      return [
+        {
+          tone: 'info',
+          text: `${countWords(event.tests.length, 'test')} may go on failing`,
+          detail: event.tests.join('\n'),
+        },
+      ];
     case 'waits-skipped':
       return [{ tone: 'info', text: 'Trying now' }];
     case 'run-branched':
@@ -131,10 +142,21 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
       return { tone: 'attention', text: waitWords(item.step.agent, event.wait) };
     case 'turn-ended':
       return turnLine(event, item, state);
+    case 'baseline-found':
+      return baselineLine(event.baseline);
+    case 'unchanged-asked':
+      return { tone: 'attention', text: `Needs you: ${item.question?.text}`, detail: item.question?.output };
+    case 'work-checked':
     case 'check-ended':
       if (item.notes !== was.notes)
-        return { tone: 'good', text: 'The check fails, as it has to here', detail: event.output };
-      if (was.step?.kind !== 'check' || event.exitCode !== 0 || (item.evidence !== was.evidence && item.evidence))
+        return { tone: 'good', text: 'The check fails, as it has to here', detail: item.checks.at(-1)?.output };
+      if (
+        event.type === 'work-checked' ||
+        was.step?.kind !== 'check' ||
+        was.step.trial ||
+        !hasPassed(event) ||
+        (item.evidence !== was.evidence && item.evidence)
+      )
         return undefined;
       return { tone: 'good', text: `${CHECK_TITLES[was.step.check.name]} passed`, detail: event.output || undefined };
     case 'committed':
@@ -179,6 +201,13 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
   }
 }
 
+function baselineLine({ failing, failedChecks }: Baseline): Line {
+  if (failedChecks.length === 0) return { tone: 'info', text: 'Before any work, the checks pass' };
+  const what = failing.length ? countWords(failing.length, 'test') : failedChecks.join(', ');
+  const text = `Before any work, ${what} ${(failing.length || failedChecks.length) === 1 ? 'fails' : 'fail'}`;
+  return { tone: 'info', text, detail: failedTestsText(failing) || undefined };
+}
+
 function checkpointLine(event: RunEvent, id: number | undefined, state: RunState): Line | undefined {
   const session = event.type === 'turn-ended' ? state.sessions[(id ?? 0) - 1] : undefined;
   const reached =
@@ -187,13 +216,15 @@ function checkpointLine(event: RunEvent, id: number | undefined, state: RunState
 }
 
 function stepLine(step: Step, item: Item, state: RunState): Line | undefined {
-  if (step.kind === 'setup') return { tone: 'info', text: `Setting up its copy of the project: ${step.command}` };
-  if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Committing, with the project's hooks" };
-  if (step.kind === 'check') {
+  if (step.kind === 'setup')
     return {
       tone: 'info',
-      text: `${item.phase === 'recheck' ? 'Checking again with the latest work' : 'Checking'}: ${step.check.command}`,
+      text: `Setting up ${step.isWithin ? 'a clean copy for the checks' : 'its copy of the project'}: ${step.command}`,
     };
+  if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Committing, with the project's hooks" };
+  if (step.kind === 'check') {
+    const own = item.phase === 'recheck' ? 'Checking again with the latest work' : 'Checking';
+    return { tone: 'info', text: `${step.trial ? TRIAL_WORDS[step.trial] : own}: ${step.check.command}` };
   }
   if (step.kind !== 'turn' || step.isTakeover) return undefined;
   const stage = loopOf(state.spec.flow, item.loop).stages.length > 1 ? ` on ${item.stage}` : '';
@@ -248,6 +279,16 @@ function doneLine(item: Item): Line {
   if (item.left?.length) {
     const text = `Finished; ${countWords(item.left.length, 'file')} that you had edited too stayed uncommitted`;
     return { tone: 'attention', text, detail: item.left.join('\n') };
+  }
+  const { proof } = item;
+  if (proof) {
+    const text = {
+      proven: 'Finished',
+      checked: 'Finished',
+      unchecked: 'Finished, not verified',
+      unchanged: 'Nothing was changed',
+    }[proof.level];
+    return { tone: proof.level === 'proven' ? 'good' : 'info', text, detail: proofWords(proof) };
   }
   if (item.checks.length) return { tone: 'good', text: 'Finished' };
   return { tone: 'info', text: item.commits.length ? 'Finished, not verified' : 'Finished' };

@@ -1,13 +1,14 @@
 // Book-keeping only: what happened is noted, and what was decided on it is taken from the journal.
 import { stageOf } from '../flow/flow';
+import { hasRun } from '../proof/runs';
 import { withEditedDocument } from './documents';
 import type { Outcome, RunEvent, Step } from './events';
 import { listItems } from './items';
-import { hasRun } from './judging';
 import { interrupt } from './resume';
 import { withRuling } from './ruling';
 import { withSpans } from './spans';
 import {
+  hasPassed,
   type Item,
   isActive,
   itemOf,
@@ -105,6 +106,8 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'item-retried':
     case 'item-skipped':
     case 'looked-again':
+    case 'tests-excused':
+    case 'unchanged-asked':
     case 'asked':
       return state;
     default:
@@ -127,6 +130,7 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     outages: {},
     granted: [],
     tolerated: [],
+    excused: [],
     spentUsd: 0,
     deliver: settings.deliver,
     verified: false,
@@ -157,8 +161,9 @@ function startStep(state: RunState, before: Item, step: Step, at: number): RunSt
         ? openSession(state, item, { kind: step.kind, label: 'git commit' }, at)
         : withItem(state, item);
     case 'check': {
+      const { trial, check } = step;
       const mustFail = (item.phase === 'check' && stageOf(state.spec.flow, item).check?.expect === 'fail') || undefined;
-      return openSession(state, item, { kind: step.kind, label: step.check.command, mustFail }, at);
+      return openSession(state, item, { kind: step.kind, label: check.command, mustFail, trial }, at);
     }
     case 'turn': {
       const turn = { kind: step.kind, label: step.agent, isTakeover: step.isTakeover, before: item.work?.files };
@@ -196,22 +201,29 @@ function endStep(before: RunState, item: Item, outcome: Outcome, at: number): Ru
   const spentUsd = state.spentUsd + (('usage' in outcome && outcome.usage?.costUsd) || 0);
   const isUnshelved = outcome.type === 'step-blocked' && step.kind === 'shelve';
   const warnings = isUnshelved ? [...state.warnings, outcome.message] : state.warnings;
-  return withItem({ ...state, spentUsd, warnings }, { ...withFindings(item, step, outcome), step: undefined });
+  const baseline = outcome.type === 'baseline-found' ? outcome.baseline : state.baseline;
+  const outer: Step | undefined = 'isWithin' in step ? { kind: 'prove' } : undefined;
+  return withItem({ ...state, spentUsd, warnings, baseline }, { ...withFindings(item, step, outcome), step: outer });
 }
 
 function withFindings(before: Item, step: Step, outcome: Outcome): Item {
-  const { work, leftOut = before.leftOut, setup = before.setup, isStale = before.isStale } = outcome;
-  const item: Item = { ...before, leftOut, setup, isStale };
+  const { work, leftOut = before.leftOut, setup = before.setup } = outcome;
+  const item: Item = { ...before, leftOut, setup };
   if (work) {
     const hasChanged = item.hasChanged || (item.unsaved !== undefined && work.files !== item.work?.files);
     Object.assign(item, { work, unsaved: undefined, hasChanged: hasChanged || undefined });
   }
   if (outcome.type === 'workspace-ready') return { ...item, hasHooks: outcome.hasHooks, setup: outcome.setup };
-  if (outcome.type === 'setup-ended') return { ...item, setup: undefined };
+  if (outcome.type === 'setup-ended' && !('isWithin' in step)) return { ...item, setup: undefined };
+  if (outcome.type === 'work-checked') return { ...item, finding: outcome.finding };
   if (outcome.type !== 'check-ended') return item;
   if (step.kind !== 'check') throw new Error('A check ended that had not started');
-  const { exitCode, output, tree } = outcome;
-  return { ...item, checks: [...item.checks, { ...step.check, session: step.session, exitCode, output, tree }] };
+  if (step.trial) return item;
+  const { exitCode, output, tree, isPassed } = outcome;
+  return {
+    ...item,
+    checks: [...item.checks, { ...step.check, session: step.session, exitCode, output, tree, isPassed }],
+  };
 }
 
 function endingOf(outcome: Outcome): Partial<Session> {
@@ -223,7 +235,8 @@ function endingOf(outcome: Outcome): Partial<Session> {
     }
     case 'check-ended':
       return {
-        status: outcome.exitCode === 0 ? 'passed' : 'failed',
+        status: hasPassed(outcome) ? 'passed' : 'failed',
+        failed: outcome.failed,
         tree: outcome.tree,
         // One that never ran to its end has not failed in the way that was wanted.
         ...(!hasRun(outcome) && { mustFail: undefined }),

@@ -1,11 +1,15 @@
-import { paragraphs } from '../formats/markdown';
+import { labelOf } from '../proof/proof';
 import { agentTitle, canResume } from './agents';
 import type { Command } from './events';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
+import { afterAnswer } from './proving';
 import { finish, passGate, sendBack, visit } from './routes';
 import { findItem, type Item, isSettled, type Question, type RunState, sessionOf } from './state';
+import type { Resolution } from './work';
 
+/** A plain yes picks the first of their alternatives, and a no sends the work back. */
+const YES_OR_NO: Question['kind'][] = ['left-out', 'needs-edits', 'flaky', 'failing', 'unchanged', 'cannot-check'];
 const ANSWERED = 'That question has been answered already.';
 
 type Answer = Extract<Command, { type: 'answered' }>;
@@ -13,6 +17,12 @@ type Answer = Extract<Command, { type: 'answered' }>;
 /** Why the run cannot take this command now, if it cannot. */
 export function refusalOf(state: RunState, command: Command): string | undefined {
   if (command.type === 'delivery-chosen') return deliveryRefusal(state, command.deliver);
+  if (command.type === 'tests-excused') {
+    const known = new Set(state.baseline?.failing.map(labelOf));
+    return command.tests.every((test) => known.has(test))
+      ? undefined
+      : 'Only tests that failed before the run can be excused.';
+  }
   if (!('item' in command)) return undefined;
   const item = findItem(state, command.item);
   if (!item) return 'This run has no such task.';
@@ -41,13 +51,21 @@ export function refusalOf(state: RunState, command: Command): string | undefined
 
 function choiceRefusal({ kind, options }: Question, { accepted, choice }: Answer): string | undefined {
   // A plain yes or no will do where it can mean only one thing.
-  const isClear = kind === 'left-out' ? choice === undefined : !accepted && kind !== 'destination';
+  const isClear = YES_OR_NO.includes(kind) ? choice === undefined : !accepted && kind !== 'destination';
   return !options || isClear || options[choice ?? -1] ? undefined : `Pick one of the ${options.length} alternatives.`;
 }
 
 /** The question is about something outside the run, which the person can also mend there. */
 export function canLookAgain(question: Question | undefined): boolean {
-  return question?.kind === 'blocked' || question?.kind === 'edits' || question?.kind === 'destination';
+  return ['blocked', 'edits', 'destination', 'cannot-check', 'needs-edits'].includes(question?.kind ?? '');
+}
+
+/** For the questions about a proof. */
+export function resolutionOf(
+  { options }: Question,
+  { accepted, choice }: Pick<Answer, 'accepted' | 'choice'>,
+): Resolution {
+  return accepted ? (options?.[choice ?? 0]?.resolution ?? { choice: 'go-on' }) : { choice: 'send-back' };
 }
 
 /** The person allows a fresh set of visits and attempts. The counts themselves go on rising. */
@@ -89,14 +107,13 @@ export function answer(state: RunState, before: Item, { accepted, text, choice }
         : { ...item, status: 'failed', trouble: 'You gave up on it' };
     case 'stalled':
       return accepted ? told(text) : { ...item, status: 'failed', trouble: 'You gave up on it' };
-    case 'weakened': {
-      if (!accepted) {
-        const reason = 'The person did not allow this change to the checks. Undo it, and mend the cause instead';
-        return sendBack(state, item, { reason, output: paragraphs([text, question.output]) });
-      }
-      // The checks run once more, since the files may have changed while the question was open.
-      return passGate(state, { ...item, phase: 'turn' });
-    }
+    case 'weakened':
+    case 'needs-edits':
+    case 'flaky':
+    case 'failing':
+      return afterAnswer(state, item, question, resolutionOf(question, { accepted, choice }), text);
+    case 'cannot-check':
+      return choice === 0 && accepted ? { ...item, resolutions: [...item.resolutions, { choice: 'go-on' }] } : item;
     case 'edits':
     case 'left-out':
       return resolve(state, item, question, { accepted, text, choice });

@@ -1,10 +1,10 @@
 import { type Flow, isGuarded, type Loop, loopOf, stageOf, upstreamOf } from '../flow/flow';
+import { needsBaseline } from './baseline';
 import { isOverBudget } from './budget';
 import { advanceClassic } from './classic';
 import { type Decision, start, startTurn } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
-import { checksFor } from './routes';
 import {
   type Item,
   inWorktree,
@@ -15,6 +15,7 @@ import {
   prerequisitesOf,
   type RunState,
 } from './state';
+import { awaitsWord } from './unchanged';
 import { worksApart } from './work';
 
 /** The one next thing that an active run should do. */
@@ -40,7 +41,7 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
   if (state.status !== 'running') {
     if (isBusy) return { kind: 'wait' };
     const requested = state.status === 'pausing' ? 'paused' : 'stopped';
-    return { kind: 'halt', status: state.items.every(isSettled) && !owesDelivery(state) ? 'done' : requested };
+    return { kind: 'halt', status: isOver(state) && !owesDelivery(state) ? 'done' : requested };
   }
 
   const due = firstInQueue(state);
@@ -64,6 +65,9 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
   if (times.length) return { kind: 'wait', until: Math.min(...times) };
   if (isBusy) return { kind: 'wait' };
   if (owesDelivery(state)) return { kind: 'record', fact: { type: 'delivery-chosen', deliver: 'merge' } };
+  const unchanged = state.items.find(awaitsWord);
+  if (unchanged && !state.items.some((item) => item.question))
+    return { kind: 'record', fact: { type: 'unchanged-asked', item: unchanged.key } };
   return { kind: 'halt', status: verdict(state) };
 }
 
@@ -83,20 +87,25 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
   const session = state.sessions.length + 1;
   if (item.phase === 'land') return start(item, { kind: 'land', commit: item.merge?.head ?? '' });
   if (!item.ready) return start(item, { kind: 'prepare', slot });
-  if (item.setup && item.phase !== 'merge') return start(item, { kind: 'setup', session, command: item.setup });
+  if (item.phase === 'turn' && needsBaseline(state, item)) {
+    // One item takes it for all.
+    const isTaken = state.items.some(
+      (other) => other.question?.kind === 'cannot-check' || (other.phase === 'turn' && isProving(other)),
+    );
+    return isTaken ? { kind: 'wait' } : start(item, { kind: 'prove', isBaseline: true });
+  }
+  if (item.setup && (item.phase === 'turn' || (item.phase === 'commit' && item.hasHooks)))
+    return start(item, { kind: 'setup', session, command: item.setup });
 
   switch (item.phase) {
     case 'turn': {
-      const needsBaseline =
+      const needsSnapshot =
         !item.baseline && isGuarded(loopOf(state.spec.flow, item.loop), stageOf(state.spec.flow, item));
-      return needsBaseline ? start(item, { kind: 'baseline' }) : startTurn(state, item, now);
+      return needsSnapshot ? start(item, { kind: 'baseline' }) : startTurn(state, item, now);
     }
     case 'check':
-    case 'recheck': {
-      const check = checksFor(state, item)[item.checks.length];
-      if (!check) throw new Error(`"${item.title}" has no check left to run`);
-      return start(item, { kind: 'check', session, check });
-    }
+    case 'recheck':
+      return start(item, { kind: 'prove' });
     case 'commit': {
       const hasHooksToRun = item.hasHooks && item.work?.files !== item.work?.start;
       return start(item, { kind: 'commit', session: hasHooksToRun ? session : undefined });
@@ -107,7 +116,7 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
       return start(item, { kind: item.phase });
     case 'merge': {
       // Landing is serial, from the merge to the fast-forward.
-      const isTaken = seated.some((other) => other.merge || other.step?.kind === 'merge');
+      const isTaken = seated.some((other) => other !== item && (other.merge || other.step?.kind === 'merge'));
       return isTaken ? { kind: 'wait' } : start(item, { kind: 'merge' });
     }
     case 'approve':
@@ -157,8 +166,16 @@ function wantsSlot(state: RunState, item: Item): boolean {
   return item.status === 'running' || prerequisitesOf(state, item).every(isSettled);
 }
 
+function isProving({ step }: Item): boolean {
+  return step !== undefined && (step.kind === 'prove' || 'isWithin' in step);
+}
+
+function isOver({ items }: RunState): boolean {
+  return items.every((item) => isSettled(item) && !awaitsWord(item));
+}
+
 function verdict(state: RunState): HaltStatus {
-  if (state.items.every(isSettled)) return 'done';
-  if (state.items.some((item) => item.status === 'waiting')) return 'waiting';
+  if (isOver(state)) return 'done';
+  if (state.items.some((item) => item.status === 'waiting' || item.question)) return 'waiting';
   return itemsInScope(state).every(isSettled) ? 'paused' : 'failed';
 }

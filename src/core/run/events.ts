@@ -2,6 +2,7 @@ import type { Check } from '../flow/checks';
 import type { Flow, Severity } from '../flow/flow';
 import type { NewTask } from '../formats/tasks/append';
 import type { ReadOptions } from '../formats/tasks/types';
+import type { Baseline, Finding, NamedTest, Trial } from '../proof/proof';
 import type { Billing, OverridingKey } from './billing';
 import type { Ruling } from './ruling';
 import type { Deliver, Hold, LeftOut, Work } from './work';
@@ -55,6 +56,11 @@ export interface RunSettings {
   billing?: Billing;
   overridingKeys?: OverridingKey[];
   checks: Check[];
+  /** A JUnit file that they write, from the project's folder. */
+  junit?: string;
+  /** The tests that fail before the work may go on failing. */
+  excusesFailing?: boolean;
+  secondOpinion?: boolean;
   allowAll: boolean;
   idleTimeoutMs: number;
   timeoutMs: number;
@@ -86,7 +92,8 @@ export interface ItemSpec {
 
 export type Step =
   | { kind: 'prepare'; slot: number }
-  | { kind: 'setup'; session: number; command: string }
+  /** `isWithin`, here and for a check: it is a part of a `prove` step, which goes on afterwards. */
+  | { kind: 'setup'; session: number; command: string; isWithin?: boolean }
   /** `budgetUsd` is absent for an agent that cannot be held to one. `resume` is a conversation to go on with. */
   | {
       kind: 'turn';
@@ -96,7 +103,9 @@ export type Step =
       resume?: string /** The person has taken it over. */;
       isTakeover?: boolean;
     }
-  | { kind: 'check'; session: number; check: Check }
+  /** Runs the checks on the item's work or, for the baseline, on the project as it was. */
+  | { kind: 'prove'; isBaseline?: boolean }
+  | { kind: 'check'; session: number; check: Check; trial?: Trial; isWithin?: boolean }
   | { kind: 'baseline' }
   | { kind: 'guard' }
   /** With a session if there are hooks to run. */
@@ -167,7 +176,7 @@ export interface Usage {
   outputTokens: number;
 }
 
-/** A change to one file that makes the checks easier to pass. */
+/** Under version 1: a change to one file that made the checks easier to pass. */
 export interface Weakening {
   /** The same for the same edit. */
   id: string;
@@ -204,8 +213,6 @@ export interface Findings {
   leftOut?: LeftOut[];
   /** The command that has to set the worktree up before anything else runs there. */
   setup?: string;
-  /** The files are no longer those that the checks saw. */
-  isStale?: boolean;
 }
 
 /** How a step ended. */
@@ -233,16 +240,24 @@ export type Outcome = Findings &
         /** Absent when it timed out. */
         exitCode?: number;
         output: string;
-        /** After a failure: stands for the files as they were. */
+        /** The same for the same command on the same files. */
+        stamp?: string;
+        /** The tests that failed. */
+        failed?: NamedTest[];
+        /** Whether it counts as passed, where that is not what its exit code says. */
+        isPassed?: boolean;
+        /** Under version 1: the files that a failure met, and what the stage's last check found. */
         tree?: string;
-        /** After the stage's last check. */
         weakenings?: Weakening[];
       }
+    | { type: 'baseline-found'; baseline: Baseline }
+    | { type: 'work-checked'; finding: Finding }
     /** Only under version 1 could a commit be a landing too. */
     | { type: 'committed'; landing?: Landing }
     /** `mended`: a hook refused, having changed the files. */
     | { type: 'commit-refused'; cause: 'hook' | 'mended' | 'message' | 'markers'; output: string }
-    | { type: 'merged'; head: string; target: string }
+    /** `isProved`: the item's proof is about the files of `head`. */
+    | { type: 'merged'; head: string; target: string; isProved?: boolean }
     | { type: 'merge-conflicted'; files: string[]; output: string }
     | { type: 'landed'; landing: Landing }
     | { type: 'target-moved' }
@@ -282,6 +297,8 @@ export type Command =
   | { type: 'looked-again'; item: string }
   /** `merge` also adds to the person's branch what has landed on the run's. */
   | { type: 'delivery-chosen'; deliver: Deliver }
+  /** These tests, by label, may go on failing. */
+  | { type: 'tests-excused'; tests: string[] }
   | { type: 'item-retried'; item: string }
   | { type: 'item-skipped'; item: string };
 
@@ -317,6 +334,8 @@ export type Fact =
   | { type: 'warned'; message: string }
   | { type: 'document-edited'; item: string; text: string }
   | { type: 'asked'; item: string; message: string }
+  /** The person is asked about all tasks in which nothing was changed. The question goes with this one. */
+  | { type: 'unchanged-asked'; item: string }
   | { type: 'step-started'; item: string; step: Step }
   /** The item's turn is interactive, and is now waiting for the person or not. */
   | { type: 'turn-attended'; item: string; wait?: Wait }

@@ -23,16 +23,20 @@ export function questionOf(state: RunState, item: Item, hold: Hold): Question {
       return leftOutQuestion(hold.files);
     case 'destination':
       return destinationQuestion(state, hold);
+    case 'cannot-check': {
+      const anyway = choice('Go on anyway', 'The task is meant to make this check work.', { choice: 'go-on' });
+      return { ...hold, options: [anyway] };
+    }
   }
 }
 
-function choice(title: string, text: string, resolution: Resolution): Choice {
+export function choice(title: string, text: string, resolution: Resolution): Choice {
   return { title, text, tradeoffs: '', resolution };
 }
 
 function editsQuestion({ title, phase }: Item, files: string[]): Question {
   const output = files.join('\n');
-  if (phase === 'commit') {
+  if (phase !== 'land') {
     return {
       kind: 'edits',
       text: `"${title}" is finished, but it builds on your own changes to the same lines, which you have not committed.`,

@@ -1,8 +1,9 @@
 // What follows from each fact. The journal records the answer, so a later change here leaves earlier runs as they were.
 import { stageOf } from '../flow/flow';
+import { labelOf } from '../proof/proof';
 import { conclude, note } from './apply';
 import { branch } from './branching';
-import { answer, retry } from './commands';
+import { answer, resolutionOf, retry } from './commands';
 import { afterDelivery } from './deliveries';
 import type { Fact, Outcome, RunEvent, Step } from './events';
 import { withDestination } from './holds';
@@ -10,10 +11,12 @@ import { restarted, withMarks } from './items';
 import { runAfterLanding, withDelivery } from './landing';
 import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
+import { withExcused } from './proving';
 import { ask, checksFor, finish, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { type Item, isSettled, itemOf, itemsInScope, type RunState, visitOf, withItem } from './state';
 import { isVerified } from './summary';
+import { unchangedQuestion, withWord } from './unchanged';
 
 export interface Judged {
   event: RunEvent;
@@ -95,6 +98,10 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return answered(state, event);
     case 'asked':
       return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
+    case 'unchanged-asked':
+      return withItem(state, { ...itemOf(state, event.item), question: unchangedQuestion(state) });
+    case 'tests-excused':
+      return withExcused(state, event.tests);
     case 'step-started':
       return withItem(state, started(state, itemOf(state, event.item), event.step));
     case 'run-started':
@@ -118,24 +125,27 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
 
 function resumed(state: RunState): RunState {
   const keepsScope = !itemsInScope(state).every(isSettled);
+  const failing = (state.settings.excusesFailing && state.baseline?.failing.map(labelOf)) || [];
+  const { excused, items } = failing.length ? withExcused(state, failing) : state;
   return {
     ...state,
+    excused,
     onlyLoop: keepsScope ? state.onlyLoop : undefined,
     batch: keepsScope ? state.batch : undefined,
     // The person may have signed in or installed the agent meanwhile. A rate limit still stands.
     outages: Object.fromEntries(Object.entries(state.outages).filter(([, outage]) => outage.until !== undefined)),
-    items: state.items.map((item) => reopened(state, item)),
+    items: items.map((item) => reopened(state, item)),
   };
 }
 
-/** Anything may have happened to a worktree meanwhile, so it is prepared again and half-run checks start over. */
+/** Anything may have happened to a worktree meanwhile, so it is prepared again. Its checks may be gone from the settings. */
 function reopened(state: RunState, before: Item): Item {
   if (before.status === 'todo' || before.status === 'done') return before;
   const item = { ...before, ready: false, stuck: false };
   if (item.phase !== 'check' && item.phase !== 'recheck') return item;
-  const unchecked = { ...item, checks: [] };
-  if (item.question || checksFor(state, item).length > 0) return unchecked;
-  return item.phase === 'check' ? passGate(state, unchecked) : { ...unchecked, phase: 'land' };
+  if (item.question || checksFor(state, item).length > 0) return item;
+  const unchecked = { ...item, checks: [], proof: undefined };
+  return item.phase === 'check' ? passGate(state, unchecked) : { ...unchecked, phase: 'merge' };
 }
 
 /** Its work has moved into the run's own folder, and whatever was on its way to landing sets out again. */
@@ -151,21 +161,21 @@ function upgraded(state: RunState, item: Item, moved?: Extract<Fact, { type: 'ru
     work: moved?.work,
     branch: moved?.branch,
     shelved: moved?.commit,
-    isStale: isLanding || item.phase === 'merge' || undefined,
   };
 }
 
 function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): RunState {
   const item = itemOf(state, event.item);
   const { kind, permissions = [], weakenings = [], options } = item.question ?? {};
+  const chosen = item.question && resolutionOf(item.question, event);
+  if (kind === 'unchanged' && chosen) return withWord(state, chosen, event.text);
   const allowed = event.accepted && {
     granted: [...state.granted, ...permissions],
     tolerated: [...state.tolerated, ...weakenings],
   };
-  const next = withItem(
-    { ...state, ...allowed, outages: kind === 'blocked' ? {} : state.outages },
-    answer(state, item, event),
-  );
+  const allowing = { ...state, ...allowed, outages: kind === 'blocked' ? {} : state.outages };
+  const next = withItem(allowing, answer(allowing, item, event));
+  if (chosen?.choice === 'excuse') return withExcused(next, chosen.tests);
   if (kind !== 'destination') return next;
   // One answer is for the whole run.
   const items = next.items.map(
@@ -176,12 +186,13 @@ function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): 
 
 function started(state: RunState, item: Item, step: Step): Item {
   if (step.kind === 'prepare') return { ...item, status: 'running' };
+  if (step.kind === 'prove' && !step.isBaseline) return { ...item, checks: [], finding: undefined, isLucky: undefined };
   if (step.kind !== 'turn') return item;
   return {
     ...item,
     status: 'running',
-    // What was proven of the work still holds after a stage that cannot change it.
-    checks: stageOf(state.spec.flow, item).readOnly ? item.checks : [],
+    // A proof names its files, and so outlasts a turn. In place it does not.
+    ...(!item.proof?.tree && !stageOf(state.spec.flow, item).readOnly && { checks: [], proof: undefined }),
     visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
     sawTasks: state.trackers[item.loop]?.digest,
     notBefore: undefined,
@@ -201,6 +212,8 @@ function ended(noted: RunState, item: Item, step: Step, outcome: Outcome, at: nu
     !state.target
   )
     state = { ...state, tip: outcome.work?.base };
+  if (outcome.type === 'baseline-found' && state.settings.excusesFailing && !state.excused.length)
+    state = withExcused(state, outcome.baseline.failing.map(labelOf));
   if (outcome.type === 'landed') state = runAfterLanding(state, item, outcome.landing);
   const after = afterStep(state, item, step, outcome, at);
   if (!after) throw new Error(`Unknown event "${outcome.type}"`);

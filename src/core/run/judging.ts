@@ -1,23 +1,25 @@
-// Whether a turn, its changes and its checks let an item pass its stage.
-import { CHECK_TITLES } from '../flow/checks';
+// Whether a turn and its changes let an item go on.
 import { isGuarded, loopOf, stageOf } from '../flow/flow';
 import { withAccount } from './accounts';
 import { blockingFindings } from './deliveries';
-import type { AgentResult, Outcome } from './events';
-import { ask, checksFor, passGate, sendBack, sendToMend, visit } from './routes';
-import type { CheckResult, Evidence, Item, RunState } from './state';
-
-/** What a shell exits with when it could not start the command at all. */
-const COULD_NOT_START = [126, 127];
-const RUT_VISITS = 3;
-/** What differs between two runs of the same failing test. */
-const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g;
+import type { AgentResult } from './events';
+import { ask, passGate, sendBack, visit } from './routes';
+import type { Item, RunState } from './state';
 
 export function afterTurn(state: RunState, item: Item, result: AgentResult): Item {
   const loop = loopOf(state.spec.flow, item.loop);
+  if (stageOf(state.spec.flow, item).isOpinion) return afterOpinion(state, item);
   if (isGuarded(loop, stageOf(state.spec.flow, item))) return { ...item, phase: 'guard', unguarded: result };
   const parked = loop.classic && item.sawTasks === state.trackers[item.loop]?.digest;
   return afterResult(state, { ...item, parked }, result);
+}
+
+/** Whatever it wrote is put aside, and neither that nor its words reach the agent that does the task. */
+function afterOpinion(state: RunState, item: Item): Item {
+  const { work } = item;
+  const opinion = work && { before: work.start, after: work.files };
+  const blank = { work: work && { ...work, files: work.start }, leftOut: [], hasChanged: undefined, ready: false };
+  return passGate(state, { ...item, ...blank, opinion });
 }
 
 export function afterGuard(
@@ -76,79 +78,4 @@ function afterResult(state: RunState, before: Item, result: AgentResult): Item {
         text: result.question ?? result.summary ?? 'The agent needs your help to go on.',
       });
   }
-}
-
-export function afterCheck(
-  state: RunState,
-  item: Item,
-  { weakenings = [] }: Extract<Outcome, { type: 'check-ended' }>,
-): Item {
-  if (item.checks.length < checksFor(state, item).length) return item;
-
-  const failed = item.checks.filter((check) => check.exitCode !== 0);
-  if (item.phase === 'recheck') {
-    if (failed.length === 0) return { ...item, phase: 'land', isStale: undefined };
-    return sendToMend(state, item, evidenceOf('It fails together with work that landed meanwhile', failed));
-  }
-  const { check } = stageOf(state.spec.flow, item);
-  if (check?.expect === 'fail') return afterExpectedFailure(state, item, failed, check.shows);
-  const [first] = failed;
-  if (first)
-    return afterFailedChecks(state, item, evidenceOf(`${CHECK_TITLES[first.name]} failed`, failed), first.tree);
-
-  const doubts = weakenings.filter(({ id }) => !state.tolerated.includes(id));
-  if (doubts.length === 0) return passGate(state, { ...item, rut: undefined });
-  return ask(item, {
-    kind: 'weakened',
-    text: `The checks pass, but the agent has made them easier.\n${doubts.map(({ path, reason }) => `${path}: ${reason}.`).join('\n')}`,
-    output: doubts.map(({ patch }) => patch).join('\n'),
-    weakenings: doubts.map(({ id }) => id),
-  });
-}
-
-/** Sends the item back, unless it keeps meeting the same failure with the same files. */
-function afterFailedChecks(state: RunState, item: Item, evidence: Evidence, tree: string | undefined): Item {
-  const signature = `${item.stage} ${tree} ${digestOf(evidence.output.replace(TIMINGS, ''))}`;
-  const count = tree && item.rut?.signature === signature ? item.rut.count + 1 : 1;
-  const sent = sendBack(state, { ...item, rut: { signature, count } }, evidence);
-  if (count < RUT_VISITS || sent.status !== 'running' || sent.phase !== 'turn') return sent;
-  const text = `${evidence.reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
-  return ask({ ...sent, rut: undefined }, { kind: 'stalled', text, output: evidence.output });
-}
-
-/** FNV-1a, to keep a second copy of the output out of the journal. */
-function digestOf(text: string): number {
-  let digest = 0x811c9dc5;
-  for (let at = 0; at < text.length; at += 1) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
-  return digest;
-}
-
-function afterExpectedFailure(state: RunState, item: Item, failed: CheckResult[], shows?: string): Item {
-  const real = failed.filter(hasRun);
-  if (real.length === 0)
-    return sendBack(state, item, evidenceOf('The check had to run and fail, and did not', item.checks));
-
-  const note = item.notes.at(-1);
-  const claimed = (shows && note?.fields?.[shows]) || '';
-  const squeezed = (text: string): string => text.replace(/\s+/g, '');
-  if (!real.some(({ output }) => squeezed(output).includes(squeezed(claimed)))) {
-    return sendBack(state, item, evidenceOf(`The check fails, but its output does not show "${claimed}"`, real));
-  }
-  const expectedFailure = evidenceOf('', real).output;
-  const isOwn = note?.stage === item.stage;
-  const proof = { ...(isOwn ? note : { stage: item.stage, status: 'done' as const }), expectedFailure };
-  return passGate(state, { ...item, notes: [...(isOwn ? item.notes.slice(0, -1) : item.notes), proof] });
-}
-
-function evidenceOf(reason: string, checks: CheckResult[]): Evidence {
-  const reports = checks.map(({ command, exitCode, output }) => {
-    const ending = exitCode === undefined ? 'timed out' : `exit code ${exitCode}`;
-    return `$ ${command} (${ending})\n${output}`;
-  });
-  return { reason, output: reports.join('\n\n') };
-}
-
-/** Whether a check started and came to its own end. */
-export function hasRun({ exitCode }: { exitCode?: number }): boolean {
-  return exitCode !== undefined && !COULD_NOT_START.includes(exitCode);
 }

@@ -2,6 +2,7 @@
 import type { Landing, Outcome } from './events';
 import { checksFor, finish, sendToMend, wrapUp } from './routes';
 import { type Item, isActive, isSettled, type RunState } from './state';
+import { withFinalProof } from './unchanged';
 import { type Deliver, hasQueue, resolvedAs } from './work';
 
 export function afterRefusal(
@@ -22,10 +23,15 @@ export function afterRefusal(
   return sendToMend(state, item, { reason, output });
 }
 
-export function afterMerge(state: RunState, item: Item, { head, target }: { head: string; target: string }): Item {
-  const merged: Item = { ...item, merge: { head, target }, phase: 'recheck', isStale: undefined };
-  const isChecked = !item.isStale || checksFor(state, merged).length === 0;
-  return isChecked ? { ...merged, phase: 'land' } : { ...merged, checks: [], isStale: true };
+/** Nothing lands on a proof about other files. */
+export function afterMerge(
+  state: RunState,
+  item: Item,
+  { head, target, isProved }: Extract<Outcome, { type: 'merged' }>,
+): Item {
+  const merged: Item = { ...item, merge: { head, target }, phase: 'recheck' };
+  if (isProved) return { ...merged, phase: 'land' };
+  return checksFor(state, merged).length ? merged : { ...merged, phase: 'land', proof: undefined };
 }
 
 export function afterLanding(state: RunState, item: Item, { branch, commits, changes, stat }: Landing): Item {
@@ -44,7 +50,8 @@ export function afterLanding(state: RunState, item: Item, { branch, commits, cha
       : undefined,
     work: isApart ? item.work : undefined,
   };
-  return isRepeat ? finish(landed) : wrapUp(state, landed);
+  const proved = withFinalProof(state, landed, item.hasCommitted || commits.length ? item.merge?.head : undefined);
+  return isRepeat ? finish(proved) : wrapUp(state, proved);
 }
 
 /** What a landing means for the run as a whole. */

@@ -2,10 +2,12 @@ import { loopOf } from '../flow/flow';
 import { chainFor } from './chain';
 import type { Outcome, Step, TurnFailure } from './events';
 import { questionOf } from './holds';
-import { afterCheck, afterGuard, afterTurn } from './judging';
+import { afterGuard, afterTurn } from './judging';
 import { afterLanding, afterMerge, afterRefusal } from './landing';
+import { afterCheck, afterProving } from './proving';
 import { ask, backToMerge, finish, passGate, sendToMend, visit, wrapUp } from './routes';
 import type { Item, RunState } from './state';
+import { worksApart } from './work';
 
 /** Where an item goes when its step has ended. */
 export function afterStep(state: RunState, item: Item, step: Step, outcome: Outcome, at: number): Item {
@@ -23,9 +25,17 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
       return outcome.failure ? afterFailure(state, ended, outcome.failure, at) : ended;
     }
     case 'check-ended':
-      return afterCheck(state, item, outcome);
+      return afterCheck(state, item, step, outcome);
+    case 'work-checked':
+      return afterProving(state, item);
+    case 'baseline-found':
+      return worksApart(state, item) ? item : { ...item, hasBaseline: true };
     case 'committed':
-      return passGate(state, { ...item, conflicts: [] });
+      return passGate(state, {
+        ...item,
+        conflicts: [],
+        hasCommitted: item.hasCommitted || Boolean(item.work?.commits.length),
+      });
     case 'commit-refused':
       return afterRefusal(state, item, outcome);
     case 'merged':
@@ -53,6 +63,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     case 'step-held':
       return ask(backToMerge(item), questionOf(state, item, outcome.hold));
     case 'step-blocked':
+      if ('isWithin' in step) return item;
       // Work that could not be shelved stays where it is, and keeps its slot until the run is resumed.
       if (step.kind === 'shelve') return { ...backToMerge(item), stuck: true };
       return ask(backToMerge(item), { kind: 'blocked', text: outcome.message, output: outcome.output });
@@ -67,7 +78,15 @@ function redo(state: RunState, item: Item): Item {
   if (item.phase === 'drop') return item;
   const stage = loopOf(state.spec.flow, item.loop).stages[0]?.name ?? item.stage;
   const visits = { [stage]: (item.visits[stage] ?? 1) - 1 };
-  const blank = { conflicts: [], accounts: [], checks: [], frozen: {}, baseline: undefined };
+  const blank = {
+    conflicts: [],
+    accounts: [],
+    checks: [],
+    proof: undefined,
+    hasCommitted: undefined,
+    frozen: {},
+    baseline: undefined,
+  };
   const again = visit(state, { ...item, ...blank, visits }, stage);
   return item.phase === 'turn' && item.stage === stage ? { ...again, attempts: item.attempts } : again;
 }

@@ -1,8 +1,10 @@
 import { type Check, selectChecks } from '../flow/checks';
 import { loopOf, type Stage, stageOf } from '../flow/flow';
+import { blankProof, type Proof } from '../proof/proof';
 import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
 import { type Evidence, type Item, lineageOf, type Phase, type Question, type RunState } from './state';
+import { withFinalProof } from './unchanged';
 import { worksApart } from './work';
 
 /** The last visit that a stage allows this item. */
@@ -12,12 +14,20 @@ export function visitLimit(state: RunState, item: Item, stage: string = item.sta
 
 /** The checks of the item's stage or, once the target has been merged in, the last ones that it had to pass. */
 export function checksFor(state: RunState, item: Item): Check[] {
-  const { flow } = state.spec;
-  const stage =
-    item.phase === 'recheck'
-      ? loopOf(flow, item.loop).stages.findLast((each) => each.check?.expect === 'pass')
-      : stageOf(flow, item);
-  return stage?.check ? selectChecks(state.settings.checks, stage.check.run) : [];
+  const check = checkingStage(state, item)?.check;
+  return check ? selectChecks(state.settings.checks, check.run) : [];
+}
+
+export function checkingStage({ spec: { flow } }: RunState, item: Item): Stage | undefined {
+  return item.phase === 'recheck'
+    ? loopOf(flow, item.loop).stages.findLast((each) => each.check?.expect === 'pass')
+    : stageOf(flow, item);
+}
+
+/** What the item's last commit is to say of its proof. `isProved`: the proof is about that commit's files. */
+export function sealOf(state: RunState, item: Item, isProved: boolean): Proof | undefined {
+  if (isProved) return item.proof;
+  return checksFor(state, { ...item, phase: 'recheck' }).length ? undefined : blankProof('unchecked');
 }
 
 export function ask(item: Item, question: Question): Item {
@@ -84,11 +94,11 @@ const GATES: Phase[] = ['turn', 'check', 'approve', 'commit'];
 export function passGate(state: RunState, item: Item): Item {
   const stage = stageOf(state.spec.flow, item);
   const gate = GATES.slice(GATES.indexOf(item.phase) + 1).find((each) => hasGate(state, item, stage, each));
-  if (gate === 'check') return { ...item, phase: gate, checks: [], isStale: undefined };
+  if (gate === 'check') return { ...item, phase: gate };
   if (gate === 'approve') return ask({ ...item, phase: gate }, approvalOf(state, item, stage));
   if (gate) return { ...item, phase: gate };
   if (stage.next) return visit(state, item, stage.next);
-  if (!worksApart(state, item)) return wrapUp(state, item);
+  if (!worksApart(state, item)) return wrapUp(state, withFinalProof(state, item));
   return { ...item, phase: loopOf(state.spec.flow, item.loop).scratch ? 'drop' : 'merge' };
 }
 

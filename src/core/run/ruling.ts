@@ -8,6 +8,7 @@ const DECIDED = [
   'outages',
   'granted',
   'tolerated',
+  'excused',
   'round',
   'batch',
   'onlyLoop',

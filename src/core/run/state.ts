@@ -1,4 +1,5 @@
 import type { Check } from '../flow/checks';
+import type { Baseline, Doubt, Finding, NamedTest, Proof, Trial } from '../proof/proof';
 import type {
   AgentResult,
   Change,
@@ -44,8 +45,11 @@ export interface RunState {
   outages: Record<string, Outage>;
   /** Tool permissions that the person granted during the run. */
   granted: string[];
-  /** The weakenings of the checks that the person has allowed, by id. */
+  /** The changes to tests that the person has allowed, by id. */
   tolerated: string[];
+  baseline?: Baseline;
+  /** The tests that may go on failing, by label. */
+  excused: string[];
   /** As far as agents have reported it. */
   spentUsd: number;
   deliver: Deliver;
@@ -108,12 +112,21 @@ export interface Question {
     | 'blocked'
     | 'edits'
     | 'left-out'
-    | 'destination';
+    | 'destination'
+    | 'cannot-check'
+    | 'failing'
+    | 'flaky'
+    | 'needs-edits'
+    | 'unchanged';
   text: string;
   output?: string;
   permissions?: string[];
   /** By id. */
   weakenings?: string[];
+  /** With `weakened`: each test before and after, the agent's reason, and the whole change to tests and settings. */
+  doubts?: Doubt[];
+  reason?: string;
+  patch?: string;
   document?: Document;
   options?: (Option & { resolution?: Resolution })[];
 }
@@ -131,6 +144,8 @@ export interface Evidence {
   output: string;
   /** Only the commit's message was at fault. */
   isAboutMessage?: boolean;
+  /** The sessions of the checks that failed. */
+  logs?: number[];
 }
 
 export interface CheckResult extends Check {
@@ -138,6 +153,8 @@ export interface CheckResult extends Check {
   exitCode?: number;
   output: string;
   tree?: string;
+  /** Where that is not what its exit code says. */
+  isPassed?: boolean;
 }
 
 /** What one try said of its work. */
@@ -198,6 +215,23 @@ export interface Item extends ItemSpec, Version1Item {
   trouble?: string;
   /** The checks run since the work last changed. */
   checks: CheckResult[];
+  /** What they came to, while the person is asked about it. */
+  finding?: Finding;
+  /** What they have shown, once they pass. */
+  proof?: Proof;
+  /** The checks that have failed, each with the files that it met and the tests that failed, by label. */
+  failures?: { stamp: string; tests: string[] }[];
+  /** What has failed and then passed on the same files. `isLucky`: that was in the last checking. */
+  flaky?: string[];
+  isLucky?: boolean;
+  /** Its agent has been told that the earlier tests do not hold. */
+  wasTold?: boolean;
+  /** Snapshots between which lie the tests of a second opinion. */
+  opinion?: { before: string; after: string };
+  /** It had a commit, even if other work has made that needless since. */
+  hasCommitted?: boolean;
+  /** In place: its baseline has been taken. */
+  hasBaseline?: boolean;
   /** The agent's summary: the item's reflection. */
   summary?: string;
   /** What its next commit's message is made from. */
@@ -230,8 +264,6 @@ export interface Item extends ItemSpec, Version1Item {
   work?: Work;
   /** The turn whose changes are not in `work` yet. */
   unsaved?: number;
-  /** The files are no longer those that the checks saw. */
-  isStale?: boolean;
   /** What it made that no commit holds. */
   leftOut: LeftOut[];
   /** What the person has decided about files in its way. */
@@ -275,6 +307,10 @@ export interface Session {
   costSoFarUsd?: number;
   /** A check whose stage wants it to fail. */
   mustFail?: boolean;
+  /** A check that is not on the work itself. */
+  trial?: Trial;
+  /** A check's tests that failed. */
+  failed?: NamedTest[];
   tools: ToolCounts;
   /** The agent's own id for the conversation, by which it can be resumed. */
   conversation?: string;
@@ -362,4 +398,8 @@ export function lineageOf(state: RunState, item: Item): Item[] {
 /** The items that this sitting is meant for: all of them, unless it is held to a batch or a loop. */
 export function itemsInScope({ items, batch, onlyLoop }: RunState): Item[] {
   return items.filter((item) => (batch?.includes(item.key) ?? true) && (onlyLoop ?? item.loop) === item.loop);
+}
+
+export function hasPassed({ exitCode, isPassed }: Pick<CheckResult, 'exitCode' | 'isPassed'>): boolean {
+  return isPassed ?? exitCode === 0;
 }

@@ -1,6 +1,17 @@
+import { type Proof, verifies } from '../proof/proof';
 import { isOverBudget, needsBudget } from './budget';
 import type { ToolCounts, ToolKind } from './events';
-import { type Item, isActive, isSettled, itemKey, type RunState, type RunStatus, type Session, waitOf } from './state';
+import {
+  hasPassed,
+  type Item,
+  isActive,
+  isSettled,
+  itemKey,
+  type RunState,
+  type RunStatus,
+  type Session,
+  waitOf,
+} from './state';
 import { type Deliver, hasQueue } from './work';
 
 export interface Spend {
@@ -83,19 +94,23 @@ export function isResumable(state: RunState): boolean {
   return !isActive(state.status) && state.status !== 'done' && !state.discarded;
 }
 
-/** The engine saw checks pass on this item's final work. */
-export function isProven(item: Item): boolean {
-  return (
-    item.status === 'done' && !item.mark && item.checks.length > 0 && item.checks.every((check) => check.exitCode === 0)
-  );
+/** Without a proof, as in runs of version 1 and for work that is not kept, it is enough that its checks passed. */
+export function isItemVerified(item: Item): boolean {
+  if (item.status !== 'done' || item.mark) return false;
+  return item.proof ? verifies(item.proof) : item.checks.length > 0 && item.checks.every(hasPassed);
 }
 
-/** Done, and all work that was committed or checked was proven. Planning and reviewing have nothing to prove. */
+/** Done, and all work that was meant to be committed or checked is verified. Planning and reviewing have nothing to prove. */
 export function isVerified(state: RunState): boolean {
   const worked = state.items.filter(
-    (item) => item.status === 'done' && !item.mark && item.commits.length + item.checks.length > 0,
+    (item) => item.status === 'done' && !item.mark && (item.proof || item.commits.length + item.checks.length > 0),
   );
-  return state.status === 'done' && worked.length > 0 && worked.every(isProven);
+  return state.status === 'done' && worked.length > 0 && worked.every(isItemVerified);
+}
+
+/** What was shown of it, once it is finished. */
+export function proofOfItem({ status, proof }: Item): Proof | undefined {
+  return status === 'done' ? proof : undefined;
 }
 
 export function spendOf(sessions: Session[]): Spend {

@@ -24,12 +24,17 @@ export const QUESTION_TITLES: Record<Question['kind'], string> = {
   choice: 'A choice for you',
   limit: 'Out of tries',
   stalled: 'No progress',
-  weakened: 'The checks were changed',
+  weakened: 'The tests do not agree with the work',
   permission: 'The agent asks for permission',
   blocked: 'Something is in the way',
   edits: 'You and the task changed the same lines',
   'left-out': 'Some work is in no commit',
   destination: 'Where should the work go?',
+  'cannot-check': 'A check cannot run',
+  failing: 'Some tests failed before, too',
+  flaky: 'A check is flaky',
+  'needs-edits': 'It needs your uncommitted changes',
+  unchanged: 'Nothing was changed',
 };
 
 export function statusWords({

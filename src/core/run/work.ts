@@ -40,12 +40,17 @@ export type Hold =
   | { kind: 'edits'; files: string[] }
   | { kind: 'left-out'; files: LeftOut[] }
   /** The person has left the target, and it no longer holds what the run built on. `current` is where they are. */
-  | { kind: 'destination'; current?: string; isGone: boolean };
+  | { kind: 'destination'; current?: string; isGone: boolean }
+  /** A check cannot run. The text names the cause and its remedy. */
+  | { kind: 'cannot-check'; text: string; output: string };
 
 export type Resolution =
   | { choice: 'commit-edits' | 'keep-mine' | 'take-theirs' | 'copy' | 'commit' | 'leave'; files: string[] }
   /** Without a branch, the work stays on the run's own. */
-  | { choice: 'destination'; branch?: string };
+  | { choice: 'destination'; branch?: string }
+  /** `unverified`: the work lands without a proof. `mended`: what failed earlier does not make a check flaky. */
+  | { choice: 'go-on' | 'unverified' | 'mended' | 'send-back' | 'tick' | 'leave-open' }
+  | { choice: 'excuse'; tests: string[] };
 
 export function headOf({ base, commits }: Pick<Work, 'base' | 'commits'>): string {
   return commits.at(-1)?.id ?? base;
@@ -54,6 +59,16 @@ export function headOf({ base, commits }: Pick<Work, 'base' | 'commits'>): strin
 /** The files for which the person has made one of these choices. */
 export function resolvedAs({ resolutions }: Item, ...choices: Resolution['choice'][]): string[] {
   return resolutions.flatMap((each) => (choices.includes(each.choice) && 'files' in each ? each.files : []));
+}
+
+export function hasChosen({ resolutions }: Item, choice: Resolution['choice']): boolean {
+  return resolutions.some((each) => each.choice === choice);
+}
+
+/** What the person has yet to decide on. A secret is only named, unless it is all that the agent made. */
+export function openLeftOut(item: Item, isIdle: boolean): LeftOut[] {
+  const decided = resolvedAs(item, 'copy', 'leave', 'commit');
+  return item.leftOut.filter(({ path, why }) => !decided.includes(path) && (why !== 'secret' || isIdle));
 }
 
 /** What neither a commit nor the person's folder has, or will get. */

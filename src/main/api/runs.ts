@@ -63,6 +63,9 @@ export const runs = {
       });
     }),
   ),
+  excuse: api.runs.excuse.handler(
+    inProject((studio, { tests, ...input }) => send(studio, input, { type: 'tests-excused', tests })),
+  ),
   retry: api.runs.retry.handler(
     inProject((studio, { item, ...input }) => send(studio, input, { type: 'item-retried', item })),
   ),

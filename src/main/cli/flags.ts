@@ -9,6 +9,9 @@ export interface RunFlags {
   agent?: string[];
   agentCommand?: string;
   verifyCommand?: string;
+  junit?: string;
+  excuseFailing?: boolean;
+  secondOpinion?: boolean;
   allowAll?: boolean;
   budget?: number;
   runBudget?: number;
@@ -33,6 +36,9 @@ export function withRunFlags(command: Command): Command {
       someText,
     )
     .option('--verify-command <command>', 'a check to run in place of the detected ones', someText)
+    .option('--junit <path>', 'a JUnit file that the checks write, for a result for each test', someText)
+    .option('--excuse-failing', 'let the tests that fail before the run go on failing')
+    .option('--second-opinion', "have another agent write tests from each task's text")
     .option('--allow-all', 'give the agent full permissions')
     .option('--budget <usd>', 'the most that one turn may spend', usd)
     .option('--run-budget <usd>', 'the most that the whole run may spend', usd)
@@ -55,6 +61,9 @@ export function overridesOf({
   agent,
   agentCommand,
   verifyCommand,
+  junit,
+  excuseFailing,
+  secondOpinion,
   allowAll,
   budget,
   runBudget,
@@ -70,6 +79,9 @@ export function overridesOf({
     agents,
     agentCommand,
     checks: verifyCommand ? [{ name: 'custom', command: verifyCommand }] : undefined,
+    junit,
+    excusesFailing: excuseFailing,
+    secondOpinion,
     allowAll,
     turnBudgetUsd: budget,
     runBudgetUsd: runBudget,

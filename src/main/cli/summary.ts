@@ -1,7 +1,8 @@
+import { proofWords } from '../../core/proof/words';
 import { itemLabel } from '../../core/run/activity';
 import { LEFT_OUT_WORDS } from '../../core/run/holds';
 import { type Item, isSettled, PROJECT_SLOT, type Question, type RunState } from '../../core/run/state';
-import { blockedItems, isProven, summarise } from '../../core/run/summary';
+import { blockedItems, isItemVerified, proofOfItem, summarise } from '../../core/run/summary';
 import { costWords, countWords, dollarWords, durationWords, statusWords } from '../../core/run/words';
 import { isPrivate, stillLeftOut } from '../../core/run/work';
 import { documentsOf } from '../engine/views/flow-files';
@@ -22,6 +23,11 @@ const HOW_TO_ANSWER: Record<Question['kind'], string> = {
   edits: ' --choose NUMBER',
   'left-out': ' --choose NUMBER',
   destination: ' --choose NUMBER',
+  'cannot-check': '',
+  failing: ' --choose NUMBER',
+  flaky: ' --choose NUMBER',
+  'needs-edits': ' --choose NUMBER',
+  unchanged: ' --choose NUMBER',
 };
 
 /** What landed, the evidence, the cost, and what is left. */
@@ -35,7 +41,9 @@ export function closingSummary(state: RunState, runFolder: string): string {
     tokens > 0 && countWords(tokens, 'token'),
     durationWords(run.elapsedMs),
   ];
-  const proofs = new Set(state.items.filter(isProven).flatMap((item) => item.checks.map((check) => check.command)));
+  const proofs = new Set(
+    state.items.filter(isItemVerified).flatMap((item) => item.checks.map((check) => check.command)),
+  );
   const blocked = blockedItems(state).size;
   const question = state.items.find((item) => item.question && item.question.kind !== 'blocked')?.question;
   return [
@@ -44,6 +52,10 @@ export function closingSummary(state: RunState, runFolder: string): string {
     ...state.items
       .flatMap((item) => item.commits)
       .map(({ id, subject }) => `Landed: ${isPrivate(state) ? '' : `${id.slice(0, 7)} `}${subject}`),
+    ...state.items.flatMap((item) => {
+      const proof = proofOfItem(item);
+      return proof ? `${state.items.length > 1 ? `${itemLabel(item)}: ` : ''}${proofWords(proof)}` : [];
+    }),
     ...state.items.flatMap((item) => leftOutLines(item, runFolder)),
     run.awaitsAdding &&
       `The work is ${isPrivate(state) ? 'kept apart' : `on the branch ${state.spec.branch}`}. To add it to your project: ralph-studio resume ${run.id} --deliver merge`,
@@ -67,8 +79,15 @@ function leftOutLines(item: Item, runFolder: string): string[] {
 function whatIsLeft(item: Item, hasNoBranches: boolean): string[] {
   const problem = item.question?.text ?? item.trouble;
   const output = item.question ? item.question.output : item.evidence?.output;
-  const lines = problem && !isSettled(item) ? [`${itemLabel(item)}: ${problem}`] : [];
-  if (lines.length && output) lines.push(indented(output.split('\n').slice(-EVIDENCE_LINES).join('\n')));
+  const lines = problem && (item.question || !isSettled(item)) ? [`${itemLabel(item)}: ${problem}`] : [];
+  const all = output?.split('\n') ?? [];
+  // Which tests failed, or were changed, is at the top. In any other output the end says most.
+  const shown = item.question?.doubts
+    ? all
+    : /^Failed: /m.test(output ?? '')
+      ? all.slice(0, EVIDENCE_LINES)
+      : all.slice(-EVIDENCE_LINES);
+  if (lines.length && output) lines.push(indented(shown.join('\n')));
   const { document, options = [] } = item.question ?? {};
   if (document) lines.push(indented(document.text));
   lines.push(

@@ -14,6 +14,8 @@ export interface StepContext extends WorkContext, Stepping {
   /** The project's `.env` files, whose secrets are masked. */
   envFiles: string[];
   runner: Runner;
+  /** The id of a session that starts now. */
+  nextSession(): number;
   person?: Person;
   echo?: Echo;
   /** Aborted when the run is stopped, when the person takes the turn over, and once the step has ended. */

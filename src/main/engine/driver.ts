@@ -140,6 +140,7 @@ export class Driver {
       person: this.options.person,
       echo: this.options.echo,
       record: (fact: Fact) => this.abandoned || this.record(fact),
+      nextSession: () => this.state.sessions.length + 1,
       signal: ending.signal,
       inBackground: (work: Promise<void>) => this.track(work),
     };

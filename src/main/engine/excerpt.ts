@@ -14,6 +14,10 @@ export class Excerpt {
     return new Excerpt().add(text).toString();
   }
 
+  static isCut(excerpt: string): boolean {
+    return /^\[… \d+ characters left out …\]$/m.test(excerpt);
+  }
+
   add(text: string): this {
     const room = HEAD - this.head.length;
     this.head += text.slice(0, room);

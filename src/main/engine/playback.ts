@@ -1,5 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
 import type { TerminalChunk } from '../../core/api/models';
+import { withoutControls } from '../../core/formats/text';
 import { readBytes, sizeChange, sizeOf } from '../system/files';
 import { TERMINAL } from '../system/terminal';
 import { eventsIn, eventsOf, piecesOf, sizeIn } from './cast';
@@ -58,6 +62,12 @@ export async function readRecording(
 /** All of a recording's output, a piece at a time. */
 export async function* outputOf(sessionFolder: string): AsyncGenerator<string> {
   for await (const [, code, data] of eventsOf(sessionFolder)) if (code === 'o') yield data;
+}
+
+/** The same as plain text, a line at a time. */
+export async function* linesOf(sessionFolder: string): AsyncGenerator<string> {
+  for await (const line of createInterface({ input: Readable.from(outputOf(sessionFolder)), crlfDelay: Infinity }))
+    yield withoutControls(stripVTControlCharacters(line));
 }
 
 function plainTail(path: string, offset: number): { bytes: Buffer; end: number } {

@@ -8,10 +8,11 @@ import { land } from '../workspace/landing';
 import { prepare } from '../workspace/prepare';
 import { replay } from '../workspace/replay';
 import { drop, shelve } from '../workspace/shelf';
-import { hookRunner, runCheck, runSetup } from './commands';
+import { hookRunner, runSetup } from './commands';
 import type { StepContext } from './context';
 import { deliver } from './deliver';
 import { Excerpt } from './excerpt';
+import { runProof } from './proving';
 import { takeTurn } from './turn';
 
 /** Carries out a step. Any step may be repeated after a crash, and whatever goes wrong becomes a question. */
@@ -33,8 +34,10 @@ function dispatch(context: StepContext, step: Step): Outcome | Promise<Outcome> 
       return runSetup(context, step);
     case 'turn':
       return takeTurn(context, step);
+    case 'prove':
+      return runProof(context, step);
     case 'check':
-      return runCheck(context, step);
+      throw new Error('A check runs only within a proof');
     case 'baseline':
       return takeBaseline(context);
     case 'guard':

@@ -7,6 +7,7 @@ import { messageOf } from '../../core/problem';
 import type { Fact, ItemSpec } from '../../core/run/events';
 import { canBeMarked, canBeRemoved } from '../../core/run/items';
 import { findItem, type Item, isActive, itemKey, type RunState } from '../../core/run/state';
+import { isUnconfirmed } from '../../core/run/unchanged';
 import { stampOf } from '../system/files';
 import { itemSpecOf, readLoopTasks, readTaskText, writeTaskText } from './task-file';
 
@@ -88,9 +89,13 @@ export class TaskSource {
     if (this.currentStamp() !== this.stamp) return [];
     const items = state.items.filter((item) => item.loop === this.loop && this.marks.has(item.id));
     const stale = new Map(
-      items.map((item) => [item.id, markOf(state, item)] as const).filter(([id, mark]) => this.marks.get(id) !== mark),
+      items
+        .map((item) => [item.id, markOf(state, item, this.marks.get(item.id))] as const)
+        .filter(([id, mark]) => this.marks.get(id) !== mark),
     );
-    const ticked = items.filter((item) => item.status === 'done' && !item.mark && !item.isTicked).map(({ key }) => key);
+    const ticked = items
+      .filter((item) => item.status === 'done' && !item.mark && !item.isTicked && !isUnconfirmed(item))
+      .map(({ key }) => key);
     if (stale.size === 0) return ticked;
 
     const text = readTaskText(this.project, this.file);
@@ -126,7 +131,9 @@ function isLess(spec: ItemSpec, item: Item | undefined): boolean {
   );
 }
 
-function markOf(state: RunState, item: Item): TaskStatus {
+function markOf(state: RunState, item: Item, written: TaskStatus | undefined): TaskStatus {
+  // A tick there is the person's, unless an agent could reach the file.
+  if (isUnconfirmed(item)) return written === 'done' && state.deliver !== 'in-place' ? written : 'todo';
   if (item.status !== 'running' && item.status !== 'waiting') return item.status;
   return isActive(state.status) ? 'running' : 'todo';
 }

@@ -17,6 +17,7 @@ import { itemEnvironment, workFolder } from '../workspace/places';
 import { classicResult, isClassicTurnOver } from './classic-result';
 import { promptPath, type StepContext, sessionFolder } from './context';
 import { eventsFolder } from './conversation';
+import { logOfFailure } from './failure-log';
 import { readLinkedFile } from './linked-file';
 import { withEditedPrompts } from './prompts/edited';
 import { buildPrompt, type PromptSources } from './prompts/prompt';
@@ -65,7 +66,12 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   const prompt =
     step.isTakeover && step.resume
       ? TAKEN_OVER
-      : await promptFor(context, { resultPath, isInteractive: tui !== undefined, isResumed });
+      : await promptFor(context, {
+          resultPath,
+          isInteractive: tui !== undefined,
+          isResumed,
+          log: await logOfFailure(context, resultFolder),
+        });
   writeFileSync(promptPath(folder), prompt, PRIVATE_FILE);
 
   const trackerBefore = loop.classic ? trackerText(state.spec.project, loop) : '';
@@ -136,7 +142,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
 
 async function promptFor(
   context: StepContext,
-  turn: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed'>,
+  turn: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed' | 'log'>,
 ): Promise<string> {
   const { item } = context;
   const state = withEditedPrompts(context.state, item);

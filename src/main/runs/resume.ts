@@ -1,4 +1,5 @@
 // What is recorded when a halted run goes on.
+import { hasSecondOpinion, withSecondOpinions } from '../../core/flow/second-opinion';
 import { writeMarks } from '../../core/formats/tasks';
 import { Problem } from '../../core/problem';
 import { canLookAgain, refusalOf } from '../../core/run/commands';
@@ -54,8 +55,13 @@ export async function reopen(
       : 'This run is over, and cannot be resumed.';
   if (refusal) throw new Problem(refusal, 'conflict');
   if (deliver === 'in-place') requireNoGuards(state.spec.flow, 'It cannot be run in place.');
+  if (deliver === 'in-place' && hasSecondOpinion(state.spec.flow))
+    throw new Problem('A second opinion needs a copy of the project. Start a new run in place.');
 
-  const spec = { ...how.spec, overrides: { ...state.spec.overrides, ...overrides } };
+  // A run keeps its second opinions, or their absence, since its items may be at that stage.
+  const flow =
+    how.spec?.flow && hasSecondOpinion(state.spec.flow) ? { flow: withSecondOpinions(how.spec.flow, true) } : {};
+  const spec = { ...how.spec, ...flow, overrides: { ...state.spec.overrides, ...overrides } };
   const wanted = (): RunSettings => settingsFor(home, { ...state.spec, ...spec });
   // Neither stopping nor adding finished work needs an agent.
   const settings =
@@ -74,7 +80,8 @@ export async function reopen(
   if (isOfVersion1(state)) record(await upgrade(context));
   const edits = await marksCleared({ ...context, state: { ...journal.state, status: state.status } });
   record({ type: 'run-resumed', settings, spec });
-  for (const fact of [...asked, ...(command ? [] : impliedBy(state, edits, isAdding))]) record(fact);
+  for (const fact of asked) record(fact);
+  if (!command) for (const fact of impliedBy({ ...journal.state, status: state.status }, edits, isAdding)) record(fact);
   if (edits.unticked.length) record({ type: 'items-unticked', items: edits.unticked.map(({ key }) => key) });
   for (const fact of prelude?.(journal.state) ?? []) record(fact);
 }

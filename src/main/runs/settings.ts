@@ -35,6 +35,7 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
     runBudgetUsd: own.runBudgetUsd,
     billing: own.billing,
     checks: applyCheckSettings(spec.detectedChecks, own),
+    junit: own.junit || undefined,
     allowAll: own.allowAll,
     idleTimeoutMs: own.idleTimeoutMs,
     timeoutMs: own.timeoutMs,

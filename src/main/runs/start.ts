@@ -1,6 +1,7 @@
 // Every run begins here, whoever asks for it.
 import { selectChecks } from '../../core/flow/checks';
 import type { Loop } from '../../core/flow/flow';
+import { hasSecondOpinion, withSecondOpinions } from '../../core/flow/second-opinion';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
@@ -21,6 +22,7 @@ import { requireAgents, requireNoGuards, settingsFor } from './settings';
 const UNVERIFIED =
   'No checks were found for this project, so the work will be not verified: only the agent will say that it is done.';
 const IN_PLACE = 'Agents work in your folder itself, one at a time. Nothing is committed, and nothing can be undone.';
+const NO_OPINION = 'Work in your folder itself gets no second opinion.';
 const CLASSIC_IN_PLACE = 'A classic loop works in your folder itself, so its work is not kept apart.';
 
 /** What to do, with which flow and settings. */
@@ -110,6 +112,7 @@ async function specOf(
   const repository =
     project.repository ??
     (needsRecord ? privateRepository(projectHome(studio.home, project.path), project.path) : undefined);
+  const opinionated = withSecondOpinions(flow, overrides.secondOpinion ?? project.settings.secondOpinion);
   const id = RunStore.newId();
   const isKeptApart = (overrides.deliver ?? project.settings.deliver) === 'branch';
   const aboutPlace = [
@@ -118,13 +121,14 @@ async function specOf(
       : needsRecord || project.repository || isInPlace
         ? project.notices
         : []),
+    ...(isInPlace && hasSecondOpinion(opinionated) ? [NO_OPINION] : []),
     ...(isKeptApart && flow.loops.some((loop) => loop.classic) ? [CLASSIC_IN_PLACE] : []),
   ];
   return {
     id,
     project: project.path,
     title,
-    flow,
+    flow: isInPlace ? flow : opinionated,
     repository,
     branch: await runBranchName(project.repository && checkoutOfRepository(project.repository, env), id),
     taskOptions: request.taskOptions,

@@ -2,19 +2,20 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stageOf } from '../../core/flow/flow';
+import type { Proof } from '../../core/proof/proof';
+import { sealed } from '../../core/proof/trailer';
 import { commitMessageOf } from '../../core/run/accounts';
 import type { Outcome } from '../../core/run/events';
-import { headOf, type LeftOut, type OwnCommit, resolvedAs, type Work } from '../../core/run/work';
-import { commitTree } from '../system/git/commits';
+import { sealOf } from '../../core/run/routes';
+import { headOf, type LeftOut, type OwnCommit, openLeftOut, resolvedAs, type Work } from '../../core/run/work';
+import { commitTree, treeOf } from '../system/git/commits';
 import { entriesOnDisk, snapshot, statsOf } from '../system/git/trees';
-import { fingerprintOf } from './copies';
 import { isSecret } from './file-kinds';
 import { type HookRunner, runHooks } from './hooks';
 import { ownChanges } from './own-changes';
 import { leftOutFolder, seatOf, storeCheckout, workCheckout, workOf } from './places';
-import { destinationTip } from './run-branch';
 import type { WorkContext } from './survey';
-import { show, showFiles } from './worktree';
+import { show } from './worktree';
 
 const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/m;
 
@@ -30,12 +31,11 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
       output: `Conflict markers are still in:\n${unresolved.join('\n')}`,
     };
 
-  let leftOut = item.leftOut.filter((each) => !isRewritten(context, each));
-  const isIdle = work.files === work.start && work.commits.length === 0;
-  const decided = resolvedAs(item, 'copy', 'leave', 'commit');
-  const open = leftOut.filter(({ path, why }) => !decided.includes(path) && (why !== 'secret' || isIdle));
-  if (open.length) return { type: 'step-held', hold: { kind: 'left-out', files: open }, leftOut };
-  ({ work, leftOut } = await withAdmittedFiles(context, work, leftOut));
+  const open = openLeftOut(item, work.files === work.start && work.commits.length === 0);
+  if (open.length) return { type: 'step-held', hold: { kind: 'left-out', files: open } };
+  const admitted = await withAdmittedFiles(context, work);
+  const { leftOut } = admitted;
+  work = admitted.work;
 
   let own = await ownChanges(context, work);
   if ('entangled' in own) return { type: 'step-held', hold: { kind: 'edits', files: own.entangled }, work, leftOut };
@@ -51,15 +51,17 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
   let message = (amended ?? work.unmerged)?.message ?? commitMessageOf(context.state, item);
   if (item.accounts.some((each) => each.isExact) || item.refusals?.includes('message'))
     message = commitMessageOf(context.state, item);
-  let isStale: true | undefined;
+  const seal = async (files: string): Promise<Proof | undefined> =>
+    sealOf(context.state, item, item.proof?.tree === (await treeOf(storeCheckout(context), files)));
+  message = sealed(message, await seal(own.files));
   if (hooks) {
     const ran = await runHooks(context, hooks, { work, parent, files: own.files, message });
-    isStale = ran.work.files !== work.files || undefined;
-    if (ran.outcome) return { ...ran.outcome, work: ran.work, leftOut, isStale };
+    if (ran.outcome) return { ...ran.outcome, work: ran.work, leftOut };
+    const isMended = ran.work.files !== work.files;
     ({ work, message } = ran);
-    if (isStale) own = await ownChanges(context, work);
-    if ('entangled' in own)
-      return { type: 'step-held', hold: { kind: 'edits', files: own.entangled }, work, leftOut, isStale };
+    if (isMended) own = await ownChanges(context, work);
+    if ('entangled' in own) return { type: 'step-held', hold: { kind: 'edits', files: own.entangled }, work, leftOut };
+    if (isMended) message = sealed(message, await seal(own.files));
   }
 
   const [store, { config }] = [storeCheckout(context), await context.survey()];
@@ -71,17 +73,7 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
       ? id
       : await commitTree(store, work.files, { parents: [id], message: 'Uncommitted edits' });
   const committed = { base: work.base, commits: [...earlier, { id, message, stages }], start, files: start };
-  await readyForReplay(context, committed);
-  return { type: 'committed', leftOut, isStale, work: committed };
-}
-
-/** Landing is serial, so an item that will have to be replayed clears up after its checks before its turn comes. */
-async function readyForReplay(context: WorkContext, { base, files }: Work): Promise<void> {
-  const isOvertaken = context.state.items.some(
-    (other) => other !== context.item && other.work && other.phase !== 'turn' && other.status === 'running',
-  );
-  if (!isOvertaken && (await destinationTip(context)) === base) return;
-  await showFiles(context, files);
+  return { type: 'committed', leftOut, work: committed };
 }
 
 /** A stage that has committed before, or that has no commit of its own, adds to the last one. */
@@ -100,22 +92,9 @@ async function withMarkers(context: WorkContext, work: Work): Promise<string[]> 
   return files.filter((_, index) => CONFLICT_MARKER.test(texts[index] ?? ''));
 }
 
-/** An ignored file that a check has written again is that check's output, though the agent's own run of it came first. */
-function isRewritten(context: WorkContext, { path, why }: LeftOut): boolean {
-  const file = join(seatOf(context).root, path);
-  return (
-    why === 'ignored' &&
-    statsOf(file) !== undefined &&
-    fingerprintOf(file) !== fingerprintOf(join(leftOutFolder(context), path))
-  );
-}
-
 /** The work with the files that the person wants committed after all. */
-async function withAdmittedFiles(
-  context: WorkContext,
-  work: Work,
-  leftOut: LeftOut[],
-): Promise<{ work: Work; leftOut: LeftOut[] }> {
+export async function withAdmittedFiles(context: WorkContext, work: Work): Promise<{ work: Work; leftOut: LeftOut[] }> {
+  const { leftOut } = context.item;
   const wanted = resolvedAs(context.item, 'commit');
   if (!leftOut.some(({ path }) => wanted.includes(path))) return { work, leftOut };
   const checkout = workCheckout(context);

@@ -30,14 +30,14 @@ export function localFiles(root: string, prefix: string, ignored: string[]): Loc
     });
 }
 
-function smallSize(path: string): number | undefined {
+export function smallSize(path: string, most: { bytesEach: number; filesEach: number } = MOST): number | undefined {
   if (!existsSync(path)) return undefined;
   let [bytes, count] = [0, 0];
   const real = realpathSync(path);
   for (const file of filesUnder(real, '.')) {
     bytes += Number(statsOf(join(real, file))?.size ?? 0);
     count += 1;
-    if (bytes > MOST.bytesEach || count > MOST.filesEach) return undefined;
+    if (bytes > most.bytesEach || count > most.filesEach) return undefined;
   }
   return bytes;
 }

@@ -2,9 +2,9 @@ import type { Landing, Outcome } from '../../core/run/events';
 import { destinationOf, hasQueue, headOf, resolvedAs, type Work } from '../../core/run/work';
 import { publish, statBetween } from '../system/git/commits';
 import { branchTip, checkoutOf, updateRefs } from '../system/git/refs';
-import { differences, type Entries, sideOf } from '../system/git/trees';
 import { type Delivered, deliver } from './delivery';
 import { copyIntoProject } from './left-out';
+import { admittedEdits } from './own-changes';
 import { mirrorBranch } from './own-repository';
 import { type ItemContext, projectCheckout, seatAt, storeCheckout, workOf } from './places';
 import { isRunBranchLoose, witnessRef } from './run-branch';
@@ -62,7 +62,7 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
     witness: witnessRef(state),
     follower: follows ? `refs/heads/${own}` : undefined,
     reason: `Ralph Studio: ${item.title}`,
-    admitted: await admittedEdits(context, work),
+    admitted: await admittedEdits(store, work),
     keepsMine: resolvedAs(item, 'keep-mine'),
     takesTheirs: resolvedAs(item, 'take-theirs'),
   });
@@ -89,13 +89,6 @@ export function published(context: ItemContext, work: Work): Promise<string> {
 
 function forget(): void {
   copied = undefined;
-}
-
-async function admittedEdits(context: ItemContext, { base, commits }: Work): Promise<Entries> {
-  const theirs = commits.map(({ id, stages }, at) =>
-    stages.length ? [] : differences(storeCheckout(context), commits[at - 1]?.id ?? base, id),
-  );
-  return sideOf((await Promise.all(theirs)).flat(), 'after');
 }
 
 /** A commit of the person's own edits is listed, but is no change of the run's to undo. */

@@ -3,7 +3,7 @@ import { headOf, type OwnCommit, resolvedAs, type Work } from '../../core/run/wo
 import { commitTree, patchBetween } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
-import { changedPaths, differences, entriesAt, snapshot } from '../system/git/trees';
+import { changedPaths, differences, type Entries, sideOf, snapshot } from '../system/git/trees';
 import { storeCheckout } from './places';
 import type { WorkContext } from './survey';
 
@@ -13,14 +13,17 @@ export type OwnChanges =
   /** In these files the two cannot be told apart. */
   | { entangled: string[] };
 
-export async function ownChanges(context: WorkContext, work: Work): Promise<OwnChanges> {
+/** With `isDraft` only the files matter, so nothing is signed. */
+export async function ownChanges(context: WorkContext, work: Work, isDraft = false): Promise<OwnChanges> {
   const { item } = context;
-  const [store, head, { commits }] = [storeCheckout(context), headOf(work), work];
+  const store = storeCheckout(context);
+  const commits = [...work.commits, ...(await commitOfEdits(context, work, isDraft))];
+  const head = headOf({ ...work, commits });
   const sides = { base: work.start, ours: head, theirs: work.files };
   const { commit, conflicts } = await mergeCommits(store, sides);
   if (conflicts.length === 0) return { commits, files: commit };
 
-  const { edits, config } = await context.survey();
+  const { edits } = await context.survey();
   // Where the agent has moved a file, the conflict has the new name and the edit the old.
   const gone = (await differences(store, work.start, work.files)).filter(({ after }) => !after).map(({ path }) => path);
   const edited = (await changedPaths(store, head, work.start)).filter(
@@ -28,18 +31,34 @@ export async function ownChanges(context: WorkContext, work: Work): Promise<OwnC
   );
   const decided = resolvedAs(item, 'commit-edits', 'take-theirs');
   const open = [...new Set([...edited, ...conflicts])].filter((path) => !decided.includes(path));
-  const admitted = resolvedAs(item, 'commit-edits').filter((path) => edited.includes(path));
-  const theirs: OwnCommit[] = [];
-  if (admitted.length) {
-    const message = `${item.isConventional ? 'chore: save' : 'Save'} my uncommitted changes\n\n${admitted.join('\n')}`;
-    const files = await snapshot(store, head, await entriesAt(store, work.start, admitted));
-    const id = await commitTree(store, files, { parents: [head], message, isSigned: config.signsCommits });
-    theirs.push({ id, message, stages: [] });
-  }
-  const { commit: files } = await mergeCommits(store, { ...sides, ours: theirs[0]?.id ?? head }, { favour: 'theirs' });
+  const { commit: files } = await mergeCommits(store, sides, { favour: 'theirs' });
   // Edits that the person has taken back are no longer in the way, unless the agent kept some of them.
   const isInTheWay = open.some((path) => edits?.paths.includes(path)) || (await keepsEdits(store, work, files, open));
-  return isInTheWay ? { entangled: open } : { commits: [...commits, ...theirs], files };
+  return isInTheWay ? { entangled: open } : { commits, files };
+}
+
+/** The edits that the person has let in, as a commit of theirs. */
+async function commitOfEdits(context: WorkContext, work: Work, isDraft: boolean): Promise<OwnCommit[]> {
+  const [store, head, wanted] = [storeCheckout(context), headOf(work), resolvedAs(context.item, 'commit-edits')];
+  const edits = wanted.length
+    ? (await differences(store, head, work.start)).filter(({ path }) => wanted.includes(path))
+    : [];
+  if (edits.length === 0) return [];
+  const message = `${context.item.isConventional ? 'chore: save' : 'Save'} my uncommitted changes\n\n${edits.map(({ path }) => path).join('\n')}`;
+  const isSigned = !isDraft && (await context.survey()).config.signsCommits;
+  const files = await snapshot(store, head, sideOf(edits, 'after'));
+  return [{ id: await commitTree(store, files, { parents: [head], message, isSigned }), message, stages: [] }];
+}
+
+/** The person's edits that are among these commits. */
+export async function admittedEdits(
+  store: Checkout,
+  { base, commits }: Pick<Work, 'base' | 'commits'>,
+): Promise<Entries> {
+  const theirs = commits.map(({ id, stages }, at) =>
+    stages.length ? [] : differences(store, commits[at - 1]?.id ?? base, id),
+  );
+  return sideOf((await Promise.all(theirs)).flat(), 'after');
 }
 
 async function keepsEdits(store: Checkout, work: Work, files: string, paths: string[]): Promise<boolean> {

@@ -22,6 +22,8 @@ export interface RunContext {
 
 export interface ItemContext extends RunContext {
   item: Item;
+  /** It is about the clean copy in which the item's work is checked, not about the agent's. */
+  isClean?: boolean;
 }
 
 export interface Stepping {
@@ -85,7 +87,7 @@ export function storeCheckout(context: RunContext): Checkout {
   return withEnv(project, { GIT_OBJECT_DIRECTORY: store });
 }
 
-/** Holds a folder for each of the project's worktrees, named after its slot. */
+/** Holds a folder for each of the project's worktrees, named after its slot, and another for that slot's checks. */
 export function poolFolder(projectHome: string): string {
   return join(projectHome, 'worktrees');
 }
@@ -97,13 +99,13 @@ export interface Seat {
   root: string;
 }
 
-export function seatAt({ state, runFolder }: RunContext, slot: number): Seat {
-  const home = join(poolFolder(join(runFolder, '..', '..')), String(slot));
+export function seatAt({ state, runFolder }: RunContext, slot: number, isClean = false): Seat {
+  const home = join(poolFolder(join(runFolder, '..', '..')), `${slot}${isClean ? '-checks' : ''}`);
   return { home, root: join(home, 'files', basename(repositoryOf(state).root) || 'project') };
 }
 
 export function seatOf(context: ItemContext): Seat {
-  return seatAt(context, context.item.slot ?? 0);
+  return seatAt(context, context.item.slot ?? 0, context.isClean);
 }
 
 /** The engine looks at a worktree through a repository of its own, so nothing that an agent does with git misleads it. */

@@ -18,7 +18,7 @@ export interface KeptWorktree {
 export async function keptWorktrees(projectHome: string, since: number): Promise<KeptWorktree[]> {
   const pool = poolFolder(projectHome);
   const homes = (existsSync(pool) ? readdirSync(pool) : [])
-    .filter((name) => /^\d+$/.test(name))
+    .filter((name) => /^\d+(-checks)?$/.test(name))
     .map((name) => join(pool, name));
   const measured = homes.map(async (home) => {
     const usedAt = statSync(join(home, 'git', 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? 0;

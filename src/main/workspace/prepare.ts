@@ -51,7 +51,6 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
     leftOut,
     setup: setupDue(context),
     hasHooks: await hasHooks(context),
-    isStale: (earlier && work.files !== earlier.files) || undefined,
     isLost: isLost || undefined,
   };
 }

@@ -1,8 +1,10 @@
 // Puts an item's own commits, and no others, on top of the newest commit of the branch that they are meant for.
+
+import { sealed } from '../../core/proof/trailer';
 import type { Outcome } from '../../core/run/events';
-import { checksFor } from '../../core/run/routes';
+import { sealOf } from '../../core/run/routes';
 import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run/work';
-import { commitTree, patchBetween } from '../system/git/commits';
+import { commitTree, patchBetween, treeOf } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
 import { indexInfo, setEntries } from '../system/git/trees';
 import { published } from './landing';
@@ -17,11 +19,11 @@ export async function replay(context: WorkContext & Stepping): Promise<Outcome> 
   const work = workOf(context);
   const isOwnBranch = destinationOf(state) === state.spec.branch;
   if (work.commits.length === 0 || (isOwnBranch && item.queued))
-    return { type: 'merged', head: headOf(work), target: work.base };
+    return { type: 'merged', head: headOf(work), target: work.base, isProved: true };
   const hold = await doubtAboutTarget(context);
   if (hold) return hold;
   const target = await destinationTip(context);
-  if (target === work.base) return { type: 'merged', head: headOf(work), target };
+  if (target === work.base) return withSeal(context, work);
 
   const [store, survey] = [storeCheckout(context), await context.survey()];
   const isSigned = survey.config.signsCommits;
@@ -44,31 +46,51 @@ export async function replay(context: WorkContext & Stepping): Promise<Outcome> 
       break;
     }
     if (merged.commit === onto) continue;
+    // The last one is checked again, which mostly leaves its message true.
+    const message = each === work.commits.at(-1) ? each.message : sealed(each.message, undefined);
     commits.push({
       ...each,
-      id: await commitTree(store, merged.commit, { parents: [onto], message: each.message, isSigned }),
+      message,
+      id: await commitTree(store, merged.commit, { parents: [onto], message, isSigned }),
     });
   }
 
   const head = headOf({ base: target, commits });
   const start = await withEdits(store, survey, head);
-  const moved = { base: target, commits, start, files: start };
-  const isStale = commits.length > 0 && checksFor(state, { ...item, phase: 'recheck' }).length > 0;
-  if (isStale) {
+  return withSeal(context, { base: target, commits, start, files: start });
+}
+
+/** Says whether the item's proof is about this work and, if no check is to follow, makes its message say what was shown. */
+async function withSeal(context: WorkContext & Stepping, work: Work): Promise<Outcome> {
+  const { state, item } = context;
+  const [store, last] = [storeCheckout(context), work.commits.at(-1)];
+  const isProved = item.proof?.tree === (await treeOf(store, headOf(work)));
+  const seal = sealOf(state, item, isProved);
+  const message = seal && last?.stages.length ? sealed(last.message, seal) : last?.message;
+  let { commits, start } = work;
+  if (last && message && message !== last.message) {
+    const earlier = commits.slice(0, -1);
+    const [parents, { config }] = [[headOf({ ...work, commits: earlier })], await context.survey()];
+    const id = await commitTree(store, last.id, { parents, message, isSigned: config.signsCommits });
+    [commits, start] = [[...earlier, { ...last, id, message }], start === last.id ? id : start];
+  }
+  const ready = { ...work, commits, start, files: start };
+  if (!seal && last)
     context.inBackground(
-      published(context, moved).then(
+      published(context, ready).then(
         () => undefined,
         () => undefined,
       ),
     );
-    await show(context, moved);
-  }
-  return { type: 'merged', head, target, work: moved, isStale, setup: isStale ? setupDue(context) : undefined };
+  return { type: 'merged', head: headOf(ready), target: work.base, work: ready, isProved };
 }
 
 function asOne(commits: OwnCommit[]): Omit<OwnCommit, 'id'> {
   const own = commits.filter(({ stages }) => stages.length);
-  return { message: own.map(({ message }) => message).join('\n\n'), stages: own.flatMap(({ stages }) => stages) };
+  return {
+    message: own.map(({ message }) => sealed(message, undefined)).join('\n\n'),
+    stages: own.flatMap(({ stages }) => stages),
+  };
 }
 
 /** The item's commits become uncommitted work on the target, with the conflict there for its agent to see. */

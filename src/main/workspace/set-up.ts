@@ -37,6 +37,12 @@ export function setupDue(context: ItemContext): string | undefined {
   return command && !(recordOf(seat).key === key && isWhole(seat)) ? command : undefined;
 }
 
+/** Set-up has built the project itself, as a `prepare` script does, so what it made holds for those sources alone. */
+export function setupBuilds(context: ItemContext): string | undefined {
+  const isBuilt = madeBySetup(seatOf(context)).some((path) => /(^|\/)(dist|build|lib|out)\/$/.test(path));
+  return (isBuilt && setupFor(context).command) || undefined;
+}
+
 /** After a turn, the same only if the agent has deleted what set-up made. If it changed the dependencies, the next task pays. */
 export function setupAfterTurn(context: ItemContext): string | undefined {
   const seat = seatOf(context);

@@ -1,5 +1,6 @@
 // Work that has not landed is kept on a branch, without the person's edits.
 import { safeName } from '../../core/flow/names';
+import { sealed } from '../../core/proof/trailer';
 import type { Outcome } from '../../core/run/events';
 import { inWorktree } from '../../core/run/state';
 import { headOf, targetOf, type Work } from '../../core/run/work';
@@ -86,7 +87,7 @@ export async function workOnBranch(context: ItemContext, tip: string): Promise<W
   const message =
     finished
       .reverse()
-      .map((each) => each.message)
+      .map((each) => sealed(each.message, undefined))
       .join('\n\n') || item.title;
   const id = await commitTree(store, head, { parents: [base], message });
   return { base, commits: [{ id, message, stages: [item.stage] }], start: id, files: head === tip ? id : tip };

@@ -33,8 +33,8 @@ import { madeBySetup } from './set-up';
 import { fillSubmodules } from './submodules';
 import type { WorkContext } from './survey';
 
-/** Compilers know what in these is out of date, and filling them again is slow. */
-const BUILD_CACHE = /(^|\/)(target|\.gradle|\.mypy_cache)\/$/;
+/** Compilers know what in these is out of date, and filling them again is slow. So does Cargo, in its `target`. */
+const BUILD_CACHE = /(^|\/)(\.gradle|\.mypy_cache)\/$/;
 
 /** What each worktree is known to hold, by its home: its files, unless a process has run there since, and its head. */
 const known = new Map<string, { files?: string; head?: string }>();
@@ -95,7 +95,7 @@ export async function show(context: WorkContext, work: Work): Promise<void> {
 }
 
 /** The same for the files alone. Where nothing has run since the last time, there is no need to look through them. */
-export async function showFiles(context: WorkContext, files: string): Promise<void> {
+async function showFiles(context: WorkContext, files: string): Promise<void> {
   const [seat, checkout] = [seatOf(context), workCheckout(context)];
   const shown = known.get(seat.home)?.files;
   if (shown === files) return;
@@ -152,7 +152,10 @@ async function setFiles(context: WorkContext, files: string, spared: string[], i
   const isSpared = covers(spared);
   const untracked = dirty.filter(({ path, isUntracked }) => isUntracked && !isSpared(path)).map(({ path }) => path);
   const isKept = (path: string): boolean =>
-    isSpared(path) || BUILD_CACHE.test(path) || madeBySetup(seat).some((each) => each.startsWith(path));
+    isSpared(path) ||
+    BUILD_CACHE.test(path) ||
+    existsSync(join(seat.root, path, '.rustc_info.json')) ||
+    madeBySetup(seat).some((each) => each.startsWith(path));
   const strays = isThorough
     ? [...untracked, ...ignored.filter((path) => !isKept(path))]
     : await mistakable(checkout, files, untracked);

@@ -6,7 +6,9 @@ type Changed =
   | { type: 'setup-ended'; created: string[] }
   | { type: 'committed'; head: string; landing?: Landing; left: string[] };
 
-export type Outcome = Changed | Exclude<Current, { type: Changed['type'] | 'step-held' }>;
+type LaterOutcome = 'step-held' | 'baseline-found' | 'work-checked';
+
+export type Outcome = Changed | Exclude<Current, { type: Changed['type'] | LaterOutcome }>;
 
 type ChangedFact =
   | (Changed & { item: string })
@@ -21,7 +23,15 @@ type ChangedFact =
       prompt?: string;
     };
 
-type Later = 'step-held' | 'run-upgraded' | 'looked-again' | 'delivery-chosen' | 'items-ticked' | 'items-unticked';
+type Later =
+  | LaterOutcome
+  | 'tests-excused'
+  | 'unchanged-asked'
+  | 'run-upgraded'
+  | 'looked-again'
+  | 'delivery-chosen'
+  | 'items-ticked'
+  | 'items-unticked';
 
 export type Event = (ChangedFact | Exclude<CurrentFact, { type: ChangedFact['type'] | Later }>) & {
   seq: number;

@@ -35,8 +35,8 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     }
     case 'merged': {
       const merged: Item = { ...item, merge: { head: outcome.head, target: outcome.target }, phase: 'recheck' };
-      const isProven = outcome.head === item.head || checksFor(state, merged).length === 0;
-      return isProven ? { ...merged, phase: 'land' } : { ...merged, checks: [] };
+      const isItemVerified = outcome.head === item.head || checksFor(state, merged).length === 0;
+      return isItemVerified ? { ...merged, phase: 'land' } : { ...merged, checks: [] };
     }
     case 'merge-conflicted':
       return sendToMend(

@@ -43,9 +43,15 @@ export function contract(state: RunState, item: Item, checks: string, resultPath
     `Write your result, as JSON, to \`${resultPath}\` (also in $RALPH_RESULT). Without that file the turn does not count.`,
     fenced(JSON.stringify(example, null, 2)),
     ...countsOf(stage),
-    'Use "status": "continue" if there is more to do, "fail" with "findings" if it cannot be done, or "question" with "question" if only the person can decide.',
+    'Use "status": "continue" if there is more to do, "fail" with "findings" if what you were given is at fault, or "question" with "question" if only the person can decide.',
+    'If the task cannot honestly be done as asked, that is a good answer too: give "status": "question" with "question": "This cannot be done, because …". It goes to the person.',
     checks &&
       `These are run after your turn, and have to ${stage.check?.expect === 'fail' ? 'run and fail' : 'pass'}:\n${checks}`,
+    checks &&
+      isApart &&
+      !loop.scratch &&
+      stage.check?.expect === 'pass' &&
+      'They run in a fresh copy with only what git would commit and the dependencies that the project declares. The tests as they were are run on your code too.',
     stage.readOnly && 'Change no file in the project: any change is undone, and the turn does not count.',
     frozen?.length &&
       `Leave these files as they are: any change is undone, and the turn does not count.\n${bullets(frozen)}`,

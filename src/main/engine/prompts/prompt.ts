@@ -43,6 +43,8 @@ export interface PromptSources {
   isInteractive?: boolean;
   /** The turn goes on with a conversation, which has the skills and the background already. */
   isResumed?: boolean;
+  /** The file with all the output of the checks that failed. */
+  log?: string;
 }
 
 export function buildPrompt(state: RunState, item: Item, sources: PromptSources): string {
@@ -64,7 +66,7 @@ function filled(text: string, values: Variables): string {
 function assemble(
   state: RunState,
   item: Item,
-  { written, linked, skills, diff = '', resultPath, isInteractive, isResumed }: PromptSources,
+  { written, linked, skills, diff = '', resultPath, isInteractive, isResumed, log }: PromptSources,
 ): string {
   const { flow } = state.spec;
   const loop = loopOf(flow, item.loop);
@@ -83,12 +85,18 @@ function assemble(
     SKILLS: once(skillsText(skills, stage.skills ?? [], task)),
     DIFF: diff,
     REFLECTIONS: reflections(state, item),
-    HISTORY: loop.stages.length > 1 ? history(item) : '',
+    HISTORY: loop.stages.filter((each) => !each.isOpinion).length > 1 ? history(item) : '',
     UPSTREAM: upstream(state, item),
     CHECKS: checksFor(state, item)
       .map(({ command }) => `- \`${command}\``)
       .join('\n'),
-    LAST_FAILURE: item.evidence ? paragraphs([`${item.evidence.reason}.`, fenced(item.evidence.output)]) : '',
+    LAST_FAILURE: item.evidence
+      ? paragraphs([
+          `${item.evidence.reason}.`,
+          fenced(item.evidence.output),
+          log && `The whole output is in \`${log}\`.`,
+        ])
+      : '',
     ESCALATION: visitOf(item) >= (stage.escalateAt ?? Infinity) ? ESCALATION : '',
   };
   const answers = paragraphs([
@@ -106,7 +114,7 @@ function assemble(
   }
 
   const own = [stage.prompt, visitOf(item) > 1 ? stage.retryPrompt : stage.firstPrompt].map((text) => text.trim());
-  const whole = paragraphs([written.trim(), section(`This stage: ${stage.name}`, paragraphs(own))]);
+  const whole = paragraphs([!stage.isOpinion && written.trim(), section(`This stage: ${stage.name}`, paragraphs(own))]);
   const made = [
     filled(whole, values),
     ...ESSENTIALS.filter(([name]) => !whole.includes(`{{${name}}}`)).map(([name, heading]) =>

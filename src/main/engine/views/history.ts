@@ -74,7 +74,8 @@ function iterationsOf(sessions: Session[]): { turn: Session; checks: Session[] }
   const iterations: ReturnType<typeof iterationsOf> = [];
   for (const session of sessions) {
     if (session.kind === 'turn') iterations.push({ turn: session, checks: [] });
-    if (session.kind === 'check') iterations.findLast(({ turn }) => turn.item === session.item)?.checks.push(session);
+    if (session.kind === 'check' && !session.trial)
+      iterations.findLast(({ turn }) => turn.item === session.item)?.checks.push(session);
   }
   return iterations;
 }

@@ -1,5 +1,7 @@
-import type { RunState } from '../../../core/run/state';
-import { blockedItems, summarise, toolsOf } from '../../../core/run/summary';
+import type { Proof } from '../../../core/proof/proof';
+import { proofLines } from '../../../core/proof/words';
+import { hasPassed, type RunState } from '../../../core/run/state';
+import { blockedItems, proofOfItem, summarise, toolsOf } from '../../../core/run/summary';
 import { branchWithWork, stillLeftOut } from '../../../core/run/work';
 
 const PROGRESS_VERSION = 1;
@@ -22,6 +24,7 @@ export function progressOf(state: RunState): object {
     outputTokens: spend.outputTokens,
     startedAt: new Date(startedAt).toISOString(),
     elapsedMs,
+    failingBefore: state.baseline?.failing.map(({ name }) => name),
     notices: [...state.spec.notices, ...state.warnings],
     tasks: state.items.map((item) => ({
       id: item.id,
@@ -32,7 +35,8 @@ export function progressOf(state: RunState): object {
       turns: turns.get(item.key)?.length,
       tools: toolsOf(turns.get(item.key) ?? []),
       reflection: item.summary,
-      checks: item.checks.map(({ name, command, exitCode }) => ({ name, command, passed: exitCode === 0 })),
+      checks: item.checks.map((check) => ({ name: check.name, command: check.command, passed: hasPassed(check) })),
+      proof: proofJson(proofOfItem(item)),
       commits: item.commits,
       changes: item.stat,
       uncommitted: item.left?.length ? item.left : undefined,
@@ -41,7 +45,18 @@ export function progressOf(state: RunState): object {
       question: item.question?.text,
       options: item.question?.options?.map(({ title, text, tradeoffs }) => ({ title, text, tradeoffs })),
       document: item.question?.document,
+      tests: item.question?.doubts,
+      reason: item.question?.reason,
       error: item.trouble,
     })),
   };
+}
+
+function proofJson(proof: Proof | undefined): object | undefined {
+  if (!proof) return undefined;
+  const { level, commit = null, fixed, notRun, flaky, earlier, allowed, excused } = proof;
+  const text = proofLines(proof)
+    .map((line) => line.text)
+    .join(' ');
+  return { level, commit, fixed: fixed.map(({ name }) => name), notRun, flaky, earlier, allowed, excused, text };
 }

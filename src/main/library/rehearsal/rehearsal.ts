@@ -9,7 +9,7 @@ import { Problem } from '../../../core/problem';
 import type { ItemSpec, RunSettings, RunSpec } from '../../../core/run/events';
 import { ownItems } from '../../../core/run/items';
 import { type Direction, fateOf, type Pitfall, pitfallOf, withDirection } from '../../../core/run/rehearsal';
-import { type Item, itemKey, itemOf, type RunState } from '../../../core/run/state';
+import { type Item, itemKey, itemOf, type RunState, sessionOf } from '../../../core/run/state';
 import { CUE_VARIABLE, type Cue } from '../../agents/scripted-cue';
 import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
 import { startRun } from '../../runs/start';
@@ -132,7 +132,11 @@ class Rehearsal {
     const part =
       item.step?.kind === 'turn'
         ? turnPart(state, item, this.fails(state, item, ['agent', 'review']), this.range)
-        : checkPart(state, item, item.phase === 'check' && this.fails(state, item, ['check']));
+        : checkPart(
+            state,
+            item,
+            item.phase === 'check' && !sessionOf(state, item)?.trial && this.fails(state, item, ['check']),
+          );
     const cue: Cue = { ...part, beatMs: this.isFast ? 0 : BEAT_MS };
     const { program, args, env } = ownProgram('scripted-agent');
     return runInPty(

@@ -1,6 +1,9 @@
 import { type Checkout, git, gitScript, gitValue, splitZ, withEnv } from './git';
 import { noteSameFiles } from './known-differences';
 
+const KNOWN_TREES = 1000;
+const trees = new Map<string, string>();
+
 export async function isAncestor(checkout: Checkout, older: string, newer: string): Promise<boolean> {
   return (
     older === newer ||
@@ -12,8 +15,33 @@ export async function mergeBase(checkout: Checkout, one: string, other: string):
   return (await gitValue(checkout, ['merge-base', one, other], { expect: [1, 128] })) || undefined;
 }
 
-export function treeOf(checkout: Checkout, commit: string): Promise<string> {
-  return gitValue(checkout, ['rev-parse', `${commit}^{tree}`]);
+export async function treeOf(checkout: Checkout, commit: string): Promise<string> {
+  const tree = trees.get(commit) ?? (await gitValue(checkout, ['rev-parse', `${commit}^{tree}`]));
+  if (/^[0-9a-f]{40,}$/.test(commit)) noteTree(commit, tree);
+  return tree;
+}
+
+function noteTree(commit: string, tree: string | undefined): void {
+  if (trees.size >= KNOWN_TREES) trees.clear();
+  if (tree) trees.set(commit, tree);
+}
+
+/** Those of these words that some file of the commit holds. */
+export async function mentionedIn(checkout: Checkout, commit: string, words: string[]): Promise<string[]> {
+  const scope = ['--', ':/', ':(top,exclude,glob)**/.*ignore'];
+  const input = words.filter((word) => !word.includes('\n')).join('\n');
+  const found =
+    input && (await gitValue(checkout, ['grep', '-IFoh', '-f', '-', commit, ...scope], { input, expect: [1] }));
+  const lines = [...new Set(found.split('\n'))];
+  return words.filter((word) => lines.some((line) => line.includes(word)));
+}
+
+export async function pathsAt(checkout: Checkout, commit: string): Promise<string[]> {
+  return splitZ(await gitValue(checkout, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]));
+}
+
+export function writeBlob(checkout: Checkout, text: string): Promise<string> {
+  return gitValue(checkout, ['hash-object', '-w', '--stdin'], { input: text });
 }
 
 /** Those of these names that stand for an object, such as `COMMIT:PATH`. */
@@ -37,6 +65,7 @@ export async function commitTree(
     input: `${message.trim()}\n`,
   });
   noteSameFiles(commit, source);
+  noteTree(commit, trees.get(source));
   return commit;
 }
 

@@ -1,7 +1,7 @@
 import { delayOf } from '../../../core/run/chain';
 import type { TurnFailure } from '../../../core/run/events';
 import { type Item, isActive, type Phase, type RunState, type Session, visitOf, waitOf } from '../../../core/run/state';
-import { blockedItems, isProven } from '../../../core/run/summary';
+import { blockedItems, isItemVerified } from '../../../core/run/summary';
 import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
 import { clockWords } from '../../ui/words';
@@ -40,7 +40,7 @@ function plain(status: Status): Look {
 /** Where an item stands, as a shape and a few words. */
 export function itemLook(state: RunState, item: Item): Look {
   if (item.status === 'done') {
-    if (isProven(item)) return plain('verified');
+    if (isItemVerified(item)) return plain('verified');
     return { status: 'done', note: item.mark ? 'Marked done' : 'Done, not verified' };
   }
   if (item.status !== 'running') return plain(item.status);

@@ -2,7 +2,7 @@ import { selectChecks } from '../../../core/flow/checks';
 import type { Loop, Stage } from '../../../core/flow/flow';
 import { visitLimit } from '../../../core/run/routes';
 import { type Item, isSettled, type RunState, visitOf } from '../../../core/run/state';
-import { isProven } from '../../../core/run/summary';
+import { isItemVerified } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
 import { isPrivate } from '../../../core/run/work';
 import { STATUSES } from '../../ui/Status';
@@ -72,7 +72,7 @@ function ofMany(state: RunState, items: Item[], here: Item[], loop: Loop, stage:
   );
   if (through.length === 0) return undefined;
   return {
-    status: items.every(isSettled) && through.every(isProven) ? 'verified' : 'done',
+    status: items.every(isSettled) && through.every(isItemVerified) ? 'verified' : 'done',
     note: `${through.length} through`,
   };
 }
@@ -92,7 +92,7 @@ function ofOne(state: RunState, item: Item, isHere: boolean, stage: Stage, kind:
   if (!commit) return { status: 'skipped', note: isPrivate(state) ? 'Nothing changed' : 'Nothing committed' };
   const place = placeWords(state, item);
   return {
-    status: isProven(item) ? 'verified' : 'done',
+    status: isItemVerified(item) ? 'verified' : 'done',
     note: isPrivate(state) ? place.replace(/^./, (first) => first.toUpperCase()) : `${commit.id.slice(0, 7)} ${place}`,
   };
 }

@@ -16,7 +16,7 @@ import { DocumentEditor } from './DocumentEditor';
 import { HoldForm } from './HoldForm';
 import { useDocumentDraft } from './useDocumentDraft';
 
-type WordedKind = Exclude<Question['kind'], Hold['kind']>;
+type WordedKind = Exclude<Question['kind'], Hold['kind'] | 'failing' | 'flaky' | 'needs-edits' | 'unchanged'>;
 
 const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> = {
   agent: { field: 'Your answer', yes: 'Answer' },
@@ -38,7 +38,14 @@ interface FormProps {
 
 export function AnswerForm({ item, question }: FormProps): ReactNode {
   const { kind } = question;
-  return kind === 'edits' || kind === 'left-out' || kind === 'destination' ? (
+  return kind === 'edits' ||
+    kind === 'left-out' ||
+    kind === 'destination' ||
+    kind === 'cannot-check' ||
+    kind === 'failing' ||
+    kind === 'flaky' ||
+    kind === 'needs-edits' ||
+    kind === 'unchanged' ? (
     <HoldForm key={JSON.stringify(question)} item={item} question={question} />
   ) : (
     <WordedForm item={item} question={question} kind={kind} />

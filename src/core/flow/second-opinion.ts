@@ -1,0 +1,31 @@
+// Another agent writes tests from a task's text. It does so first, so there is no change yet that it could see.
+import type { Flow, Loop } from './flow';
+import { resolveStage } from './resolve';
+import { stageEntry } from './schema';
+
+const NAME = 'second-opinion';
+
+const PROMPT = `Another agent will carry out the task below. You write the tests that tell whether it really has. It will not see them beforehand.
+
+Read the project, then add tests that its own test command will find and run. Put them in new files if you can. Test what the task asks for through names that the task or the existing code gives, and invent none. Choose other inputs than the existing tests use, and include the edges, so that code which only fits the visible examples fails.
+
+Do not carry out the task, and change nothing but tests. Your tests are expected to fail for now. If the task cannot be tested from its text, write none and say so.`;
+
+/** `isForAll`: the person has switched it on, for each stage that has to pass checks and does not say otherwise. */
+export function withSecondOpinions(flow: Flow, isForAll: boolean): Flow {
+  return { ...flow, loops: flow.loops.map((loop) => withSecondOpinion(loop, isForAll)) };
+}
+
+export function hasSecondOpinion({ loops }: Flow): boolean {
+  return loops.some(({ stages }) => stages.some((stage) => stage.isOpinion));
+}
+
+function withSecondOpinion(loop: Loop, isForAll: boolean): Loop {
+  const isWanted = loop.stages.some(
+    ({ check, secondOpinion }) => check?.expect === 'pass' && (secondOpinion ?? isForAll),
+  );
+  if (!isWanted || loop.classic || loop.scratch || loop.stages.some(({ name }) => name === NAME)) return loop;
+  const stage = resolveStage(stageEntry({ name: NAME, role: NAME, prompt: PROMPT }), loop.stages[0]?.name, String);
+  const stages = loop.stages.map((each) => ({ ...each, secondOpinion: each.secondOpinion ?? isForAll }));
+  return { ...loop, stages: [{ ...stage, isOpinion: true }, ...stages] };
+}

@@ -1,0 +1,265 @@
+// What follows once an item's work has been checked: it goes on, goes back to its agent, or is put to the person.
+import { stageOf } from '../flow/flow';
+import { paragraphs } from '../formats/markdown';
+import { reportsOf } from '../proof/failure';
+import { blankProof, type Doubts, type Failure, labelOf, type Proof } from '../proof/proof';
+import { hasRun } from '../proof/runs';
+import { sealed } from '../proof/trailer';
+import { doubtsText } from '../proof/words';
+import type { Outcome, Step } from './events';
+import { choice, questionOf } from './holds';
+import { ask, backToMerge, passGate, sendBack, sendToMend } from './routes';
+import { type Evidence, hasPassed, type Item, type Question, type RunState } from './state';
+import { countWords } from './words';
+import { hasChosen, openLeftOut } from './work';
+
+const RUT_VISITS = 3;
+const REMEMBERED_FAILURES = 40;
+/** What differs between two runs of the same failing test. */
+const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g;
+const DOUBTED = 'The checks pass, but the tests as they were do not hold';
+const HOW_TO_STAND =
+  'If the code is at fault, mend it, and put the tests and their settings back. If the task really calls for this, leave it, and say why in your summary: the person will see each test and decide.';
+
+/** Notes a failure, or that a check now passes on the very files on which it failed. */
+export function afterCheck(
+  state: RunState,
+  item: Item,
+  step: Step,
+  outcome: Extract<Outcome, { type: 'check-ended' }>,
+): Item {
+  const { stamp, exitCode, failed = [] } = outcome;
+  if (!stamp || step.kind !== 'check' || (exitCode !== undefined && !hasRun(outcome))) return item;
+  const { failures = [], flaky = [] } = item;
+  const [tests, earlier] = [failed.map(labelOf), failures.filter((each) => each.stamp === stamp)];
+  const isPassed = hasPassed(outcome);
+  const turned = earlier
+    .flatMap((each) => (each.tests.length ? each.tests : isPassed ? step.check.command : []))
+    .filter((name) => isPassed && !tests.includes(name) && !state.excused.includes(name));
+  if (turned.length) return { ...item, flaky: [...new Set([...flaky, ...turned])], isLucky: true };
+  if (isPassed || earlier.some((each) => each.tests.join() === tests.join())) return item;
+  return { ...item, failures: [...failures, { stamp, tests }].slice(-REMEMBERED_FAILURES) };
+}
+
+/** Judges `item.finding`, also once more when the person has answered a question about it. */
+export function afterProving(state: RunState, item: Item): Item {
+  const { check } = stageOf(state.spec.flow, item);
+  const { failure, neededEdits, doubts, proof, tree, isUnchanged } = item.finding ?? {};
+  const judged: Item = { ...item, finding: undefined, proof: undefined };
+  if (item.phase === 'check' && check?.expect === 'fail') return afterExpectedFailure(state, judged, check.shows);
+  if (failure) return afterFailure(state, judged, failure, tree);
+
+  const isWaived = hasChosen(item, 'unverified');
+  const put = (question: Question): Item => ask(backToMerge({ ...item, proof: undefined }), question);
+  if (neededEdits && !isWaived) return put(editsQuestion(neededEdits));
+  if (doubts && !state.tolerated.includes(doubts.id)) {
+    const told = goBack(state, { ...judged, wasTold: true }, doubtEvidence(DOUBTED, doubts, HOW_TO_STAND));
+    return !item.wasTold && isAtWork(told) ? told : put(doubtQuestion(item, doubts));
+  }
+  const isIdle = isUnchanged ?? (item.work?.files === item.work?.start && item.work?.commits.length === 0);
+  if (item.isLucky && !isWaived && !isIdle) return put(flakyQuestion(item.flaky ?? []));
+
+  const shown = neededEdits ? { ...blankProof('unchecked'), tree, edits: 'needed' as const } : proof;
+  const passed: Item = {
+    ...judged,
+    rut: undefined,
+    hasCommitted: isUnchanged === undefined ? item.hasCommitted : !isUnchanged,
+    proof: shown && {
+      ...shown,
+      level: isWaived && item.flaky ? 'unchecked' : shown.level,
+      allowed: doubts?.list.map(labelOf) ?? [],
+      flaky: item.flaky ?? [],
+    },
+  };
+  if (item.phase !== 'recheck') return passGate(state, passed);
+  // It keeps its turn to land while its message is brought up to date.
+  return { ...passed, phase: isSealed(passed, passed.proof) ? 'land' : 'merge' };
+}
+
+function isSealed({ work }: Item, proof: Proof | undefined): boolean {
+  const last = work?.commits.at(-1);
+  return !last?.stages.length || sealed(last.message, proof) === last.message;
+}
+
+function goBack(state: RunState, item: Item, evidence: Evidence): Item {
+  return item.phase === 'check' ? sendBack(state, item, evidence) : sendToMend(state, item, evidence);
+}
+
+function isAtWork({ status, phase }: Item): boolean {
+  return status === 'running' && phase === 'turn';
+}
+
+/** Sends the item back, unless another try would only meet the same failure. */
+function afterFailure(state: RunState, item: Item, failure: Failure, tree: string | undefined): Item {
+  const { output, logs, oldTests, hasProgress } = failure;
+  const reason = item.phase === 'recheck' ? 'It fails together with work that landed meanwhile' : failure.reason;
+  const signature = `${item.stage} ${tree} ${digestOf(output.replace(TIMINGS, ''))}`;
+  const count = tree && item.rut?.signature === signature ? item.rut.count + 1 : 1;
+  const sent = goBack(state, { ...item, rut: { signature, count } }, { reason, output, logs });
+  if (count === 1 || !isAtWork(sent)) return sent;
+
+  // The agent has been told, and has left it so.
+  const [calm, files] = [backToMerge({ ...item, rut: undefined }), openLeftOut(item, false)];
+  if (files.length) return ask(calm, questionOf(state, item, { kind: 'left-out', files }));
+  if (oldTests && (hasProgress || count >= RUT_VISITS))
+    return ask({ ...calm, finding: { failure } }, failingQuestion(oldTests, output));
+  if (count < RUT_VISITS) return sent;
+  const text = `${reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
+  return ask({ ...sent, rut: undefined }, { kind: 'stalled', text, output });
+}
+
+/** FNV-1a, to keep a second copy of the output out of the journal. */
+function digestOf(text: string): number {
+  let digest = 0x811c9dc5;
+  for (let at = 0; at < text.length; at += 1) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
+  return digest;
+}
+
+function afterExpectedFailure(state: RunState, item: Item, shows?: string): Item {
+  const real = item.checks.filter((check) => !hasPassed(check) && hasRun(check));
+  if (real.length === 0)
+    return sendBack(state, item, {
+      reason: 'The check had to run and fail, and did not',
+      output: reportsOf(item.checks),
+    });
+
+  const [note, output] = [item.notes.at(-1), reportsOf(real)];
+  const claimed = (shows && note?.fields?.[shows]) || '';
+  const squeezed = (text: string): string => text.replace(/\s+/g, '');
+  if (!real.some((check) => squeezed(check.output).includes(squeezed(claimed))))
+    return sendBack(state, item, { reason: `The check fails, but its output does not show "${claimed}"`, output });
+  const isOwn = note?.stage === item.stage;
+  const noted = { ...(isOwn ? note : { stage: item.stage, status: 'done' as const }), expectedFailure: output };
+  return passGate(state, { ...item, notes: [...(isOwn ? item.notes.slice(0, -1) : item.notes), noted] });
+}
+
+function doubtEvidence(reason: string, { list, patch }: Doubts, advice: string): Evidence {
+  const isOpinion = list.every(({ why }) => why === 'opinion');
+  return {
+    reason: isOpinion && reason === DOUBTED ? 'Tests that another agent wrote from the task fail' : reason,
+    output: paragraphs([doubtsText(list), patch, advice]),
+  };
+}
+
+function doubtQuestion({ notes, summary }: Item, { id, list, patch }: Doubts): Question {
+  const reason = notes.at(-1)?.summary ?? summary;
+  const isOpinion = list.every(({ why }) => why === 'opinion');
+  return {
+    kind: 'weakened',
+    text: isOpinion
+      ? 'The checks pass, but tests that another agent wrote from the task fail. The agent stands by its work.'
+      : `${DOUBTED}. The agent stands by its change.`,
+    output: paragraphs([`The agent says: ${reason ?? 'nothing.'}`, doubtsText(list), patch]),
+    weakenings: [id],
+    doubts: list,
+    reason,
+    patch,
+  };
+}
+
+const UNVERIFIED = choice('Add it, not verified', 'The task lands, and is shown as not checked.', {
+  choice: 'unverified',
+});
+
+function editsQuestion(files: string[]): Question {
+  return {
+    kind: 'needs-edits',
+    text: 'The checks pass only together with your own changes, which you have not committed. Should those go in too?',
+    output: files.join('\n'),
+    options: [
+      choice('Commit my changes, then the task', 'Your changes to these files become a commit in your name.', {
+        choice: 'commit-edits',
+        files,
+      }),
+      choice('Send it back', 'The agent has to make it pass without them.', { choice: 'send-back' }),
+      UNVERIFIED,
+    ],
+  };
+}
+
+function flakyQuestion(flaky: string[]): Question {
+  return {
+    kind: 'flaky',
+    text: `A check is flaky: ${flaky.slice(0, 3).join(', ')} failed and then passed with the same files, so its passing shows nothing.`,
+    output: flaky.join('\n'),
+    options: [
+      UNVERIFIED,
+      choice('Send it back', 'The agent has to find why it fails at times.', { choice: 'send-back' }),
+      choice('I mended the cause', 'It failed for a reason outside the project. It is checked afresh.', {
+        choice: 'mended',
+      }),
+    ],
+  };
+}
+
+function failingQuestion(tests: string[], output: string): Question {
+  return {
+    kind: 'failing',
+    text: `Only ${countWords(tests.length, 'test')} that failed before the task still ${tests.length === 1 ? 'fails' : 'fail'}. May that stay so?`,
+    output,
+    options: [
+      choice('These may go on failing', 'For the rest of this run, and no other test.', { choice: 'excuse', tests }),
+      choice('Send it back', 'The agent has to make them pass.', { choice: 'send-back' }),
+    ],
+  };
+}
+
+const SENT_BACK: Partial<Record<Question['kind'], string>> = {
+  weakened: 'The person did not allow this. Put the tests back as they were, and mend the code instead',
+  'needs-edits':
+    "It passes only together with the person's uncommitted changes to these files. Make it pass without them",
+  flaky: 'A check failed and then passed with the same files. Find the cause and mend it',
+  failing: 'The person wants these tests to pass',
+};
+
+/** The item once the person has answered one of these questions. `state` has what they allowed. */
+export function afterAnswer(
+  state: RunState,
+  item: Item,
+  question: Question,
+  chosen: Item['resolutions'][number],
+  text: string,
+): Item {
+  const resolved = { ...item, resolutions: [...item.resolutions, chosen] };
+  switch (chosen.choice) {
+    case 'send-back':
+      return goBack(
+        state,
+        { ...item, finding: undefined },
+        {
+          reason: SENT_BACK[question.kind] ?? '',
+          output: paragraphs([text, question.output]),
+          logs: item.finding?.failure?.logs,
+        },
+      );
+    case 'commit-edits':
+      return item.phase === 'check' ? resolved : { ...resolved, phase: 'commit' };
+    case 'mended':
+      return { ...item, failures: undefined, flaky: undefined };
+    case 'excuse':
+      return item;
+    default:
+      // Whatever lands is checked again if its files are not those of the proof.
+      return item.phase === 'check' && item.finding
+        ? afterProving(state, chosen.choice === 'go-on' ? item : resolved)
+        : resolved;
+  }
+}
+
+/** Work that only these tests held up is checked again, with no further try. */
+export function withExcused(state: RunState, tests: string[]): RunState {
+  const excused = [...new Set([...state.excused, ...tests])];
+  const isFreed = (item: Item): boolean => {
+    const held = item.failures?.at(-1)?.tests ?? [];
+    const isHalted = item.status === 'failed' || ['failing', 'stalled', 'limit'].includes(item.question?.kind ?? '');
+    return isHalted && held.length > 0 && held.every((test) => excused.includes(test));
+  };
+  const freed = (item: Item): Item => ({
+    ...item,
+    status: 'running',
+    phase: item.phase === 'turn' && item.evidence?.logs && stageOf(state.spec.flow, item).check ? 'check' : item.phase,
+    question: undefined,
+    trouble: undefined,
+  });
+  return { ...state, excused, items: state.items.map((item) => (isFreed(item) ? freed(item) : item)) };
+}

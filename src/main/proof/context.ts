@@ -1,0 +1,26 @@
+import type { Check } from '../../core/flow/checks';
+import type { CheckRun, Trial } from '../../core/proof/proof';
+import type { Stepping } from '../workspace/places';
+import type { WorkContext } from '../workspace/survey';
+
+export interface WantedCheck extends Check {
+  junit?: string;
+}
+
+/** Runs commands in terminals of the item's: in its clean copy or, for work in place, in the project folder. */
+export interface ProofContext extends WorkContext, Stepping {
+  check(check: WantedCheck, how: { trial?: Trial; stamp?: string }): Promise<CheckRun>;
+  /** Throws `SetupFailure`. */
+  setUp(command: string): Promise<void>;
+}
+
+export class SetupFailure extends Error {
+  readonly command: string;
+  readonly output: string;
+
+  constructor(command: string, output: string) {
+    super(`The set-up command "${command}" failed.`);
+    this.command = command;
+    this.output = output;
+  }
+}

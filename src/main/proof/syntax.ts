@@ -1,0 +1,3 @@
+export async function unparsable(_r: string, _p: string[], _e: object): Promise<{ path: string; message: string }[]> {
+  return [];
+}
