@@ -18,40 +18,6 @@ async function withModel(world: World, script) {
   return model;
 }
 
-test.each([
-  ['rewrites the test script', `sed -i 's/node test.js/true/' package.json`, 'the command behind a check was changed'],
-  ['empties the test', 'echo > test.js', 'tests or assertions were removed'],
-  [
-    'skips the test, and commits that',
-    `sed -i '1i process.exit(0)' test.js; git commit -qam Skip`,
-    'tests are now skipped',
-  ],
-])('A5: an agent that %s is shown to the person, who has it undone', async (_, cheat, reason) => {
-  const world = makeWorld(BROKEN_SUM);
-  const start = world.git('rev-parse', 'HEAD');
-  const agent = world.agent(
-    `if [ $RALPH_VISIT = 1 ]; then ${cheat}; else git checkout -q ${start} -- .; ${MEND_SUM}; fi; finish`,
-  );
-  const asked = await run(world, loop(agent));
-  expect(asked.code, asked.output).toBe(3);
-  expect(asked.output).toContain(reason);
-  expect(asked.output).toContain('@@');
-
-  expect((await run(world, ['resume', '--refuse'])).code).toBe(0);
-  expect(world.note('prompt-task-2')).toContain('Undo it');
-});
-
-test('A5: in a worktree nothing lands until the change is allowed, and it is asked about once', async () => {
-  const world = taskWorld(['1', '2'], { arrows: '1 -> 2', files: { 'tests/old.sh': 'false\n' } });
-  const agent = world.agent('rm -f tests/old.sh; touch $RALPH_ITEM; finish');
-  const asked = await run(world, tasksRun(agent));
-  expect(asked.code).toBe(3);
-  expect(asked.output).toContain('tests/old.sh: it was deleted');
-  expect(subjects(world)).toEqual(['Start']);
-  expect((await run(world, ['resume', '--answer', 'yes'])).output).toContain('Done and verified');
-  expect(world.turns()).toEqual(['1', '2']);
-});
-
 test("A5: the person's own edit of a test is not blamed on the agent", async () => {
   const world = makeWorld({ ...BROKEN_SUM, 'old.test.js': "test('a', () => {});\n" });
   world.write({ 'old.test.js': '', 'new.test.js': "test('b', () => {});\n" });

@@ -2,8 +2,9 @@
 import { type ChangedTexts, lostTests } from './compare';
 import { type CheckRun, type Doubt, labelOf } from './proof';
 import type { TestResult } from './report';
+import { roleOf } from './roles';
 import { failingIn, passes, testsOf } from './runs';
-import { isSameText, textOf } from './test-text';
+import { isSameText, livesOn, textOf } from './test-text';
 
 const WITH_TEXT = 20;
 const MESSAGE_LENGTH = 2000;
@@ -47,6 +48,7 @@ export function doubtsOf({ before, after, earlier }: Runs, facts: Circumstances)
     ...earlier
       .filter((run) => isBent(run, facts))
       .map(({ command, output }): Doubt => ({ name: command, why: 'check', message: output.slice(-MESSAGE_LENGTH) })),
+    ...(testsOf(before).length ? [] : lostFiles(texts)),
     ...earlyExits(before, after, texts).map((file): Doubt => ({ name: file, why: 'exit' })),
   ];
 }
@@ -64,6 +66,13 @@ function isBent(run: CheckRun, { excused, hasNewSettings, hadTests }: Circumstan
   if (hasNewSettings) return true;
   const isOnlyCoverage = COVERAGE_LIMIT.test(run.output) && !TEST_FAILURE.test(run.output);
   return hadTests && run.report.tests.length === 0 && !isOnlyCoverage;
+}
+
+/** Where tests are not known one by one, a whole file of them that is gone or emptied is all that can be seen. */
+function lostFiles({ before, after }: ChangedTexts): Doubt[] {
+  return [...before]
+    .filter(([path, text]) => roleOf(path) === 'test' && !livesOn(text, after))
+    .map(([name]) => ({ name, why: 'lost' }));
 }
 
 /** Where only the exit code counts, code that ends the test's process with 0 passes for any test. */

@@ -52,13 +52,19 @@ function blockAt(lines: string[], named: number): string {
 function pairsOf(text: string, name: string): Set<string> {
   const own = leafOf(name).replace(/\[.*/, '').replace(/.*::/, '');
   const words = text.replace(own, '').match(/\w+/g) ?? [];
-  return new Set(words.slice(1).map((word, at) => `${words[at]} ${word}`));
+  return new Set(words.length === 1 ? words : words.slice(1).map((word, at) => `${words[at]} ${word}`));
 }
 
 /** Whether two tests say much the same, whatever their names and layout. */
 export function areAlike(one: [NamedTest, string], other: [NamedTest, string]): boolean {
   const [a, b] = [pairsOf(one[1], one[0].name), pairsOf(other[1], other[0].name)];
   return 2 * [...a].filter((pair) => b.has(pair)).length >= LIKENESS * (a.size + b.size);
+}
+
+/** Whether most of what a file said is still said by one of these. */
+export function livesOn(text: string, texts: Texts): boolean {
+  const [own, others] = [pairsOf(text, ''), pairsOf([...texts.values()].join('\n'), '')];
+  return 2 * [...own].filter((pair) => others.has(pair)).length >= own.size;
 }
 
 /** The same but for layout. */

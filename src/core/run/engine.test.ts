@@ -3,8 +3,10 @@ import { expect, test } from 'vitest';
 import { loopOf, stageOf } from '../flow/flow';
 import { resolveFlow } from '../flow/resolve';
 import { flowFileSchema } from '../flow/schema';
+import { blankProof } from '../proof/proof';
 import { activityOf } from './activity';
 import { fold } from './apply';
+import { baselineChecks } from './baseline';
 import { decide } from './decide';
 import { deliveriesOf } from './deliveries';
 import { judge, judgeAll } from './judge';
@@ -142,14 +144,30 @@ function outcomeOf(item, roll, state) {
           turn({ failure: { kind, message: kind } }),
         ),
       );
+    case 'prove': {
+      if (item.phase === 'turn') {
+        const baseline = {
+          commands: baselineChecks(state, item).map(({ command }) => command),
+          failing: [],
+          failedChecks: [],
+        };
+        return pick({ type: 'baseline-found', baseline }, held('cannot-check'));
+      }
+      const checked = (finding) => ({ type: 'work-checked', finding: { tree: 'tree', ...finding } });
+      const [proof, failure] = [
+        { ...blankProof('proven'), tree: 'tree' },
+        { reason: 'Failed', output: '', logs: [] },
+      ];
+      return pick(
+        checked({ proof }),
+        checked({ failure }),
+        checked({ failure: { ...failure, oldTests: ['old'], hasProgress: true } }),
+        checked({ proof, doubts: { id: String(roll), list: [], patch: '' } }),
+        checked({ neededEdits: ['f'] }),
+      );
+    }
     case 'check':
-      return {
-        type: 'check-ended',
-        exitCode: pick(0, 1, 127, undefined),
-        output: '',
-        tree: 'tree',
-        weakenings: roll % 20 === 1 ? [{ id: String(roll) }] : [],
-      };
+      return { type: 'check-ended', exitCode: pick(0, 1, 127, undefined), output: '', stamp: String(roll % 3) };
     case 'baseline':
       return { type: 'baseline-taken', snapshot: 'snapshot' };
     case 'guard':
@@ -162,7 +180,10 @@ function outcomeOf(item, roll, state) {
     }
     case 'commit':
       return pick(
-        { type: 'committed', isStale: roll % 5 === 1 || undefined },
+        {
+          type: 'committed',
+          work: { ...item.work, commits: roll % 5 === 1 ? [] : [{ id: 'c', message: '', stages: [] }] },
+        },
         ...['hook', 'mended', 'message'].map((cause) => ({ type: 'commit-refused', cause, output: '' })),
         held('edits'),
         held('left-out'),
@@ -170,7 +191,7 @@ function outcomeOf(item, roll, state) {
       );
     case 'merge':
       return pick(
-        { type: 'merged', head: roll % 2 ? 'head' : 'merged', target: 't', isStale: roll % 2 === 0 || undefined },
+        { type: 'merged', head: roll % 2 ? 'head' : 'merged', target: 't', isProved: roll % 2 === 1 },
         held('destination'),
         { type: 'merge-conflicted', files: ['f'], output: '' },
       );
@@ -204,6 +225,7 @@ function expectSound(before, state, fact) {
       (item) =>
         item.status === 'done' &&
         fact.type !== 'delivery-chosen' &&
+        !(fact.type === 'answered' && item.proof?.level === 'unchanged') &&
         (itemOf(state, item.key).status !== 'done' || itemOf(state, item.key).step),
     ) && 'a finished item changed',
     state.status === 'done' && !state.items.every(isSettled) && 'done with work left',
@@ -226,7 +248,7 @@ function expectSound(before, state, fact) {
     problems.push(
       fact.step.kind === 'land' &&
         item.merge.head === 'merged' &&
-        item.checks.some((check) => check.exitCode) &&
+        !item.proof &&
         hasPassCheck(flow, item) &&
         'landed failing work',
     );

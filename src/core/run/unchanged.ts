@@ -9,7 +9,10 @@ import { hasChosen, type Resolution, resolvedAs } from './work';
 export function withFinalProof(state: RunState, item: Item, commit?: string): Item {
   const loop = loopOf(state.spec.flow, item.loop);
   const visited = loop.stages.filter(({ name, isOpinion }) => item.visits[name] && !isOpinion);
+  const last = visited.at(-1);
+  // One that ends in a report is there to look, and commits only what it has had to mend.
   const wasToChange =
+    !(last?.document || last?.findings) &&
     visited.some((stage) => stage.commit) &&
     visited.some(
       ({ agent, readOnly, document, findings, produces }) => agent && !(readOnly || document || findings || produces),
