@@ -3,7 +3,7 @@ import { journalOf, run, start } from '../support/cli';
 import { limitedClaude } from '../support/limited-claude';
 import { bash, claimDone, startModel } from '../support/model';
 import { BROKEN_SUM, type World } from '../support/world';
-import { eventually, MEND_SUM, makeWorld, subjects, tasksRun, taskWorld } from './fixtures';
+import { eventually, MEND_SUM, makeWorld, tasksRun, taskWorld } from './fixtures';
 
 const loop = (agent: string, ...flags: string[]) => ['loop', 'Fix add', '--agent-command', agent, ...flags];
 const turns = (world: World) =>
