@@ -50,6 +50,14 @@ test('Poetry sees no environment to install into but its own, and tools stay wit
   });
 });
 
+test('Pipenv keeps to an environment in the worktree', () => {
+  const { places, env } = withActiveVenv({ Pipfile: '' }, false);
+  expect(worktreeEnvironment(places, env)).toMatchObject({
+    PIPENV_VENV_IN_PROJECT: '1',
+    PIPENV_IGNORE_VIRTUALENVS: '1',
+  });
+});
+
 test('a project without Python keeps the activated environment', () => {
   const { places, env } = withActiveVenv({ 'go.mod': '' }, false);
   expect(worktreeEnvironment(places, env)).toEqual(env);

@@ -5,6 +5,8 @@ import type { Environment } from '../../system/environment';
 import { relativeWithin } from '../../system/files';
 import { attempt, type Folder, projectFolder } from './folder';
 import { packagesOf } from './packages';
+import { PDM_ENV } from './pdm';
+import { PIPENV_ENV } from './pipenv';
 import { POETRY_ENV } from './poetry';
 import { pythonManager } from './pyproject';
 import { isPython, standIn } from './python';
@@ -17,7 +19,7 @@ const OUTPUTS = ['UV_PROJECT_ENVIRONMENT', 'CARGO_TARGET_DIR', 'CARGO_BUILD_TARG
 const POINTERS = [
   ...OUTPUTS,
   ...['VIRTUAL_ENV', 'PYTHONPATH', 'MYPYPATH', 'UV_PROJECT', 'UV_WORKING_DIR', 'UV_PYTHON', 'PIP_PYTHON'],
-  ...['PIPENV_PIPFILE', 'NODE_PATH', 'GOWORK', 'BUNDLE_GEMFILE', 'RUBYLIB', 'PERL5LIB', 'CLASSPATH'],
+  ...['PIPENV_PIPFILE', 'PDM_PROJECT', 'NODE_PATH', 'GOWORK', 'BUNDLE_GEMFILE', 'RUBYLIB', 'PERL5LIB', 'CLASSPATH'],
 ];
 const BUILT = /(^|\/)(node_modules\/\.bin$|(target|build|dist|out)(\/|$))/;
 
@@ -42,7 +44,10 @@ export function worktreeEnvironment(places: SetupPlaces, env: Environment): Envi
 
   const packages = packagesOf(projectFolder(places)).filter(isPython);
   if (packages[0] && isOutside(places, result.VIRTUAL_ENV)) replaceVenv(result, packages[0]);
-  if (packages.some((folder) => pythonManager(folder)?.name === 'poetry')) confinePoetry(result);
+  const managers = packages.map((folder) => pythonManager(folder)?.name);
+  if (managers.includes('poetry')) confinePoetry(result);
+  if (managers.includes('pipenv')) Object.assign(result, PIPENV_ENV);
+  if (managers.includes('pdm')) Object.assign(result, PDM_ENV);
   return result;
 }
 

@@ -21,7 +21,8 @@ function stepAt(root: Folder): Step {
   return { folder: root, commands, inputs };
 }
 
-function modulesOf(root: Folder): Folder[] {
+/** Those that the folder's go.work lists. */
+export function modulesOf(root: Folder): Folder[] {
   const text = (lockIn(root, 'go.work')?.source.text('go.work') ?? '').replace(/\/\/.*/g, '');
   return [...text.matchAll(/^[ \t]*use\s*(?:\(([^)]*)\)|(.+))/gm)]
     .flatMap(([, block, line]) => (block ?? line ?? '').match(/"[^"]*"|\S+/g) ?? [])

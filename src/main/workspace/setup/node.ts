@@ -29,6 +29,10 @@ export function nodeManager(folder: Folder): NodeManager {
   return managerAt(workspaceRoot(folder));
 }
 
+export function workspaceMembers(root: Folder): Folder[] {
+  return distinct(membersOf(root, patternsOf(root), 'package.json'));
+}
+
 export function nodeSteps(packages: Folder[]): Step[] {
   const own = packages.filter((folder) => folder.has('package.json', 'pnpm-workspace.yaml'));
   return distinct(own.map(workspaceRoot)).map(stepAt);
@@ -38,7 +42,7 @@ function stepAt(root: Folder): Step {
   const manager = managerAt(root);
   const lock = lockIn(root, ...LOCKS[manager]);
   const manifest = root.json('package.json');
-  const members = membersOf(root, patternsOf(root), 'package.json');
+  const members = workspaceMembers(root);
   const isBerry = manager === 'yarn' && usesBerry(root, lock);
   // Berry runs no script before an install, however empty.
   const isNeeded = isBerry || members.length > 0 || rangesOf(manifest).length > 0;

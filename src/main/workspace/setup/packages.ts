@@ -2,9 +2,18 @@
 import { type Folder, namesIn } from './folder';
 import { venvsIn } from './venvs';
 
-const MANIFESTS = ['package.json', 'pyproject.toml', 'requirements.txt', 'setup.py', 'go.mod', 'go.work', 'Cargo.toml'];
+const MANIFESTS = [
+  'package.json',
+  'pyproject.toml',
+  'requirements.txt',
+  'setup.py',
+  'Pipfile',
+  'go.mod',
+  'go.work',
+  'Cargo.toml',
+];
 /** A manifest in one of these is not the project's own. */
-const ASIDE =
+export const ASIDE: RegExp =
   /^([._].*|node_modules|vendor|third[-_]party|dist|build|out|target|tmp|docs?|(example|sample|template|fixture|test)s?|testdata|v?env)$/;
 const MOST_ENTRIES = { top: 300, inner: 50 };
 const MOST_OPENED = 40;

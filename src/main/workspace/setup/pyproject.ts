@@ -2,16 +2,29 @@
 import { type Folder, stringsOf, tableOf } from './folder';
 import { isMember } from './globs';
 import { type Lock, lockIn } from './lock';
-import { normalName, venvsIn } from './venvs';
+import { nearestVenvs, normalName, venvsIn } from './venvs';
 
 export interface PythonManager {
-  name: 'uv' | 'poetry';
+  name: 'uv' | 'poetry' | 'pipenv' | 'pdm';
   /** Where the lock file and the environment belong. */
   root: Folder;
   lock: Lock | undefined;
 }
 
 export function pythonManager(folder: Folder): PythonManager | undefined {
+  return uvOrPoetry(folder) ?? pipenvOrPdm(folder);
+}
+
+/** An environment in the person's folder is copied instead, which needs neither the tool nor a network. */
+function pipenvOrPdm(root: Folder): PythonManager | undefined {
+  if (!root.has('Pipfile', 'pyproject.toml') || nearestVenvs(root).length) return undefined;
+  const lock = lockIn(root, 'pdm.lock', 'Pipfile.lock');
+  if (lock?.name === 'pdm.lock') return { name: 'pdm', root, lock };
+  const isPipenv = root.has('Pipfile') && (lock || !root.has('requirements.txt'));
+  return isPipenv ? { name: 'pipenv', root, lock } : undefined;
+}
+
+function uvOrPoetry(folder: Folder): PythonManager | undefined {
   if (!folder.has('pyproject.toml', 'uv.lock', 'poetry.lock')) return undefined;
   const workspace = folder.lineage.slice(1).find((above) => isMember(above, uvPatterns(above), folder));
   const root = workspace ?? folder;

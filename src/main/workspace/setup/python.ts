@@ -2,12 +2,21 @@
 import type { Environment } from '../../system/environment';
 import { relativeWithin } from '../../system/files';
 import { distinct, Folder } from './folder';
+import { pdmStep } from './pdm';
 import { copyStep, requirementsStep, type VenvCopy } from './pip';
+import { pipenvStep } from './pipenv';
 import { poetryStep } from './poetry';
-import { pythonManager } from './pyproject';
+import { type PythonManager, pythonManager } from './pyproject';
 import type { Step } from './types';
 import { uvStep } from './uv';
 import { isVenv, nearestVenvs, venvsIn } from './venvs';
+
+const STEPS: Record<PythonManager['name'], (manager: PythonManager, env: Environment) => Step> = {
+  uv: uvStep,
+  poetry: poetryStep,
+  pipenv: pipenvStep,
+  pdm: pdmStep,
+};
 
 export function isPython(folder: Folder): boolean {
   return folder.has('pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'requirements', 'Pipfile');
@@ -20,7 +29,7 @@ export function pythonSteps(packages: Folder[], env: Environment): Step[] {
       const others = venvsIn(folder)
         .filter(({ way }) => way !== folder.child('.venv').way)
         .map(copyOf);
-      return [...others.map(copyStep), manager.name === 'uv' ? uvStep(manager, env) : poetryStep(manager, env)];
+      return [...others.map(copyStep), STEPS[manager.name](manager, env)];
     }
     const copies = copiesFor(folder, env);
     const main = copies.find(({ source }) => source === env.VIRTUAL_ENV) ?? copies[0];
