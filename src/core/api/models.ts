@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CHECK_NAMES, type Check } from '../flow/checks';
+import { CHECK_NAMES, type Check, type OfferedCheck } from '../flow/checks';
 import type { ReadOptions, TaskFile, TaskWarning } from '../formats/tasks/types';
 import { LIMITS } from '../limits';
 import { parseAgent } from '../run/agents';
@@ -31,6 +31,8 @@ export const COMMAND_AGENT_NAME = /^[\w-]+$/;
 export const projectSettingsSchema = z.object({
   /** Replaces the detected checks. An empty command switches that check off. */
   checks: z.partialRecord(z.enum(CHECK_NAMES), command).default({}),
+  /** Commands that have to pass besides those. */
+  extraChecks: z.array(command).max(100).default([]),
   /** A JUnit file that the checks write, from the project's folder. */
   junit: z.string().max(1000).default(''),
   /** Another agent writes tests from each task's text, and they are run on the work. */
@@ -82,6 +84,7 @@ export interface Project extends ProjectRef {
   detectedChecks: Check[];
   /** What a run would use: the detected checks with the settings applied. */
   checks: Check[];
+  offeredChecks: OfferedCheck[];
   branch?: string;
   /** What the person should know before a run, such as that nothing can be committed. */
   notices: string[];

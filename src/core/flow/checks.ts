@@ -5,15 +5,23 @@ export type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckChoice = (typeof CHECK_CHOICES)[number];
 
 export interface Check {
-  /** A `custom` check stands in for every name. */
-  name: CheckName | 'custom';
+  /** A `custom` check stands in for every name. An `other` one was added by the person, and is only among `all`. */
+  name: CheckName | 'custom' | 'other';
   command: string;
+}
+
+/** A command that the project judges itself by elsewhere. It is run only once the person has added it. */
+export interface OfferedCheck {
+  command: string;
+  /** The file that names it, from the repository's root. */
+  source: string;
 }
 
 /** The commands behind a stage's `check`, which is a name, a group of names, or a command of its own. */
 export function selectChecks(checks: Check[], wanted: string): Check[] {
   if (!CHECK_CHOICES.some((choice) => choice === wanted)) return [{ name: 'custom', command: wanted }];
-  const names = wanted === 'all' ? CHECK_NAMES : wanted === 'quick' ? ['lint', 'typecheck'] : [wanted];
+  if (wanted === 'all') return checks;
+  const names = wanted === 'quick' ? ['lint', 'typecheck'] : [wanted];
   return checks.filter((check) => check.name === 'custom' || names.some((name) => name === check.name));
 }
 
@@ -23,4 +31,5 @@ export const CHECK_TITLES: Record<Check['name'], string> = {
   tests: 'Tests',
   build: 'Build',
   custom: 'The check',
+  other: 'Added check',
 };

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { commandsOf } from '../../core/flow/commands';
 import type { Flow } from '../../core/flow/flow';
+import { detectChecks } from '../projects/checks';
 import { settingsFor } from '../runs/settings';
 import { detectSetup } from '../workspace/setup';
-import { detectChecks } from './detect';
 import { projectHome, readSettings } from './projects';
 import { readStored, writeStored } from './stored';
 

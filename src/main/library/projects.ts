@@ -5,10 +5,11 @@ import { type Project, type ProjectRef, type ProjectSettings, projectSettingsSch
 import { CHECK_NAMES, type Check } from '../../core/flow/checks';
 import { Problem } from '../../core/problem';
 import type { Repository } from '../../core/run/events';
+import { detectChecks } from '../projects/checks';
+import { offerChecks } from '../projects/checks/offers';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { inspectRepository } from '../system/git/inspect';
-import { detectChecks } from './detect';
 import { SAMPLE_TASK } from './sample';
 import { readStored, writeStored } from './stored';
 
@@ -37,10 +38,14 @@ export function saveSettings(home: string, project: string, settings: ProjectSet
 }
 
 export function applyCheckSettings(detected: Check[], settings: ProjectSettings): Check[] {
-  return CHECK_NAMES.flatMap((name) => {
+  const named = CHECK_NAMES.flatMap((name): Check[] => {
     const command = (settings.checks[name] ?? detected.find((check) => check.name === name)?.command)?.trim();
     return command ? [{ name, command }] : [];
   });
+  const added = [...new Set(settings.extraChecks.map((command) => command.trim()))].filter(
+    (command) => command && !named.some((check) => check.command === command),
+  );
+  return [...named, ...added.map((command): Check => ({ name: 'other', command }))];
 }
 
 export async function readProject(
@@ -51,15 +56,19 @@ export async function readProject(
   const project = locateProject(path);
   const settings = readSettings(home, project);
   const detected = detectChecks(project);
+  const checks = applyCheckSettings(detected.checks, settings);
+  // One that the person has switched off is not offered to them again.
+  const offered = offerChecks(project, [...detected.checks, ...checks]);
   const { repository, notices, lack, obstacle } = await inspectRepository({ cwd: project, env });
   return {
     ...refTo(project),
     settings,
     detectedChecks: detected.checks,
-    checks: applyCheckSettings(detected.checks, settings),
+    checks,
+    offeredChecks: offered.offers,
     repository,
     branch: repository?.branch,
-    notices: [...notices, ...detected.notices],
+    notices: [...notices, ...detected.notices, ...offered.notices],
     lack,
     obstacle,
     suggestedTask: settings.agents[0] === 'scripted' ? SAMPLE_TASK : undefined,
