@@ -77,6 +77,7 @@ function FirstCommitButton({ project, onRecheck }: NoticeProps): ReactNode {
 export function NoChecksNotice({ project, onRecheck }: NoticeProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const settings = useSettings(project, onRecheck);
+  const offers = project.offeredChecks.length;
   const add = (
     <Button size="small" onClick={() => setOpen(true)}>
       Add a check…
@@ -85,13 +86,17 @@ export function NoChecksNotice({ project, onRecheck }: NoticeProps): ReactNode {
   return (
     <>
       {project.checks.length === 0 && (
-        <Notice action={add}>This project has no checks, so only the agent’s word says that its work is right.</Notice>
+        <Notice action={add}>
+          This project has no checks, so only the agent’s word says that its work is right.
+          {offers > 0 && ` Its own files name ${offers === 1 ? 'one' : offers} that you can add.`}
+        </Notice>
       )}
       {isOpen && (
         <Dialog title="Checks" wide onClose={() => setOpen(false)}>
           <p className="soft">
             A check is a command that fails when something is wrong, such as the one that runs your tests. One is
-            enough. If there is none yet, make “Add tests” your first task.
+            enough.
+            {offers === 0 && project.checks.length === 0 && ' If there is none yet, make “Add tests” your first task.'}
           </p>
           <CheckSettings {...settings} />
           <div className="dialog-actions">

@@ -52,7 +52,7 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
             <dt>Checks</dt>
             <dd>
               {checks.map(({ name, command }) => (
-                <Code key={name}>{command}</Code>
+                <Code key={`${name} ${command}`}>{command}</Code>
               ))}
               {checks.length === 0 && 'None, so the work will not be verified'}
             </dd>

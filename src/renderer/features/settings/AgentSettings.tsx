@@ -8,7 +8,7 @@ import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { listWords } from '../../ui/words';
 import { Chain } from './Chain';
-import { ROLES } from './roles';
+import { ROLES, SECOND_OPINION } from './roles';
 import type { SettingsProps } from './useSettings';
 import './AgentSettings.css';
 
@@ -25,7 +25,10 @@ export function AgentSettings({ flows, ...props }: SettingsProps & { flows: Flow
   const usersOf = (role: string): string[] =>
     flows.filter(({ flow }) => flow && rolesOf(flow).includes(role)).map(({ name }) => name);
   const named = flows.flatMap(({ flow }) => (flow ? rolesOf(flow) : [])).filter((role) => role !== undefined);
-  const roles = new Set([...ROLES.keys(), ...named, ...Object.keys(settings.roles)]);
+  const purposes = settings.secondOpinion ? new Map([...ROLES, [SECOND_OPINION.role, SECOND_OPINION.purpose]]) : ROLES;
+  // Its agents are remembered while it is switched off.
+  const chosen = Object.keys(settings.roles).filter((role) => role !== SECOND_OPINION.role);
+  const roles = new Set([...purposes.keys(), ...named, ...chosen]);
   const setRole = (role: string, chain: string[]): Promise<boolean> => {
     const { [role]: _replaced, ...others } = settings.roles;
     return props.save({ roles: chain.length > 0 ? { ...others, [role]: chain } : others });
@@ -39,10 +42,11 @@ export function AgentSettings({ flows, ...props }: SettingsProps & { flows: Flow
           <Chain {...shared} name="Default" chain={settings.agents} onChange={(agents) => props.save({ agents })} />
         </Role>
         {[...roles].map((role) => {
-          const name = role.charAt(0).toUpperCase() + role.slice(1);
+          const name =
+            role === SECOND_OPINION.role ? SECOND_OPINION.title : role.charAt(0).toUpperCase() + role.slice(1);
           const chain = chainOf(settings, role);
           const users = usersOf(role);
-          const purpose = ROLES.get(role) ?? (users.length > 0 ? `In ${listWords(users)}` : 'In no flow');
+          const purpose = purposes.get(role) ?? (users.length > 0 ? `In ${listWords(users)}` : 'In no flow');
           const overriding = flows.filter(({ flow }) => flow && Object.hasOwn(flow.roles, role));
           return (
             <Role key={role} name={name} purpose={purpose}>

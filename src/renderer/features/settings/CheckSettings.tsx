@@ -1,15 +1,19 @@
 import type { ReactNode } from 'react';
 import { CHECK_NAMES, CHECK_TITLES, type CheckName } from '../../../core/flow/checks';
+import { ExtraChecks } from './ExtraChecks';
 import { SavedField } from './SavedField';
 import type { SettingsProps } from './useSettings';
 
 export function CheckSettings(props: SettingsProps): ReactNode {
   return (
-    <div className="settings-grid">
-      {CHECK_NAMES.map((name) => (
-        <CheckField key={name} name={name} {...props} />
-      ))}
-    </div>
+    <>
+      <div className="settings-grid">
+        {CHECK_NAMES.map((name) => (
+          <CheckField key={name} name={name} {...props} />
+        ))}
+      </div>
+      <ExtraChecks {...props} />
+    </>
   );
 }
 

@@ -13,6 +13,7 @@ import { DeliverySettings } from './DeliverySettings';
 import { DELIVERY_LABEL } from './deliveries';
 import { KeptCopies } from './KeptCopies';
 import { PermissionSettings } from './PermissionSettings';
+import { ProofSettings } from './ProofSettings';
 import { ServerSettings } from './ServerSettings';
 import { TimeoutSettings } from './TimeoutSettings';
 import { useSettings } from './useSettings';
@@ -55,6 +56,7 @@ export function SettingsPage({
         lead="Ralph Studio runs these itself after each try. Work counts as done only when they pass."
       >
         <CheckSettings {...settings} />
+        <ProofSettings {...settings} />
       </Group>
       <Group title={DELIVERY_LABEL} lead="For new runs. Classic loops always work in your folder itself.">
         <DeliverySettings {...settings} />

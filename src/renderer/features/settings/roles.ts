@@ -5,3 +5,9 @@ export const ROLES = new Map([
   ['reviewer', 'Judges the work'],
   ['researcher', 'Finds things out'],
 ]);
+
+export const SECOND_OPINION = {
+  role: 'second-opinion',
+  title: 'Second opinion',
+  purpose: 'Writes its own tests for each task',
+} as const;
