@@ -1,11 +1,12 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { bundledHooks } from './scripts/bundled-hooks.mjs';
 import { plainYaml } from './scripts/plain-yaml.mjs';
 import { withoutFetch } from './scripts/without-fetch.mjs';
 
 export default defineConfig({
   main: {
-    plugins: [withoutFetch],
+    plugins: [withoutFetch, bundledHooks],
     resolve: { alias: plainYaml },
     build: {
       // All but the window's own process may run on plain Node.

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'vite';
+import { bundledHooks } from './bundled-hooks.mjs';
 import { root } from './machine.mjs';
 import { plainYaml } from './plain-yaml.mjs';
 
@@ -12,6 +13,7 @@ await build({
   root,
   configFile: false,
   logLevel: 'warn',
+  plugins: [bundledHooks],
   resolve: { alias: plainYaml },
   ssr: { noExternal: true, external: ['node-pty'] },
   build: {

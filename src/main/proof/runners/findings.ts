@@ -1,0 +1,44 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { FINDINGS_FILE } from './hook/protocol';
+
+const text = z.string().optional();
+const line = z.object({
+  test: z
+    .object({
+      name: z.string(),
+      file: text,
+      status: z.enum(['passed', 'failed', 'skipped']),
+      message: text,
+      isWhole: z.boolean().optional(),
+    })
+    .optional(),
+  ran: text,
+  imported: text,
+  exit: text,
+  watched: text,
+  blind: text,
+  began: text,
+  main: text,
+  ended: text,
+});
+
+/** A `Finding`, as it is read back. */
+export type Found = z.infer<typeof line>;
+
+/** A line may be torn by a kill, and any of the check's processes could have written to the file. */
+export async function readFindings(folder: string): Promise<Found[]> {
+  const written = await readFile(join(folder, FINDINGS_FILE), 'utf8').catch(() => '');
+  return written.split('\n').flatMap((json) => {
+    try {
+      return json ? [line.parse(JSON.parse(json))] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+export function valuesOf<Key extends keyof Found>(findings: Found[], key: Key): NonNullable<Found[Key]>[] {
+  return [...new Set(findings.flatMap((finding) => finding[key] ?? []))] as NonNullable<Found[Key]>[];
+}
