@@ -1,9 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { bundledHooks } from './scripts/bundled-hooks.mjs';
 
 /** Claude Code's contract is in the quick suite, and the other agents' take minutes. */
 const OTHER_AGENTS = 'e2e/cli/agents/!(claude).test.ts';
 
 export default defineConfig({
+  plugins: [bundledHooks],
   test: {
     testTimeout: 90_000,
     hookTimeout: 90_000,
@@ -11,9 +13,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'quick', include: ['src/**/*.test.ts', 'e2e/cli/**/*.test.ts'], exclude: [OTHER_AGENTS] },
+        test: {
+          name: 'quick',
+          include: ['src/**/*.test.ts', 'e2e/cli/**/*.test.ts', 'e2e/runners/*.test.ts'],
+          exclude: [OTHER_AGENTS],
+        },
       },
       { extends: true, test: { name: 'agents', include: [OTHER_AGENTS] } },
+      { extends: true, test: { name: 'toolchains', include: ['e2e/toolchains/*.test.ts'], testTimeout: 300_000 } },
     ],
   },
 });

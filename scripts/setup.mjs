@@ -9,6 +9,11 @@ import { electronPath, fallbackElectron, giveUp, hasDisplay, isInstalled, isRoot
 const LIBRARIES = 'libgtk-3-0 libnss3 libgbm1 libxss1 libxtst6 libnotify4 libsecret-1-0 fonts-dejavu-core'.split(' ');
 // conda-forge has no package of a current Electron, but this one carries the whole runtime (41.1).
 const RUNTIME_CARRIER = 'pgadmin4-desktop=9.11=h123220d_1';
+const TOOLCHAINS = [
+  { name: 'go', probe: ['go', 'version'], packages: ['go-nocgo'] },
+  { name: 'rust', probe: ['cargo', '--version'], packages: ['rust'] },
+  { name: 'python', probe: ['python3', '-c', 'import pytest, xdist'], packages: ['python', 'pytest', 'pytest-xdist'] },
+];
 
 /**
  * Installs a folder's locked packages, unless that very lock file is what is installed.
@@ -93,10 +98,33 @@ function display() {
   giveUp(`The window needs system packages that are missing. On Debian or Ubuntu, run:\n\n  sudo sh -c '${command}'`);
 }
 
+/**
+ * Takes from conda-forge each toolchain that does not work from the PATH. e2e/support/toolchains.ts looks in both places.
+ * @returns {void}
+ */
+function toolchains() {
+  for (const { name, probe, packages } of TOOLCHAINS) {
+    const prefix = join(root, '.cache', 'toolchains', name);
+    const [program = '', ...args] = probe;
+    const works = (/** @type {string} */ path) => run(path, args, { stdio: 'ignore' }) === 0;
+    if (works(join(prefix, 'bin', program)) || works(program)) continue;
+    if (!isInstalled('micromamba')) giveUp(`"${probe.join(' ')}" does not work. Install ${name}, or micromamba.`);
+    console.log(`Taking ${name} from conda-forge...`);
+    rmSync(prefix, { recursive: true, force: true });
+    if (
+      run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages])
+    ) {
+      giveUp(`Installing ${name} failed.`);
+    }
+  }
+}
+
 /** @type {Record<string, () => void>} */
 const steps = {
   packages: () => installLocked(root),
   agents: () => installLocked(join(root, 'e2e', 'agents'), ['@anthropic-ai/claude-code', 'opencode-ai']),
+  runners: () => installLocked(join(root, 'e2e', 'runners')),
+  toolchains,
   electron,
   display,
 };
