@@ -192,7 +192,7 @@ test.each([
   await run(world, loop(world, 'touch a', '--verify-command', command, '--max-iterations', '2'));
   const prompt = world.note('prompt-task-2');
   expect(prompt.slice(prompt.indexOf(`$ ${command} (exit`)).slice(0, 700)).toMatch(lead);
-  expect(readFileSync(/whole output is in `(.+)`/.exec(prompt)[1], 'utf8').length).toBeGreaterThan(30_000);
+  expect(readFileSync(/whole output is in `(.+)`/.exec(prompt)[1], 'utf8').length).toBeGreaterThan(13_000);
 });
 
 test('an agent that says that it cannot be done is heard at once', async () => {

@@ -17,6 +17,7 @@ const RUT_VISITS = 3;
 const REMEMBERED_FAILURES = 40;
 /** What differs between two runs of the same failing test. */
 const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g;
+const FAILED_TESTS = /^Failed: .*/gm;
 const DOUBTED = 'The checks pass, but the tests as they were do not hold';
 const HOW_TO_STAND =
   'If the code is at fault, mend it, and put the tests and their settings back. If the task really calls for this, leave it, and say why in your summary: the person will see each test and decide.';
@@ -93,7 +94,7 @@ function isAtWork({ status, phase }: Item): boolean {
 function afterFailure(state: RunState, item: Item, failure: Failure, tree: string | undefined): Item {
   const { output, logs, oldTests, hasProgress } = failure;
   const reason = item.phase === 'recheck' ? 'It fails together with work that landed meanwhile' : failure.reason;
-  const signature = `${item.stage} ${tree} ${digestOf(output.replace(TIMINGS, ''))}`;
+  const signature = `${item.stage} ${tree} ${digestOf(output.match(FAILED_TESTS)?.join() ?? output.replace(TIMINGS, ''))}`;
   const count = tree && item.rut?.signature === signature ? item.rut.count + 1 : 1;
   const sent = goBack(state, { ...item, rut: { signature, count } }, { reason, output, logs });
   if (count === 1 || !isAtWork(sent)) return sent;
