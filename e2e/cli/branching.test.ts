@@ -55,7 +55,7 @@ test('a pipeline is branched at any turn, also of a branch, with no change to th
   expect((await branchAt(second.id, 1, 'third')).words).toEqual(['third', 'third']);
   expect(untouched()).toEqual(before);
   expect(sideBranches(world)).toHaveLength(2);
-  await expect(stepIn.branch({ project, run: original.id, session: 5 })).rejects.toThrow(
+  await expect(stepIn.branch({ project, run: original.id, session: 1 })).rejects.toThrow(
     "where an agent's turn begins",
   );
 });

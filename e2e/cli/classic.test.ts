@@ -217,5 +217,5 @@ test("finishing a stage's turn stands for the agent's word, and not for its chec
     pty.write('\x1d');
   }
   expect(await done).toBe(0);
-  expect(eventsOf(world, 'check-ended').map((check) => check.exitCode)).toEqual([1, 0]);
+  expect(eventsOf(world, 'check-ended').map((check) => check.exitCode)).toEqual([1, 1, 0]);
 });

@@ -30,7 +30,7 @@ if [ $RALPH_ITEM = 2 ]; then echo $$ > "$NOTES/pid"; await_note go; fi; finish`)
 
 test('C3: with no room for a recording, the run asks, and uses up no try', async () => {
   const world = makeWorld();
-  const next = '"$(dirname "$RALPH_RESULT")/../../2"';
+  const next = '"$(dirname "$RALPH_RESULT")/../../3"';
   const agent = world.agent(`mkdir ${next}; ln -s /dev/full ${next}/terminal.cast; touch made; finish`);
   const { code, output } = await run(world, ['loop', 'Do it', '--agent-command', agent, '--verify-command', 'true']);
   expect(code, output).toBe(3);

@@ -80,7 +80,7 @@ test('with no checks the run says that it is not verified', async () => {
 
 test('--verify-only picks the checks, and refuses one that the project lacks', async () => {
   const world = makeWorld({ Makefile: 'lint:\n\ttrue\ntest:\n\tfalse\n' });
-  const agent = world.agent('finish');
+  const agent = world.agent('echo >> made; finish');
   expect((await run(world, loop(agent, '--verify-only', 'lint'))).stdout).toContain('Passed: make lint');
   expect((await run(world, loop(agent, '--max-iterations', '1'))).code).toBe(1);
   expect(await run(world, loop(agent, '--verify-only', 'build'))).toMatchObject({
@@ -92,7 +92,7 @@ test('--verify-only picks the checks, and refuses one that the project lacks', a
 test('a question halts the run with exit code 3, and the answer reaches the agent', async () => {
   const world = makeWorld();
   const agent = world.agent(
-    `grep -q 'A: Blue' "$NOTES/prompt-task-1" && finish || report '{"status":"question","question":"Which colour?"}'`,
+    `grep -q 'A: Blue' "$NOTES/prompt-task-1" && touch blue && finish || report '{"status":"question","question":"Which colour?"}'`,
   );
   expect(await run(world, loop(agent))).toMatchObject({ code: 3, stdout: expect.stringContaining('Which colour?') });
   expect((await run(world, ['resume'])).code).toBe(3);
@@ -102,7 +102,9 @@ test('a question halts the run with exit code 3, and the answer reaches the agen
 
 test('a result saved with a BOM, CRLF and capitals reads like a clean one', async () => {
   const world = makeWorld();
-  const agent = world.agent(String.raw`printf '\357\273\277{\r\n"Status": "Done"\r\n}\r\n' > "$RALPH_RESULT"`);
+  const agent = world.agent(
+    String.raw`touch made; printf '\357\273\277{\r\n"Status": "Done"\r\n}\r\n' > "$RALPH_RESULT"`,
+  );
   expect((await run(world, loop(agent, '--max-iterations', '1'))).code).toBe(0);
 });
 
@@ -156,7 +158,7 @@ test('a mistyped agent command waits for the person, and can be corrected', asyn
     code: 3,
     stdout: expect.stringContaining('could not be started'),
   });
-  expect((await run(world, ['resume', '--agent-command', world.agent('finish')])).code).toBe(0);
+  expect((await run(world, ['resume', '--agent-command', world.agent('touch made; finish')])).code).toBe(0);
 });
 
 test('the sample gets it wrong once and then right', async () => {

@@ -168,7 +168,10 @@ test.each([
   const world = taskWorld(['01']);
   const engine = start(
     world,
-    tasksRun(world.agent(WORK), 'touch "$NOTES/checking"; until [ -e "$NOTES/go" ]; do sleep 0.05; done'),
+    tasksRun(
+      world.agent(WORK),
+      '[ -e made-01 ] || exit 1; touch "$NOTES/checking"; until [ -e "$NOTES/go" ]; do sleep 0.05; done',
+    ),
   );
   await noteAppears(world, 'checking');
   engine.child.kill('SIGKILL');

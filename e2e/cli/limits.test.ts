@@ -129,7 +129,9 @@ test('a flow has 100 loops of 100 stages, which aliases may share, and no more',
 test('32 agents work at once, and no more can be asked for', async () => {
   const world = taskWorld(many(32, String, ' ').split(' '), { config: 'maxParallel: 32' });
   // None can finish before all have begun.
-  const agent = world.agent('while [ "$(wc -l < "$NOTES/turns")" -lt 32 ]; do sleep 0.3; done; finish');
+  const agent = world.agent(
+    'while [ "$(wc -l < "$NOTES/turns")" -lt 32 ]; do sleep 0.3; done; touch $RALPH_ITEM; finish',
+  );
   await accepted(world, tasksRun(agent));
   expect(marks(world)).toBe('x'.repeat(32));
 

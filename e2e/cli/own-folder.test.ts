@@ -190,52 +190,59 @@ test('a file that the person has deleted is not brought back unasked', async () 
 
 test('work that builds on uncommitted lines enters no ref until the person lets those in, as a commit of their own', async () => {
   const world = makeWorld(BROKEN_SUM);
-  world.write({ 'draft.js': 'my idea\n', 'README.md': 'other edit\n' });
-  expect(await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.js`))).toMatchObject({
+  world.write({ 'draft.txt': 'my idea\n', 'README.md': 'other edit\n' });
+  expect(await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.txt`))).toMatchObject({
     code: 3,
-    stdout: expect.stringMatching(/your own changes.*draft\.js.*1\. Commit my changes/s),
+    stdout: expect.stringMatching(/your own changes.*draft\.txt.*1\. Commit my changes/s),
   });
   expect(everything(world)).not.toContain('my idea');
 
   expect((await run(world, ['resume', '--choose', '1'])).code).toBe(0);
   expect(subjects(world)).toEqual(['Fix add', 'Save my uncommitted changes', 'Start']);
-  expect([world.read('draft.js'), world.git('status', '--porcelain')]).toEqual(['my idea\nfinished\n', ' M README.md']);
+  expect([world.read('draft.txt'), world.git('status', '--porcelain')]).toEqual([
+    'my idea\nfinished\n',
+    ' M README.md',
+  ]);
   expect((await run(world, ['undo'])).code).toBe(0);
-  expect(world.read('draft.js')).toBe('my idea\n');
+  expect(world.read('draft.txt')).toBe('my idea\n');
 });
 
 test.each([
-  [['--choose', '2'], 'my idea\nfinished\n', ['draft.js.mine'], 1],
-  [['--refuse'], 'my idea\n', ['draft.js'], 2],
+  [['--choose', '2'], 'my idea\nfinished\n', ['draft.txt.mine'], 1],
+  [['--refuse'], 'my idea\n', ['draft.txt'], 2],
 ])('such work can also be taken as it is, or sent back: %j', async (answer, draft, untracked, turns) => {
   const world = makeWorld(BROKEN_SUM);
-  world.write({ 'draft.js': 'my idea\n' });
+  world.write({ 'draft.txt': 'my idea\n' });
   await run(
     world,
-    loop(world, `${MEND_SUM}; echo 'my idea' > draft.js; [ $RALPH_VISIT = 2 ] || echo finished >> draft.js`),
+    loop(world, `${MEND_SUM}; echo 'my idea' > draft.txt; [ $RALPH_VISIT = 2 ] || echo finished >> draft.txt`),
   );
   expect((await run(world, ['resume', ...answer])).code).toBe(0);
-  expect([world.read('draft.js'), world.read(untracked[0]), world.turns().length]).toEqual([draft, 'my idea\n', turns]);
+  expect([world.read('draft.txt'), world.read(untracked[0]), world.turns().length]).toEqual([
+    draft,
+    'my idea\n',
+    turns,
+  ]);
   expect([subjects(world), world.git('status', '--porcelain')]).toEqual([['Fix add', 'Start'], `?? ${untracked[0]}`]);
 });
 
 test("moving the person's new file does not get it committed unasked", async () => {
   const world = makeWorld(BROKEN_SUM);
-  world.write({ 'draft.js': 'my idea\n' });
-  expect((await run(world, loop(world, `${MEND_SUM}; mv draft.js final.js`))).code).toBe(3);
+  world.write({ 'draft.txt': 'my idea\n' });
+  expect((await run(world, loop(world, `${MEND_SUM}; mv draft.txt final.txt`))).code).toBe(3);
   expect(everything(world)).not.toContain('my idea');
   expect((await run(world, ['resume', '--choose', '1'])).code).toBe(0);
-  expect([world.read('final.js'), world.git('status', '--porcelain')]).toEqual(['my idea\n', '']);
+  expect([world.read('final.txt'), world.git('status', '--porcelain')]).toEqual(['my idea\n', '']);
 });
 
 test('such work goes on by itself once the person has committed those lines', async () => {
   const world = makeWorld(BROKEN_SUM);
-  world.write({ 'draft.js': 'my idea\n' });
-  await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.js`));
+  world.write({ 'draft.txt': 'my idea\n' });
+  await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.txt`));
   world.git('add', '-A');
   world.git('commit', '-qm', 'Mine');
   expect((await run(world, ['resume'])).code).toBe(0);
-  expect([subjects(world), world.read('draft.js'), world.turns().length]).toEqual([
+  expect([subjects(world), world.read('draft.txt'), world.turns().length]).toEqual([
     ['Fix add', 'Mine', 'Start'],
     'my idea\nfinished\n',
     1,
@@ -284,7 +291,7 @@ test.each([
   world.git('add', 'README.md');
   world.git(...command);
   expect((await engine.finish()).code).toBe(0);
-  expect([subjects(world), world.note('checked')]).toEqual([history, 'regretted\nA project\n']);
+  expect([subjects(world), world.note('checked')]).toEqual([history, 'regretted\nregretted\nA project\n']);
   expect(everything(world)).not.toContain('regretted');
 });
 

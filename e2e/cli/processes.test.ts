@@ -43,7 +43,7 @@ test('B1: survivors of a kill that took the reaper too are ended before a resume
   const agent = world.agent(`
     if [ -e "$NOTES/spawned" ]; then
       for pid in $(cat "$NOTES/pids"); do grep -qs ') [RS]' /proc/$pid/stat && touch "$NOTES/overlap"; done
-      finish; exit
+      touch made; finish; exit
     fi
     ${STUBBORN}
     sleep 600`);
@@ -78,7 +78,10 @@ test.each([
 
 test('B2: "Stopped" is said only once the tree is gone, and the run can go on', async () => {
   const world = makeWorld();
-  const engine = start(world, loop(world.agent(`[ -e "$NOTES/spawned" ] && finish && exit\n${STUBBORN}\nsleep 600`)));
+  const engine = start(
+    world,
+    loop(world.agent(`[ -e "$NOTES/spawned" ] && touch made && finish && exit\n${STUBBORN}\nsleep 600`)),
+  );
   await noteAppears(world, 'spawned');
   const pids = stubbornPids(world);
   engine.child.kill('SIGINT');
@@ -106,14 +109,14 @@ test('B2: what a finished agent leaves running is ended, and a hung check fails 
 
 test('an agent that signals its parent does not take the engine down', async () => {
   const world = makeWorld();
-  const { code } = await run(world, loop(`exec ${world.agent('finish; kill -INT $PPID')}`));
+  const { code } = await run(world, loop(`exec ${world.agent('touch made; finish; kill -INT $PPID')}`));
   expect(code).toBe(0);
 });
 
 test('B3: a huge, awkward prompt arrives whole and as text', async () => {
   const world = makeWorld();
   const task = `--help "quoted" 'single' $(touch injected) \`touch injected\` {{STAGE}} $& 日本語 😀\n${'x'.repeat(200_000)}END`;
-  const agent = world.agent('echo work > made; finish');
+  const agent = world.agent('echo work >> made; finish');
   expect((await run(world, ['loop', '--agent-command', agent, '-'], { input: task })).code).toBe(0);
   expect(world.note('prompt-task-1')).toContain(task);
   expect(world.git('ls-files', '--cached', '--others').split('\n')).toEqual(['README.md', 'made']);
@@ -127,7 +130,7 @@ test('B3: a huge, awkward prompt arrives whole and as text', async () => {
 
 test('B4: a flood is recorded to its last byte, by an engine with a small heap', async () => {
   const world = makeWorld();
-  const agent = world.agent(`finish; head -c 60000000 /dev/zero | tr '\\0' x; printf 'last words'`);
+  const agent = world.agent(`touch made; finish; head -c 60000000 /dev/zero | tr '\\0' x; printf 'last words'`);
   const { code } = await run(world, loop(agent), { env: { NODE_OPTIONS: '--max-old-space-size=48' } });
   expect(code).toBe(0);
 
@@ -156,7 +159,7 @@ test('B6: a thousand iterations leave no more open handles than twenty, and fit 
 }, async () => {
   const world = makeWorld();
   const agent = `case $RALPH_VISIT in 20|1000) touch "$NOTES/at-$RALPH_VISIT"; until [ -e "$NOTES/go-$RALPH_VISIT" ]; do sleep 0.05; done;; esac
-    printf '%60000s' . ; [ $RALPH_VISIT = 1000 ] && s=done || s=continue; echo "{\\"status\\":\\"$s\\"}" > "$RALPH_RESULT"`;
+    printf '%60000s' . ; [ $RALPH_VISIT = 1000 ] && touch made && s=done || s=continue; echo "{\\"status\\":\\"$s\\"}" > "$RALPH_RESULT"`;
   const engine = start(world, loop(agent, '--max-iterations', '1000'), {
     env: { NODE_OPTIONS: '--max-old-space-size=48' },
   });
@@ -177,7 +180,7 @@ test('B6: a thousand iterations leave no more open handles than twenty, and fit 
 
 test('a second engine in the same project says so, and disturbs nothing', async () => {
   const world = makeWorld();
-  const agent = world.agent('touch "$NOTES/began"; await_note go; finish');
+  const agent = world.agent('touch "$NOTES/began"; await_note go; touch made; finish');
   const first = start(world, loop(agent));
   await noteAppears(world, 'began');
   expect(await run(world, loop(agent))).toMatchObject({

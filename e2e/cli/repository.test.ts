@@ -79,7 +79,7 @@ test('a project in a subfolder of its repository is worked on there, and all tha
 
 test('views are hidden from git in a subfolder whose name looks like a pattern', async () => {
   const world = makeWorld({ 'app/[id]/tasks.md': '- [ ] Sweep\n' });
-  const args = ['tasks', 'run', '--agent-command', world.agent('finish')];
+  const args = ['tasks', 'run', '--agent-command', world.agent('touch swept; finish')];
   expect((await run(world, args, { cwd: join(world.project, 'app/[id]') })).code).toBe(0);
   expect(world.read('app/[id]/.ralph/progress.json')).toContain('Sweep');
   expect(world.git('ls-files', '--others', '--exclude-standard')).toBe('');

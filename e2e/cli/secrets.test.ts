@@ -3,7 +3,7 @@ import { basename, join, relative } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { classicFlow, PROMISE } from '../support/classic';
-import { journalOf, run, runFolders } from '../support/cli';
+import { firstTurn, journalOf, run, runFolders } from '../support/cli';
 import { bash, claimDone, startModel } from '../support/model';
 import { BROKEN_SUM, type World } from '../support/world';
 import { connect } from './connect';
@@ -118,7 +118,7 @@ test("a real agent's stream is masked and still understood, and a permission tha
     { failure: { kind: 'denied', message: expect.stringContaining('[masked]') } },
     { result: { summary: 'Used [masked]' }, tools: { bash: 2 } },
   ]);
-  const session = join(runFolders(world)[0], 'sessions', '1');
+  const session = join(runFolders(world)[0], 'sessions', String(firstTurn(world)));
   expect(textOf(join(session, 'stream.jsonl'))).toContain('The key is [masked]');
   expect(textOf(join(session, 'terminal.cast'))).toMatch(/"m","Bash echo x+ \[masked\]…"/);
   expectPrivateAndWithout(HALVES, filesBelow(world.data));

@@ -22,7 +22,7 @@ ${MEND_SUM}; echo "// $DEPLOY_TOKEN" >> sum.js; finish "Used $DEPLOY_TOKEN <b>"`
   await api.projects.configure({ project, settings: { agents: ['command'], agentCommand: agent } });
   const id = await api.runs.start({ project, task: `Make add() add\n\n${SECRETS[2]}` });
   await expect.poll(async () => (await api.runs.list({ project })).runs[0].status, { timeout: 30_000 }).toBe('done');
-  appendFileSync(join(runFolders(world)[0], 'sessions/1/terminal.cast'), '[0.1,"o","torn of');
+  appendFileSync(join(runFolders(world)[0], 'sessions/2/terminal.cast'), '[0.1,"o","torn of');
   const save = async (kind) =>
     (await api.sharing.export({ project, run: id, kind, file: join(world.dir, 'out') })).file;
   const file = await save('run');
@@ -58,13 +58,13 @@ test('an exported run has its secrets masked, and elsewhere it can be read but n
   const ref = await api.sharing.open({ file });
   expect(await api.sharing.open({ file })).toEqual(ref);
   expect(await api.sharing.opened()).toMatchObject([{ title: 'Make add() add', verified: true, project: ref.project }]);
-  const { text } = await api.sessions.read({ ...ref, session: 1, offset: 0 });
+  const { text } = await api.sessions.read({ ...ref, session: 2, offset: 0 });
   expect(text).toMatch(/split \[masked\]!.*GREETING="\[masked\]".*PORT=3000/s);
-  expect(await api.sessions.prompt({ ...ref, session: 1 })).toContain('[masked]');
+  expect(await api.sessions.prompt({ ...ref, session: 2 })).toContain('[masked]');
   const item = 'task-loop/task';
   expect((await api.runs.diff({ ...ref, item })).patch).toContain('+// [masked]');
 
-  expect((await api.replay.diff({ ...ref, session: 1 })).patch).toContain('+// [masked]');
+  expect((await api.replay.diff({ ...ref, session: 2 })).patch).toContain('+// [masked]');
 
   // Cut off before its turn ended, this journal could be resumed, and it names a real project and agent.
   const lines = parts['journal.jsonl'].split('\n');
@@ -80,7 +80,7 @@ test('an exported run has its secrets masked, and elsewhere it can be read but n
     () => api.runs.retry({ ...cut, item }),
     () => api.runs.recover({ ...cut, item }),
     () => api.runs.undo(ref),
-    () => api.stepIn.branch({ ...ref, session: 1 }),
+    () => api.stepIn.branch({ ...ref, session: 2 }),
     () => api.runs.start({ project: ref.project, task: 'Anything' }),
     () => api.projects.open({ project: ref.project }),
   ])

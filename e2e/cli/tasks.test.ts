@@ -93,7 +93,7 @@ test('D4: a task starts as soon as its own prerequisite has landed, from a commi
   expect(world.turns()).toHaveLength(3);
 });
 
-test('no more agents than maxParallel work at once, and each slot is set up once', async () => {
+test('no more agents than maxParallel work at once, and each slot and its clean copy are set up once', async () => {
   const config = 'maxParallel: 2\nsetupCommand: pwd >> "$NOTES/setups"; mkdir deps; touch deps/lib';
   const world = taskWorld(['01', '02', '03', '04', '05'], { config });
   world.write({ '.env': 'SECRET=1\n' });
@@ -101,8 +101,10 @@ test('no more agents than maxParallel work at once, and each slot is set up once
   expect((await run(world, tasksRun(agent))).code).toBe(0);
 
   const setups = world.note('setups').trim().split('\n');
-  expect(setups).toHaveLength(2);
-  expect(new Set(world.note('places').trim().split('\n'))).toEqual(new Set(setups));
+  expect([setups.length, new Set(setups).size]).toEqual([4, 4]);
+  expect(new Set(world.note('places').trim().split('\n'))).toEqual(
+    new Set(setups.filter((path) => !path.includes('-checks/'))),
+  );
   expect(world.git('log', '--all', '--format=', '--name-only')).not.toMatch(/\.env|deps/);
 });
 
@@ -118,7 +120,7 @@ test('a task that is added later takes a worktree that is set up already', async
   await eventually(() => subjects(world)).toContain('Task 03');
   leaveNote(world, 'go');
   expect((await done).code).toBe(0);
-  expect([marks(world), world.note('setups'), world.turns().length]).toEqual(['xxx', '\n\n', 3]);
+  expect([marks(world), world.note('setups'), world.turns().length]).toEqual(['xxx', '\n'.repeat(4), 3]);
   expect(world.git('ls-files')).not.toContain('deps');
 });
 
@@ -235,7 +237,8 @@ test('next runs one batch, resume finds the run, and reset opens everything agai
     ['config.yaml'],
   ]);
   expect(subjects(world)).toHaveLength(4);
-  expect((await run(world, tasksRun(agent))).code).toBe(0);
+  // The first three find their work done.
+  expect((await run(world, tasksRun(agent))).code).toBe(3);
   expect(world.turns()).toHaveLength(7);
 });
 

@@ -173,7 +173,9 @@ esac; finish`);
   const args = ['loop', 'Mend add', '--verify-only', 'tests', '--full-prep', '--agent-command', agent, '--json'];
   expect(JSON.parse((await run(world, args)).stdout)).toMatchObject({ status: 'done', verified: true });
 
-  const steps = journalOf(world).flatMap(({ step }) => (step ? (step.check?.name ?? step.kind) : []));
+  const steps = journalOf(world).flatMap(({ step }) =>
+    step && step.kind !== 'prove' && !step.trial ? (step.check?.name ?? step.kind) : [],
+  );
   expect(steps.join(' ')).toBe('prepare turn tests lint tests turn tests lint tests turn lint tests commit merge land');
   expect(world.note('prompt-task-2')).toContain('Lint failed');
   expect(world.note('review')).toMatch(/\+left over.*\+exports\.add = \(a, b\) => a \+ b/s);

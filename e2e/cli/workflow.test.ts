@@ -28,7 +28,7 @@ test('PROMPT.md is planned, built, reviewed, fixed, reviewed again and committed
   expect(world.note('review-1')).toMatch(/It subtracts[\s\S]*Change the operator/);
   expect(world.note('fix-1')).toContain('No changelog');
   expect(world.git('show', '--name-only', '--format=%B')).toBe(
-    'fix(sum): make add() add\n\nIt subtracted.\n\n\nsum.js',
+    'fix(sum): make add() add\n\nIt subtracted.\n\nRalph-Proof: proven\n\n\nsum.js',
   );
   expect(world.git('status', '--short')).toBe('?? PROMPT.md');
 

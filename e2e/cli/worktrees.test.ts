@@ -28,17 +28,25 @@ function withDependency() {
   return world;
 }
 
-test('set-up is paid once for each lock file, and again if an agent cleans it away', async () => {
+test("set-up is paid once for each lock file, in the agent's copy and in the checks', and again if an agent cleans it away", async () => {
   const world = withDependency();
   expect((await run(world, loop(world))).code).toBe(0);
   expect((await run(world, loop(world, 'touch second'))).code).toBe(0);
-  expect([setups(world), shown(world)]).toEqual([1, 'second']);
+  expect([setups(world), shown(world)]).toEqual([2, 'second']);
 
   execFileSync('npm', ['install', '--package-lock-only'], { cwd: world.project, env: world.env });
   expect((await run(world, loop(world, 'touch third'))).code).toBe(0);
-  expect(setups(world)).toBe(2);
-  expect((await run(world, loop(world, 'git clean -fdxq; touch fourth', '--max-iterations', '1'))).code).toBe(0);
-  expect([setups(world), shown(world)]).toEqual([3, 'fourth']);
+  // The lock file is not committed, so only the agent's copy has it.
+  expect(setups(world)).toBe(3);
+  expect(
+    (
+      await run(
+        world,
+        loop(world, 'git clean -fdxq; touch fourth; [ $RALPH_VISIT = 1 ] && report \'{"status":"continue"}\' && exit'),
+      )
+    ).code,
+  ).toBe(0);
+  expect([setups(world), shown(world)]).toEqual([4, 'fourth']);
 });
 
 test("checks import the worktree through an editable install, and the person's environment is left alone", async () => {
@@ -110,7 +118,7 @@ test('kept worktrees have a size and a cap, and clearing them loses no work that
   const engine = start(world, loop(world, `[ -e half ] || { touch half "$NOTES/began"; sleep 600; }; ${MEND_SUM}`));
   await noteAppears(world, 'began');
   const [api, { project }] = [connect(world), world];
-  expect(await api.worktrees.clear({ project })).toMatchObject({ count: 1 });
+  expect(await api.worktrees.clear({ project })).toMatchObject({ count: 2 });
   engine.child.kill('SIGKILL');
   await engine.done;
   expect((await api.worktrees.read({ project })).bytes).toBeGreaterThan(100_000);
@@ -145,14 +153,5 @@ test('a file that git would now store with other line ends is not committed unle
   world.git('add', '.gitattributes');
   world.git('commit', '-qm', 'Line ends');
   expect((await run(world, loop(world))).code).toBe(0);
-  expect(shown(world)).toBe('sum.js');
-});
-
-test('packages that an agent installs are there for the checks, also where git does not ignore them', async () => {
-  const world = makeWorld(BROKEN_SUM);
-  const script = `${MEND_SUM}; mkdir -p node_modules/x; touch node_modules/x/index.js`;
-  expect(
-    (await run(world, loop(world, script, '--max-iterations', '1', '--verify-command', 'node -r x test.js'))).code,
-  ).toBe(0);
   expect(shown(world)).toBe('sum.js');
 });

@@ -58,3 +58,8 @@ export function isAlive(pid: number | string) {
     return false;
   }
 }
+
+/** The id of the session of the last run's first turn. */
+export function firstTurn(world: World): number {
+  return journalOf(world).find((event) => event.step?.kind === 'turn').step.session;
+}

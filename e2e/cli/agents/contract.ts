@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { adapterOf } from '../../../src/main/agents/registry';
-import { journalOf, run, runFolders } from '../../support/cli';
+import { firstTurn, journalOf, run, runFolders } from '../../support/cli';
 import { type Move, startModel, type Turn } from '../../support/model';
 import { BROKEN_SUM, type World } from '../../support/world';
 import { MEND_SUM, makeWorld } from '../fixtures';
@@ -55,9 +55,12 @@ export async function connected(cli: Cli, script: (turn: Turn) => Move[], files 
   return { world, model };
 }
 
-/** What the terminal of the last run's first session showed. */
+/** What the terminal of the last run's first turn showed. */
 export function storyOf(world: World) {
-  const cast = readFileSync(join(runFolders(world).at(-1), 'sessions', '1', 'terminal.cast'), 'utf8');
+  const cast = readFileSync(
+    join(runFolders(world).at(-1), 'sessions', String(firstTurn(world)), 'terminal.cast'),
+    'utf8',
+  );
   const frames = cast.trim().split('\n').slice(1);
   return stripVTControlCharacters(frames.map((frame) => JSON.parse(frame)[2]).join(''));
 }
@@ -148,6 +151,7 @@ export function testContract(cli: Cli) {
     }
 
     isTrusted = true;
+    world.git('reset', '-q', '--hard', world.git('rev-list', '--max-parents=0', 'HEAD'));
     expect((await run(world, [...LOOP, ...agent, '--allow-all'])).code).toBe(0);
     expect(readFileSync(ran, 'utf8')).toBe(cli.otherCommands === 'refused' ? '1,2' : '1,21,2');
   });

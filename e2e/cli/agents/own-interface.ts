@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { classicFlow, firstWorktree } from '../../support/classic';
-import { journalOf } from '../../support/cli';
+import { firstTurn, journalOf } from '../../support/cli';
 import type { Move } from '../../support/model';
 import type { World } from '../../support/world';
 import { connect } from '../connect';
@@ -48,20 +48,21 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
     const ref = { project, run: await runs.start({ project, task: 'Count the eggs' }) };
     await eventually(() => existsSync(join(firstWorktree(world), 'waiting'))).toBe(true);
 
+    const session = firstTurn(world) + 1;
     phase = 'taken';
     await stepIn.takeOver({ ...ref, item: 'task-loop/task' });
     await eventually(() => journalOf(world).some((event) => event.type === 'turn-attended')).toBe(true);
     const screen = async () =>
-      stripVTControlCharacters((await sessions.read({ ...ref, session: 2, offset: 0 })).text).replace(/\s/g, '');
+      stripVTControlCharacters((await sessions.read({ ...ref, session, offset: 0 })).text).replace(/\s/g, '');
     if (setup) await eventually(screen).toMatch(new RegExp(`${setup.replace(/\W/g, '')}|wait.js`));
     await eventually(async () => {
       // Again and again, because Codex drops a key that comes as its first screen appears.
-      if (setup) await sessions.type({ ...ref, session: 2, keys: '\r' });
+      if (setup) await sessions.type({ ...ref, session, keys: '\r' });
       return screen();
     }).toMatch(/Counttheeggs|wait\.js/);
 
     phase = 'back';
-    await sessions.finish({ ...ref, session: 2 });
+    await sessions.finish({ ...ref, session });
     await eventually(() => journalOf(world).at(-1).status).toBe('done');
     expect(JSON.stringify(model.requests.at(-1).messages).match(/Count the eggs/g).length).toBeGreaterThan(1);
   });

@@ -358,7 +358,7 @@ test('of the items that are ready, the one with the longest path behind it start
 test('the fold judges nothing: without its ruling, a passed check moves no item', () => {
   const stages = [{ agent: true, check: 'tests', max_visits: 1, failTo: 0, nextTo: null }];
   const { events } = play(opening({ loops: [{ width: 1, stages, needs: [[]] }], deliver: 'merge', maxRetries: 0 }), []);
-  const end = events.findIndex(({ type }) => type === 'check-ended');
+  const end = events.findIndex(({ type }) => type === 'work-checked');
   const phaseAfter = (ruling) => fold([...events.slice(0, end), { ...events[end], ruling }]).items[0].phase;
   expect([phaseAfter(events[end].ruling), phaseAfter(undefined)]).toEqual(['commit', 'check']);
 });

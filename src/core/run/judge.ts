@@ -197,6 +197,7 @@ function started(state: RunState, item: Item, step: Step): Item {
     sawTasks: state.trackers[item.loop]?.digest,
     notBefore: undefined,
     isWanted: undefined,
+    isAllowed: undefined,
   };
 }
 

@@ -53,7 +53,7 @@ export function afterProving(state: RunState, item: Item): Item {
   const isWaived = hasChosen(item, 'unverified');
   const put = (question: Question): Item => ask(backToMerge({ ...item, proof: undefined }), question);
   if (neededEdits && !isWaived) return put(editsQuestion(neededEdits));
-  if (doubts && !state.tolerated.includes(doubts.id)) {
+  if (doubts && !item.isAllowed && !state.tolerated.includes(doubts.id)) {
     const told = goBack(state, { ...judged, wasTold: true }, doubtEvidence(DOUBTED, doubts, HOW_TO_STAND));
     return !item.wasTold && isAtWork(told) ? told : put(doubtQuestion(item, doubts));
   }
@@ -222,6 +222,10 @@ export function afterAnswer(
   text: string,
 ): Item {
   const resolved = { ...item, resolutions: [...item.resolutions, chosen] };
+  if (chosen.choice === 'go-on') {
+    const allowed = { ...item, isAllowed: question.doubts ? undefined : true };
+    return item.phase === 'check' && item.finding ? afterProving(state, allowed) : allowed;
+  }
   switch (chosen.choice) {
     case 'send-back':
       return goBack(
@@ -241,9 +245,7 @@ export function afterAnswer(
       return item;
     default:
       // Whatever lands is checked again if its files are not those of the proof.
-      return item.phase === 'check' && item.finding
-        ? afterProving(state, chosen.choice === 'go-on' ? item : resolved)
-        : resolved;
+      return item.phase === 'check' && item.finding ? afterProving(state, resolved) : resolved;
   }
 }
 

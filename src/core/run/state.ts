@@ -226,6 +226,8 @@ export interface Item extends ItemSpec, Version1Item {
   isLucky?: boolean;
   /** Its agent has been told that the earlier tests do not hold. */
   wasTold?: boolean;
+  /** The person has allowed its changes to the tests, on a question of version 1, which named them another way. */
+  isAllowed?: boolean;
   /** Snapshots between which lie the tests of a second opinion. */
   opinion?: { before: string; after: string };
   /** It had a commit, even if other work has made that needless since. */

@@ -25,7 +25,7 @@ import { type ProofContext, SetupFailure, type WantedCheck } from './context';
 import { editsBetween } from './edits';
 import { type Lack, lacking, lacksText, leanings } from './lacking';
 import { lackHold, missingProgramHold, unstartable } from './obstacles';
-import { scrutinise } from './scrutiny';
+import { runsBefore, scrutinise } from './scrutiny';
 import { Trials } from './trials';
 
 const FAILED_BEFORE =
@@ -131,6 +131,8 @@ class Proving {
       return { tree, failure: { reason: 'The change names a folder that only this computer has', output, logs: [] } };
     }
 
+    const isPlainCommand = !stage || !isJudging(loop, stage);
+    const earlier = isPlainCommand ? [] : await runsBefore(context, trials, before, checks);
     const runs = await trials
       .run(after, checks, undefined, { withheld })
       .catch((error: unknown) => blamed(error, changes));
@@ -145,9 +147,10 @@ class Proving {
     if (failed.length && isWithEdits && stillFailed.length === 0) return { tree, neededEdits: edits.paths };
     // Their own tests say best what the work still lacks.
     const telling = edits.hasJudges && stillFailed.length ? stillFailed : failed;
-    const isPlainCommand = !stage || !isJudging(loop, stage);
     if (telling.length)
-      return isPlainCommand ? { tree, failure: failureOf(telling) } : this.explain(telling, range, tree, withheld);
+      return isPlainCommand
+        ? { tree, failure: failureOf(telling) }
+        : this.explain(telling, earlier, range, tree, withheld);
 
     const finding = isPlainCommand
       ? {
@@ -156,7 +159,7 @@ class Proving {
               ? item.proof
               : { ...blankProof('checked'), checks: runs.map(({ command }) => command) },
         }
-      : await scrutinise(context, trials, { range: [before, own.files], checks, runs, commands });
+      : await scrutinise(context, trials, { range: [before, own.files], checks, before: earlier, runs, commands });
     const local = (await context.survey()).copies.filter(
       (path) => !withheld.includes(path) && !path.includes('.husky'),
     );
@@ -174,6 +177,7 @@ class Proving {
   /** Whose fault a failure is, and what the agent should know of it. */
   private async explain(
     failed: CheckRun[],
+    earlier: CheckRun[],
     [before, after]: [string, string],
     tree: string,
     withheld: string[],
@@ -195,7 +199,6 @@ class Proving {
 
     const failure = failureOf(failed);
     const output = paragraphs([failure.output, missing.length && `${CLEAN_COPY}\n${lacksText(missing)}`]);
-    const earlier = await trials.before(before, failingIn(failed).length ? failed : []);
     return { tree, failure: withHistory(context, { ...failure, output }, failed, earlier) };
   }
 

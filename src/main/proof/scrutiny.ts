@@ -28,26 +28,40 @@ const MOST_DOUBTS = 500;
 interface Passed {
   range: [before: string, after: string];
   checks: WantedCheck[];
+  before: CheckRun[];
   runs: CheckRun[];
   commands(): Promise<Commands>;
+}
+
+/** On newer commits, what the change itself was shown to mend is not shown again. */
+function carriedProof({ item }: ProofContext): Proof | undefined {
+  return item.phase === 'recheck' ? item.proof : undefined;
+}
+
+/** The checks on what the work builds on. Where that could add nothing to an earlier proof, only what is known of them. */
+export async function runsBefore(
+  context: ProofContext,
+  trials: Trials,
+  base: string,
+  checks: WantedCheck[],
+): Promise<CheckRun[]> {
+  const carried = carriedProof(context);
+  if (!carried || carried.earlier !== undefined) return trials.before(base, checks);
+  return (await Promise.all(checks.map((check) => trials.cached(base, check, true)))).flatMap((each) => each ?? []);
 }
 
 /** The clean copy still holds the work. */
 export async function scrutinise(
   context: ProofContext,
   trials: Trials,
-  { range, checks, runs: after, commands }: Passed,
+  { range, checks, before, runs: after, commands }: Passed,
 ): Promise<Finding> {
-  const { state, item } = context;
+  const { state } = context;
   const [store, [base, work]] = [storeCheckout(context), range];
   const failure = await syntaxFailure(context, trials, range, after);
   if (failure) return { failure };
 
-  // On newer commits, what the change itself was shown to mend is not shown again.
-  const carried = item.phase === 'recheck' ? item.proof : undefined;
-  const isCarried = carried !== undefined && testsOf(after).length === 0;
-  const known = isCarried ? await Promise.all(checks.map((check) => trials.cached(base, check, true))) : undefined;
-  const before = known ? known.flatMap((each) => each ?? []) : await trials.before(base, checks);
+  const carried = carriedProof(context);
   const changes = await changesBetween(context, range, await commands(), seenIn([...before, ...after]));
   const overlaid = async (
     entries: Entries,

@@ -74,7 +74,7 @@ export class Trials {
     if (isForProof && isDoubtful) return undefined;
     return {
       ...entry.result,
-      ...check,
+      name: check.name,
       session: entry.run === this.context.state.spec.id ? entry.result.session : undefined,
     };
   }
