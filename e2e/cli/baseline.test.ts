@@ -121,3 +121,9 @@ test('any other check can name a JUnit file', async () => {
   const { proof } = await json(world, loop(world, MEND_SUM, '--verify-command', 'sh check.sh', '--junit', 'out.xml'));
   expect(proof.fixed).toEqual(['adds']);
 });
+
+test('a run that has failed on old tests goes on once they are excused, with no further try', async () => {
+  const world = withOldFailure();
+  expect((await attempt(world, MEND, '--max-iterations', '1')).code).toBe(1);
+  expect([(await resume(world, '--excuse-failing')).verified, world.turns().length]).toEqual([true, 1]);
+});

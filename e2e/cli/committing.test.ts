@@ -179,7 +179,7 @@ test('the message describes the whole task, whatever the last try says', async (
     esac`;
   const { stdout } = await run(world, loop(world, script, '--verify-command', '[ $RALPH_VISIT = 3 ]', '--json'));
   expect(world.git('log', '-1', '--format=%B')).toBe(
-    'Make add() add\n\nadd() adds now\n\nAdded the helper\n\nRalph-Proof: proven, 2 not run',
+    'Make add() add\n\nadd() adds now\n\nAdded the helper\n\nRalph-Proof: checked, 2 not run',
   );
   expect(JSON.parse(stdout).tasks[0].reflection).not.toContain('Nothing more');
 });

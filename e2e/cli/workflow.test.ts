@@ -45,7 +45,7 @@ test('PROMPT.md is planned, built, reviewed, fixed, reviewed again and committed
     'review_complete',
     'commit_ready',
   ]);
-  expect(logs()).toContainEqual(expect.stringMatching(/^run-\d{4}-\d\d-\d\d\/.*-01-plan-turn\.log$/));
+  expect(logs()).toContainEqual(expect.stringMatching(/^run-\d{4}-\d\d-\d\d\/.*-02-plan-turn\.log$/));
 
   const xml = (name: string) => new XMLParser({ ignoreAttributes: false }).parse(world.read(`.agent/tmp/${name}.xml`));
   expect(xml('plan')['ralph-plan']).toMatchObject({

@@ -18,8 +18,9 @@ import { readRecord, writeRecord } from '../workspace/records';
 import { baselineOf, wantedAtBaseline } from './baseline';
 import { type Changes, changesBetween, commandsOf } from './changes';
 import type { ProofContext } from './context';
+import { failureOf, withHistory } from './failures';
 import { missingProgramHold, unstartable } from './obstacles';
-import { failureOf, wantedChecks, withHistory } from './prove';
+import { wantedChecks } from './prove';
 import { doubtsAbout, seenIn } from './scrutiny';
 import { Trials } from './trials';
 

@@ -1,7 +1,9 @@
 // Why something passes in one folder and fails in a clean copy: what it names there that no commit holds.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, posix } from 'node:path';
+import type { Check } from '../../core/flow/checks';
 import { bullets } from '../../core/formats/markdown';
+import type { Failure } from '../../core/proof/proof';
 import { isSource } from '../../core/proof/roles';
 import { relativeWithin } from '../system/files';
 import { mentionedIn } from '../system/git/commits';
@@ -98,8 +100,8 @@ export async function leanings(
   context: WorkContext,
   range: [string, string],
   changes: Change[],
-  commands: string[],
-): Promise<{ withheld: string[]; places: string[] }> {
+  checks: Check[],
+): Promise<{ withheld: string[]; failure?: Failure }> {
   const { state } = context;
   const { root } = repositoryOf(state);
   const written = changes.filter(({ path, after }) => after && (isSource(path) || after.startsWith('120000')));
@@ -107,15 +109,21 @@ export async function leanings(
   const copies = state.settings.copyFiles || !added ? [] : (await context.survey()).copies;
   const suspects = copies.filter(
     (path) =>
-      added.includes(wordOf(path)) && !isSecret(root, path) && !commands.some((each) => each.includes(wordOf(path))),
+      added.includes(wordOf(path)) &&
+      !isSecret(root, path) &&
+      !checks.some(({ command }) => command.includes(wordOf(path))),
   );
   const folders = [
     poolFolder(join(context.runFolder, '..', '..')),
     ...(root.split('/').length > 2 ? [`${root}/`] : []),
   ].filter((path) => added.includes(path));
   const known = await mentionedIn(storeCheckout(context), range[0], [...suspects.map(wordOf), ...folders]);
+  const places = folders.filter((path) => !known.includes(path));
+  const reason = 'The change names a folder that only this computer has';
   return {
     withheld: suspects.filter((path) => !known.includes(wordOf(path))),
-    places: folders.filter((path) => !known.includes(path)),
+    failure: places.length
+      ? { reason, output: `Use a path within the project instead of:\n${places.join('\n')}`, logs: [] }
+      : undefined,
   };
 }

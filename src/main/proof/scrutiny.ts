@@ -16,7 +16,7 @@ import { pathsAt } from '../system/git/commits';
 import { differences, type Entries, snapshot } from '../system/git/trees';
 import { showAlone } from '../workspace/clean-copy';
 import { itemEnvironment, seatOf, storeCheckout } from '../workspace/places';
-import { type Changes, type Commands, changesBetween, patchOf } from './changes';
+import { type Changes, type Commands, changesBetween, commandsOf, patchOf } from './changes';
 import type { ProofContext, WantedCheck } from './context';
 import { askOpinion } from './opinion';
 import { unparsable } from './syntax';
@@ -30,7 +30,6 @@ interface Passed {
   checks: WantedCheck[];
   before: CheckRun[];
   runs: CheckRun[];
-  commands(): Promise<Commands>;
 }
 
 /** On newer commits, what the change itself was shown to mend is not shown again. */
@@ -54,7 +53,7 @@ export async function runsBefore(
 export async function scrutinise(
   context: ProofContext,
   trials: Trials,
-  { range, checks, before, runs: after, commands }: Passed,
+  { range, checks, before, runs: after }: Passed,
 ): Promise<Finding> {
   const { state } = context;
   const [store, [base, work]] = [storeCheckout(context), range];
@@ -62,7 +61,8 @@ export async function scrutinise(
   if (failure) return { failure };
 
   const carried = carriedProof(context);
-  const changes = await changesBetween(context, range, await commands(), seenIn([...before, ...after]));
+  const commands = await commandsOf(context, base, checks);
+  const changes = await changesBetween(context, range, commands, seenIn([...before, ...after]));
   const overlaid = async (
     entries: Entries,
     wanted: WantedCheck[],
@@ -78,8 +78,7 @@ export async function scrutinise(
 
   const { texts, sources, hasNewSettings } = changes;
   const { excused } = state;
-  const hadTests =
-    trials.failed(earlier).length > 0 && (await hasTests(context, base, before, changes, await commands()));
+  const hadTests = trials.failed(earlier).length > 0 && (await hasTests(context, base, before, changes, commands));
   const opinion = await askOpinion(context, trials, work, tests, after);
   const list = [
     ...doubtsOf({ before, after, earlier }, { texts, excused, hasNewSettings, hadTests }),

@@ -59,7 +59,7 @@ export class Trials {
       const result = await context.check(check, { trial, stamp: isApart ? stamp : undefined });
       runs.push(result);
       const isWorthKeeping = trial === 'before' || (!trial && passes(result, context.state.excused));
-      if (stamp && isWorthKeeping && result.exitCode !== undefined && !missingProgram(result))
+      if (stamp && isWorthKeeping && !missingProgram(result))
         remember(context, stamp, { result, run: context.state.spec.id, sitting: (await this.sitting()).id });
     }
     if (extras) await clearBeside(clean);
