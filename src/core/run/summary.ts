@@ -37,6 +37,8 @@ export interface RunSummary {
   branchedFrom?: string;
   status: RunStatus;
   verified: boolean;
+  /** Verified, and each verified task is proven, not only checked. */
+  isProven: boolean;
   /** It only plans, reviews or researches. */
   nothingToVerify: boolean;
   resumable: boolean;
@@ -60,6 +62,7 @@ export interface RunSummary {
 
 export function summarise(state: RunState): RunSummary {
   const { id, project, title, flow, branchedFrom } = state.spec;
+  const verified = state.status === 'done' && state.verified;
   return {
     id,
     project,
@@ -69,7 +72,8 @@ export function summarise(state: RunState): RunSummary {
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
     status: state.status,
-    verified: state.status === 'done' && state.verified,
+    verified,
+    isProven: verified && state.items.filter(isItemVerified).every(({ proof }) => proof?.level === 'proven'),
     nothingToVerify: flow.loops.every((loop) => loop.scratch),
     resumable: isResumable(state),
     undone: state.undoneBy !== undefined,

@@ -1,29 +1,40 @@
 import {
   Ban,
   Check,
+  CheckCheck,
   CircleCheck,
   CircleDashed,
+  CircleEqual,
   CirclePause,
   CircleStop,
   CircleX,
+  FlaskConical,
   Hand,
   LoaderCircle,
   type LucideIcon,
+  ShieldCheck,
+  ShieldOff,
   SkipForward,
   Unplug,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { LEVEL_WORDS } from '../../core/proof/words';
 import './Status.css';
 
-export type Tone = 'neutral' | 'info' | 'good' | 'bad' | 'attention';
+export type Tone = 'neutral' | 'info' | 'good' | 'fair' | 'bad' | 'attention';
 
-/** Only `verified` is green: `done` says that something finished, not that it was proven. */
+/** Green is for a check that passed and for work that is proven. `done` says only that something finished. */
 export const STATUSES = {
   todo: { icon: CircleDashed, tone: 'neutral', word: 'To do' },
   running: { icon: LoaderCircle, tone: 'info', word: 'Running' },
   waiting: { icon: Hand, tone: 'attention', word: 'Needs you' },
   done: { icon: Check, tone: 'neutral', word: 'Done' },
-  verified: { icon: CircleCheck, tone: 'good', word: 'Verified' },
+  passed: { icon: CircleCheck, tone: 'good', word: 'Passed' },
+  compared: { icon: FlaskConical, tone: 'neutral', word: 'For comparison' },
+  proven: { icon: ShieldCheck, tone: 'good', word: LEVEL_WORDS.proven },
+  checked: { icon: CheckCheck, tone: 'fair', word: LEVEL_WORDS.checked },
+  unchecked: { icon: ShieldOff, tone: 'neutral', word: LEVEL_WORDS.unchecked },
+  unchanged: { icon: CircleEqual, tone: 'attention', word: LEVEL_WORDS.unchanged },
   failed: { icon: CircleX, tone: 'bad', word: 'Failed' },
   skipped: { icon: SkipForward, tone: 'neutral', word: 'Skipped' },
   blocked: { icon: Ban, tone: 'neutral', word: 'Blocked' },

@@ -1,15 +1,28 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
-import { ChevronRight, FileText, Lock, type LucideIcon, ScanSearch } from 'lucide-react';
+import { ChevronRight, FileText, Lock, type LucideIcon, ScanSearch, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Loop, Stage } from '../../../core/flow/flow';
 import { IconButton } from '../../ui/Button';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
-import { type PipelineProgress, STEP_LOOKS, stepsOf } from './steps';
+import { type PipelineProgress, STEP_LOOKS, stageTitle, stepsOf } from './steps';
 import './LoopCard.css';
 
 export const CARD = { width: 190, heading: 52, row: 30, foot: 8 };
 
-const BY_URGENCY: Status[] = ['waiting', 'failed', 'running', 'interrupted', 'paused', 'stopped', 'verified', 'done'];
+const BY_URGENCY: Status[] = [
+  'waiting',
+  'failed',
+  'running',
+  'interrupted',
+  'paused',
+  'stopped',
+  'unchanged',
+  'unchecked',
+  'checked',
+  'proven',
+  'passed',
+  'done',
+];
 
 export interface StageRow {
   name: string;
@@ -26,10 +39,20 @@ export function mostUrgent<Look extends { status?: Status }>(looks: Look[]): Loo
 }
 
 /** What the engine holds this stage to, the most telling first. */
-export function rulesOf({ check, approve, choose, findings, document, readOnly, freeze }: Stage): StageRow['rules'] {
+export function rulesOf({
+  check,
+  approve,
+  choose,
+  findings,
+  document,
+  readOnly,
+  freeze,
+  secondOpinion,
+}: Stage): StageRow['rules'] {
   return [
     (approve !== false || choose) && { icon: STEP_LOOKS.approve.icon, words: choose ? 'You choose' : 'You approve' },
     check && { icon: STEP_LOOKS.check.icon, words: `The checks have to ${check.expect}` },
+    secondOpinion && check?.expect === 'pass' && { icon: Users, words: 'With a second opinion' },
     findings && { icon: ScanSearch, words: 'A review with findings' },
     document !== undefined && { icon: FileText, words: `Writes: ${document}` },
     (readOnly || freeze !== undefined) && {
@@ -44,7 +67,7 @@ export function rowsOf(loop: Loop, progress?: PipelineProgress): StageRow[] {
   if (loop.classic?.stageNames.length && !progress) return loop.classic.stageNames.map((name) => ({ name, rules: [] }));
   return loop.stages.map((stage) => {
     const steps = progress && stepsOf(loop, stage).map((kind) => progress.step(loop, stage, kind));
-    return { name: stage.name, rules: rulesOf(stage), ...(steps && (mostUrgent(steps) ?? { status: 'todo' })) };
+    return { name: stageTitle(stage), rules: rulesOf(stage), ...(steps && (mostUrgent(steps) ?? { status: 'todo' })) };
   });
 }
 

@@ -8,7 +8,7 @@ import { JumpEdge } from './JumpEdge';
 import { type LoopFlowNode, LoopNode } from './LoopNode';
 import { layOutPipeline, type PlacedLoop } from './pipelineLayout';
 import { type StageFlowNode, StageNode } from './StageNode';
-import { describeStep, type PipelineProgress } from './steps';
+import { describeStep, type PipelineProgress, stageTitle } from './steps';
 import './PipelineGraph.css';
 
 const NODE_TYPES = { loop: LoopNode, stage: StageNode };
@@ -66,7 +66,7 @@ function nodesOf(
         type: 'stage',
         parentId: idOf(loop.key),
         data: {
-          caption: stages.length > 1 ? stage.name : undefined,
+          caption: stages.length > 1 ? stageTitle(stage) : undefined,
           steps: steps.map((kind) => ({ kind, note: describeStep(stage, kind), ...progress?.step(loop, stage, kind) })),
         },
         ...boxOf(inner),
@@ -132,5 +132,5 @@ function activeRect(loops: PlacedLoop[], progress?: PipelineProgress): Rect | un
 function miniMapClass(node: PipelineNode): string {
   if (node.type === 'loop') return 'frame';
   const tones = node.data.steps.map(({ status }) => STATUSES[status ?? 'todo'].tone);
-  return (['info', 'attention', 'bad', 'good'] as const).find((tone) => tones.includes(tone)) ?? '';
+  return (['info', 'attention', 'bad', 'fair', 'good'] as const).find((tone) => tones.includes(tone)) ?? '';
 }

@@ -41,10 +41,15 @@ export function stepsOf(loop: Loop, stage: Stage): StepKind[] {
   return steps.length > 0 ? steps : ['turn'];
 }
 
+export function stageTitle({ name, isOpinion }: Stage): string {
+  return isOpinion ? 'second opinion' : name;
+}
+
 /** What a step does, for when nothing is running. */
 export function describeStep(stage: Stage, kind: StepKind): string {
   switch (kind) {
     case 'turn':
+      if (stage.isOpinion) return 'Writes its own tests';
       return stage.agent ? (stage.role ?? 'Does the work') : 'Not needed';
     case 'check':
       return stage.check?.expect === 'fail' ? 'Have to fail' : 'Have to pass';

@@ -11,7 +11,7 @@ import { ACTION_WORDS, showSetup } from './SetupDialog';
 import './Remedy.css';
 
 const LOOKS: Record<Readiness['status'], [Status, string]> = {
-  ready: ['verified', 'Ready'],
+  ready: ['passed', 'Ready'],
   'signed-out': ['waiting', 'Not signed in'],
   missing: ['failed', 'Not installed'],
 };

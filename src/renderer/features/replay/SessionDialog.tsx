@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback, useState } from 'react';
+import { TRIAL_WORDS } from '../../../core/proof/words';
 import type { History } from '../../../core/run/replay';
 import type { RunState, Session } from '../../../core/run/state';
 import { spendOf } from '../../../core/run/summary';
@@ -143,16 +144,21 @@ function Checks({ state, history, session }: Subject): ReactNode {
   const nextTurn = later.find(({ kind }) => kind === 'turn')?.id ?? Number.POSITIVE_INFINITY;
   const checks = later.filter(({ id, kind }) => kind === 'check' && id < nextTurn);
   if (checks.length === 0) return <p className="soft">No check ran after this turn.</p>;
-  return checks.map((check) => (
-    <div key={check.id} className="stack">
-      <div className="row">
-        <StatusIcon status={sessionLook(check).status} />
-        <code className="truncate">{check.label}</code>
-        <span className="faint">{sessionLook(check).note}</span>
+  const ownFirst = checks.toSorted((a, b) => Number(Boolean(a.trial)) - Number(Boolean(b.trial)));
+  return ownFirst.map((check) => {
+    const { id, label, trial } = check;
+    const [{ status, note }, output] = [sessionLook(check), history.outputs.get(id)];
+    return (
+      <div key={id} className="stack">
+        <div className="row">
+          <StatusIcon status={status} />
+          <code className="truncate">{label}</code>
+          <span className="faint">{trial ? `${TRIAL_WORDS[trial]}: ${note.toLowerCase()}` : note}</span>
+        </div>
+        {(output || !trial) && <Output label={`Output of ${label}`}>{output || 'It printed nothing.'}</Output>}
       </div>
-      <Output label={`Output of ${check.label}`}>{history.outputs.get(check.id) || 'It printed nothing.'}</Output>
-    </div>
-  ));
+    );
+  });
 }
 
 function Changes({ session: { id } }: Subject): ReactNode {

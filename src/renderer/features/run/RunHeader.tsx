@@ -23,7 +23,9 @@ import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
+import { tallyWords } from '../proof/tally';
 import { RunBadge } from '../runs/RunBadge';
+import { takenBackWord } from '../runs/runStatus';
 import { ExportMenu } from '../sharing/ExportMenu';
 import { useRunContext } from './context';
 import { DiscardButton } from './side/DiscardButton';
@@ -33,6 +35,7 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
   const { state, ref, replay, isReadOnly, isFromElsewhere } = useRunContext();
   const summary = summarise(state);
   const { spend, settled, total, title } = summary;
+  const tally = summary.status === 'done' && !takenBackWord(summary) && tallyWords(state.items);
   const name = isFromElsewhere ? 'Home' : folderName(ref.project);
   return (
     <header className="run-header row">
@@ -67,6 +70,11 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
           <ListChecks />
           {settled}/{total} {total === 1 ? 'task' : 'tasks'}
         </li>
+        {tally && (
+          <li className="run-tally" title={tally}>
+            <span className="truncate">{tally}</span>
+          </li>
+        )}
         <Cost spend={spend} />
         <Elapsed />
       </ul>

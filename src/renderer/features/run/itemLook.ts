@@ -1,7 +1,10 @@
+import type { Trial } from '../../../core/proof/proof';
+import { needsBaseline } from '../../../core/run/baseline';
 import { delayOf } from '../../../core/run/chain';
 import type { TurnFailure } from '../../../core/run/events';
 import { type Item, isActive, type Phase, type RunState, type Session, visitOf, waitOf } from '../../../core/run/state';
 import { blockedItems, isItemVerified } from '../../../core/run/summary';
+import { awaitsWord } from '../../../core/run/unchanged';
 import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
 import { clockWords } from '../../ui/words';
@@ -33,22 +36,42 @@ const SETBACKS: Partial<Record<TurnFailure['kind'], Look>> = {
   missing: { status: 'waiting', note: 'Not installed' },
 };
 
+/** Where a trial's failure is no bad news. */
+const TRIAL_FAILURES: Partial<Record<Trial, string>> = {
+  before: 'Failed already',
+  'new-tests': 'Failed, as hoped',
+};
+
 function plain(status: Status): Look {
   return { status, note: STATUSES[status].word };
 }
 
+/** One question stands for all the tasks in which nothing was changed, and only one of them holds it. */
+export function isAskedAbout(state: RunState, item: Item): boolean {
+  return awaitsWord(item) && !state.discarded && (state.status === 'waiting' || item.question !== undefined);
+}
+
+/** Work that was verified without a proof, as in earlier runs, keeps its word and never looks proven. */
+export function finishedLook(item: Item): Look {
+  if (item.mark) return { status: 'done', note: 'Marked done' };
+  if (item.proof) return plain(item.proof.level);
+  return isItemVerified(item)
+    ? { status: 'checked', note: 'Verified' }
+    : { status: 'done', note: 'Done, not verified' };
+}
+
 /** Where an item stands, as a shape and a few words. */
 export function itemLook(state: RunState, item: Item): Look {
-  if (item.status === 'done') {
-    if (isItemVerified(item)) return plain('verified');
-    return { status: 'done', note: item.mark ? 'Marked done' : 'Done, not verified' };
-  }
+  if (isAskedAbout(state, item)) return plain('waiting');
+  if (item.status === 'done') return finishedLook(item);
   if (item.status !== 'running') return plain(item.status);
   if (!isActive(state.status))
     return plain(state.status === 'interrupted' || state.status === 'stopped' ? state.status : 'paused');
 
   if (waitOf(state, item)) return plain('waiting');
   if (item.step?.kind === 'prepare' || item.step?.kind === 'setup') return { status: 'running', note: 'Setting up' };
+  if (item.phase === 'turn' && item.step?.kind !== 'turn' && needsBaseline(state, item))
+    return { status: 'running', note: 'Checking first' };
   const delay = delayOf(state, item, state.updatedAt);
   if (delay) return { status: 'paused', note: `Waits until ${clockWords(delay.until)}` };
   const visit = visitOf(item);
@@ -64,14 +87,16 @@ export function graphTasks(state: RunState, items: Item[]): GraphTask[] {
   });
 }
 
-/** An agent's word that it is done is never green. */
-export function sessionLook({ kind, status, result, failure, wait, mustFail }: Session): Look {
+/** An agent's word that it is done is never green, and a trial is never green or red: it does not judge the task. */
+export function sessionLook({ kind, status, result, failure, wait, mustFail, trial }: Session): Look {
   if (status === 'running' && wait) return plain('waiting');
   if (status === 'running' || status === 'interrupted') return plain(status);
-  if (mustFail && status === 'failed') return { status: 'verified', note: 'Failed, as it had to' };
+  if (trial)
+    return { status: 'compared', note: status === 'passed' ? 'Passed' : (TRIAL_FAILURES[trial] ?? 'Did not pass') };
+  if (mustFail && status === 'failed') return { status: 'passed', note: 'Failed, as it had to' };
   if (mustFail) return { status: 'failed', note: 'Passed, but had to fail' };
   if (kind === 'commit' && status === 'failed') return { status, note: 'Refused' };
-  if (kind === 'check') return status === 'passed' ? { status: 'verified', note: 'Passed' } : plain('failed');
+  if (kind === 'check') return plain(status);
   if (result?.status === 'question' || failure?.kind === 'denied') return { status: 'waiting', note: 'Asked you' };
   const setback = failure && SETBACKS[failure.kind];
   if (setback) return setback;

@@ -1,13 +1,16 @@
 import { selectChecks } from '../../../core/flow/checks';
 import type { Loop, Stage } from '../../../core/flow/flow';
+import { TRIAL_WORDS } from '../../../core/proof/words';
 import { visitLimit } from '../../../core/run/routes';
 import { type Item, isSettled, type RunState, visitOf } from '../../../core/run/state';
 import { isItemVerified } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
 import { isPrivate } from '../../../core/run/work';
-import { STATUSES } from '../../ui/Status';
+import { STATUSES, type Status } from '../../ui/Status';
 import { describeStep, type PipelineProgress, type StepKind, type StepProgress, stepsOf } from '../graph/steps';
-import { itemLook } from './itemLook';
+import { tallyWords } from '../proof/tally';
+import { lastRound } from './checkRounds';
+import { finishedLook, isAskedAbout, itemLook } from './itemLook';
 import { placeWords } from './places';
 
 /** The live state of each step of a run's pipeline. */
@@ -16,12 +19,12 @@ export function pipelineProgress(state: RunState): PipelineProgress {
   return {
     step(loop, stage, kind): StepProgress {
       const items = itemsOf(loop);
-      const here = items.filter((item) => isAt(item, loop, stage, kind));
+      const here = items.filter((item) => isAt(state, item, loop, stage, kind));
       const latest = items.at(-1);
       const found =
         loop.taskFile || loop.classic
-          ? ofMany(state, items, here, loop, stage)
-          : latest && ofOne(state, latest, here.length > 0, stage, kind);
+          ? ofMany(state, items, here, loop, stage, kind)
+          : latest && ofOne(state, latest, here.length > 0, loop, stage, kind);
       const progress = lacking(state, stage, kind) ?? found ?? { status: 'todo', note: describeStep(stage, kind) };
       return kind === 'commit' && isPrivate(state) ? { ...progress, title: 'Save' } : progress;
     },
@@ -43,9 +46,11 @@ export function pipelineProgress(state: RunState): PipelineProgress {
   };
 }
 
-function isAt(item: Item, loop: Loop, stage: Stage, kind: StepKind): boolean {
-  if (item.stage !== stage.name || item.status === 'todo' || isSettled(item)) return false;
+function isAt(state: RunState, item: Item, loop: Loop, stage: Stage, kind: StepKind): boolean {
+  if (item.stage !== stage.name || item.status === 'todo' || (isSettled(item) && !isAskedAbout(state, item)))
+    return false;
   const steps = stepsOf(loop, stage);
+  if (isSettled(item)) return kind === steps[0];
   return kind === (steps.find((step) => step === item.phase) ?? steps.at(-1));
 }
 
@@ -59,7 +64,14 @@ function lacking(state: RunState, stage: Stage, kind: StepKind): StepProgress | 
   return { status: 'skipped', note: state.spec.repository ? 'Left in your folder' : 'Not possible here' };
 }
 
-function ofMany(state: RunState, items: Item[], here: Item[], loop: Loop, stage: Stage): StepProgress | undefined {
+function ofMany(
+  state: RunState,
+  items: Item[],
+  here: Item[],
+  loop: Loop,
+  stage: Stage,
+  kind: StepKind,
+): StepProgress | undefined {
   const statuses = here.map((item) => itemLook(state, item).status);
   const status = (['running', 'waiting', 'failed'] as const).find((each) => statuses.includes(each)) ?? statuses[0];
   if (status) {
@@ -71,40 +83,74 @@ function ofMany(state: RunState, items: Item[], here: Item[], loop: Loop, stage:
     (item) => item.visits[stage.name] && (item.status === 'done' || positionOf(item.stage) > positionOf(stage.name)),
   );
   if (through.length === 0) return undefined;
-  return {
-    status: items.every(isSettled) && through.every(isItemVerified) ? 'verified' : 'done',
-    note: `${through.length} through`,
-  };
+  const note = `${through.length} through`;
+  if (!items.every(isSettled) || stage.isOpinion) return { status: 'done', note };
+  const tally = kind === 'check' && isLastJudge(loop, stage) && tallyWords(through);
+  return { status: sharedStatus(through), note: tally || note };
 }
 
-function ofOne(state: RunState, item: Item, isHere: boolean, stage: Stage, kind: StepKind): StepProgress | undefined {
+/** No better than the least of them. */
+function sharedStatus(finished: Item[]): Status {
+  const [first = 'done', ...others] = new Set(finished.map((item) => finishedLook(item).status));
+  if (others.length === 0) return first;
+  return finished.every(isItemVerified) ? 'checked' : 'done';
+}
+
+/** Its check step says what the finished work came to. */
+function isLastJudge({ stages }: Loop, stage: Stage, visits?: Item['visits']): boolean {
+  return stage === stages.findLast(({ name, check }) => check?.expect === 'pass' && (!visits || visits[name]));
+}
+
+function ofOne(
+  state: RunState,
+  item: Item,
+  isHere: boolean,
+  loop: Loop,
+  stage: Stage,
+  kind: StepKind,
+): StepProgress | undefined {
   if (isHere) {
-    const look = itemLook(state, item);
-    return item.step?.kind === 'check' ? { ...look, note: item.step.check.command } : look;
+    const [look, { step }] = [itemLook(state, item), item];
+    if (step?.kind !== 'check' || item.phase === 'turn') return look;
+    return { ...look, note: step.trial ? TRIAL_WORDS[step.trial] : step.check.command };
   }
   const visits = item.visits[stage.name];
   if (!visits) return undefined;
+  if (stage.isOpinion) return { status: 'done', note: 'Given' };
   if (kind === 'turn') return { status: 'done', note: visits === 1 ? 'First try' : `${visits} tries` };
-  if (kind === 'check') return lastChecks(state, item, stage);
+  if (kind === 'check') return lastChecks(state, item, loop, stage);
   if (item.status !== 'done') return undefined;
   if (kind === 'approve') return { status: 'done', note: 'Approved' };
   const commit = item.commits.at(-1);
   if (!commit) return { status: 'skipped', note: isPrivate(state) ? 'Nothing changed' : 'Nothing committed' };
   const place = placeWords(state, item);
   return {
-    status: isItemVerified(item) ? 'verified' : 'done',
+    status: finishedLook(item).status,
     note: isPrivate(state) ? place.replace(/^./, (first) => first.toUpperCase()) : `${commit.id.slice(0, 7)} ${place}`,
   };
 }
 
-function lastChecks(state: RunState, item: Item, stage: Stage): StepProgress | undefined {
-  const ended = state.sessions.filter(
-    (each) =>
-      each.kind === 'check' && each.item === item.key && each.stage === stage.name && each.status !== 'interrupted',
+function lastChecks(state: RunState, item: Item, loop: Loop, stage: Stage): StepProgress | undefined {
+  const round = lastRound(
+    state.sessions.filter(
+      (each) =>
+        each.kind === 'check' &&
+        !each.trial &&
+        each.item === item.key &&
+        each.stage === stage.name &&
+        each.status !== 'interrupted',
+    ),
   );
-  const visit = ended.at(-1)?.visit;
+  const visit = round[0]?.visit;
   if (visit === undefined) return undefined;
-  const hasFailed = ended.some((each) => each.visit === visit && each.status === 'failed');
-  const isAsExpected = hasFailed === (stage.check?.expect === 'fail');
-  return { status: isAsExpected ? 'verified' : 'failed', note: `${hasFailed ? 'Failed' : 'Passed'} on try ${visit}` };
+  const finished = item.status === 'done' ? finishedLook(item) : undefined;
+  if (finished && item.proof && isLastJudge(loop, stage, item.visits))
+    return isItemVerified(item) ? { ...finished, note: `${finished.note} on try ${visit}` } : finished;
+
+  const hasFailed = round.some(({ status }) => status === 'failed');
+  const note = `${hasFailed ? 'Failed' : 'Passed'} on try ${visit}`;
+  if (hasFailed !== (stage.check?.expect === 'fail')) return { status: 'failed', note };
+  // The earlier tests or a second opinion may have sent the work back all the same.
+  const isSentBack = !finished && item.stage === stage.name && item.phase === 'turn';
+  return { status: isSentBack || (finished && finished.status !== 'proven') ? 'done' : 'passed', note };
 }

@@ -3,7 +3,7 @@ import { findItem, type RunState, type Session, type Span, slotName } from '../.
 import { durationWords } from '../../../core/run/words';
 import { STATUSES, type Tone } from '../../ui/Status';
 import { sessionLook } from './itemLook';
-import { sessionName, sessionSubject } from './sessionWords';
+import { sessionName, sessionSubject, TRIAL_NAMES } from './sessionWords';
 import { type Axis, type Period, timelineAxis } from './timelineAxis';
 
 /** Any more would be thinner than a pixel. */
@@ -56,7 +56,7 @@ export function timelineBars(state: RunState, end: number): { axis: Axis; lanes:
 type Look = Omit<Bar, 'startedAt' | 'left' | 'width'>;
 
 function ofSession(state: RunState, session: Session): Look {
-  const { id, kind, item } = session;
+  const { id, kind, item, trial } = session;
   const { status, note } = sessionLook(session);
   const text = kind === 'turn' ? sessionSubject(state, session) : sessionName(session);
   return {
@@ -64,7 +64,7 @@ function ofSession(state: RunState, session: Session): Look {
     kind: kind === 'check' || kind === 'commit' ? 'check' : 'work',
     tone: status === 'done' ? 'info' : STATUSES[status].tone,
     text,
-    label: `${text}: ${note}`,
+    label: `${text}${trial ? ` (${TRIAL_NAMES[trial]})` : ''}: ${note}`,
     item,
     session: id,
   };

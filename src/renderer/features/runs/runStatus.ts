@@ -4,11 +4,13 @@ import type { Status } from '../../ui/Status';
 export function runStatus({
   status,
   verified,
+  isProven,
   awaitsTyping,
-}: Pick<RunSummary, 'status' | 'verified' | 'awaitsTyping'>): Status {
+}: Pick<RunSummary, 'status' | 'verified' | 'isProven' | 'awaitsTyping'>): Status {
   if (status === 'running' && awaitsTyping) return 'waiting';
   if (status === 'pausing' || status === 'stopping') return 'running';
-  return status === 'done' && verified ? 'verified' : status;
+  if (status !== 'done' || !verified) return status;
+  return isProven ? 'proven' : 'checked';
 }
 
 /** It stands in place of the status of a run whose work the person did not want. */

@@ -174,6 +174,22 @@ function Check({ stage: { check, fields } }: { stage: Stage }): ReactNode {
           options={[['', 'Anything'], ...answers]}
         />
       )}
+      {check?.expect === 'pass' && (
+        <Toggle
+          field="second_opinion"
+          label="Get a second opinion"
+          hint="Another agent writes tests from the task’s text, without seeing the change. It costs an extra try."
+        />
+      )}
+      <Text
+        field="check"
+        part="junit"
+        main="run"
+        label="JUnit file"
+        mono
+        placeholder="Optional"
+        hint="Where the check writes its results, from the project’s folder. The common test runners need none."
+      />
     </Toggle>
   );
 }

@@ -4,7 +4,7 @@ import { dollarWords } from '../../../../core/run/words';
 import { timerWords } from '../../../ui/words';
 import { useRunContext } from '../context';
 import { sessionLook } from '../itemLook';
-import { sessionName, sessionPlace } from '../sessionWords';
+import { sessionName, sessionPlace, TRIAL_NAMES } from '../sessionWords';
 import { useNow } from '../useNow';
 
 /** The second line of a pane's header. Where room is short, the task's name gives way first. */
@@ -16,7 +16,11 @@ export function SessionFacts({ session, printedAt }: { session: Session; printed
   const subject = [isChore && sessionName(session), task].filter(Boolean).join(' · ');
   const words = isChore
     ? [note.toLowerCase()]
-    : [stage, `try ${session.visit}`, status !== 'running' && note.toLowerCase()];
+    : [
+        stage,
+        session.trial ? TRIAL_NAMES[session.trial] : `try ${session.visit}`,
+        status !== 'running' && note.toLowerCase(),
+      ];
   const step = words.filter(Boolean).join(' · ');
   const costUsd = session.usage?.costUsd ?? session.costSoFarUsd;
   return (

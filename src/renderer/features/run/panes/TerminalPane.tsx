@@ -16,6 +16,7 @@ import { useTerminalTools } from '../../terminal/useTerminalTools';
 import { useRunContext } from '../context';
 import { sessionLook } from '../itemLook';
 import { DelayBar } from './DelayBar';
+import { Failures } from './Failures';
 import { Pane } from './Pane';
 import { SessionFacts } from './SessionFacts';
 import type { TerminalPaneModel } from './usePanes';
@@ -78,29 +79,32 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
       facts={facts}
       sizing={pane.sizing}
     >
-      {replay ? (
-        <ReplayTerminal session={shown} placeholder={placeholder}>
-          {delay && <DelayBar delay={delay} />}
-        </ReplayTerminal>
-      ) : shown ? (
-        <SessionTerminal
-          key={shown.id}
-          {...ref}
-          session={shown.id}
-          isInteractive={shown.interactive}
-          onOutput={(at) => setPrinted({ session: shown.id, at })}
-        >
-          {shown.interactive && shown.status === 'running' && (
-            <TurnBar {...ref} session={shown.id} isAwaited={shown.wait !== undefined} isTakeover={shown.isTakeover} />
-          )}
-          {delay && <DelayBar delay={delay} />}
-        </SessionTerminal>
-      ) : (
-        <div className="session-terminal">
-          {placeholder}
-          {delay && <DelayBar delay={delay} />}
-        </div>
-      )}
+      <div className="pane-screens">
+        {shown?.kind === 'check' && <Failures key={`failures-${shown.id}`} session={shown} />}
+        {replay ? (
+          <ReplayTerminal session={shown} placeholder={placeholder}>
+            {delay && <DelayBar delay={delay} />}
+          </ReplayTerminal>
+        ) : shown ? (
+          <SessionTerminal
+            key={shown.id}
+            {...ref}
+            session={shown.id}
+            isInteractive={shown.interactive}
+            onOutput={(at) => setPrinted({ session: shown.id, at })}
+          >
+            {shown.interactive && shown.status === 'running' && (
+              <TurnBar {...ref} session={shown.id} isAwaited={shown.wait !== undefined} isTakeover={shown.isTakeover} />
+            )}
+            {delay && <DelayBar delay={delay} />}
+          </SessionTerminal>
+        ) : (
+          <div className="session-terminal">
+            {placeholder}
+            {delay && <DelayBar delay={delay} />}
+          </div>
+        )}
+      </div>
       {pane.isPinned && (
         <Button size="small" className="pane-latest" icon={SkipForward} onClick={() => pane.pin(undefined)}>
           Back to the latest

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { laneOf, type RunState, type Session, slotName } from '../../../../core/run/state';
+import { tellingCheck } from '../checkRounds';
 import { type Delay, delaysOf } from '../delays';
 
 const CHECKS = 'checks';
@@ -37,6 +38,11 @@ interface Panes {
 
 function paneOf(session: Session): string {
   return session.kind === 'check' ? CHECKS : slotName(session.slot);
+}
+
+/** Once set-up or the hooks have passed, what the agent said matters more than what they printed. */
+function tellingWork(sessions: Session[]): Session | undefined {
+  return sessions.findLast(({ kind, status }) => kind === 'turn' || status !== 'passed') ?? sessions.at(-1);
 }
 
 /** Where the person is wanted; or else the newest work, with an agent's turn before a check. */
@@ -87,11 +93,9 @@ export function usePanes(state: RunState, whole: RunState): Panes {
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
     .map(([id, sessions]): TerminalPaneModel => {
       const pinned = sessions.find((session) => session.id === pins[id]);
-      // Once the hooks have let a commit through, what the agent said matters more than what they printed.
       const latest =
         sessions.find(({ status }) => status === 'running') ??
-        sessions.findLast(({ kind, status }) => kind !== 'commit' || status !== 'passed') ??
-        sessions.at(-1);
+        (id === CHECKS ? tellingCheck(state, sessions) : tellingWork(sessions));
       return {
         id,
         kind: id === CHECKS ? 'checks' : 'agent',

@@ -2,7 +2,6 @@ import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Item, Question } from '../../../../core/run/state';
 import { countWords } from '../../../../core/run/words';
-import type { Hold } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useDraft } from '../../../store/drafts';
 import { useAction } from '../../../store/useAction';
@@ -12,11 +11,12 @@ import { useComments, withComments, written } from '../../changes/comments';
 import { useRunContext } from '../context';
 import { Alternatives } from './Alternatives';
 import { BlockedRemedies } from './BlockedRemedies';
+import { CannotCheckForm } from './CannotCheckForm';
 import { DocumentEditor } from './DocumentEditor';
-import { HoldForm } from './HoldForm';
+import { HoldForm, REMARK_LABEL } from './HoldForm';
 import { useDocumentDraft } from './useDocumentDraft';
 
-type WordedKind = Exclude<Question['kind'], Hold['kind'] | 'failing' | 'flaky' | 'needs-edits' | 'unchanged'>;
+type WordedKind = 'agent' | 'approval' | 'choice' | 'limit' | 'stalled' | 'weakened' | 'permission' | 'blocked';
 
 const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> = {
   agent: { field: 'Your answer', yes: 'Answer' },
@@ -24,7 +24,7 @@ const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> 
   choice: { field: 'Anything to add', yes: 'Choose', no: 'Ask for others' },
   limit: { field: 'Advice for the next try', yes: 'Allow more tries', no: 'Give up' },
   stalled: { field: 'Advice for the next try', yes: 'Go on', no: 'Give up' },
-  weakened: { field: 'Anything to tell the agent', yes: 'Allow this change', no: 'Have it undone' },
+  weakened: { field: REMARK_LABEL, yes: 'Accept it', no: 'Send it back' },
   permission: { yes: 'Allow', no: 'Do not allow' },
   blocked: { yes: 'Try again' },
 };
@@ -38,18 +38,20 @@ interface FormProps {
 
 export function AnswerForm({ item, question }: FormProps): ReactNode {
   const { kind } = question;
-  return kind === 'edits' ||
-    kind === 'left-out' ||
-    kind === 'destination' ||
-    kind === 'cannot-check' ||
-    kind === 'failing' ||
-    kind === 'flaky' ||
-    kind === 'needs-edits' ||
-    kind === 'unchanged' ? (
-    <HoldForm key={JSON.stringify(question)} item={item} question={question} />
-  ) : (
-    <WordedForm item={item} question={question} kind={kind} />
-  );
+  switch (kind) {
+    case 'cannot-check':
+      return <CannotCheckForm item={item} question={question} />;
+    case 'edits':
+    case 'left-out':
+    case 'destination':
+    case 'failing':
+    case 'flaky':
+    case 'needs-edits':
+    case 'unchanged':
+      return <HoldForm key={JSON.stringify(question)} item={item} question={question} />;
+    default:
+      return <WordedForm item={item} question={question} kind={kind} />;
+  }
 }
 
 /** What is picked and typed is a draft, so the card and its dialog show the same. */
@@ -75,7 +77,8 @@ function WordedForm({ item, question, kind }: FormProps & { kind: WordedKind }):
     setEdited(undefined);
   });
   const isBlank = kind === 'agent' && text.trim() === '';
-  const wantsChange = kind === 'approval' && field !== undefined && (text.trim() !== '' || commentCount > 0);
+  const wantsChange =
+    (kind === 'approval' || kind === 'weakened') && field !== undefined && (text.trim() !== '' || commentCount > 0);
   const isUnpicked = options !== undefined && choice === undefined;
   return (
     <>
@@ -92,7 +95,8 @@ function WordedForm({ item, question, kind }: FormProps & { kind: WordedKind }):
       )}
       <div className="side-actions">
         <Button
-          variant={wantsChange ? undefined : 'primary'}
+          // Nobody is nudged toward accepting a weaker test.
+          variant={wantsChange || kind === 'weakened' ? undefined : 'primary'}
           busy={answer.busy}
           disabled={isBlank || isUnpicked}
           onClick={() => answer.run(true)}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { CheckResult } from '../../../../core/run/state';
-import { isVerified } from '../../../../core/run/summary';
+import { type CheckResult, hasPassed } from '../../../../core/run/state';
+import { summarise } from '../../../../core/run/summary';
 import { countWords } from '../../../../core/run/words';
 import { Section } from '../../../ui/Page';
 import { StatusIcon } from '../../../ui/Status';
@@ -11,13 +11,13 @@ export function Evidence(): ReactNode {
   const { state, openSession } = useRunContext();
   const results = state.items.flatMap((item) => item.checks);
   const commands = [...new Set(results.map(({ command }) => command))];
-  const passedStatus = isVerified(state) ? 'verified' : 'done';
+  const passedStatus = summarise(state).isProven ? 'passed' : 'done';
   return (
     <Section title="Evidence">
       {commands.length === 0 && <p className="soft">No check has judged this work.</p>}
       {commands.map((command) => {
         const own = results.filter((result) => result.command === command).sort((a, b) => b.session - a.session);
-        const failed = own.filter(({ exitCode }) => exitCode !== 0);
+        const failed = own.filter((result) => !hasPassed(result));
         const counted: CheckResult[] = failed.length > 0 ? failed : own;
         return (
           <button

@@ -1,9 +1,9 @@
-import { Columns3, Keyboard, Maximize2, RotateCcw } from 'lucide-react';
+import { Columns3, Keyboard, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { loopOf, stageOf } from '../../../../core/flow/flow';
 import { itemLabel } from '../../../../core/run/activity';
 import { needsBudget } from '../../../../core/run/budget';
-import { type Item, type Question, sessionOf, waitOf } from '../../../../core/run/state';
+import { type Item, isSettled, type Question, sessionOf, waitOf } from '../../../../core/run/state';
 import { QUESTION_TITLES, waitWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
@@ -12,9 +12,11 @@ import { Dialog } from '../../../ui/Dialog';
 import { Few } from '../../../ui/Few';
 import { Markdown } from '../../../ui/Markdown';
 import { Code, Output } from '../../../ui/Output';
+import { Scroller } from '../../../ui/Scroller';
 import { StatusIcon } from '../../../ui/Status';
 import { awaitsApproval } from '../../changes/ItemChanges';
 import { ReviewButton } from '../../changes/ReviewButton';
+import { DoubtsInBrief, DoubtsInFull } from '../../proof/Doubts';
 import { focusTerminal } from '../../terminal/typing';
 import { useRunContext } from '../context';
 import { AgentRemedies, absentAgents } from './AgentRemedies';
@@ -22,7 +24,6 @@ import { AnswerForm } from './AnswerForm';
 import { BudgetCard } from './BudgetCard';
 import { DocumentPreview } from './Documents';
 import { FileNames } from './FileNames';
-import { Patch } from './Patch';
 import { useDocumentDraft } from './useDocumentDraft';
 import './NeedsYou.css';
 
@@ -70,7 +71,7 @@ function Card({ item, title, children }: { item: Item; title: string; children: 
           <StatusIcon status={item.status === 'failed' ? 'failed' : 'waiting'} />
           {title}
         </h2>
-        {isOneOfMany && (
+        {isOneOfMany && !isSettled(item) && (
           <div className="row">
             <span className="faint grow truncate">{itemLabel(item)}</span>
             {!item.step && (
@@ -96,35 +97,38 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
   const resolution = options?.[0]?.resolution;
   const form = <AnswerForm item={item} question={question} />;
   const words = kind === 'agent' || kind === 'approval' ? <Markdown>{text}</Markdown> : <p className="prose">{text}</p>;
-  const patch = kind === 'weakened' && output && (
-    <div className="diff">
-      <Patch>{output}</Patch>
-    </div>
-  );
+  const isDoubted = kind === 'weakened';
+  const hasWork = awaitsApproval(item) || (resolution && kind !== 'cannot-check' && kind !== 'unchanged');
   return (
     <Card item={item} title={title}>
       {words}
       {resolution && 'files' in resolution ? (
         <HeldFiles item={item} paths={resolution.files} />
+      ) : isDoubted ? (
+        <DoubtsInBrief question={question} />
       ) : (
-        patch || (output && <Output label="Output">{output}</Output>)
+        output && <Output label="Output">{output}</Output>
       )}
       {absent.length > 0 && <AgentRemedies agents={absent.map(({ agent }) => agent)} />}
       {permissions?.map((permission) => (
         <Code key={permission}>{permission}</Code>
       ))}
       {document && <DocumentPreview document={{ ...document, text: edited ?? document.text }}>{form}</DocumentPreview>}
-      {(awaitsApproval(item) || resolution) && <ReviewButton item={item} />}
-      {(kind === 'choice' || patch) && (
-        <Button size="small" icon={patch ? Maximize2 : Columns3} onClick={() => setEnlarged(true)}>
-          {patch ? 'See the whole change' : 'Compare side by side'}
+      {hasWork && <ReviewButton item={item} />}
+      {(kind === 'choice' || isDoubted) && (
+        <Button size="small" icon={Columns3} onClick={() => setEnlarged(true)}>
+          {isDoubted ? 'See it before and after' : 'Compare side by side'}
         </Button>
       )}
       {form}
       {isEnlarged && (
         <Dialog title={title} wide onClose={() => setEnlarged(false)}>
           {words}
-          {patch}
+          {isDoubted && (
+            <Scroller label="Before and after" className="needs-you-doubts">
+              <DoubtsInFull question={question} />
+            </Scroller>
+          )}
           {form}
         </Dialog>
       )}

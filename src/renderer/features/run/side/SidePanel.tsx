@@ -5,6 +5,7 @@ import { usePosts } from '../../../store/usePosts';
 import { type Tab, Tabs } from '../../../ui/Tabs';
 import { ChangesTab } from '../../changes/ChangesTab';
 import { PostList } from '../../flows/PostList';
+import { BaselineBar } from '../../proof/BaselineBar';
 import { useRunContext } from '../context';
 import { ActivityFeed } from './ActivityFeed';
 import { Checkpoints } from './Checkpoints';
@@ -76,6 +77,7 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
       <NeedsYou />
       <Checkpoints />
       <LimitWait />
+      <BaselineBar />
       <div className="side-tabs card">
         <Tabs label="Details of the run" tabs={tabs} value={tab} onChange={onTab} />
       </div>

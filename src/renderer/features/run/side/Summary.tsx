@@ -2,6 +2,7 @@ import { FolderOpen, Trash2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isSettled } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
+import { isUnconfirmed } from '../../../../core/run/unchanged';
 import { costWords, durationWords, statusWords } from '../../../../core/run/words';
 import { pickProject } from '../../../store/projects';
 import { attempt } from '../../../store/useAction';
@@ -13,6 +14,7 @@ import { Section } from '../../../ui/Page';
 import { STATUSES, StatusIcon } from '../../../ui/Status';
 import { tokenWords } from '../../../ui/words';
 import { Plans } from '../../flows/Plans';
+import { Proofs } from '../../proof/Proofs';
 import { runStatus, takenBackWord } from '../../runs/runStatus';
 import { useRunContext } from '../context';
 import { Documents } from './Documents';
@@ -34,7 +36,7 @@ export function Summary(): ReactNode {
   const TakenBackIcon = undone ? Undo2 : Trash2;
   const status = takenBack ? 'stopped' : runStatus(summary);
   const turns = state.sessions.filter((session) => session.kind === 'turn').length;
-  const left = state.items.filter((item) => !isSettled(item) || item.branch);
+  const left = state.items.filter((item) => !isSettled(item) || item.branch || isUnconfirmed(item));
   const shared = state.items.flatMap((item) => item.left ?? []);
   const uncommitted = [...new Set([...shared, ...(state.version1?.dirty ?? [])])];
 
@@ -64,6 +66,7 @@ export function Summary(): ReactNode {
         </dl>
       </div>
       <WorkApart />
+      <Proofs items={state.items} />
       {state.status === 'done' && !isReadOnly && state.settings.agents[0] === 'scripted' && <AfterTheSample />}
       {state.status === 'done' && !isReadOnly && <Plans project={state.spec.project} flow={state.spec.flow} />}
       <Documents />

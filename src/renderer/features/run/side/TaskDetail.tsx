@@ -16,10 +16,11 @@ import { Section } from '../../../ui/Page';
 import { StatusBadge } from '../../../ui/Status';
 import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
+import { Proofs } from '../../proof/Proofs';
 import { useRunContext } from '../context';
 import { itemLook } from '../itemLook';
 import { placeWords } from '../places';
-import { sessionName } from '../sessionWords';
+import { sessionName, TRIAL_NAMES } from '../sessionWords';
 import { CommitLine } from './CommitLine';
 import { ItemLine } from './ItemLine';
 import { LeftOutFiles } from './LeftOutFiles';
@@ -36,7 +37,9 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
   const spend = spendOf(sessions);
   const tools = toolWords(toolsOf(sessions));
   const awaited = item.status === 'todo' ? prerequisitesOf(state, item).filter((need) => !isSettled(need)) : [];
-  const hasStages = state.spec.flow.folder !== undefined || loopOf(state.spec.flow, item.loop).stages.length > 1;
+  const { stages } = loopOf(state.spec.flow, item.loop);
+  const opinion = stages.find(({ isOpinion }) => isOpinion)?.name;
+  const hasStages = state.spec.flow.folder !== undefined || stages.length > (opinion ? 2 : 1);
   const changes = (
     <Button variant="ghost" size="small" icon={FileDiff} onClick={openDiff}>
       View changes
@@ -59,6 +62,7 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
         </div>
       </div>
       {item.text.trim() && item.text.trim() !== item.title && <Output label="The task">{item.text}</Output>}
+      <Proofs items={[item]} />
       {item.branch && !item.step && <UnlandedWork item={item} branch={item.branch} onView={openDiff} />}
       {awaited.length > 0 && (
         <Section title="Waits for">
@@ -99,7 +103,7 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
       {sessions.length > 0 && (
         <Section title="Attempts">
           <Few rows={sessions} first={10}>
-            {(session) => <SessionLine key={session.id} session={session} title={attemptTitle(session)} />}
+            {(session) => <SessionLine key={session.id} session={session} title={attemptTitle(session, opinion)} />}
           </Few>
         </Section>
       )}
@@ -108,9 +112,12 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
   );
 }
 
-function attemptTitle(session: Session): string {
+/** `opinion` is the stage that gives a second opinion. */
+function attemptTitle(session: Session, opinion: string | undefined): string {
   const name = sessionName(session);
-  if (session.kind === 'turn') return `Try ${session.visit} · ${name}`;
+  if (session.kind === 'turn')
+    return `${session.stage === opinion ? 'Second opinion' : `Try ${session.visit}`} · ${name}`;
+  if (session.trial) return `Check, ${TRIAL_NAMES[session.trial]} · ${name}`;
   return session.kind === 'check' ? `Check · ${name}` : name;
 }
 

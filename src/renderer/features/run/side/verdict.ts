@@ -1,6 +1,6 @@
 import { needsBudget } from '../../../../core/run/budget';
 import type { RunState } from '../../../../core/run/state';
-import { summarise } from '../../../../core/run/summary';
+import { proofOfItem, summarise } from '../../../../core/run/summary';
 import { isPrivate } from '../../../../core/run/work';
 
 /** How a halted run ended, in a sentence. */
@@ -19,10 +19,7 @@ export function verdictOf(state: RunState): string {
   if (needsBudget(state)) return 'The budget ran out before the work was finished.';
   switch (state.status) {
     case 'done':
-      if (summarise(state).nothingToVerify) return 'This pipeline changes no code, so there was nothing to check.';
-      return summarise(state).verified
-        ? 'Ralph Studio ran the checks itself, and they passed.'
-        : 'No check has proven all of this work, so look it over yourself.';
+      return doneWords(state);
     case 'failed':
       return 'A limit was reached before the work passed. Resume to allow more tries.';
     case 'interrupted':
@@ -30,4 +27,20 @@ export function verdictOf(state: RunState): string {
     default:
       return 'The work so far is kept. Resume to go on from there.';
   }
+}
+
+function doneWords(state: RunState): string {
+  const { nothingToVerify, verified, isProven } = summarise(state);
+  const levels = new Set(state.items.flatMap((item) => proofOfItem(item)?.level ?? []));
+  if (nothingToVerify) return 'This pipeline changes no code, so there was nothing to check.';
+  if (isProven) return 'Ralph Studio ran the checks itself. What failed before passes now.';
+  if (verified && levels.has('checked')) {
+    return levels.has('proven')
+      ? 'The checks pass. For some tasks nothing shows that they do what was asked, so look those over.'
+      : 'The checks pass, but nothing shows that the work does what was asked, so look it over.';
+  }
+  if (verified) return 'Ralph Studio ran the checks itself, and they passed.';
+  if (levels.has('unchanged') && !levels.has('unchecked'))
+    return `The agent changed nothing${levels.size > 1 ? ' for some tasks' : ''}, so there was nothing to verify.`;
+  return 'No check has proven all of this work, so look it over yourself.';
 }

@@ -1,0 +1,69 @@
+import { Check, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Proof, Trial } from '../../../core/proof/proof';
+import { type ProofLine, proofLines } from '../../../core/proof/words';
+import { Disclosure } from '../../ui/Disclosure';
+import { Few } from '../../ui/Few';
+import { STATUSES, type Tone } from '../../ui/Status';
+import { useRunContext } from '../run/context';
+import { TRIAL_NAMES } from '../run/sessionWords';
+import { SessionLine } from '../run/side/SessionLine';
+import { TestLine } from './TestLine';
+
+const ICONS: Record<ProofLine['tone'], LucideIcon> = { good: Check, info: Info, attention: TriangleAlert };
+/** Stands in for the terminal of a baseline that came from the cache. No session has this id. */
+const CACHED = 0;
+
+export const CACHED_WORDS =
+  'The result before the work is from an earlier run on the same files, so its terminal is not here.';
+
+/** Each sentence of a proof, which opens to what it rests on. */
+export function ProofLines({ proof }: { proof: Proof }): ReactNode {
+  const { sessions, level } = proof;
+  const shown = sessions.before?.length === 0 ? { ...proof, sessions: { ...sessions, before: [CACHED] } } : proof;
+  const tones: Record<ProofLine['tone'], Tone> = {
+    good: STATUSES[level].tone,
+    info: 'neutral',
+    attention: 'attention',
+  };
+  return (
+    <div>
+      {proofLines(shown).map((line) => {
+        const Icon = ICONS[line.tone];
+        const words = (
+          <>
+            <Icon className="status-icon" data-tone={tones[line.tone]} />
+            <span className="grow">{line.text}</span>
+          </>
+        );
+        return (
+          <Disclosure key={line.text} line={words}>
+            {line.entries.length + line.sessions.length > 0 && <Grounds proof={proof} line={line} />}
+          </Disclosure>
+        );
+      })}
+    </div>
+  );
+}
+
+function Grounds({ proof, line: { entries, sessions } }: { proof: Proof; line: ProofLine }): ReactNode {
+  const { state } = useRunContext();
+  // One task's check can be the next one's baseline, so a terminal is named by its part in this proof.
+  const partOf = (id: number): string => {
+    const trial = (Object.keys(TRIAL_NAMES) as Trial[]).find((each) => proof.sessions[each]?.includes(id));
+    return trial ? TRIAL_NAMES[trial] : 'the work';
+  };
+  return (
+    <>
+      <Few rows={[...entries.entries()]} first={5}>
+        {([at, test]) => <TestLine key={at} test={test} caption="Before, it failed with" />}
+      </Few>
+      {sessions.includes(CACHED) && <p className="faint">{CACHED_WORDS}</p>}
+      {sessions
+        .flatMap((id) => state.sessions[id - 1] ?? [])
+        .map((session) => (
+          <SessionLine key={session.id} session={session} title={`${partOf(session.id)} · ${session.label}`} isBrief />
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { NamedTest } from '../../../core/proof/proof';
+import { Output } from '../../ui/Output';
+import './Proof.css';
+
+export function TestName({ name, file }: NamedTest): ReactNode {
+  return (
+    <span className="grow prose">
+      {name} {file && !name.includes(file) && <code className="faint">{file}</code>}
+    </span>
+  );
+}
+
+/** A test, a file or a command and, where it is known, how it failed. */
+export function TestLine({ test, caption }: { test: NamedTest; caption?: string }): ReactNode {
+  return (
+    <div className="test-line">
+      <TestName {...test} />
+      {test.message && caption && <span className="faint">{caption}</span>}
+      {test.message && <Output label={`Failure of ${test.name}`}>{test.message}</Output>}
+    </div>
+  );
+}
