@@ -40,7 +40,7 @@ export function AnswerForm({ item, question }: FormProps): ReactNode {
   const { kind } = question;
   switch (kind) {
     case 'cannot-check':
-      return <CannotCheckForm item={item} question={question} />;
+      return <CannotCheckForm item={item} />;
     case 'edits':
     case 'left-out':
     case 'destination':
