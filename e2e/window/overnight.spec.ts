@@ -215,7 +215,7 @@ test('a rut and a weakened check are asked about, with a notification unless the
   const cheat = `echo "at work"; await_note go; sed -i '1i process.exit(0)' test.js`;
   await chooseCommandAgent(
     page,
-    world.agent(`case $RALPH_VISIT in 4) ${cheat};; 5) git checkout -q test.js; ${FIX_SUM};; esac; finish`),
+    world.agent(`case $RALPH_VISIT in 4) ${cheat};; 6) git checkout -q test.js; ${FIX_SUM};; esac; finish`),
   );
   // A display without a window manager gives no window the focus.
   await app.electron.evaluate(({ BrowserWindow }) => {
@@ -236,9 +236,16 @@ test('a rut and a weakened check are asked about, with a notification unless the
   await expect(region(page, 'Run list')).toContainText('Needs you');
   await expect.poll(desktop.isKeptAwake).toBe(false);
   await desktop.clickNotification();
-  await expect(card(page, 'The checks were changed').locator('[data-kind="added"]')).toHaveText('+process.exit(0)');
+  await card(page, 'The tests do not agree with the work')
+    .getByRole('button', { name: 'See it before and after' })
+    .click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.locator('[data-kind="added"]')).toHaveText('+process.exit(0)');
+  expect(world.note('prompt-task-5')).toContain('the tests as they were do not hold');
   await expectPresentable(page);
-  await button(page, 'Have it undone').click();
+  await dialog.getByRole('button', { name: 'Send it back' }).click();
   await expect(runStatus(page)).toHaveText('Done and verified');
-  expect(await desktop.notifications()).toEqual(['Needs you: Make add() add (my project) | The checks were changed.']);
+  expect(await desktop.notifications()).toEqual([
+    'Needs you: Make add() add (my project) | The tests do not agree with the work.',
+  ]);
 });

@@ -53,7 +53,7 @@ test('parallel agents each get a pane, and a failed task is inspected, recovered
     await expect(runStatus(page)).toHaveText('Not done');
     await running.done;
     await expect(page.getByRole('list', { name: 'Progress' })).toContainText('3/5 tasks');
-    await expect(task(page, '04 Search: Verified')).toBeVisible();
+    await expect(task(page, '04 Search: Checked')).toBeVisible();
     await expect(task(page, '05 Theme: Blocked')).toBeVisible();
     await expectPresentable(page);
 

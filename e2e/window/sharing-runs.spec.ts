@@ -14,6 +14,7 @@ import {
   region,
   runStatus,
   runTask,
+  screenOf,
 } from './steps';
 
 const SET_CLIPBOARD = `]52;c;${btoa('from the replay')}`;
@@ -94,6 +95,11 @@ test('a run is exported, deleted and restored, and on another machine it is only
   await expect(runStatus(page)).toContainText('Done and verified');
   await expect(page.getByRole('button', { name: /^(Resume|New run|Undo|Branch)/ })).toHaveCount(0);
   await expect(screen.first()).toContainText('Deploying with [masked]');
+  await region(page, 'Proof')
+    .getByRole('button', { name: /failed before and passes now/ })
+    .click();
+  await region(page, 'Proof').getByRole('button', { name: 'before the work' }).click();
+  await expect(screenOf(page, 'Check terminal')).toContainText('ERR_ASSERTION');
 
   await receiver.willPick(cast);
   await chooseFromMenu(receiver, 'open-replay');

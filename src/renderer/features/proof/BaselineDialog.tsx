@@ -44,8 +44,9 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
   return (
     <Dialog title={title} wide={failing.length > 0} onClose={onClose}>
       <p className="soft">
-        The checks ran once on your project as it was, before any agent worked.{' '}
+        The checks ran on your project as it was.{' '}
         {open.size > 0 && 'The work has to make these tests pass. Tick those that are no part of it.'}
+        {open.size > 0 && !isActive(state.status) && ' The run then goes on.'}
         {failing.length === 0 && 'They gave no result for each test, so they have to pass as a whole.'}
       </p>
       {failing.length === 0 &&

@@ -51,7 +51,7 @@ function Grounds({ proof, line: { entries, sessions } }: { proof: Proof; line: P
   // One task's check can be the next one's baseline, so a terminal is named by its part in this proof.
   const partOf = (id: number): string => {
     const trial = (Object.keys(TRIAL_NAMES) as Trial[]).find((each) => proof.sessions[each]?.includes(id));
-    return trial ? TRIAL_NAMES[trial] : 'the work';
+    return trial ? TRIAL_NAMES[trial] : 'after the work';
   };
   return (
     <>

@@ -11,10 +11,11 @@ import {
   Wallet,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { LEVEL_WORDS } from '../../../core/proof/words';
 import { costOf } from '../../../core/run/agents';
 import { budgetNotice, needsBudget } from '../../../core/run/budget';
 import { isActive } from '../../../core/run/state';
-import { type RunSummary, type Spend, summarise } from '../../../core/run/summary';
+import { proofOfItem, type RunSummary, type Spend, summarise } from '../../../core/run/summary';
 import { budgetWords, costWords } from '../../../core/run/words';
 import { hasWorkApart } from '../../../core/run/work';
 import { api } from '../../store/api';
@@ -23,7 +24,6 @@ import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
-import { tallyWords } from '../proof/tally';
 import { RunBadge } from '../runs/RunBadge';
 import { takenBackWord } from '../runs/runStatus';
 import { ExportMenu } from '../sharing/ExportMenu';
@@ -35,7 +35,6 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
   const { state, ref, replay, isReadOnly, isFromElsewhere } = useRunContext();
   const summary = summarise(state);
   const { spend, settled, total, title } = summary;
-  const tally = summary.status === 'done' && !takenBackWord(summary) && tallyWords(state.items);
   const name = isFromElsewhere ? 'Home' : folderName(ref.project);
   return (
     <header className="run-header row">
@@ -70,11 +69,7 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
           <ListChecks />
           {settled}/{total} {total === 1 ? 'task' : 'tasks'}
         </li>
-        {tally && (
-          <li className="run-tally" title={tally}>
-            <span className="truncate">{tally}</span>
-          </li>
-        )}
+        {summary.verified && !takenBackWord(summary) && <Level />}
         <Cost spend={spend} />
         <Elapsed />
       </ul>
@@ -101,6 +96,15 @@ function ReplaySwitch({ onReplay }: { onReplay: () => void }): ReactNode {
       {isActive(replay.whole.status) ? 'Back to live' : 'Leave the replay'}
     </Button>
   );
+}
+
+/** What "Done and verified" rests on. */
+function Level(): ReactNode {
+  const levels = useRunContext().state.items.flatMap((item) => proofOfItem(item)?.level ?? []);
+  const proven = levels.filter((level) => level === 'proven').length;
+  if (levels.length === 0) return null;
+  if (proven === 0) return <li>{LEVEL_WORDS.checked}</li>;
+  return <li>{proven === levels.length ? LEVEL_WORDS.proven : `${proven} proven`}</li>;
 }
 
 function Cost({ spend }: { spend: Spend }): ReactNode {

@@ -116,7 +116,7 @@ function ofOne(
   }
   const visits = item.visits[stage.name];
   if (!visits) return undefined;
-  if (stage.isOpinion) return { status: 'done', note: 'Given' };
+  if (stage.isOpinion) return { status: 'done', note: 'Finished' };
   if (kind === 'turn') return { status: 'done', note: visits === 1 ? 'First try' : `${visits} tries` };
   if (kind === 'check') return lastChecks(state, item, loop, stage);
   if (item.status !== 'done') return undefined;

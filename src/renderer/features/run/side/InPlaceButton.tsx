@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { hasSecondOpinion } from '../../../../core/flow/second-opinion';
 import { deliveryRefusal } from '../../../../core/run/landing';
 import type { Item } from '../../../../core/run/state';
 import { api } from '../../../store/api';
@@ -12,7 +13,8 @@ export function InPlaceButton({ item }: { item: Item }): ReactNode {
   const { state, ref } = useRunContext();
   const [isAsking, setAsking] = useState(false);
   const goInPlace = useAction(() => api.runs.goInPlace({ ...ref, item: item.key }));
-  if (state.deliver === 'in-place' || deliveryRefusal(state, 'in-place')) return null;
+  if (state.deliver === 'in-place' || hasSecondOpinion(state.spec.flow) || deliveryRefusal(state, 'in-place'))
+    return null;
   return (
     <>
       <Button busy={goInPlace.busy} onClick={() => setAsking(true)}>

@@ -41,6 +41,8 @@ function doneWords(state: RunState): string {
   }
   if (verified) return 'Ralph Studio ran the checks itself, and they passed.';
   if (levels.has('unchanged') && !levels.has('unchecked'))
-    return `The agent changed nothing${levels.size > 1 ? ' for some tasks' : ''}, so there was nothing to verify.`;
+    return levels.size > 1
+      ? 'The agent changed nothing for some tasks, so those are not verified.'
+      : 'The agent changed nothing, so there was nothing to verify.';
   return 'No check has proven all of this work, so look it over yourself.';
 }
