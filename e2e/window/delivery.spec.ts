@@ -238,7 +238,8 @@ test('a failed set-up leads to Settings, where the copies are set up, chosen, ca
 
   await button(page, 'Back to my project').click();
   await openTab(page, 'Settings');
-  await expect(region(page, 'Kept copies')).toContainText(/1 of this project, \d+ kB/);
+  // The agent's, and the clean one for the checks.
+  await expect(region(page, 'Kept copies')).toContainText(/2 of this project, \d+ kB/);
   await copies.getByLabel('Most room for kept copies').fill('2.5');
   await page.keyboard.press('Enter');
   await expect(copies.getByLabel('Most room for kept copies')).toHaveValue('2.5 GB');

@@ -17,7 +17,7 @@ test('one click runs the sample: wrong once, then right, then undone', async ({ 
   await expect(region(page, 'Graph')).toContainText('sent back once');
   await expect(region(page, 'Graph').getByRole('img', { name: 'Minimap' })).toBeVisible();
   await expect(region(page, 'Evidence')).toContainText('Passed');
-  await expect(region(page, 'Timeline').getByRole('button')).toHaveCount(5);
+  await expect(region(page, 'Timeline').getByRole('button')).toHaveCount(6);
   await expectPresentable(page);
 
   await region(page, 'Check terminal').getByRole('button', { name: 'Earlier session' }).click();

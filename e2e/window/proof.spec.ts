@@ -237,7 +237,7 @@ test('a second opinion is switched on in the builder, and the person lets an old
   await choose(page, 'These may go on failing');
   await expect(runStatus(page)).toHaveText('Done and verified');
   await expect(runStatus(page).locator('.badge')).toHaveAttribute('data-tone', 'good');
-  await expect(region(page, 'Graph')).toContainText(/Proven on try \d/);
+  await expect(region(page, 'Graph')).toContainText('Proven on try 2');
   await expect(region(page, 'Proof')).toContainText('1 test that another agent wrote from the task alone passed.');
   await expectPresentable(page);
 });

@@ -64,7 +64,7 @@ test('a run is exported, deleted and restored, and on another machine it is only
   await expect(sender.page.getByText('fix.ralphrun was saved. Known secrets were masked in 1 place.')).toBeVisible();
   await exportAs(sender, 'Export one session', cast);
   await exportAs(sender, 'Export a report', report);
-  expect(readFileSync(report, 'utf8')).toContain('**Verified.**');
+  expect(readFileSync(report, 'utf8')).toContain('**Proven**');
   const player = await playedByAsciinema(sender, world, readFileSync(cast, 'utf8'));
   await expect(player.locator('body')).toContainText('Deploying with [masked]');
   await player.close();

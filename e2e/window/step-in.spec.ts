@@ -24,7 +24,7 @@ test('the person sends Claude Code a note, takes its conversation over and hands
     if (!turn.prompt.includes('Use a plus')) return [{ ...bash('npm test -- hang'), say: 'First I run the tests.' }];
     const operator = turn.prompt.includes('Tests failed') ? '+' : '*';
     return [
-      write('new.js', operator),
+      write('new.js', `// ${operator}`),
       bash(`echo 'exports.add = (a, b) => a ${operator} b;' > sum.js`),
       claimDone(turn, 'Mended'),
     ];
@@ -64,7 +64,8 @@ test('the person sends Claude Code a note, takes its conversation over and hands
     expect(JSON.stringify(model.requests.at(-1))).toContain('Mind the $(style) guide');
     const events = journalOf(world);
     expect(new Set(events.flatMap((event) => event.conversation ?? [])).size).toBe(1);
-    expect(events.filter((event) => event.type === 'check-ended').map((event) => event.exitCode)).toEqual([1, 0]);
+    // The baseline comes first.
+    expect(events.filter((event) => event.type === 'check-ended').map((event) => event.exitCode)).toEqual([1, 1, 0]);
   } finally {
     await model.stop();
   }

@@ -33,7 +33,7 @@ function doneWords(state: RunState): string {
   const { nothingToVerify, verified, isProven } = summarise(state);
   const levels = new Set(state.items.flatMap((item) => proofOfItem(item)?.level ?? []));
   if (nothingToVerify) return 'This pipeline changes no code, so there was nothing to check.';
-  if (isProven) return 'Ralph Studio ran the checks itself. What failed before passes now.';
+  if (isProven) return 'Ralph Studio ran the checks itself: something that failed before passes now.';
   if (verified && levels.has('checked')) {
     return levels.has('proven')
       ? 'The checks pass. For some tasks nothing shows that they do what was asked, so look those over.'
