@@ -241,3 +241,18 @@ test('a second opinion is switched on in the builder, and the person lets an old
   await expect(region(page, 'Proof')).toContainText('1 test that another agent wrote from the task alone passed.');
   await expectPresentable(page);
 });
+
+test('a test that the task really changes is accepted by mouse, and the proof says so', async ({
+  makeWorld,
+  start,
+}) => {
+  const world = makeWorld({ ...NODE_TESTS, 'sum.js': 'exports.add = (a, b) => a + b;\n' });
+  const script = `echo 'exports.add = (a, b) => a + b + 1;' > sum.js; sed -i 's/, 5,/, 6,/' sum.test.js`;
+  const { page } = await start(world, { folder: world.project });
+  await chooseCommandAgent(page, world.agent(`${script}; finish 'The task asks for one more'`));
+  await runTask(page, 'Make add() add one more');
+  await expect(button(page, 'Accept it')).toBeVisible();
+  await button(page, 'Accept it').click();
+  await expect(runStatus(page)).toHaveText('Done and verified');
+  await expect(region(page, 'Proof')).toContainText('You accepted 1 change to what is tested.');
+});

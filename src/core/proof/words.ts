@@ -126,7 +126,7 @@ export function proofLines(proof: Proof): ProofLine[] {
     ...line(
       flaky.length,
       'attention',
-      `${flaky.length} failed and then passed with the same files: flaky.`,
+      `${flaky.length === 1 ? '1 test or check is' : `${flaky.length} tests or checks are`} flaky, having failed and then passed with the same files.`,
       flaky,
       'work',
     ),

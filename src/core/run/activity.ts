@@ -158,7 +158,11 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
         (item.evidence !== was.evidence && item.evidence)
       )
         return undefined;
-      return { tone: 'good', text: `${CHECK_TITLES[was.step.check.name]} passed`, detail: event.output || undefined };
+      return {
+        tone: 'good',
+        text: `${CHECK_TITLES[was.step.check.name]} passed${event.failed ? ', but for those that may go on failing' : ''}`,
+        detail: event.output || undefined,
+      };
     case 'committed':
     case 'landed': {
       const { commits = [], stat = '', branch = targetOf(state) } = event.landing ?? {};

@@ -237,6 +237,7 @@ function endingOf(outcome: Outcome): Partial<Session> {
       return {
         status: hasPassed(outcome) ? 'passed' : 'failed',
         failed: outcome.failed,
+        failedLines: outcome.failedLines,
         tree: outcome.tree,
         // One that never ran to its end has not failed in the way that was wanted.
         ...(!hasRun(outcome) && { mustFail: undefined }),

@@ -163,7 +163,7 @@ function outcomeOf(item, roll, state) {
         checked({ failure }),
         checked({ failure: { ...failure, oldTests: ['old'], hasProgress: true } }),
         checked({ proof, doubts: { id: String(roll), list: [], patch: '' } }),
-        checked({ neededEdits: ['f'] }),
+        checked({ neededEdits: ['f'], proof }),
       );
     }
     case 'check':

@@ -244,6 +244,8 @@ export type Outcome = Findings &
         stamp?: string;
         /** The tests that failed. */
         failed?: NamedTest[];
+        /** Without those: the lines of a long output that speak of a failure. */
+        failedLines?: string;
         /** Whether it counts as passed, where that is not what its exit code says. */
         isPassed?: boolean;
         /** Under version 1: the files that a failure met, and what the stage's last check found. */

@@ -2,7 +2,7 @@
 import { stageOf } from '../flow/flow';
 import { paragraphs } from '../formats/markdown';
 import { reportsOf } from '../proof/failure';
-import { blankProof, type Doubts, type Failure, labelOf, type Proof } from '../proof/proof';
+import { type Doubts, type Failure, labelOf, type Proof } from '../proof/proof';
 import { hasRun } from '../proof/runs';
 import { sealed } from '../proof/trailer';
 import { doubtsText } from '../proof/words';
@@ -60,14 +60,13 @@ export function afterProving(state: RunState, item: Item): Item {
   const isIdle = isUnchanged ?? (item.work?.files === item.work?.start && item.work?.commits.length === 0);
   if (item.isLucky && !isWaived && !isIdle) return put(flakyQuestion(item.flaky ?? []));
 
-  const shown = neededEdits ? { ...blankProof('unchecked'), tree, edits: 'needed' as const } : proof;
   const passed: Item = {
     ...judged,
     rut: undefined,
     hasCommitted: isUnchanged === undefined ? item.hasCommitted : !isUnchanged,
-    proof: shown && {
-      ...shown,
-      level: isWaived && item.flaky ? 'unchecked' : shown.level,
+    proof: proof && {
+      ...proof,
+      level: isWaived && item.flaky ? 'unchecked' : proof.level,
       allowed: doubts?.list.map(labelOf) ?? [],
       flaky: item.flaky ?? [],
     },

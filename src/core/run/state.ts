@@ -313,6 +313,7 @@ export interface Session {
   trial?: Trial;
   /** A check's tests that failed. */
   failed?: NamedTest[];
+  failedLines?: string;
   tools: ToolCounts;
   /** The agent's own id for the conversation, by which it can be resumed. */
   conversation?: string;

@@ -63,6 +63,8 @@ export interface RunSummary {
 export function summarise(state: RunState): RunSummary {
   const { id, project, title, flow, branchedFrom } = state.spec;
   const verified = state.status === 'done' && state.verified;
+  // A task that only reviewed, or that was stored without a proof, counts neither way.
+  const levels = state.items.flatMap(({ proof }) => (proof && (proof.commit || !proof.tree) ? proof.level : []));
   return {
     id,
     project,
@@ -73,7 +75,7 @@ export function summarise(state: RunState): RunSummary {
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
     status: state.status,
     verified,
-    isProven: verified && state.items.filter(isItemVerified).every(({ proof }) => proof?.level === 'proven'),
+    isProven: verified && levels.length > 0 && levels.every((level) => level === 'proven'),
     nothingToVerify: flow.loops.every((loop) => loop.scratch),
     resumable: isResumable(state),
     undone: state.undoneBy !== undefined,

@@ -9,7 +9,17 @@ import { PRIVATE_FILE, restrict } from '../system/private-files';
 import type { StepContext } from './context';
 
 /** The fields of an outcome that quote a process. Its paths and ids are acted on, so they have to stay as they are. */
-const QUOTED = new Set(['output', 'message', 'result', 'permissions', 'subject', 'patch', 'reason', 'doubts']);
+const QUOTED = new Set([
+  'output',
+  'message',
+  'result',
+  'permissions',
+  'subject',
+  'patch',
+  'reason',
+  'doubts',
+  'failedLines',
+]);
 /** Far more than a prompt, a result or a document may hold. */
 const FILE_BYTES = 16 * 2 ** 20;
 

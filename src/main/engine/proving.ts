@@ -89,13 +89,14 @@ function runCheck(
     async (session) => {
       const run = { ...wanted, session, ...(await watched(context, session, wanted)) };
       const [failed, isPassed] = [failingIn([run]), passes(run, context.state.excused)];
-      const output = await failureFirst(context, run);
+      const { output, failedLines } = await failureFirst(context, run);
       const ended: Outcome = {
         type: 'check-ended',
         exitCode: run.exitCode,
         // The journal has a trial's output only where it says something.
         output: trial && isPassed ? '' : output,
         stamp,
+        failedLines,
         failed: failed.length ? named(failed) : undefined,
         isPassed: isPassed === (run.exitCode === 0) ? undefined : isPassed,
       };
@@ -128,14 +129,17 @@ async function watched(
   }
 }
 
-async function failureFirst(context: StepContext, run: CheckRun & { session: number }): Promise<string> {
+async function failureFirst(
+  context: StepContext,
+  run: CheckRun & { session: number },
+): Promise<{ output: string; failedLines?: string }> {
   const failed = failingIn([run]).filter((test) => !context.state.excused.includes(labelOf(test)));
-  if (failed.length) return withTestsFirst(failed, run.output);
-  if (run.exitCode === 0 || !Excerpt.isCut(run.output)) return run.output;
-  const lines = await failureLines(linesOf(sessionFolder(context.runFolder, run.session)));
-  return paragraphs([
-    lines && `Failed: these lines of the output say so.\n${lines}`,
-    lines && 'The output:',
-    run.output,
-  ]);
+  if (failed.length) return { output: withTestsFirst(failed, run.output) };
+  const isLost = run.exitCode !== 0 && Excerpt.isCut(run.output);
+  const failedLines = isLost && (await failureLines(linesOf(sessionFolder(context.runFolder, run.session))));
+  if (!failedLines) return { output: run.output };
+  return {
+    output: paragraphs([`Failed: these lines of the output say so.\n${failedLines}`, 'The output:', run.output]),
+    failedLines,
+  };
 }

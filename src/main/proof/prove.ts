@@ -110,7 +110,10 @@ class Proving {
     const again = alone.length && edits.paths.length ? alone : edits.hasJudges ? checks : [];
     const withEdits = await trials.run(whole, again, 'with-edits', { withheld });
     const together = trials.failed(withEdits);
-    if (alone.length && withEdits.length && together.length === 0) return { neededEdits: edits.paths };
+    if (alone.length && withEdits.length && together.length === 0) {
+      const sessions = { work: sessionsOf(runs), 'with-edits': sessionsOf(withEdits) };
+      return { neededEdits: edits.paths, proof: { ...blankProof('unchecked'), edits: 'needed', sessions } };
+    }
     // Their own tests say best what the work still lacks.
     const failed = edits.hasJudges && together.length ? together : alone;
     if (failed.length) {

@@ -86,7 +86,6 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         openItem: (item) => setOpening({ item }),
         openedItem: opening.item,
         openTurn: (session, aspect) => setDetails({ session, aspect }),
-        outputs: view.history.outputs,
         replay,
         isReadOnly: replay !== undefined,
         isFromElsewhere,

@@ -29,8 +29,6 @@ export interface RunContextValue {
   openedItem?: string;
   /** Shows all that is known of a turn. */
   openTurn?: (id: number, aspect: 'prompt' | 'result') => void;
-  /** What each check printed, by session, with what failed first. */
-  outputs?: ReadonlyMap<number, string>;
   /** Absent when the run is shown as it is now. */
   replay?: Replay;
   /** No control that acts on the run is shown: in any replay, and so always for a run from elsewhere. */

@@ -10,17 +10,13 @@ import { TestLine } from '../../proof/TestLine';
 import { useRunContext } from '../context';
 import { sessionLook } from '../itemLook';
 
-/** How the engine leads a long output that gave no result for each test. */
-const PICKED_LINES = /^Failed: .*\n([\s\S]+?)\n\nThe output:/;
-
 /** What failed, above a check's terminal, in which it may have scrolled far out of view. */
 export function Failures({ session }: { session: Session }): ReactNode {
-  const { state, outputs } = useRunContext();
-  const { id, status, trial, failed = [] } = session;
+  const { state } = useRunContext();
+  const { status, trial, failed = [], failedLines: lines } = session;
   if (status !== 'failed') return null;
   const excused = new Set(trial === 'before' ? [] : state.excused);
   const tests = failed.filter((test) => !excused.has(labelOf(test)));
-  const lines = failed.length === 0 && PICKED_LINES.exec(outputs?.get(id) ?? '')?.[1];
   if (tests.length === 0 && !lines) return null;
   const title = (
     <strong className="grow">{lines ? 'Where it failed' : `${countWords(tests.length, 'test')} failed`}</strong>
