@@ -1,4 +1,5 @@
 // Usage: npm run bench [-- NAME...]
+//        npm run bench -- proof [FOLDER_OF_CLONES] [--only PATTERN]
 import { cpus } from 'node:os';
 import { builder } from './builder';
 import { echo } from './echo';
@@ -8,6 +9,7 @@ import { gap } from './gap';
 import { type Benchmark, report } from './harness';
 import { pan } from './pan';
 import { plan } from './plan';
+import { proof } from './proof';
 import { replay } from './replay';
 import { scale } from './scale';
 import { schedule } from './schedule';
@@ -33,10 +35,16 @@ const BENCHMARKS: Record<string, Benchmark> = {
   replay,
 };
 
-const chosen = process.argv.slice(2);
+const args = process.argv.slice(2);
+// It is slow and needs toolchains, so it runs only by name. What follows that name is its own.
+const proofAt = args.indexOf('proof');
+if (proofAt >= 0) BENCHMARKS.proof = () => proof(args.slice(proofAt + 1));
+const chosen = proofAt < 0 ? args : args.slice(0, proofAt + 1);
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown !== undefined) {
-  console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  console.error(
+    `There is no benchmark "${unknown}". Choose from: ${[...new Set([...Object.keys(BENCHMARKS), 'proof'])].join(', ')}.`,
+  );
   process.exit(2);
 }
 
