@@ -61,6 +61,16 @@ test("the person's own JSON and coverage are kept", async () => {
   expect(check.watched).not.toContain('.go');
 });
 
+test('a module of the project that is reached by replace has run', async () => {
+  const world = project({
+    'go.mod': 'module shop\n\ngo 1.20\n\nrequire example.com/plus v0.0.0\nreplace example.com/plus => ./plus\n',
+    'plus/go.mod': 'module example.com/plus\n',
+    'plus/plus.go': 'package plus\nfunc One() int { return 1 }\n',
+    'a_test.go': 'package shop\nimport ("testing"; "example.com/plus")\nfunc TestA(t *testing.T) { plus.One() }\n',
+  });
+  expect((await runWatched(world, 'go test ./...')).ran).toContain('plus/plus.go');
+});
+
 test('a package that does not build is one failure, and a panic fails its test', async () => {
   const world = project({
     'a/a_test.go': 'package a\nimport "testing"\nfunc TestA(t *testing.T) { Missing() }\n',

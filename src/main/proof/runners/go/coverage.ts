@@ -3,7 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { answerOf } from '../shim/child';
 import type { GoFlags } from './flags';
 
-const LISTING = `{{if .Module}}{{if .Module.Main}}{{.Dir}}{{range .GoFiles}}\t{{.}}{{end}}{{range .CgoFiles}}\t{{.}}{{end}}{{end}}{{end}}`;
+/** A module that `replace` points at may be a folder of the project. It has no coverage, so being built in is all that is known. */
+const LISTING = `{{if .Module}}{{if or .Module.Main .Module.Replace}}{{.Dir}}{{range .GoFiles}}\t{{.}}{{end}}{{range .CgoFiles}}\t{{.}}{{end}}{{end}}{{end}}`;
 
 /** Of the files that were built into the tests, those that have no statements or of which one ran. */
 export function filesThatRan(
