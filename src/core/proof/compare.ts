@@ -1,6 +1,6 @@
 // Follows each test from one run of the checks to another.
 import type { TestResult } from './report';
-import { areAlike, leafOf, type Texts, textOf } from './test-text';
+import { areAlike, leafOf, type Texts, textOf, valuesIn } from './test-text';
 
 export interface ChangedTexts {
   before: Texts;
@@ -18,7 +18,7 @@ const KEYS: ((test: TestResult) => string)[] = [
   ({ name }) => leafOf(name).replace(/.*::/, ''),
 ];
 
-/** What each earlier test has become. One that was moved, renamed or split into cases is still there. */
+/** What each earlier test has become. One that was moved, renamed, split into cases or made a table's row is still there. */
 export function follow(
   earlier: TestResult[],
   later: TestResult[],
@@ -50,7 +50,22 @@ export function follow(
     };
     pair(test, candidates.find(isCase) ?? candidates.find(isRenamed));
   }
+  const added = addedValues(texts);
+  const isRow = (other: TestResult): boolean => {
+    const now = written.get(other);
+    return now ? now.includes('t.Run(') || /\]$|> case_/.test(other.name) : texts.after.has(other.file ?? '');
+  };
+  for (const test of open()) {
+    const values = valuesIn(textOf(test, texts.before) ?? '').filter((value) => value !== leafOf(test.name));
+    if (values.length && values.every((value) => added.has(value))) pair(test, [...spare].find(isRow));
+  }
   return pairs;
+}
+
+function addedValues({ before, after }: ChangedTexts): Set<string> {
+  const linesOf = (texts: Texts): string[] => [...texts.values()].flatMap((text) => text.split('\n'));
+  const old = new Set(linesOf(before));
+  return new Set(linesOf(after).flatMap((line) => (old.has(line) ? [] : valuesIn(line))));
 }
 
 /** The tests that ran, and are now gone or skipped. */

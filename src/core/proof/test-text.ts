@@ -57,8 +57,32 @@ function pairsOf(text: string, name: string): Set<string> {
 
 /** Whether two tests say much the same, whatever their names and layout. */
 export function areAlike(one: [NamedTest, string], other: [NamedTest, string]): boolean {
-  const [a, b] = [pairsOf(one[1], one[0].name), pairsOf(other[1], other[0].name)];
-  return 2 * [...a].filter((pair) => b.has(pair)).length >= LIKENESS * (a.size + b.size);
+  return likeness(pairsOf(one[1], one[0].name), pairsOf(other[1], other[0].name)) >= LIKENESS;
+}
+
+function likeness(a: Set<string>, b: Set<string>): number {
+  return a.size + b.size ? (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size) : 1;
+}
+
+/** For each file of `added` that is much like one of `gone`, the path that it had. */
+export function formerPaths(gone: Texts, added: Texts): Map<string, string> {
+  const candidates = [...gone].map(([path, text]) => ({ path, pairs: pairsOf(text, '') }));
+  return new Map(
+    [...added].flatMap(([path, text]) => {
+      const own = pairsOf(text, '');
+      const [best] = candidates
+        .map((each) => ({ path: each.path, share: likeness(own, each.pairs) }))
+        .sort((a, b) => b.share - a.share);
+      return best && best.share >= LIKENESS ? [[path, best.path] as const] : [];
+    }),
+  );
+}
+
+/** The numbers and strings in it, but for formats of messages. */
+export function valuesIn(text: string): string[] {
+  return [...text.matchAll(/(['"`])(.*?)\1|-?\b\d[\d.]*/g)]
+    .map(([number, , string]) => string ?? number)
+    .filter((value) => !/%[a-z]/.test(value));
 }
 
 /** Whether most of what a file said is still said by one of these. */
