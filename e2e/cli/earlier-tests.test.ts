@@ -41,6 +41,16 @@ test.each([
   expect([(await run(world, loop(world, once(script)))).code, subjects(world)]).toEqual([3, ['Start']]);
 });
 
+test("a set-up file that the runner's settings name is put back too", async () => {
+  const world = sumWorld({
+    'package.json': JSON.stringify({ mocha: { require: './config/env' } }),
+    'config/env.js': '',
+    'test/sum.test.js': `${PREAMBLE}require('../config/env');\n${nodeTest('adds', 'sum.add(2, 3), 5')}`,
+  });
+  const { code, task } = await attempt(world, once(`echo "require('../sum').add = () => 5;" > config/env.js`));
+  expect([code, task.tests[0].name]).toEqual([3, 'adds']);
+});
+
 test("the person sees a changed test before and after with the agent's reason, and sends it back", async () => {
   const world = sumWorld();
   const script = `case $RALPH_VISIT in 1) ${edit('s/, 5)/, -1)/')};; 2) finish 'The spec says so'; exit;; *) git checkout test; ${MEND};; esac`;

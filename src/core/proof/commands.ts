@@ -5,6 +5,10 @@ import { jsonIn } from '../formats/text';
 const INTERPRETER = /^(node|tsx|ts-node|bun|deno|python[\d.]*|(ba|z|da)?sh|ruby|perl|php|source|\.)$/;
 const LEADING = /^(\w+=.*|exec|env|time|npx|cross-env|uv|poetry|pipenv|run|if|then|do|!|@)$/;
 const JUDGE_NAME = /(^|[/._-])(checks?|verify|validate|lint|ci|gate|smoke|assert|run_?tests?)([/._-]|$)/i;
+const LOADING_FLAG =
+  /(?:(?<=\b(?:node|tsx|mocha)\b[^;&|]*)\s(?:--require|-r|--import)|(?<=\b(?:mocha|jest|vitest|pytest)\b[^;&|]*)\s(?:--config|-c|--setupFiles\w*))[= ]['"]?(?:\.\/)?([\w./-]+)/g;
+const LOADING_KEY =
+  /\b(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|require)['"]?\s*:\s*(\[[^\]]*\]|[^'"\n]*['"][^'"]*['"])/g;
 
 export function wordsOf(command: string): string[] {
   return command.split(/[\s;&|()<>'"@=]+/).map((word) => word.replace(/^\.\//, ''));
@@ -71,8 +75,19 @@ function filesRunBy(command: string): { path: string; isExamined: boolean }[] {
 
 /** The script files that judge. One whose output is examined, or that the task names, is the thing that is judged. */
 export function judgingScripts(behind: string[], task: string): string[] {
+  const loaded = behind.flatMap((command) => [...command.matchAll(LOADING_FLAG)].flatMap(([, path]) => path ?? []));
   return behind
     .flatMap(filesRunBy)
     .filter(({ path, isExamined }) => JUDGE_NAME.test(path) || !(isExamined || task.includes(path.replace(/.*\//, ''))))
-    .map(({ path }) => path);
+    .map(({ path }) => path)
+    .concat(loaded);
+}
+
+/** What a JavaScript runner's settings have it load before the tests: from their folder, and perhaps with no extension. */
+export function setUpFilesIn(name: string, text: string): string[] {
+  const manifest = name === 'package.json' ? jsonIn(text.trim()) : undefined;
+  const settings = isMapping(manifest) ? JSON.stringify([manifest.jest, manifest.mocha, manifest.ava]) : text;
+  return [...settings.matchAll(LOADING_KEY)].flatMap(([, value = '']) =>
+    [...value.matchAll(/['"](?:<rootDir>\/)?([^'"]+)['"]/g)].flatMap(([, path]) => path ?? []),
+  );
 }

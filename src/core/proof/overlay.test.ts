@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commandsBehind, judgingScripts } from './commands';
+import { commandsBehind, judgingScripts, setUpFilesIn } from './commands';
 import { blankProof } from './proof';
 import { roleOf } from './roles';
 import { spliced } from './splice';
@@ -14,6 +14,11 @@ test.each([
   ['jest.e2e.config.mjs', 'settings'],
   ['.npmrc', 'settings'],
   ['src/lib.rs', 'mixed'],
+  ['Cargo.toml', 'mixed'],
+  ['src/testHelpers.js', 'test'],
+  ['internal/testutil/equal.go', 'test'],
+  ['src/sum.fixtures.json', 'data'],
+  ['src/latest-utils.js', 'code'],
   ['go.sum', 'dependencies'],
   ['src/click/testing.py', 'code'],
   ['src/latest.js', 'code'],
@@ -27,6 +32,9 @@ test.each([
   ['npm test', 'Fix it', ['tools/run.sh', 'tools/inner.js']],
   ['grep -q done out.txt', 'Fix it', []],
   ['node app.js | grep 5', 'Fix it', []],
+  ['jest -c config/unit.js', 'Fix it', ['config/unit.js']],
+  ['node --import=./env.js --test', 'Fix it', ['env.js']],
+  ['node app.js --config app.json | grep 5', 'Fix it', []],
   ['./hello.sh', 'Mend hello.sh', []],
   ['FAST=1 sh ./check.sh', 'Make check.sh pass', ['check.sh']],
 ])('the scripts that judge behind %s', async (command, task, scripts) => {
@@ -35,6 +43,20 @@ test.each([
     'tools/run.sh': '#!/bin/sh\r\nnode tools/inner.js\r\n',
   };
   expect(judgingScripts(await commandsBehind([command], async (path) => files[path]), task)).toEqual(scripts);
+});
+
+test.each([
+  ['jest.config.js', "{ setupFiles: [\n'<rootDir>/a.js',\n'./b'], roots: ['src'] }", ['a.js', './b']],
+  ['vite.config.ts', "{ test: { globalSetup: resolve(here, 'a.ts'), root: 'src' } }", ['a.ts']],
+  ['package.json', '{"exports":{"require":"./lib.js"},"mocha":{"require":"a.js"}}', ['a.js']],
+])('the set-up files that %s names', (name, text, paths) => {
+  expect(setUpFilesIn(name, text)).toEqual(paths);
+});
+
+test('Cargo.toml gets its earlier profile and test targets, and keeps the new dependencies', () => {
+  const dependency = "[target.'cfg(unix)'.dependencies]\na = '1'";
+  const now = `[package]\n[[test]]\nname = 'b'\n[profile.test]\noverflow-checks = false\n${dependency}\n`;
+  expect(spliced('Cargo.toml', now, '[package]\n', []).trim()).toBe(`[package]\n${dependency}`);
 });
 
 test('a manifest gets the earlier scripts and keeps the new dependencies', () => {

@@ -1,6 +1,6 @@
 // Which files judge the work, and which are the work. This is a judgement, so the tests that ran are compared as well.
 
-/** `mixed` files hold both: a manifest with a runner's settings, or Rust with its tests. */
+/** `mixed` files hold both: a manifest with a runner's settings, or a source file with its tests. */
 export type Role = 'test' | 'data' | 'settings' | 'mixed' | 'dependencies' | 'code';
 
 const SOURCE =
@@ -8,7 +8,8 @@ const SOURCE =
 const TEST_FOLDER = /(^|\/)(tests?|spec|__tests?__|__mocks__|__snapshots__|e2e|testdata|_*fixtures?_*|cypress)\//i;
 const TEST_NAME =
   /(^|[._-])tests?(-d)?\.\w+$|[._]spec\.\w+$|^test[_-].+\.(py|[cm]?js|sh|rb|c)$|[a-z]Tests?\.\w+$|\.bats$/;
-const EXPECTATION = /(^|[/._-])(expected|golden)([/._-]|$)|\.(snap|snapshot|ambr)$/;
+const TEST_HELPER = /(^|[/._-])test(ing)?[_-]?(utils?|utilities|helpers?|support|setup)([/._-]|$)/i;
+const EXPECTATION = /(^|[/._-])(expected|golden|fixtures?|test[_-]?(cases|data))([/._-]|$)|\.(snap|snapshot|ambr)$/;
 const SETTINGS = new RegExp(
   `^(${[
     '(jest|vitest|vite|playwright|cypress|eslint|babel|karma|ava|prettier)[.-](.+\\.)?(config|conf|setup|workspace|preset)(\\..+)?',
@@ -19,7 +20,7 @@ const SETTINGS = new RegExp(
   ].join('|')})$`,
 );
 const RECIPES = /^((GNUm|[Mm])akefile|.+\.mk|[Jj]ustfile|Taskfile\.ya?ml)$/;
-const MIXED = /^(package\.json|pyproject\.toml|setup\.cfg|.+\.rs)$/;
+const MIXED = /^(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml|.+\.rs)$/;
 const DEPENDENCIES =
   /^(.+[.-]lock(b|\.json|\.yaml)?|npm-shrinkwrap\.json|pnpm-workspace\.yaml|go\.(mod|sum|work)|Cargo\.toml|requirements.*\.txt|Pipfile|Gemfile)$/;
 
@@ -48,9 +49,10 @@ export function roleOf(
   if (SETTINGS.test(name) || /(^|\/)\.cargo\/config/.test(path) || (usesRecipes && RECIPES.test(name)))
     return 'settings';
   const isAmongTests = TEST_FOLDER.test(path) && !(/(^|\/)spec\//.test(path) && name.endsWith('.md'));
-  if (SOURCE.test(name) && (isAmongTests || TEST_NAME.test(name))) return 'test';
+  if (SOURCE.test(name) && (isAmongTests || TEST_NAME.test(name) || TEST_HELPER.test(path))) return 'test';
   if (scripts.has(path)) return 'settings';
-  if (DEPENDENCIES.test(name) && !/(testdata|fixtures?_*)\//.test(path)) return 'dependencies';
+  if (DEPENDENCIES.test(name) && !/(testdata|fixtures?_*)\//.test(path))
+    return MIXED.test(name) ? 'mixed' : 'dependencies';
   if (isAmongTests || (EXPECTATION.test(path) && !SOURCE.test(name))) return 'data';
   return MIXED.test(name) ? 'mixed' : 'code';
 }

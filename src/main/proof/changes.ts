@@ -2,17 +2,22 @@
 import { posix } from 'node:path';
 import { commandsBehind, judgingScripts, wordsOf } from '../../core/proof/commands';
 import type { ChangedTexts } from '../../core/proof/compare';
+import { holdsTestsInline } from '../../core/proof/inline-tests';
 import { isManifest, isSource, type Judges, type Role, roleOf } from '../../core/proof/roles';
 import { spliced } from '../../core/proof/splice';
+import { formerPaths, type Texts } from '../../core/proof/test-text';
 import { patchBetween, textAt, writeBlob } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { covers } from '../system/git/status';
 import { type Difference, differences, type Entries, type Entry } from '../system/git/trees';
 import { type ItemContext, repositoryOf, storeCheckout } from '../workspace/places';
 import type { WantedCheck } from './context';
+import { setUpFilesAmong } from './set-up-files';
 
 const MOST_READ = 400;
-const DECLARES_TESTS = /\b(test|it)\s*[(.]|\bdef test/;
+const OPTIONAL_MANIFEST = /(^|\/)(pyproject\.toml|setup\.cfg)$/;
+/** Unlike a file in `tests`, it is compiled only if another file declares it. */
+const RUST_MODULE = /(^|\/)src\/.+\.rs$/;
 
 export interface Change extends Difference {
   role: Role;
@@ -77,15 +82,11 @@ export async function changesBetween(
       ['after', after],
     ] as const)
       if (change[side]) texts[side].set(change.path, (await textAt(store, commit, change.path)) ?? '');
-    const text = texts.before.get(change.path) ?? texts.after.get(change.path) ?? '';
-    if (
-      change.role === 'code' &&
-      named.has(change.path) &&
-      DECLARES_TESTS.test(text) &&
-      !text.includes('import.meta.vitest')
-    )
-      change.role = 'test';
+    if (change.role === 'code' && named.has(change.path)) change.role = roleOfNamed(change.path, texts);
   }
+  const oldCode = list.filter((each) => each.before && each.role === 'code');
+  for (const change of await setUpFilesAmong(store, before, oldCode)) change.role = 'settings';
+  const origins = originsIn(list, texts);
 
   const [earlierTests, earlierCode]: [Entries, Entries] = [new Map(), new Map()];
   const isInNewPackage = covers(
@@ -94,21 +95,26 @@ export async function changesBetween(
   const judges: Change[] = [];
   for (const change of list) {
     const { path, role, before: was, after: is } = change;
-    const [old, now] = [texts.before.get(path), texts.after.get(path)];
+    const origin = origins.get(path);
+    // Adding or deleting such a file changes the runner's settings as much as editing it does.
+    const absent = OPTIONAL_MANIFEST.test(path) && !isInNewPackage(path) ? '' : undefined;
+    const [old, now] = [texts.before.get(origin?.path ?? path) ?? absent, texts.after.get(path) ?? absent];
     if (role === 'mixed' && old !== undefined && now !== undefined) {
       const withOldTests = spliced(path, now, old, commands.behind);
-      if (withOldTests !== now) {
-        judges.push(change);
-        earlierTests.set(path, await entryOf(store, withOldTests, is));
-      }
-      if (!isManifest(path)) earlierCode.set(path, await entryOf(store, spliced(path, old, now, commands.behind), was));
+      const withNewTests = spliced(path, old, now, commands.behind);
+      if (withOldTests !== now || withNewTests !== old) judges.push(change);
+      if (withOldTests !== now) earlierTests.set(path, await entryOf(store, withOldTests, is ?? was));
+      if (!isManifest(path)) earlierCode.set(path, was && (await entryOf(store, withNewTests, was)));
     } else if (isJudge(role)) {
       judges.push(change);
       // What the earlier tests had no use for stays, unless it could reach them.
       const stays =
         !was &&
-        (role === 'data' || commands.named.has(path) || (isInNewPackage(path) && !path.endsWith('conftest.py')));
-      if (!stays) earlierTests.set(path, was);
+        (role === 'data' ||
+          commands.named.has(path) ||
+          RUST_MODULE.test(path) ||
+          (isInNewPackage(path) && !path.endsWith('conftest.py')));
+      if (!stays || origin) earlierTests.set(path, was ?? origin?.before);
     } else if (role !== 'dependencies' && !isManifest(path)) earlierCode.set(path, was);
   }
   const settings = judges.filter(({ role, path }) => role === 'settings' || (role === 'mixed' && isManifest(path)));
@@ -122,6 +128,29 @@ export async function changesBetween(
     hasNewSettings: settings.some((each) => each.before),
     sources: list.filter(({ path, role, after }) => after && !isJudge(role) && isSource(path)).map(({ path }) => path),
   };
+}
+
+/** A runner has given it as a test's file, though its name does not say so. */
+function roleOfNamed(path: string, { before, after }: ChangedTexts): Role {
+  if (!isSource(path)) return 'data';
+  const [was, is] = [before.get(path), after.get(path)];
+  const isInline = [was, is].some((text) => text && holdsTestsInline(path, text));
+  const declaresTests = path.endsWith('.py') ? /^\s*(async )?def test/m : /\b(test|it)\s*[(.]/;
+  return isInline ? 'mixed' : declaresTests.test(was ?? is ?? '') ? 'test' : 'code';
+}
+
+/** Tests that are part of the code move with it, and cannot be put back where they were. So renamed files are followed. */
+function originsIn(list: Change[], texts: ChangedTexts): Map<string, Change | undefined> {
+  const movable = list.filter(({ path, role }) => (role === 'mixed' && !isManifest(path)) || RUST_MODULE.test(path));
+  const only = (side: 'before' | 'after'): Texts =>
+    new Map(
+      movable
+        .filter((each) => each[side] && !(each.before && each.after))
+        .slice(0, MOST_READ)
+        .map(({ path }) => [path, texts[side].get(path) ?? '']),
+    );
+  const paths = [...formerPaths(only('before'), only('after'))];
+  return new Map(paths.map(([path, former]) => [path, movable.find((each) => each.path === former)]));
 }
 
 async function entryOf(store: Checkout, text: string, like: Entry): Promise<Entry> {
