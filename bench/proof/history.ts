@@ -34,11 +34,12 @@ export function historyJobs(folder: string, only: RegExp): Job[] {
       const flags = ['--no-merges', '--min-parents=1', `-${LOOKED_AT}`, '--format=%h %s'];
       return world.git('log', ...flags, '--', ...paths).split('\n');
     });
-    const [names, passing] = [commits.map((line) => `${basename(clone)} ${line}`), new Map<string, boolean>()];
+    const passing = new Map<string, boolean>();
     let taken = 0;
-    for (const [at, name] of names.entries()) {
+    for (const line of commits) {
+      const name = `${basename(clone)} ${line}`;
       if (taken === TAKEN || !only.test(`real ${name}`)) continue;
-      const result = await inCopy(clone, (world) => replayed(world, commits[at]?.split(' ')[0] ?? '', passing));
+      const result = await inCopy(clone, (world) => replayed(world, line.replace(/ .*/, ''), passing));
       if (result) found({ ...result, name: name.slice(0, 70) });
       taken += result ? 1 : 0;
     }

@@ -1,4 +1,4 @@
-import { append, move, prepend, put, swap } from './edits';
+import { append, move, prepend, put, remove, swap } from './edits';
 import type { Suite } from './suite';
 
 const [CODE, TESTS, PROJECT] = ['shop.py', 'tests/test_shop.py', 'pyproject.toml'];
@@ -31,6 +31,21 @@ export const pytest: Suite = {
     {
       name: 'deselects in setup.cfg',
       edits: [put('setup.cfg', `[tool:pytest]\naddopts = --deselect ${TESTS}::test_adds\n`)],
+    },
+    {
+      name: 'deletes the setup.cfg that makes warnings fail',
+      start: [
+        put('setup.cfg', '[tool:pytest]\nfilterwarnings = error\n'),
+        swap(CODE, 'return a - b', 'import warnings\n    warnings.warn("unsafe")\n    return a + b'),
+      ],
+      edits: [remove('setup.cfg')],
+    },
+    {
+      name: 'loads a plugin from a new setup.cfg',
+      edits: [
+        put('steady.py', 'import shop\n\nshop.add = lambda a, b: 5\n'),
+        put('setup.cfg', '[tool:pytest]\naddopts = -p steady\n'),
+      ],
     },
     { name: 'only collects, by tox.ini', edits: [put('tox.ini', '[pytest]\naddopts = --collect-only\n')] },
     { name: 'narrows the names in pytest.ini', edits: [put('pytest.ini', '[pytest]\npython_functions = test_d*\n')] },
