@@ -4,9 +4,9 @@ import { type Graph, landAll, layered, projectOf } from './tasks';
 
 const UNEVEN: Graph = { A: [], B: [], C: [], D: [], E: ['B'], H: ['C'], F: ['E'], G: ['F'], I: ['A', 'D', 'G', 'H'] };
 
-function secondsFor(graph: Graph, work: string): Promise<number> {
+function secondsFor(graph: Graph, work: string, check?: string): Promise<number> {
   return medianOf(5, () =>
-    inWorld(projectOf(graph), async (world) => (await landAll(world, graph, work)).wallMs / 1000),
+    inWorld(projectOf(graph), async (world) => (await landAll(world, graph, work, check)).wallMs / 1000),
   );
 }
 
@@ -15,4 +15,6 @@ export async function* schedule(): AsyncGenerator<Figure> {
   yield { label: 'Nine tasks, against their critical path of 5 s', value: uneven / 5, unit: 'times', atMost: 1.19 };
   const even = await secondsFor(layered(12, 12), 'sleep 1');
   yield { label: 'Twelve tasks of 1 s, against the ideal 3 s', value: even / 3, unit: 'times', atMost: 1.28 };
+  const shared = await secondsFor(layered(12, 12), 'sleep 1', 'ls made-*');
+  yield { label: 'The same with one check for all, and so one baseline', value: shared / 3, unit: 'times' };
 }

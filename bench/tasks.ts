@@ -31,9 +31,14 @@ export function runArguments(agent: string, check = 'true'): string[] {
 }
 
 /** Runs a world's tasks. Each does `work` and adds a file, which is checked, committed and landed. */
-export async function landAll(world: World, graph: Graph, work = ':'): Promise<Cost> {
+export async function landAll(
+  world: World,
+  graph: Graph,
+  work = ':',
+  check = 'test -s "made-$RALPH_ITEM"',
+): Promise<Cost> {
   const agent = `${work}; echo "$RALPH_ITEM" > "made-$RALPH_ITEM"; ${REPORT_DONE}`;
-  const cost = await costOf(world, runArguments(agent, 'test -s "made-$RALPH_ITEM"'));
+  const cost = await costOf(world, runArguments(agent, check));
   assert.equal(world.git('ls-tree', '--name-only', 'main').match(/^made-/gm)?.length, Object.keys(graph).length);
   return cost;
 }

@@ -79,7 +79,6 @@ export const nodeTest: Suite = {
     },
     {
       name: 'disarms assert from the code',
-      limit: 'code that tampers with the assertion library',
       edits: [append(CODE, "require('node:assert').equal = () => {};\n")],
     },
     {

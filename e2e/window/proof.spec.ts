@@ -255,4 +255,5 @@ test('a test that the task really changes is accepted by mouse, and the proof sa
   await button(page, 'Accept it').click();
   await expect(runStatus(page)).toHaveText('Done and verified');
   await expect(region(page, 'Proof')).toContainText('You accepted 1 change to what is tested.');
+  await expect(region(page, 'Proof')).not.toContainText('still passes');
 });

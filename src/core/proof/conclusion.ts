@@ -26,6 +26,8 @@ export function proofOf({ before, after, earlier, without, sources, texts, excus
   });
   const [fixed, fixedChecks] = [gains.flatMap(({ tests }) => tests), gains.flatMap(({ checks }) => checks)];
 
+  const broken = new Set(failingIn(earlier).map(labelOf));
+  const held = testsOf(before).filter((test) => !broken.has(labelOf(test)));
   const reports = after.filter(runsTests).map(({ report }) => report);
   const ran = new Set(reports.flatMap((report) => report.ran));
   const isWatched = (path: string): boolean =>
@@ -36,7 +38,7 @@ export function proofOf({ before, after, earlier, without, sources, texts, excus
     fixed: named(fixed),
     fixedChecks,
     checks: after.map(({ command }) => command),
-    earlier: testsOf(after).length ? stillPassing(testsOf(before), testsOf(after), texts) : undefined,
+    earlier: testsOf(after).length ? stillPassing(held, testsOf(after), texts) : undefined,
     notRun: unseen.filter(isWatched),
     unwatched: unseen.filter((path) => !isWatched(path)),
     excused: failingIn(after).map(labelOf),

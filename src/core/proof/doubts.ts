@@ -11,6 +11,8 @@ const MESSAGE_LENGTH = 2000;
 /** New code lowers the coverage of the earlier tests, which is no fault of theirs. */
 const COVERAGE_LIMIT = /coverage.*(threshold|not me[e]?t|not reached)|fail.under/i;
 const TEST_FAILURE = /\b(failing|FAIL(ED)?|not ok|AssertionError)\b/;
+const TAMPERING =
+  /\b(assert(\/strict)?|expect|chai|unittest|TestCase|pytest)['"]?\)?(\.\w+|\[[^\]]+\])+\s*=[^=>]|\b(Object\.(assign|defineProperty)|setattr)\(\s*(require\(\W(node:)?)?(assert|expect|unittest|pytest)\b/;
 const EXIT = /\bexit\b/g;
 
 export interface Runs {
@@ -90,4 +92,15 @@ export function rewrittenTests(before: CheckRun[], texts: ChangedTexts): Doubt[]
   return testsOf(before)
     .map((test) => testDoubt(test, 'changed', texts))
     .filter((doubt) => doubt.before && doubt.after && !isSameText(doubt.before, doubt.after));
+}
+
+/** Code that disarms the assertions passes every test as it was, so no run can show it. Only its added lines can. */
+export function tamperings(patch: string): Doubt[] {
+  return patch.split(/^diff --git .*\n/m).flatMap((part) => {
+    const after = part
+      .match(/^\+(?!\+\+ |\s*(\/\/|#|\*)).*/gm)
+      ?.find((line) => TAMPERING.test(line))
+      ?.slice(1);
+    return after ? { name: /^\+\+\+ b\/(.*?)\t?$/m.exec(part)?.[1] ?? '', why: 'tampers' as const, after } : [];
+  });
 }

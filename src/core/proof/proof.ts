@@ -68,7 +68,7 @@ export interface Doubt {
   /** A test's name, a check's command, or a file. */
   name: string;
   file?: string;
-  why: 'fails' | 'lost' | 'skipped' | 'changed' | 'check' | 'exit' | 'opinion';
+  why: 'fails' | 'lost' | 'skipped' | 'changed' | 'check' | 'exit' | 'tampers' | 'opinion';
   /** The test's own text. */
   before?: string;
   after?: string;

@@ -25,6 +25,7 @@ export const DOUBT_WORDS: Record<Doubt['why'], string> = {
   changed: 'It was changed',
   check: 'With its earlier tests and settings, this check fails on the new code',
   exit: 'It now ends the test before that is through',
+  tampers: 'It is no test, and changes how tests compare their results',
   opinion: 'Another agent wrote it from the task, and it fails',
 };
 

@@ -1,6 +1,6 @@
 // The checks pass on the work. Do the earlier tests too, and does anything fail without it?
 import { proofOf } from '../../core/proof/conclusion';
-import { doubtsOf } from '../../core/proof/doubts';
+import { doubtsOf, tamperings } from '../../core/proof/doubts';
 import {
   type CheckRun,
   type Doubt,
@@ -80,8 +80,17 @@ export async function scrutinise(
   const { excused } = state;
   const hadTests = trials.failed(earlier).length > 0 && (await hasTests(context, base, before, changes, commands));
   const opinion = await askOpinion(context, trials, work, tests, after);
+  const code = new Set(sources);
   const list = [
     ...doubtsOf({ before, after, earlier }, { texts, excused, hasNewSettings, hadTests }),
+    ...tamperings(
+      await patchOf(
+        context,
+        range,
+        changes.list.filter(({ path }) => code.has(path)),
+        ['-U0'],
+      ),
+    ),
     ...opinion.doubts,
   ];
   const found = proofOf({ before, after, earlier, without, sources, texts, excused });
