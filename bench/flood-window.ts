@@ -13,7 +13,7 @@ export async function* floodWindow(): AsyncGenerator<Figure> {
     inWindow(world, async ({ page, electron }) => {
       const pid = await electron.evaluate(() => process.pid);
       const peak = (): number => peakMiB(readFileSync(`/proc/${pid}/status`, 'utf8'));
-      await chooseCommandAgent(page, world.agent(`await_note go; ${FLOOD}; touch "$NOTES/printed"; finish`));
+      await chooseCommandAgent(page, world.agent(`await_note go; ${FLOOD}; touch "$NOTES/printed" made; finish`));
       await runTask(page);
       await screenOf(page).waitFor();
       const calm = peak();

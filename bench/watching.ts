@@ -45,7 +45,9 @@ addEventListener('click', ({ timeStamp }) =>
 
 function printer(world: World): string {
   world.write({ 'printer.cjs': PRINTER }, world.dir);
-  return world.agent(`touch "$NOTES/ready-$RALPH_ITEM"; await_note go; node "${world.dir}/printer.cjs"; finish`);
+  return world.agent(
+    `touch "$NOTES/ready-$RALPH_ITEM"; await_note go; node "${world.dir}/printer.cjs"; touch $RALPH_ITEM; finish`,
+  );
 }
 
 const notesOf = (world: World, kind: string): string[] =>

@@ -1,14 +1,12 @@
-// Needs go and rustfmt on the PATH.
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { unparsable } from '../../src/main/proof/syntax';
 import { makeWorld } from '../support/make-world';
+import { addToolchains } from '../support/toolchains';
 
 async function findingsIn(files: Record<string, string>) {
   const world = makeWorld(files);
-  const { PATH = '', RUSTUP_HOME = join(homedir(), '.rustup') } = process.env;
-  const found = await unparsable(world.project, Object.keys(files), { ...world.env, PATH, RUSTUP_HOME });
+  addToolchains(world, ['go', 'cargo']);
+  const found = await unparsable(world.project, Object.keys(files), world.env);
   expect(world.git('status', '--porcelain')).toBe('');
   return found.map(({ path, message }) => `${path}: ${message}`);
 }
