@@ -31,7 +31,7 @@ test.each([
     const url = `http://127.0.0.1:${server.address().port}`;
     Object.assign(world.env, { ANTHROPIC_BASE_URL: url, [variable]: 'dummy-key' });
     world.write({ '.codex/config.toml': codexSettings(url) }, world.env.HOME);
-    const agents = ['--agent', agent, '--agent-command', world.agent(`[ "$${variable}" ] && finish`)];
+    const agents = ['--agent', agent, '--agent-command', world.agent(`[ "$${variable}" ] && echo >> made && finish`)];
     const loop = async (...flags: string[]) => {
       sent.clear();
       const check = ['--verify-command', `test "$${variable}"`, '--max-iterations', '1'];
