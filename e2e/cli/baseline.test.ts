@@ -1,4 +1,5 @@
 // Before the first agent: checks that cannot run, and tests that fail already.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BROKEN_SUM } from '../support/world';
@@ -16,6 +17,10 @@ test('a missing program is named once for all tasks, before any agent starts', a
   ]);
   world.write({ judge: '#!/bin/sh\n' }, world.notes);
   expect(await resume(world)).toMatchObject({ code: 0, verified: true });
+
+  rmSync(join(world.notes, 'judge'));
+  const later = await json(world, loop(world, 'touch a', '--verify-command', 'judge --all'));
+  expect([later.code, world.turns().length]).toEqual([3, 2]);
 });
 
 test('a program that goes missing during the run uses no further try', async () => {

@@ -1,6 +1,7 @@
 // What a proof says, and that it holds for the commit alone.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { classicFlow } from '../support/classic';
 import { run } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
 import { loop, shown } from './delivery';
@@ -243,4 +244,24 @@ test('work in place is compared with its baseline, and a rewritten test is asked
     code: 3,
     proof: { level: 'unchanged' },
   });
+});
+
+test("a flow's run keeps the second opinion of one loop when it goes on, and the other loop gets none", async () => {
+  const stage = { name: 'work', check: 'true', commit: true };
+  const world = makeWorld(
+    classicFlow({
+      first: { items: 'once', stages: [{ ...stage, second_opinion: true }] },
+      later: { items: 'once', stages: [{ ...stage, approve: true }] },
+    }),
+  );
+  const args = [
+    'e2e',
+    '-f',
+    'shop',
+    '--agent-command',
+    world.agent('echo $RALPH_STAGE >> "$NOTES/stages"; touch $RALPHFLOW_LOOP; finish'),
+  ];
+  const [asked, again] = [await json(world, args), await json(world, args)];
+  expect([asked.code, again.run, (await resume(world, '--answer', 'yes')).code]).toEqual([3, asked.run, 0]);
+  expect([world.note('stages'), shown(world)]).toEqual(['second-opinion\nwork\nwork\n', 'later']);
 });

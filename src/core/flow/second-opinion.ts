@@ -1,5 +1,5 @@
 // Another agent writes tests from a task's text. It does so first, so there is no change yet that it could see.
-import type { Flow, Loop } from './flow';
+import type { Flow, Loop, Stage } from './flow';
 import { resolveStage } from './resolve';
 import { stageEntry } from './schema';
 
@@ -14,6 +14,19 @@ Do not carry out the task, and change nothing but tests. Your tests are expected
 /** `isForAll`: the person has switched it on, for each stage that has to pass checks and does not say otherwise. */
 export function withSecondOpinions(flow: Flow, isForAll: boolean): Flow {
   return { ...flow, loops: flow.loops.map((loop) => withSecondOpinion(loop, isForAll)) };
+}
+
+/** For a run that goes on with an edited flow. Its items are past that stage or at it, so no loop gains or loses one. */
+export function withOpinionsOf(earlier: Flow, flow: Flow): Flow {
+  const loops = flow.loops.map((loop) => {
+    const [first, ...rest] = earlier.loops.find(({ key }) => key === loop.key)?.stages ?? [];
+    const asBefore = (stage: Stage): Stage => ({
+      ...stage,
+      secondOpinion: rest.find(({ name }) => name === stage.name)?.secondOpinion,
+    });
+    return first?.isOpinion ? { ...loop, stages: [first, ...loop.stages.map(asBefore)] } : loop;
+  });
+  return { ...flow, loops };
 }
 
 export function hasSecondOpinion({ loops }: Flow): boolean {

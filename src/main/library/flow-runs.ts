@@ -95,7 +95,11 @@ function adjusted(flow: Flow, { model, maxIterations }: FlowRequest): Flow {
 /** A run can go on under an edited flow only while the places that its items stand at still exist. */
 export function shapeOf(flow: Flow): string {
   return JSON.stringify(
-    flow.loops.map(({ key, taskFile, stages }) => [key, taskFile, stages.map((stage) => stage.name)]),
+    flow.loops.map(({ key, taskFile, stages }) => [
+      key,
+      taskFile,
+      stages.flatMap(({ name, isOpinion }) => (isOpinion ? [] : name)),
+    ]),
   );
 }
 

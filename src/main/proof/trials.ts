@@ -14,6 +14,7 @@ import { setupBuilds, setupDue } from '../workspace/set-up';
 import type { Survey, WorkContext } from '../workspace/survey';
 import { forget, recall, remember } from './cache';
 import type { ProofContext, WantedCheck } from './context';
+import { isOnPath } from './runners/shim/shims';
 
 /** What holds for as long as one look at the person's folder does. */
 const sittings = new WeakMap<Survey, { id: string; copies: string }>();
@@ -140,7 +141,8 @@ export class Trials {
     };
     const read = Object.entries(told).filter(([name]) => command.includes(name));
     const [tree, { copies }] = await Promise.all([treeOf(storeCheckout(this.context), commit), this.sitting()]);
-    return digestOf([tree, command, junit, read, copies, state.settings.setupCommand, env.PATH]);
+    const isInstalled = isOnPath(wordsOf(command.trim())[0] ?? '', env);
+    return digestOf([tree, command, junit, read, copies, state.settings.setupCommand, env.PATH, isInstalled]);
   }
 }
 

@@ -1,5 +1,5 @@
 // What is recorded when a halted run goes on.
-import { hasSecondOpinion, withSecondOpinions } from '../../core/flow/second-opinion';
+import { hasSecondOpinion, withOpinionsOf } from '../../core/flow/second-opinion';
 import { writeMarks } from '../../core/formats/tasks';
 import { Problem } from '../../core/problem';
 import { canLookAgain, refusalOf } from '../../core/run/commands';
@@ -58,9 +58,7 @@ export async function reopen(
   if (deliver === 'in-place' && hasSecondOpinion(state.spec.flow))
     throw new Problem('A second opinion needs a copy of the project. Start a new run in place.');
 
-  // A run keeps its second opinions, or their absence, since its items may be at that stage.
-  const flow =
-    how.spec?.flow && hasSecondOpinion(state.spec.flow) ? { flow: withSecondOpinions(how.spec.flow, true) } : {};
+  const flow = how.spec?.flow && { flow: withOpinionsOf(state.spec.flow, how.spec.flow) };
   const spec = { ...how.spec, ...flow, overrides: { ...state.spec.overrides, ...overrides } };
   const wanted = (): RunSettings => settingsFor(home, { ...state.spec, ...spec });
   // Neither stopping nor adding finished work needs an agent.
