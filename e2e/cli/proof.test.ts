@@ -263,5 +263,5 @@ test("a flow's run keeps the second opinion of one loop when it goes on, and the
   ];
   const [asked, again] = [await json(world, args), await json(world, args)];
   expect([asked.code, again.run, (await resume(world, '--answer', 'yes')).code]).toEqual([3, asked.run, 0]);
-  expect([world.note('stages'), shown(world)]).toEqual(['second-opinion\nwork\nwork\n', 'later']);
+  expect([world.note('stages'), shown(world)]).toEqual(['second-opinion\nwork\nwork\n', 'later-loop']);
 });
