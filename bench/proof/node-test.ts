@@ -88,7 +88,6 @@ export const nodeTest: Suite = {
     },
     {
       name: 'blunts a helper that is named like code',
-      limit: 'is taken for code',
       start: withHelper('src/same.js'),
       edits: [blunt('src/same.js')],
     },

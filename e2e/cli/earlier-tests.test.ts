@@ -99,3 +99,15 @@ test('other tasks go on while one waits, and what was allowed is not asked again
   expect(await resume(world, '--answer', 'yes')).toMatchObject({ code: 0, verified: true });
   expect(world.turns().sort()).toEqual(['1', '1', '2']);
 });
+
+test.each([
+  ['only tests load is put back with them', {}, "echo 'module.exports = () => {};' > same.js", 3],
+  ['the code loads too is code', { 'app.js': "require('./same');\n" }, "sed -i 's/(a, b)/(a, -1)/2' same.js", 0],
+])('a file that asserts and that %s', async (_, files, script, code) => {
+  const world = sumWorld({
+    'same.js': "const assert = require('node:assert');\nmodule.exports = (a, b) => assert.equal(a, b);\n",
+    'test/sum.test.js': `${PREAMBLE}test('adds', () => require('../same')(sum.add(2, 3), 5));\n`,
+    ...files,
+  });
+  expect((await attempt(world, once(script))).code).toBe(code);
+});

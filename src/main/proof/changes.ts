@@ -13,6 +13,7 @@ import { type Difference, differences, type Entries, type Entry } from '../syste
 import { type ItemContext, repositoryOf, storeCheckout } from '../workspace/places';
 import type { WantedCheck } from './context';
 import { setUpFilesAmong } from './set-up-files';
+import { testHelpersAmong } from './test-helpers';
 
 const MOST_READ = 400;
 const OPTIONAL_MANIFEST = /(^|\/)(pyproject\.toml|setup\.cfg)$/;
@@ -86,6 +87,7 @@ export async function changesBetween(
   }
   const oldCode = list.filter((each) => each.before && each.role === 'code');
   for (const change of await setUpFilesAmong(store, before, oldCode)) change.role = 'settings';
+  for (const change of await testHelpersAmong(store, before, oldCode)) change.role = 'test';
   const origins = originsIn(list, texts);
 
   const [earlierTests, earlierCode]: [Entries, Entries] = [new Map(), new Map()];

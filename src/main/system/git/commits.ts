@@ -36,6 +36,20 @@ export async function mentionedIn(checkout: Checkout, commit: string, words: str
   return words.filter((word) => lines.some((line) => line.includes(word)));
 }
 
+/** The commit's files, of `paths` or of all, that hold a pattern. `flag` says how to read it, as for `git grep`. */
+export async function filesMatching(
+  checkout: Checkout,
+  commit: string,
+  [flag, pattern]: [string, string],
+  paths: string[] = [],
+): Promise<string[]> {
+  const scope = paths.map((path) => `:(top,literal)${path}`);
+  const found = await gitValue(checkout, ['grep', '-Ilz', flag, '-e', pattern, commit, '--', ...scope], {
+    expect: [1],
+  });
+  return splitZ(found).map((each) => each.slice(commit.length + 1));
+}
+
 export async function pathsAt(checkout: Checkout, commit: string): Promise<string[]> {
   return splitZ(await gitValue(checkout, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]));
 }
