@@ -7,7 +7,9 @@ export interface Turn {
   resultPath: string;
 }
 export type Move =
-  { tool: string; input: object; say?: string } | { say: string } | { status: number; retryAfter?: number };
+  | { tool: string; input: object; say?: string }
+  | { say: string }
+  | { status: number; retryAfter?: number; error?: object };
 
 const RESULT_PATH = /`([^`]+result\.json)`/;
 const textOf = (content) => (typeof content === 'string' ? content : JSON.stringify(content ?? ''));

@@ -17,7 +17,7 @@ env_key = "SCRIPTED_KEY"
 `;
 
 const codex: Cli = {
-  agent: 'codex:scripted-model',
+  agent: 'codex:gpt-5',
   connect(world, url) {
     world.write({ '.codex/config.toml': settings(url) }, world.env.HOME);
     world.env.SCRIPTED_KEY = 'dummy-key';
@@ -30,6 +30,7 @@ const codex: Cli = {
     shell(`apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+${content.trim()}\n*** End Patch\nEOF`),
   tools: { write: 2, bash: 1 },
   reportsCost: false,
+  noCredit: { status: 429, error: { type: 'insufficient_quota', message: 'You exceeded your current quota.' } },
   reportsReset: false,
   otherCommands: 'refused',
 };

@@ -7,6 +7,7 @@ import { adapterOf } from '../../../src/main/agents/registry';
 import { firstTurn, journalOf, run, runFolders } from '../../support/cli';
 import { type Move, startModel, type Turn } from '../../support/model';
 import { BROKEN_SUM, type World } from '../../support/world';
+import { connect } from '../connect';
 import { MEND_SUM, makeWorld } from '../fixtures';
 
 export interface Cli {
@@ -21,7 +22,12 @@ export interface Cli {
   write(path: string, content: string): Move;
   /** The tool counts for two `write`s of new files and one `shell`. */
   tools: object;
+  /** Whether its cost is its own figure, or comes from the table of prices. */
   reportsCost: boolean;
+  /** How its provider says that the money has run out. */
+  noCredit?: Move;
+  /** Its command line, if it is driven through the Agent Client Protocol. */
+  command?: string;
   /** It passes on the `Retry-After` of a 429. */
   reportsReset: boolean;
   /** What becomes of a command that is no check and writes outside the project, without `--allow-all`. */
@@ -30,6 +36,10 @@ export interface Cli {
 
 const HOUR = 3600;
 const ALARM = '429 rate limit exceeded; 401 Unauthorized';
+const NO_CREDIT = {
+  status: 400,
+  error: { type: 'invalid_request_error', message: 'Your credit balance is too low to access the Anthropic API.' },
+};
 const LOOP = ['loop', 'Fix add', '--max-iterations', '1', '--json'];
 const FLOW = {
   '.ralph-flow/mend/ralphflow.yaml': `name: mend
@@ -71,9 +81,11 @@ function filesIn(folder: string) {
 }
 
 export function testContract(cli: Cli) {
-  const agent = ['--agent', cli.agent];
+  const agent = ['--agent', cli.agent, ...(cli.command ? ['--agent-command', cli.command] : [])];
   const claimDone = (turn: Turn) => cli.write(turn.resultPath, '{"status":"done","summary":"Mended"}');
-  const readiness = async (world: World) => (await adapterOf(cli.agent).readiness(world.env)).status;
+  const expectReadiness = async (world: World, status: string) => {
+    if (!cli.command) expect((await adapterOf(cli.agent).readiness(world.env)).status).toBe(status);
+  };
 
   test('in a worktree, with default permissions, it edits, runs the checks, resumes, and is charged once', async () => {
     const { world, model } = await connected(
@@ -100,8 +112,8 @@ export function testContract(cli: Cli) {
     expect(JSON.stringify(model.requests.at(-1))).toContain('Perhaps the operator');
     for (const { usage } of turns) expect(usage).toMatchObject({ inputTokens: 4000, outputTokens: 200 });
     const [first, second] = turns.map((turn) => turn.usage.costUsd);
-    if (cli.reportsCost) expect(second / first).toBeCloseTo(1);
-    else expect([first, second, output]).toEqual([undefined, undefined, expect.not.stringContaining('$0')]);
+    expect(second / first).toBeCloseTo(1);
+    expect(output.includes('(estimate)')).toBe(!cli.reportsCost);
     expect(turns[0].tools).toEqual(cli.tools);
 
     const story = storyOf(world);
@@ -112,8 +124,9 @@ export function testContract(cli: Cli) {
 
   test('at a limit, the next agent takes over at once, and no try is used', async () => {
     const { world, model } = await connected(cli, () => [{ status: 429, retryAfter: HOUR }]);
-    const fallback = ['--agent', `${cli.agent},command`, '--agent-command', world.agent(`${MEND_SUM}; finish`)];
-    const { code, output } = await run(world, [...LOOP, ...fallback]);
+    const commandAgents = { next: world.agent(`${MEND_SUM}; finish`) };
+    await connect(world).projects.configure({ project: world.project, settings: { commandAgents } });
+    const { code, output } = await run(world, [...LOOP, ...agent, '--agent', `${cli.agent},command/next`]);
     expect(code, output).toBe(0);
     const [{ failure, at }, ...rest] = turnsOf(world);
     expect([failure.kind, rest.length]).toEqual(['limited', 1]);
@@ -123,15 +136,36 @@ export function testContract(cli: Cli) {
 
   test('with a refused key, or none, the person is asked at once', async () => {
     const { world, model } = await connected(cli, () => [{ status: 401 }]);
-    expect(await readiness(world)).toBe('ready');
+    await expectReadiness(world, 'ready');
     expect((await run(world, [...LOOP, ...agent])).code).toBe(3);
     expect(model.requests.length).toBeLessThan(5);
 
     cli.signOut(world);
-    expect(await readiness(world)).toBe('signed-out');
+    await expectReadiness(world, 'signed-out');
     const { code, output } = await run(world, ['resume', '--answer', 'Try again']);
     expect(code, output).toBe(3);
     expect(turnsOf(world).map((turn) => turn.failure.kind)).toEqual(['signed-out', 'signed-out']);
+  });
+
+  test('with no credit, the person is asked at once, and nothing is waited for', async () => {
+    const { world, model } = await connected(cli, () => [cli.noCredit ?? NO_CREDIT]);
+    const { code, stdout } = await run(world, [...LOOP, ...agent]);
+    expect([code, turnsOf(world).map((turn) => turn.failure.kind)], stdout).toEqual([3, ['unpaid']]);
+    expect(JSON.parse(stdout).tasks[0].question).toContain('no credit left');
+    expect(model.requests.length).toBeLessThan(3);
+  });
+
+  test("the prompt arrives as written, and the project's own tools run with any arguments", async () => {
+    const task = 'Fix add for a@sum.js: see @sum.js,@test and "@types/node" !{touch no} @{sum.js}';
+    const { world, model } = await connected(
+      cli,
+      (turn) => [cli.shell('node --test --test-name-pattern=mends mend.js'), claimDone(turn)],
+      { 'mend.js': "require('fs').writeFileSync('sum.js', 'exports.add = (a, b) => a + b;');\n" },
+    );
+    const { code, output } = await run(world, ['loop', task, '--max-iterations', '1', ...agent]);
+    expect(code, output).toBe(0);
+    expect(JSON.stringify(model.requests[0].messages)).toContain(JSON.stringify(task).slice(1, -1));
+    expect(JSON.stringify(model.requests[0].messages)).not.toContain('referenced files');
   });
 
   test(`another command is ${cli.otherCommands} by default, and runs with --allow-all`, async () => {
@@ -156,10 +190,17 @@ export function testContract(cli: Cli) {
     expect(readFileSync(ran, 'utf8')).toBe(cli.otherCommands === 'refused' ? '1,2' : '1,21,2');
   });
 
-  test.runIf(cli.reportsCost)('a turn is ended at its budget', async () => {
-    const { world, model } = await connected(cli, () => Array.from({ length: 60 }, (_, at) => cli.shell(`echo ${at}`)));
-    expect((await run(world, [...LOOP, ...agent, '--allow-all', '--budget', '0.01'])).code).toBe(1);
-    expect(turnsOf(world)).toMatchObject([{ failure: { kind: 'over-budget' } }]);
-    expect(model.requests.length).toBeLessThan(60);
+  test("a run's budget is overshot by one request at most, and the cost rises as they are made", async () => {
+    const { world, model } = await connected(cli, () =>
+      Array.from({ length: 60 }, (_, at) => cli.shell(`sleep 0.2; echo ${at}`)),
+    );
+    const { code, stdout } = await run(world, [...LOOP, ...agent, '--allow-all', '--run-budget', '0.012']);
+    expect(code, stdout).toBe(1);
+    const [{ failure, usage }, ...others] = turnsOf(world);
+    expect([failure.kind, others, usage.inputTokens]).toEqual(['over-budget', [], 1000 * model.requests.length]);
+    const each = usage.costUsd / model.requests.length;
+    expect(model.requests.length).toBe(Math.ceil(0.012 / each));
+    const costs = journalOf(world).flatMap((event) => (event.type === 'turn-metered' ? event.usage.costUsd : []));
+    expect(costs[0]).toBeCloseTo(each, 6);
   });
 }

@@ -3,32 +3,9 @@ import { expect, test } from 'vitest';
 import { classicFlow } from '../../support/classic';
 import { run } from '../../support/cli';
 import { atTerminal } from '../terminal';
-import { type Cli, connected, storyOf, testContract } from './contract';
+import { gemini } from './clis';
+import { connected, storyOf, testContract } from './contract';
 import { testOwnInterface } from './own-interface';
-
-const SETTINGS = {
-  security: { auth: { selectedType: 'gemini-api-key' } },
-  privacy: { usageStatisticsEnabled: false },
-  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-};
-
-const gemini: Cli = {
-  agent: 'gemini:gemini-2.5-pro',
-  connect(world, url) {
-    Object.assign(world.env, { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'dummy-key' });
-    world.write({ '.gemini/settings.json': JSON.stringify(SETTINGS) }, world.env.HOME);
-  },
-  signOut(world) {
-    delete world.env.GEMINI_API_KEY;
-    world.write({ '.gemini/settings.json': JSON.stringify({ ...SETTINGS, security: {} }) }, world.env.HOME);
-  },
-  shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
-  write: (file_path, content) => ({ tool: 'write_file', input: { file_path, content } }),
-  tools: { write: 2, bash: 1 },
-  reportsCost: false,
-  reportsReset: false,
-  otherCommands: 'asked',
-};
 
 testContract(gemini);
 testOwnInterface(gemini, { guarded: gemini.shell, permission: 'Allow once', isMute: true });

@@ -1,28 +1,18 @@
-import { type Cli, testContract } from './contract';
+import { expect, test } from 'vitest';
+import { run } from '../../support/cli';
+import { opencode } from './clis';
+import { connected, testContract } from './contract';
 import { testOwnInterface } from './own-interface';
-
-const opencode: Cli = {
-  agent: 'opencode/anthropic/claude-sonnet-4-5',
-  connect(world, url) {
-    const provider = { anthropic: { options: { baseURL: `${url}/v1` } } };
-    Object.assign(world.env, {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({ enabled_providers: ['anthropic'], share: 'disabled', provider }),
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-      // In a new home folder it fetches a package.
-      npm_config_offline: 'true',
-    });
-  },
-  signOut(world) {
-    delete world.env.ANTHROPIC_API_KEY;
-  },
-  shell: (command) => ({ tool: 'bash', input: { command, description: 'Run a command' } }),
-  write: (filePath, content) => ({ tool: 'write', input: { filePath, content } }),
-  tools: { write: 2, bash: 1 },
-  reportsCost: true,
-  reportsReset: true,
-  otherCommands: 'asked',
-};
 
 testContract(opencode);
 testOwnInterface(opencode, { guarded: opencode.shell, permission: 'Permission required' });
+
+test('allowing one address allows no other', async () => {
+  const fetching = (path) => ({ tool: 'webfetch', input: { url: `${model.url}/${path}`, format: 'text' } });
+  const { world, model } = await connected(opencode, ({ prompt }) =>
+    prompt.includes('Allowed now') ? [fetching('health'), fetching('other')] : [fetching('health')],
+  );
+  const questionAfter = async (...args) => JSON.parse((await run(world, [...args, '--json'])).stdout).tasks[0].question;
+  expect(await questionAfter('loop', 'Look it up', '--agent', opencode.agent)).toMatch(/use webfetch: \S+health$/);
+  expect(await questionAfter('resume', '--answer', 'yes')).toMatch(/use webfetch: \S+other$/);
+});

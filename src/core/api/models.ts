@@ -43,12 +43,16 @@ export const projectSettingsSchema = z.object({
   agentCommand: command.default(''),
   /** The command line of each `command/NAME`. */
   commandAgents: z.record(z.string().regex(COMMAND_AGENT_NAME), command).default({}),
+  /** And of each `acp/NAME`. */
+  acpAgents: z.record(z.string().regex(COMMAND_AGENT_NAME), command).default({}),
   /** Absent until the person has chosen. */
   turnBudgetUsd: dollars.optional(),
   runBudgetUsd: dollars.default(20),
   /** Absent until the person has chosen. */
   billing: z.enum(BILLINGS).optional(),
   allowAll: z.boolean().default(false),
+  /** What an agent may run with any arguments. Absent means "as detected". */
+  tools: z.array(z.string().trim().min(1).max(1000)).max(200).optional(),
   idleTimeoutMs: durationMs.default(10 * 60_000),
   timeoutMs: durationMs.default(60 * 60_000),
   /** Where a new run's work goes. */
@@ -85,6 +89,7 @@ export interface Project extends ProjectRef {
   /** What a run would use: the detected checks with the settings applied. */
   checks: Check[];
   offeredChecks: OfferedCheck[];
+  detectedTools: string[];
   branch?: string;
   /** What the person should know before a run, such as that nothing can be committed. */
   notices: string[];

@@ -240,7 +240,7 @@ function turnLine(
   item: Item,
   state: RunState,
 ): Line | undefined {
-  if (failure?.kind === 'limited' || failure?.kind === 'signed-out' || failure?.kind === 'missing') {
+  if (failure && ['limited', 'signed-out', 'unpaid', 'missing'].includes(failure.kind)) {
     // With no agent left, the question that follows says it all.
     const next = nextAgent(state, item, at);
     const plan =

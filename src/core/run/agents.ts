@@ -1,20 +1,21 @@
 import type { RunSettings } from './events';
 
-/** What the run and the window know of each kind of agent. A budget can only hold for one that reports its cost. */
+/** What the run and the window know of each kind of agent. A budget can only hold for one whose requests are metered. */
 export const AGENT_KINDS = {
-  claude: { title: 'Claude Code', cost: 'reported' },
-  opencode: { title: 'OpenCode', cost: 'reported' },
-  codex: { title: 'Codex', cost: 'unknown' },
-  gemini: { title: 'Gemini CLI', cost: 'unknown' },
-  pi: { title: 'Pi', cost: 'reported' },
-  ccs: { title: 'CCS', cost: 'reported' },
+  claude: { title: 'Claude Code', cost: 'metered' },
+  opencode: { title: 'OpenCode', cost: 'metered' },
+  codex: { title: 'Codex', cost: 'metered' },
+  gemini: { title: 'Gemini CLI', cost: 'metered' },
+  pi: { title: 'Pi', cost: 'metered' },
+  ccs: { title: 'CCS', cost: 'metered' },
+  acp: { title: 'The ACP agent', cost: 'varies' },
   command: { title: 'The command agent', cost: 'unknown' },
   scripted: { title: 'The scripted agent', cost: 'free' },
 } as const;
 
 export type AgentKind = keyof typeof AGENT_KINDS;
 
-/** A link of a chain, written `KIND[/PROFILE][:MODEL]`: `claude:opus`, `ccs/work`, `command/aider`. */
+/** A link of a chain, written `KIND[/PROFILE][:MODEL]`: `claude:opus`, `ccs/work`, `command/aider`, `acp/goose`. */
 export interface AgentName {
   /** Undefined if there is no such kind. */
   kind?: AgentKind;
@@ -38,25 +39,38 @@ export function writeAgent({ kind, profile, model }: AgentName): string {
   return `${kind}${profile ? `/${profile}` : ''}${model ? `:${model}` : ''}`;
 }
 
+/** It is started by a command line that the person has given. */
+export function hasCommandLine({ kind }: AgentName): boolean {
+  return kind === 'command' || kind === 'acp';
+}
+
 export function commandLineOf(
-  { agentCommand = '', commandAgents }: Pick<RunSettings, 'agentCommand' | 'commandAgents'>,
-  name: string | undefined,
+  {
+    agentCommand = '',
+    commandAgents,
+    acpAgents = {},
+  }: Pick<RunSettings, 'agentCommand' | 'commandAgents' | 'acpAgents'>,
+  { kind, profile }: AgentName,
 ): string {
-  return name === undefined ? agentCommand : (new Map(Object.entries(commandAgents)).get(name) ?? '');
+  const named = new Map(Object.entries(kind === 'acp' ? acpAgents : commandAgents));
+  return profile === undefined ? agentCommand : (named.get(profile) ?? '');
 }
 
 export function agentTitle(agent: string): string {
-  const { kind, profile, model } = parseAgent(agent);
+  const name = parseAgent(agent);
+  const { kind, profile, model } = name;
   if (!kind) return agent;
-  const detail = [kind !== 'command' && profile, model].filter(Boolean).join(', ');
-  return ((kind === 'command' && profile) || AGENT_KINDS[kind].title) + (detail && ` (${detail})`);
+  const isNamed = hasCommandLine(name);
+  const detail = [!isNamed && profile, model].filter(Boolean).join(', ');
+  return ((isNamed && profile) || AGENT_KINDS[kind].title) + (detail && ` (${detail})`);
 }
 
-export function costOf(agent: string): 'reported' | 'unknown' | 'free' {
+export function costOf(agent: string): (typeof AGENT_KINDS)[AgentKind]['cost'] {
   return AGENT_KINDS[parseAgent(agent).kind ?? 'command'].cost;
 }
 
-export function canResume(agent: string): boolean {
-  const { kind } = parseAgent(agent);
-  return kind !== undefined && kind !== 'command' && kind !== 'scripted';
+/** It has an interface of its own, in which its conversation can go on. */
+export function canBeTakenOver(agent: string): boolean {
+  const name = parseAgent(agent);
+  return name.kind !== undefined && name.kind !== 'scripted' && !hasCommandLine(name);
 }

@@ -2,7 +2,7 @@
 import { stageOf } from '../flow/flow';
 import { hasRun } from '../proof/runs';
 import { withEditedDocument } from './documents';
-import type { Outcome, RunEvent, Step } from './events';
+import type { Outcome, RunEvent, Step, Usage } from './events';
 import { listItems } from './items';
 import { interrupt } from './resume';
 import { withRuling } from './ruling';
@@ -97,6 +97,8 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return startStep(state, itemOf(state, event.item), event.step, event.at);
     case 'turn-attended':
       return withSession(state, event.item, { interactive: true, wait: event.wait });
+    case 'turn-metered':
+      return charged(state, itemOf(state, event.item), event.usage);
     case 'turn-charged':
       return withSession(state, event.item, { costSoFarUsd: event.costUsd });
     case 'loop-completed':
@@ -129,6 +131,7 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     trackers: {},
     outages: {},
     granted: [],
+    refused: [],
     tolerated: [],
     excused: [],
     spentUsd: 0,
@@ -147,6 +150,12 @@ function withSession(state: RunState, key: string, news: Partial<Session>): RunS
   const session = sessionOf(state, itemOf(state, key));
   if (!session) throw new Error('There is news of a session that had not started');
   return { ...state, sessions: state.sessions.with(session.id - 1, { ...session, ...news }) };
+}
+
+/** The run's spend includes what each running turn has used so far. */
+function charged(state: RunState, item: Item, usage: Usage): RunState {
+  const spentUsd = state.spentUsd + (usage.costUsd ?? 0) - (sessionOf(state, item)?.usage?.costUsd ?? 0);
+  return withSession({ ...state, spentUsd }, item.key, { usage });
 }
 
 function startStep(state: RunState, before: Item, step: Step, at: number): RunState {
@@ -197,13 +206,13 @@ function openSession(
 function endStep(before: RunState, item: Item, outcome: Outcome, at: number): RunState {
   const { step } = item;
   if (!step) throw new Error(`"${outcome.type}" ends a step that had not started`);
-  const state = sessionIdOf(step) ? withSession(before, item.key, { endedAt: at, ...endingOf(outcome) }) : before;
-  const spentUsd = state.spentUsd + (('usage' in outcome && outcome.usage?.costUsd) || 0);
+  const paid = 'usage' in outcome && outcome.usage ? charged(before, item, outcome.usage) : before;
+  const state = sessionIdOf(step) ? withSession(paid, item.key, { endedAt: at, ...endingOf(outcome) }) : paid;
   const isUnshelved = outcome.type === 'step-blocked' && step.kind === 'shelve';
   const warnings = isUnshelved ? [...state.warnings, outcome.message] : state.warnings;
   const baseline = outcome.type === 'baseline-found' ? outcome.baseline : state.baseline;
   const outer: Step | undefined = 'isWithin' in step ? { kind: 'prove' } : undefined;
-  return withItem({ ...state, spentUsd, warnings, baseline }, { ...withFindings(item, step, outcome), step: outer });
+  return withItem({ ...state, warnings, baseline }, { ...withFindings(item, step, outcome), step: outer });
 }
 
 function withFindings(before: Item, step: Step, outcome: Outcome): Item {
@@ -229,9 +238,9 @@ function withFindings(before: Item, step: Step, outcome: Outcome): Item {
 function endingOf(outcome: Outcome): Partial<Session> {
   switch (outcome.type) {
     case 'turn-ended': {
-      const { result, failure, usage, tools, conversation, work } = outcome;
+      const { result, failure, tools, conversation, work } = outcome;
       const status = result && result.status !== 'fail' ? 'passed' : 'failed';
-      return { status, result, failure, usage, tools, conversation, after: work?.files };
+      return { status, result, failure, tools, conversation, after: work?.files };
     }
     case 'check-ended':
       return {
@@ -245,7 +254,6 @@ function endingOf(outcome: Outcome): Partial<Session> {
     case 'step-interrupted':
       return {
         status: 'interrupted',
-        usage: outcome.usage,
         conversation: outcome.conversation,
         after: outcome.work?.files,
       };

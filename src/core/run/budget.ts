@@ -1,7 +1,7 @@
 // The run's budget is shared: each turn is lent a part of what is left, so that agents working at once cannot overdraw it.
 import { agentTitle, costOf } from './agents';
 import { chainsOf } from './chain';
-import { isActive, isSettled, type RunState } from './state';
+import { isActive, isSettled, type RunState, sessionOf } from './state';
 
 /** Less than this buys nothing. */
 const CENT = 0.01;
@@ -22,8 +22,10 @@ export function allowanceOf(state: RunState): number | undefined {
   const { runBudgetUsd, turnBudgetUsd } = state.settings;
   let free = runBudgetUsd - state.spentUsd;
   let [lent, claimants] = [0, 0];
-  for (const { step, status, phase } of state.items) {
-    if (step?.kind === 'turn') lent += step.budgetUsd ?? 0;
+  for (const item of state.items) {
+    const { step, status, phase } = item;
+    if (step?.kind === 'turn')
+      lent += Math.max(0, (step.budgetUsd ?? 0) - (sessionOf(state, item)?.usage?.costUsd ?? 0));
     else if (status === 'running' && phase === 'turn') claimants += 1;
   }
   free -= lent;
@@ -37,8 +39,14 @@ export function budgetNotice({ spec, settings }: Pick<RunState, 'spec' | 'settin
 }
 
 export function unmeteredNotice(agents: string[]): string | undefined {
-  const titles = [...new Set(agents.filter((agent) => costOf(agent) === 'unknown').map(agentTitle))];
-  if (titles.length === 0) return undefined;
-  const [verb, pronoun] = titles.length > 1 ? ['report', 'them'] : ['reports', 'it'];
-  return `${titles.join(' and ')} ${verb} no cost, so the budget cannot be enforced for ${pronoun}.`;
+  const titlesOf = (cost: string): string[] => [
+    ...new Set(agents.filter((each) => costOf(each) === cost).map(agentTitle)),
+  ];
+  const [silent, varying] = [titlesOf('unknown'), titlesOf('varies')];
+  const [verb, pronoun] = silent.length > 1 ? ['report', 'them'] : ['reports', 'it'];
+  const notices = [
+    silent.length && `${silent.join(' and ')} ${verb} no cost, so the budget cannot be enforced for ${pronoun}.`,
+    ...varying.map((title) => `${title} is held to the budget only as far as it reports its cost.`),
+  ];
+  return notices.filter(Boolean).join(' ') || undefined;
 }

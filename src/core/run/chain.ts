@@ -1,6 +1,7 @@
 import { type Flow, loopOf, stageOf } from '../flow/flow';
 import { parseAgent } from './agents';
 import type { RunSettings } from './events';
+import { NOTE_WAITING } from './hearing';
 import { type Item, lastTurnOf, type RunState } from './state';
 
 export function chainOf({ roles, agents }: Pick<RunSettings, 'roles' | 'agents'>, role: string | undefined): string[] {
@@ -56,13 +57,14 @@ export function delayOf(
 }
 
 /**
- * The conversation that this turn goes on with: one that the person has handed back, or the last visit's if the stage
- * wants that. After a failed attempt it starts afresh.
+ * The conversation that this turn goes on with: one that the person has handed back or been asked about, or the last
+ * visit's if the stage wants that. After a failed attempt it starts afresh.
  */
 export function conversationFor(state: RunState, item: Item, agent: string): string | undefined {
   const { resume } = stageOf(state.spec.flow, item);
   const last = lastTurnOf(state, item);
-  const goesOn = last?.isTakeover || (resume && item.attempts === 0 && last?.stage === item.stage);
+  const isWanted = resume || last?.failure?.kind === 'denied' || item.evidence?.reason === NOTE_WAITING;
+  const goesOn = last?.isTakeover || (isWanted && item.attempts === 0 && last?.stage === item.stage);
   if (!goesOn || (last?.id ?? 0) < (state.firstSession ?? 0)) return undefined;
   // Agents file their conversations by folder.
   return last?.label === agent && last.slot === item.slot ? last.conversation : undefined;

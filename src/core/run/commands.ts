@@ -1,6 +1,7 @@
 import { labelOf } from '../proof/proof';
-import { agentTitle, canResume } from './agents';
+import { agentTitle, canBeTakenOver } from './agents';
 import type { Command } from './events';
+import { isPastHearing } from './hearing';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
@@ -32,12 +33,14 @@ export function refusalOf(state: RunState, command: Command): string | undefined
     case 'looked-again':
       return canLookAgain(item.question) ? undefined : ANSWERED;
     case 'noted':
-      return isSettled(item) ? 'That task is finished already.' : undefined;
+      return isSettled(item) || isPastHearing(item) ? 'That task is finished already.' : undefined;
     case 'taken-over': {
       const session = sessionOf(state, item);
       if (session?.kind !== 'turn' || session.interactive || item.isWanted || state.status !== 'running')
         return 'No agent is working on that by itself just now.';
-      return canResume(session.label) ? undefined : `${agentTitle(session.label)} has no conversation to take over.`;
+      return canBeTakenOver(session.label)
+        ? undefined
+        : `${agentTitle(session.label)} has no conversation to take over.`;
     }
     case 'item-retried':
       return item.status === 'failed' || item.status === 'skipped'

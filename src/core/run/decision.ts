@@ -31,7 +31,7 @@ export function startTurn(state: RunState, item: Item, now: number): Decision {
   if (next && next.from > now) return { kind: 'wait', until: next.from };
   if (next) {
     const { agent } = next;
-    const isMetered = costOf(agent) === 'reported';
+    const isMetered = costOf(agent) === 'metered' || costOf(agent) === 'varies';
     const budgetUsd = isMetered ? allowanceOf(state) : undefined;
     if (isMetered && budgetUsd === undefined) return { kind: 'wait' };
     const resume = conversationFor(state, item, agent);

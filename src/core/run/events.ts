@@ -47,9 +47,10 @@ export interface RunSettings {
   /** The fallback chain of every stage whose role has none of its own. */
   agents: string[];
   roles: Record<string, string[]>;
-  /** The command line of the agent called `command`, and of each `command/NAME`. */
+  /** The command line of the agent called `command` or `acp`, and of each `command/NAME` and `acp/NAME`. */
   agentCommand?: string;
   commandAgents: Record<string, string>;
+  acpAgents?: Record<string, string>;
   turnBudgetUsd: number;
   runBudgetUsd: number;
   /** What pays where an agent has both a subscription and a key, as found at the start of the sitting. */
@@ -69,7 +70,8 @@ export interface RunSettings {
   backoffMultiplier: number;
   maxBackoffMs: number;
   context: string;
-  /** What an agent may run without asking, besides the checks. */
+  /** What an agent may run without asking, besides the checks: the project's tools, and what this kind of run needs. */
+  tools?: string[];
   allowedCommands: string[];
   /** How the run begins. From then on the run's state says where its work goes. */
   deliver: Deliver;
@@ -159,7 +161,7 @@ export interface TrackerState {
 
 /** A turn that gave no result to judge. */
 export type TurnFailure =
-  | { kind: 'no-result' | 'crash' | 'timeout' | 'over-budget' | 'signed-out' | 'missing'; message: string }
+  | { kind: 'no-result' | 'crash' | 'timeout' | 'over-budget' | 'signed-out' | 'unpaid' | 'missing'; message: string }
   | { kind: 'limited'; message: string; resetsAt?: number }
   | { kind: 'denied'; message: string; permissions: string[] };
 
@@ -174,6 +176,10 @@ export interface Usage {
   costUsd?: number;
   inputTokens: number;
   outputTokens: number;
+  /** The cost comes from a table of prices, not from the agent. */
+  isEstimate?: boolean;
+  /** Some of the tokens had no price. */
+  isPartial?: boolean;
 }
 
 /** Under version 1: a change to one file that made the checks easier to pass. */
@@ -341,7 +347,9 @@ export type Fact =
   | { type: 'step-started'; item: string; step: Step }
   /** The item's turn is interactive, and is now waiting for the person or not. */
   | { type: 'turn-attended'; item: string; wait?: Wait }
-  /** What the item's turn has cost so far. */
+  /** What the item's turn has used so far. It counts from now on, however the turn ends. */
+  | { type: 'turn-metered'; item: string; usage: Usage }
+  /** In stored runs: the same, only to be shown. */
   | { type: 'turn-charged'; item: string; costUsd: number }
   | (Outcome & { item: string })
   | Command;

@@ -100,6 +100,8 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
     case 'unchanged-asked':
       return withItem(state, { ...itemOf(state, event.item), question: unchangedQuestion(state) });
+    case 'noted':
+      return withItem(state, { ...itemOf(state, event.item), parked: undefined });
     case 'tests-excused':
       return withExcused(state, event.tests);
     case 'step-started':
@@ -111,11 +113,11 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'tracker-read':
     case 'halt-requested':
     case 'items-ticked':
-    case 'noted':
     case 'taken-over':
     case 'warned':
     case 'document-edited':
     case 'turn-attended':
+    case 'turn-metered':
     case 'turn-charged':
       return state;
     default:
@@ -169,10 +171,9 @@ function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): 
   const { kind, permissions = [], weakenings = [], options } = item.question ?? {};
   const chosen = item.question && resolutionOf(item.question, event);
   if (kind === 'unchanged' && chosen) return withWord(state, chosen, event.text);
-  const allowed = event.accepted && {
-    granted: [...state.granted, ...permissions],
-    tolerated: [...state.tolerated, ...weakenings],
-  };
+  const allowed = event.accepted
+    ? { granted: [...state.granted, ...permissions], tolerated: [...state.tolerated, ...weakenings] }
+    : { refused: [...state.refused, ...permissions] };
   const allowing = { ...state, ...allowed, outages: kind === 'blocked' ? {} : state.outages };
   const next = withItem(allowing, answer(allowing, item, event));
   if (chosen?.choice === 'excuse') return withExcused(next, chosen.tests);
@@ -195,6 +196,7 @@ function started(state: RunState, item: Item, step: Step): Item {
     ...(!item.proof?.tree && !stageOf(state.spec.flow, item).readOnly && { checks: [], proof: undefined }),
     visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
     sawTasks: state.trackers[item.loop]?.digest,
+    heard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.heard : item.remarks?.length,
     notBefore: undefined,
     isWanted: undefined,
     isAllowed: undefined,

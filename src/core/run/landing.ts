@@ -1,6 +1,6 @@
 // From an item's commit to the person's branch.
 import type { Landing, Outcome } from './events';
-import { checksFor, finish, sendToMend, wrapUp } from './routes';
+import { checksFor, finish, sendToMend, toLanding, wrapUp } from './routes';
 import { type Item, isActive, isSettled, type RunState } from './state';
 import { withFinalProof } from './unchanged';
 import { type Deliver, hasQueue, resolvedAs } from './work';
@@ -30,8 +30,8 @@ export function afterMerge(
   { head, target, isProved }: Extract<Outcome, { type: 'merged' }>,
 ): Item {
   const merged: Item = { ...item, merge: { head, target }, phase: 'recheck' };
-  if (isProved) return { ...merged, phase: 'land' };
-  return checksFor(state, merged).length ? merged : { ...merged, phase: 'land', proof: undefined };
+  if (isProved) return toLanding(state, merged);
+  return checksFor(state, merged).length ? merged : toLanding(state, { ...merged, proof: undefined });
 }
 
 export function afterLanding(state: RunState, item: Item, { branch, commits, changes, stat }: Landing): Item {

@@ -26,6 +26,7 @@ function outageOf(state: RunState, agent: string, failure: TurnFailure, at: numb
   const { message } = failure;
   switch (failure.kind) {
     case 'signed-out':
+    case 'unpaid':
     case 'missing':
       return { message };
     case 'limited': {

@@ -99,6 +99,7 @@ function afterFailure(state: RunState, item: Item, failure: TurnFailure, at: num
       return visit(state, item, item.stage, { reason: failure.message, output: '' });
     case 'limited':
     case 'signed-out':
+    case 'unpaid':
     case 'missing':
       // The agent's trouble, not the item's: it uses up no attempt.
       return item;

@@ -8,7 +8,7 @@ import { sealed } from '../proof/trailer';
 import { doubtsText } from '../proof/words';
 import type { Outcome, Step } from './events';
 import { choice, questionOf } from './holds';
-import { ask, backToMerge, passGate, sendBack, sendToMend } from './routes';
+import { ask, backToMerge, passGate, sendBack, sendToMend, toLanding } from './routes';
 import { type Evidence, hasPassed, type Item, type Question, type RunState } from './state';
 import { countWords } from './words';
 import { hasChosen, openLeftOut } from './work';
@@ -73,7 +73,7 @@ export function afterProving(state: RunState, item: Item): Item {
   };
   if (item.phase !== 'recheck') return passGate(state, passed);
   // It keeps its turn to land while its message is brought up to date.
-  return { ...passed, phase: isSealed(passed, passed.proof) ? 'land' : 'merge' };
+  return isSealed(passed, passed.proof) ? toLanding(state, passed) : { ...passed, phase: 'merge' };
 }
 
 function isSealed({ work }: Item, proof: Proof | undefined): boolean {

@@ -3,6 +3,7 @@ import { loopOf, type Stage, stageOf } from '../flow/flow';
 import { blankProof, type Proof } from '../proof/proof';
 import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
+import { hearerOf, NOTE_WAITING } from './hearing';
 import { type Evidence, type Item, lineageOf, type Phase, type Question, type RunState } from './state';
 import { withFinalProof } from './unchanged';
 import { worksApart } from './work';
@@ -88,12 +89,28 @@ export function sendToMend(state: RunState, item: Item, evidence: Evidence): Ite
   return { ...item, status: 'failed', trouble: evidence.reason, evidence, phase: 'merge', merge: undefined };
 }
 
+/** Back to an agent, if a note has come since the last one began. That uses up no try. */
+export function toHearNote(state: RunState, item: Item): Item | undefined {
+  const stage = hearerOf(state, item);
+  if (!stage) return undefined;
+  const forgiven = { ...item.forgiven, [stage]: (item.forgiven[stage] ?? 0) + 1 };
+  return visit(state, { ...item, forgiven, baseline: undefined }, stage, { reason: NOTE_WAITING, output: '' });
+}
+
+/** The last step before its work reaches the person. */
+export function toLanding(state: RunState, item: Item): Item {
+  return toHearNote(state, item) ?? { ...item, phase: 'land' };
+}
+
 const GATES: Phase[] = ['turn', 'check', 'approve', 'commit'];
 
 /** The item's phase has passed: on to the stage's next gate, the next stage, or landing. */
 export function passGate(state: RunState, item: Item): Item {
   const stage = stageOf(state.spec.flow, item);
   const gate = GATES.slice(GATES.indexOf(item.phase) + 1).find((each) => hasGate(state, item, stage, each));
+  // Between stages, the next one's agent hears it.
+  const hearing = (item.phase === 'turn' || gate || !stage.next) && toHearNote(state, item);
+  if (hearing) return hearing;
   if (gate === 'check') return { ...item, phase: gate };
   if (gate === 'approve') return ask({ ...item, phase: gate }, approvalOf(state, item, stage));
   if (gate) return { ...item, phase: gate };

@@ -7,6 +7,7 @@ import { type Item, itemOf, type RunState } from './state';
 const DECIDED = [
   'outages',
   'granted',
+  'refused',
   'tolerated',
   'excused',
   'round',

@@ -43,14 +43,15 @@ export interface RunState {
   waits: Span[];
   /** Agents that cannot work just now. */
   outages: Record<string, Outage>;
-  /** Tool permissions that the person granted during the run. */
+  /** Tool permissions that the person granted during the run, and those that they refused. */
   granted: string[];
+  refused: string[];
   /** The changes to tests that the person has allowed, by id. */
   tolerated: string[];
   baseline?: Baseline;
   /** The tests that may go on failing, by label. */
   excused: string[];
-  /** As far as agents have reported it. */
+  /** As far as it is known, with what the running turns have used. */
   spentUsd: number;
   deliver: Deliver;
   /** The person's branch, if they have chosen another than the run began on. */
@@ -204,6 +205,8 @@ export interface Item extends ItemSpec, Version1Item {
   answers: { question: string; answer: string }[];
   /** What the person sent it unasked. */
   remarks?: string[];
+  /** How many of those were in the prompt of its last turn. */
+  heard?: number;
   /** The person's own text for this visit's prompt. */
   prompt?: string;
   /** The person wants its conversation, and the turn is being ended for that. */
@@ -305,7 +308,7 @@ export interface Session {
   result?: AgentResult;
   failure?: TurnFailure;
   usage?: Usage;
-  /** What the agent reported along the way. Only `usage` counts toward the budget. */
+  /** In stored runs, which have `usage` only once the turn has ended. */
   costSoFarUsd?: number;
   /** A check whose stage wants it to fail. */
   mustFail?: boolean;

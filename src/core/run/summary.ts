@@ -19,6 +19,8 @@ export interface Spend {
   costUsd?: number;
   /** Some turn ended without reporting its cost, so the true figure is higher. */
   partial: boolean;
+  /** Some of it comes from a table of prices. */
+  estimated?: boolean;
   inputTokens: number;
   outputTokens: number;
 }
@@ -122,9 +124,10 @@ export function proofOfItem({ status, proof }: Item): Proof | undefined {
 export function spendOf(sessions: Session[]): Spend {
   const spend: Spend = { partial: false, inputTokens: 0, outputTokens: 0 };
   for (const { kind, status, usage } of sessions) {
-    if (kind !== 'turn' || status === 'running') continue;
-    if (usage?.costUsd === undefined) spend.partial = true;
-    else spend.costUsd = (spend.costUsd ?? 0) + usage.costUsd;
+    if (kind !== 'turn' || (status === 'running' && !usage)) continue;
+    if (usage?.costUsd === undefined || usage.isPartial) spend.partial = true;
+    if (usage?.costUsd !== undefined) spend.costUsd = (spend.costUsd ?? 0) + usage.costUsd;
+    if (usage?.isEstimate) spend.estimated = true;
     spend.inputTokens += usage?.inputTokens ?? 0;
     spend.outputTokens += usage?.outputTokens ?? 0;
   }

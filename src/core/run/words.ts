@@ -54,10 +54,10 @@ export function waitWords(agent: string, wait: Wait): string {
     : `${agentTitle(agent)} is waiting for you in its terminal.`;
 }
 
-export function costWords({ costUsd, partial }: Spend): string {
+export function costWords({ costUsd, partial, estimated }: Spend): string {
   if (partial && !costUsd) return 'Cost unknown';
   if (costUsd === undefined) return 'No cost yet';
-  return partial ? `At least ${dollarWords(costUsd)}` : dollarWords(costUsd);
+  return `${partial ? 'At least ' : ''}${dollarWords(costUsd)}${estimated ? ' (estimate)' : ''}`;
 }
 
 export function dollarWords(usd: number): string {

@@ -1,21 +1,25 @@
 import type { Readiness } from '../../core/api/models';
-import type { RunSettings, ToolCounts, TurnFailure, Usage } from '../../core/run/events';
+import type { RunSettings } from '../../core/run/events';
 import type { Environment } from '../system/environment';
+import type { AgentEvent } from './events';
 
 export interface TurnRequest {
   settings: RunSettings;
   env: Environment;
+  /** Where it works. */
+  cwd: string;
   /** From the agent's name, such as `ccs/PROFILE`. */
   profile?: string;
   model?: string;
-  /** For a CLI that can hold itself to it. The engine ends any other whose reported cost reaches it. */
+  /** For a CLI that can hold itself to it. The engine ends any other whose cost reaches it. */
   budgetUsd?: number;
   /** A `conversation` from an earlier report, to go on with. */
   resume?: string;
   /** The commands that the agent may run without asking. */
   commands: string[];
-  /** Permissions from this adapter's own `denied` failures that the person has granted. */
+  /** The permissions of `asked` events that the person has granted, and those that they have refused. */
   granted: string[];
+  refused: string[];
   /** Outside the project, and has to be writable. */
   resultFolder: string;
   /** The session's own folder, which the agent is not given to write to. */
@@ -26,26 +30,28 @@ export interface TurnRequest {
   claudeArgs: string[];
 }
 
-export interface TurnReport {
-  /** So far, where the CLI tells it along the way. */
-  usage?: Usage;
-  conversation?: string;
-  tools: ToolCounts;
-  /** From the CLI's own error events, never from the words in its output. */
-  failure?: TurnFailure;
-  /** The last thing that the agent itself said. */
-  finalMessage?: string;
+/** Turns what one turn's CLI gives out into events. */
+export interface Reader {
+  /** Takes a line of its structured output. */
+  read?(line: string): AgentEvent[];
+  /** Called often while it runs, for what it tells only in files. */
+  poll?(): AgentEvent[];
+  /** It is gone. There is no exit code if we ended it. */
+  closed?(exitCode?: number): AgentEvent[];
 }
 
-/** Follows one turn's structured output. */
-export interface StreamReader {
-  /** Takes a line of the stream, and gives the text to show for it. */
-  read(line: string): string;
-  /** The CLI is only going to sit through retries that cannot succeed. */
-  isHopeless(): boolean;
-  /** For a CLI that tells the kind of a failure by its exit code. Not called when we ended it. */
-  exited?(code: number): void;
-  report(): TurnReport;
+export interface StreamReader extends Reader {
+  read(line: string): AgentEvent[];
+}
+
+/** Watches a CLI that we know from the side, while it is driven through the Agent Client Protocol. */
+export interface Companion {
+  /** Added to its command line and its environment. */
+  args?: string[];
+  env?: Environment;
+  began?(conversation: string): void;
+  thought?(text: string): AgentEvent[];
+  poll(): AgentEvent[];
 }
 
 export interface AgentCommand {
@@ -56,24 +62,24 @@ export interface AgentCommand {
   input?: string;
   /** Text to write first, by path, for a CLI that takes its configuration only from files. */
   files?: Record<string, string>;
+  /** Asks it to wind up and exit. It is ended a moment later in any case. */
+  cancel?(): void;
 }
 
 /**
  * Whose move it is in an agent's own interface. `starting`: it has not taken the prompt yet, and may be showing a
  * first-run screen. `asking`: it waits for the person in mid-work. `stopped`: it has said its last, which the engine
- * judges to be the end or a question. `failed`: it cannot go on, and the report says why.
+ * judges to be the end or a question.
  */
-export type TuiState = 'starting' | 'working' | 'asking' | 'stopped' | 'failed';
+export type TuiState = 'starting' | 'working' | 'asking' | 'stopped';
 
 /** Follows one interactive turn, by whichever signs its CLI gives. */
-export interface TuiReader {
+export interface TuiReader extends Reader {
   /** Takes what a hook handed to `HOOK_COMMAND`. */
-  hear?(event: unknown): void;
+  hear?(event: unknown): AgentEvent[];
   see?(output: string): void;
   typed?(keys: string): void;
   state(): TuiState;
-  /** Asked for when the agent stops, and again once it has exited. */
-  report?(): TurnReport;
 }
 
 /** An agent's own interface. The prompt is still its standard input, and typing arrives on /dev/tty. */
@@ -95,10 +101,8 @@ export interface Adapter {
   tui?: Tui;
   /** It ends an unattended turn at `budgetUsd` by itself. */
   keepsBudget?: boolean;
-  /** After a resume, these figures include the conversation's earlier turns. */
-  cumulative?: (keyof Usage)[];
   /** Without one, output is shown as it comes. */
-  reader?(cwd: string): StreamReader;
+  reader?(request: TurnRequest): StreamReader;
   /** For a CLI that prefers the key in this variable to its subscription. It is asked without the variable. */
   subscription?: { overriddenBy: string; isSignedIn(env: Environment): Promise<boolean> };
   readiness?(env: Environment): Promise<Readiness>;

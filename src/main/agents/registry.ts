@@ -1,9 +1,10 @@
 import which from 'which';
 import { Problem } from '../../core/problem';
-import { type AgentKind, agentTitle, commandLineOf, parseAgent } from '../../core/run/agents';
+import { type AgentKind, agentTitle, commandLineOf, hasCommandLine, parseAgent } from '../../core/run/agents';
 import type { RunSettings } from '../../core/run/events';
 import type { Environment } from '../system/environment';
 import { ownProgram } from '../system/paths';
+import { acp } from './acp';
 import type { Adapter } from './adapter';
 import { ccs } from './ccs';
 import { claude } from './claude';
@@ -20,6 +21,7 @@ export const ADAPTERS: Record<AgentKind, Adapter> = {
   gemini,
   pi,
   ccs,
+  acp,
   command: commandAgent,
   scripted: { command: () => ownProgram('scripted-agent') },
 };
@@ -35,10 +37,10 @@ export function adapterOf(agent: string): Adapter {
 /** What to tell the person if this agent cannot be started. */
 export function absenceOf(agent: string, settings: RunSettings, env: Environment): string | undefined {
   const { requires, refusalOf } = adapterOf(agent);
-  const { kind, profile } = parseAgent(agent);
-  if (kind === 'command' && !commandLineOf(settings, profile).trim())
+  const name = parseAgent(agent);
+  if (hasCommandLine(name) && !commandLineOf(settings, name).trim())
     return `${agentTitle(agent)} has no command. Give it one.`;
   return requires && !which.sync(requires.program, { path: env.PATH, nothrow: true })
     ? requires.advice
-    : refusalOf?.(profile);
+    : refusalOf?.(name.profile);
 }

@@ -1,12 +1,38 @@
-// How a structured stream is drawn in a terminal: what the agent says, each tool it uses, and the outcome.
+// How an agent's events are drawn in a terminal: what it says, each tool it uses, and the outcome.
 import { stripVTControlCharacters } from 'node:util';
+import type { AgentEvent } from './events';
 
 const OUTCOME_LINES = 6;
 const LINE_LENGTH = 200;
 /** What the result file is called. */
-export const REPORT = 'its report';
+const REPORT = 'its report';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches a terminal's escape sequences
 const TOOL_LINE = /\x1b\[36m● ([^\x1b]*)\x1b\[0m \x1b\[1m([^\x1b]*)/g;
+
+/** Paths inside `cwd` are shown from there. */
+export function draw(event: AgentEvent, cwd: string): string {
+  switch (event.type) {
+    case 'began':
+      return event.title ? aside([event.title, event.model].filter(Boolean).join(' · ')) : '';
+    case 'said':
+      return said(event.text);
+    case 'tool-started':
+      return usedTool(event.name, shortenPaths(event.subject, cwd));
+    case 'tool-ended': {
+      const { change, output, isError = false } = event;
+      if (!change || isError) return toolOutcome(shortenPaths(output, cwd), isError);
+      return shortenPaths(change.path, cwd) === REPORT ? '' : changedLines(change.before, change.after);
+    }
+    case 'noted':
+      return event.isWarning ? warning(event.text) : aside(event.text);
+    case 'usage':
+    case 'total':
+    case 'asked':
+    case 'failed':
+    case 'finished':
+      return '';
+  }
+}
 
 function paint(code: number, text: string): string {
   // An agent's words are text: they get no say over the terminal.
@@ -41,7 +67,7 @@ export function toolOutcome(text: string, failed: boolean): string {
 }
 
 /** The lines that an edit takes out and puts in. */
-export function changedLines(before: string, after: string): string {
+function changedLines(before: string, after: string): string {
   const only = (mark: string, text: string, other: string): string[] => {
     const kept = new Set(other.split('\n'));
     return text.split('\n').flatMap((line) => (line.trim() && !kept.has(line) ? `${mark} ${line}` : []));
@@ -57,7 +83,7 @@ export function warning(text: string): string {
   return `${paint(33, text)}\r\n`;
 }
 
-export function shortenPaths(text: string, cwd: string): string {
+function shortenPaths(text: string, cwd: string): string {
   return text
     .replaceAll(`${cwd}/`, '')
     .replaceAll(`${cwd}\\`, '')

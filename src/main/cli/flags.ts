@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { dollars, durationMs } from '../../core/api/models';
 import { parseDuration } from '../../core/formats/duration';
+import { parseAgent } from '../../core/run/agents';
 import { BILLINGS, type Billing } from '../../core/run/billing';
 import type { RunSettings } from '../../core/run/events';
 
@@ -32,7 +33,7 @@ export function withRunFlags(command: Command): Command {
     )
     .option(
       '--agent-command <command>',
-      'a shell command that reads the prompt on stdin and writes $RALPH_RESULT',
+      'a shell command that reads the prompt on stdin and writes $RALPH_RESULT or, with --agent acp, speaks the Agent Client Protocol',
       someText,
     )
     .option('--verify-command <command>', 'a check to run in place of the detected ones', someText)
@@ -74,7 +75,8 @@ export function overridesOf({
   inPlace,
 }: RunFlags): Partial<RunSettings> {
   // With both flags, the command agent is the chain's last resort unless the chain places it.
-  const agents = agentCommand ? [...new Set([...(agent ?? []), 'command'])] : agent;
+  const isPlaced = agent?.some((name) => parseAgent(name).kind === 'acp' && !parseAgent(name).profile);
+  const agents = agentCommand && !isPlaced ? [...new Set([...(agent ?? []), 'command'])] : agent;
   const overrides: Partial<RunSettings> = {
     agents,
     agentCommand,

@@ -1,6 +1,6 @@
 import { loopOf } from '../../core/flow/flow';
 import { isComplete, makesPromise, readTracker, type Tracker } from '../../core/formats/tracker';
-import type { TurnReport } from '../agents/adapter';
+import type { TurnReport } from '../agents/turn-record';
 import type { StepContext } from './context';
 import type { Reading } from './result';
 import type { SessionEnd } from './session';

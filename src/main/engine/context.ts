@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { LIMITS } from '../../core/limits';
+import type { RunState } from '../../core/run/state';
 import { readText } from '../system/files';
 import type { Runner } from '../system/pty';
 import type { Stepping } from '../workspace/places';
@@ -16,6 +17,8 @@ export interface StepContext extends WorkContext, Stepping {
   runner: Runner;
   /** The id of a session that starts now. */
   nextSession(): number;
+  /** The run as it is now. `state` is the run as it was when the step began. */
+  latest(): RunState;
   person?: Person;
   echo?: Echo;
   /** Aborted when the run is stopped, when the person takes the turn over, and once the step has ended. */

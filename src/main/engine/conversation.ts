@@ -1,10 +1,8 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { TerminalSize } from '../../core/api/models';
 import type { Wait } from '../../core/run/events';
 import type { TuiReader, TuiState } from '../agents/adapter';
-import { takeEvents } from '../agents/hook-events';
-import { makePrivateFolder } from '../system/private-files';
+import type { AgentEvent } from '../agents/events';
+import { eventsFolder, takeEvents } from '../agents/shared/hook-events';
 import type { Running } from '../system/pty';
 import type { StepContext } from './context';
 import type { Person, Screen } from './person';
@@ -20,6 +18,8 @@ const SUSPEND_KEY = '\x1a';
 export interface Attendance {
   person: Person;
   reader: TuiReader;
+  /** Takes what the reader makes of the agent's hooks. */
+  take(events: AgentEvent[]): void;
   /** Asked while the agent has stopped: has it finished, or is it only waiting for an answer? */
   isOver(): boolean;
 }
@@ -29,12 +29,8 @@ interface LiveSession {
   running: Running;
   recorder: Recorder;
   limits: TimeLimits;
-  end(cause: 'over' | 'finish' | 'hopeless'): void;
+  end(cause: 'over' | 'finish'): void;
   fail(error: unknown): void;
-}
-
-export function eventsFolder(sessionFolder: string): string {
-  return join(sessionFolder, 'events');
 }
 
 /** Joins an agent's own interface to the person, and follows whose move it is. */
@@ -51,7 +47,6 @@ export class Conversation {
     this.context = context;
     this.attendance = attendance;
     this.session = session;
-    makePrivateFolder(eventsFolder(session.folder));
     context.record({ type: 'turn-attended', item: context.item.key });
     this.screen = attendance.person.attend(session.folder, {
       type: (keys) => this.type(keys),
@@ -76,7 +71,6 @@ export class Conversation {
   close(): void {
     clearInterval(this.timer);
     this.screen.close();
-    rmSync(eventsFolder(this.session.folder), { recursive: true, force: true });
   }
 
   private type(keys: string): void {
@@ -94,8 +88,8 @@ export class Conversation {
   }
 
   private listen(): void {
-    const { reader } = this.attendance;
-    if (reader.hear) for (const event of takeEvents(eventsFolder(this.session.folder))) reader.hear(event);
+    const { reader, take } = this.attendance;
+    if (reader.hear) for (const event of takeEvents(eventsFolder(this.session.folder))) take(reader.hear(event));
   }
 
   private follow(): void {
@@ -104,8 +98,7 @@ export class Conversation {
     if (state !== this.seen.state) this.seen = { state, since: performance.now() };
     const hasLasted = performance.now() - this.seen.since >= (PATIENCE_MS[state] ?? 0);
 
-    if (state === 'failed') this.session.end('hopeless');
-    else if (state === 'working') this.waitFor(undefined);
+    if (state === 'working') this.waitFor(undefined);
     else if (!hasLasted) return;
     else if (state === 'stopped' && this.attendance.isOver()) this.session.end('over');
     else this.waitFor(state === 'starting' ? 'setup' : 'answer');

@@ -141,6 +141,7 @@ export class Driver {
       echo: this.options.echo,
       record: (fact: Fact) => this.abandoned || this.record(fact),
       nextSession: () => this.state.sessions.length + 1,
+      latest: () => this.state,
       signal: ending.signal,
       inBackground: (work: Promise<void>) => this.track(work),
     };

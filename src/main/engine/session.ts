@@ -1,6 +1,5 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { StreamReader } from '../agents/adapter';
 import { toolsIn } from '../agents/story';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import type { Launch } from '../system/pty';
@@ -13,6 +12,8 @@ import { castPath, Recorder } from './recorder';
 import { seal } from './replay/stored-index';
 import { TimeLimits } from './time-limits';
 
+const WATCH_MS = 15;
+const WIND_UP_MS = 2000;
 const BATCH_MS = 5;
 const BATCH_LENGTH = 64 * 1024;
 /** A longer line of a structured stream is kept in the raw file, but not read. */
@@ -26,10 +27,14 @@ export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttende
   title: string;
   /** Shown before the process's own output. */
   banner?: string;
-  reader?: StreamReader;
-  isOverBudget?(): boolean;
-  /** Called after the reader has taken in more output. */
-  onRead?(): void;
+  /** For structured output: takes a line, and gives the text to show for it. */
+  readLine?(line: string): string;
+  /** Asked after each output, and often between them: why the process has to be ended now, if it has. */
+  verdict?(): SessionEnd['cause'] | undefined;
+  /** Asks the process to wind up before it is ended. */
+  cancel?(): void;
+  /** Called once it is gone, with its exit code unless we ended it. */
+  closed?(exitCode?: number): void;
   /** Makes it interactive. */
   attendance?: Attendance;
 }
@@ -55,19 +60,28 @@ export async function runSession(context: StepContext, request: SessionRequest):
   const excerpt = new Excerpt();
   const output = masker.stream();
   const rawPath = join(folder, 'stream.jsonl');
-  const draw = request.reader && streamDrawer(request.reader);
+  const draw = request.readLine && streamDrawer(request.readLine);
 
   let cause: SessionEnd['cause'] = 'exit';
   let failure: unknown;
   let pending = '';
   let batch: NodeJS.Timeout | undefined;
   let hold: NodeJS.Timeout | undefined;
+  let windUp: NodeJS.Timeout | undefined;
   let conversation: Conversation | undefined;
 
   const end = (why: SessionEnd['cause']): void => {
     if (cause !== 'exit') return;
     cause = why;
-    running.end();
+    // Time to wind up is time to spend.
+    if (request.cancel && why !== 'budget') {
+      windUp = setTimeout(running.end, WIND_UP_MS);
+      request.cancel();
+    } else running.end();
+  };
+  const judge = (): void => {
+    const why = request.verdict?.();
+    if (why) end(why);
   };
   const stop = (): void => end('stop');
   const fail = (error: unknown): void => {
@@ -94,9 +108,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
       conversation?.show(text, pending);
       const holdMs = holdMsOf(output.held(), conversation !== undefined);
       if (holdMs) hold = setTimeout(flush, holdMs, true);
-      request.onRead?.();
-      if (request.reader?.isHopeless()) end('hopeless');
-      if (request.isOverBudget?.()) end('budget');
+      judge();
     } catch (error) {
       fail(error);
     }
@@ -113,6 +125,15 @@ export async function runSession(context: StepContext, request: SessionRequest):
     else batch ??= setTimeout(flush, conversation ? 0 : BATCH_MS);
   });
   const limits = new TimeLimits(state.settings.idleTimeoutMs, item.timeoutMs ?? state.settings.timeoutMs, end);
+  const watch =
+    request.verdict &&
+    setInterval(() => {
+      try {
+        judge();
+      } catch (error) {
+        fail(error);
+      }
+    }, WATCH_MS);
   signal.addEventListener('abort', stop);
   if (signal.aborted) stop();
   try {
@@ -126,9 +147,10 @@ export async function runSession(context: StepContext, request: SessionRequest):
   try {
     const exitCode = await running.finished;
     const endedBy = cause;
-    if (request.reader) pending += '\n';
+    if (draw) pending += '\n';
     flush(true);
     if (failure) throw failure;
+    request.closed?.(endedBy === 'exit' ? exitCode : undefined);
     recorder.exit(exitCode);
     context.inBackground(seal(folder));
     // Without its escape sequences, the text may spell a secret that it did not before.
@@ -136,6 +158,8 @@ export async function runSession(context: StepContext, request: SessionRequest):
   } finally {
     clearTimeout(batch);
     clearTimeout(hold);
+    clearTimeout(windUp);
+    clearInterval(watch);
     limits.pause();
     signal.removeEventListener('abort', stop);
     recorder.close();
@@ -152,12 +176,12 @@ function holdMsOf(held: string, isAttended: boolean): number | undefined {
 }
 
 /** Turns the whole lines of a structured stream into terminal text. */
-function streamDrawer(reader: StreamReader): (text: string) => string {
+function streamDrawer(readLine: (line: string) => string): (text: string) => string {
   let partial = '';
   return (text) => {
     const [first = '', ...rest] = text.split('\n');
     const lines = [partial.length > LINE_LIMIT ? partial : partial + first, ...rest];
     partial = lines.pop() ?? '';
-    return lines.map((line) => (line.length > LINE_LIMIT ? '' : reader.read(line.trimEnd()))).join('');
+    return lines.map((line) => (line.length > LINE_LIMIT ? '' : readLine(line.trimEnd()))).join('');
   };
 }

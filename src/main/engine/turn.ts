@@ -1,14 +1,15 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopOf, stageOf } from '../../core/flow/flow';
 import { LIMITS } from '../../core/limits';
-import { agentTitle } from '../../core/run/agents';
-import type { Outcome, TurnFailure, Usage } from '../../core/run/events';
+import { agentTitle, costOf } from '../../core/run/agents';
+import type { Outcome, TurnFailure } from '../../core/run/events';
 import { visitOf } from '../../core/run/state';
 import { dollarWords, durationWords } from '../../core/run/words';
 import { billedEnvironment } from '../agents/billing';
-import { EVENTS_VARIABLE } from '../agents/hook-events';
+import { loadPricing } from '../agents/prices';
 import { absenceOf, adapterOf } from '../agents/registry';
+import { EVENTS_VARIABLE, eventsFolder } from '../agents/shared/hook-events';
 import { inside, readText } from '../system/files';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import { diffSoFar } from '../workspace/inspection';
@@ -16,7 +17,6 @@ import { closeOwnTurn, openTurn } from '../workspace/open-turn';
 import { itemEnvironment, workFolder } from '../workspace/places';
 import { classicResult, isClassicTurnOver } from './classic-result';
 import { promptPath, type StepContext, sessionFolder } from './context';
-import { eventsFolder } from './conversation';
 import { logOfFailure } from './failure-log';
 import { readLinkedFile } from './linked-file';
 import { withEditedPrompts } from './prompts/edited';
@@ -25,7 +25,8 @@ import { readSkills } from './prompts/skills';
 import { readResult } from './result';
 import { runSession, type SessionEnd } from './session';
 import { trackerText } from './tracker-source';
-import { requestFor, type TurnStep, usageOf } from './turn-terms';
+import { requestFor, type TurnStep } from './turn-terms';
+import { TurnWatch } from './turn-watch';
 
 const COMMAND_NOT_FOUND = 127;
 const TAKEN_OVER =
@@ -77,22 +78,25 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   const trackerBefore = loop.classic ? trackerText(state.spec.project, loop) : '';
   const cwd = workFolder(context);
   const terms = tui?.startsAfresh && !step.isTakeover ? { ...step, resume: undefined } : step;
-  const request = requestFor(context, terms, { folder, promptFile: promptPath(folder), resultFolder });
-  const [reader, tuiReader] = tui ? [undefined, tui.reader(request)] : [adapter.reader?.(cwd), undefined];
+  const given = tui ? { ...terms, budgetUsd: undefined } : terms;
+  const request = requestFor(context, given, { cwd, folder, promptFile: promptPath(folder), resultFolder });
+  const tuiReader = tui?.reader(request);
+  const reader = tuiReader ?? adapter.reader?.(request);
+  const watch: TurnWatch | undefined =
+    reader &&
+    new TurnWatch(context, terms, {
+      reader,
+      cwd,
+      pricing: costOf(step.agent) === 'unknown' ? () => undefined : await loadPricing(),
+      isAttended: tui !== undefined,
+      keepsBudget: adapter.keepsBudget && !tui,
+      hasResult: () => existsSync(resultPath),
+    });
   const isOver = (): boolean =>
-    loop.classic
-      ? isClassicTurnOver(context, trackerBefore, tuiReader?.report?.().finalMessage)
-      : existsSync(resultPath);
+    loop.classic ? isClassicTurnOver(context, trackerBefore, watch?.report().finalMessage) : existsSync(resultPath);
   const command = (tui ?? adapter).command(request);
-  for (const [path, text] of Object.entries(command.files ?? {})) writeFileSync(path, text);
-  const spent = (): Usage | undefined => usageOf(state, terms, adapter, (tuiReader ?? reader)?.report?.().usage);
-  const isOverBudget = (): boolean => (spent()?.costUsd ?? 0) >= (step.budgetUsd ?? Infinity);
-  let charged = 0;
-  const charge = (): void => {
-    const costUsd = spent()?.costUsd ?? 0;
-    if (costUsd > charged) context.record({ type: 'turn-charged', item: item.key, costUsd });
-    charged = Math.max(charged, costUsd);
-  };
+  for (const [path, text] of Object.entries(command.files ?? {})) writeFileSync(path, text, PRIVATE_FILE);
+  makePrivateFolder(eventsFolder(folder));
   const end = await runSession(context, {
     ...command,
     id: step.session,
@@ -105,16 +109,21 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
       RALPH_RESULT: resultPath,
     },
     input: command.input ?? promptPath(folder),
-    reader,
-    isOverBudget: reader && !adapter.keepsBudget ? isOverBudget : undefined,
-    onRead: reader && charge,
-    attendance: person && tuiReader && { person, reader: tuiReader, isOver: () => !step.isTakeover && isOver() },
-  });
+    readLine: watch && !tui ? (line) => watch.read(line) : undefined,
+    verdict: watch && (() => watch.verdict()),
+    closed: (exitCode) => watch?.close(exitCode),
+    attendance: person &&
+      tuiReader && {
+        person,
+        reader: tuiReader,
+        take: (events) => watch?.take(events),
+        isOver: () => !step.isTakeover && isOver(),
+      },
+  }).finally(() => rmSync(eventsFolder(folder), { recursive: true, force: true }));
 
-  if (end.cause === 'exit') reader?.exited?.(end.exitCode);
-  const report = (tuiReader ?? reader)?.report?.();
+  const report = costOf(step.agent) === 'unknown' ? undefined : watch?.report();
   const { tools = {}, conversation, failure: reported } = report ?? {};
-  const usage = spent();
+  const usage = costOf(step.agent) === 'free' ? { costUsd: 0, inputTokens: 0, outputTokens: 0 } : watch?.usage();
   // However a takeover ends, the agent carries on from there by itself.
   if (end.cause === 'stop' || step.isTakeover)
     return { type: 'step-interrupted', usage, conversation: conversation ?? step.resume };

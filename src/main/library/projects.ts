@@ -7,6 +7,7 @@ import { Problem } from '../../core/problem';
 import type { Repository } from '../../core/run/events';
 import { detectChecks } from '../projects/checks';
 import { offerChecks } from '../projects/checks/offers';
+import { detectTools } from '../projects/tools';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { inspectRepository } from '../system/git/inspect';
@@ -66,6 +67,7 @@ export async function readProject(
     detectedChecks: detected.checks,
     checks,
     offeredChecks: offered.offers,
+    detectedTools: detectTools(project, checks),
     repository,
     branch: repository?.branch,
     notices: [...notices, ...detected.notices, ...offered.notices],

@@ -8,7 +8,7 @@ import type { Person } from '../engine/person';
 import { type Resumption, reopen } from '../runs/resume';
 import { trimWorktrees } from '../runs/worktrees';
 import { restrictDataFolder } from '../system/data-folder';
-import { childEnvironment, type Environment } from '../system/environment';
+import { type Environment, inheritable, personalEnvironment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { takeLock } from '../system/lock';
 import { dataHome } from '../system/paths';
@@ -70,7 +70,10 @@ export class Studio {
 
   /** For the processes that it starts. It may take a login shell, so it waits until it is needed. */
   get env(): Promise<Environment> {
-    this.environment ??= childEnvironment(this.loginShell).then((env) => withChosenPrograms(this.home, env));
+    this.environment ??= personalEnvironment(this.loginShell).then((env) => {
+      this.linearKey.fromEnvironment = env.LINEAR_API_KEY;
+      return withChosenPrograms(this.home, inheritable(env));
+    });
     return this.environment;
   }
 

@@ -7,6 +7,7 @@ import { overridingKeysOf } from '../agents/billing';
 import { absenceOf } from '../agents/registry';
 import { applyCheckSettings, readSettings } from '../library/projects';
 import { readTaskConfig } from '../library/task-config';
+import { detectTools } from '../projects/tools';
 import type { Environment } from '../system/environment';
 import { inside } from '../system/files';
 
@@ -24,6 +25,7 @@ const BASE = {
 /** Later wins: our defaults, the project's Settings, what its own files state, the kind of run's presets, the flags. */
 export function settingsFor(home: string, spec: RunSpec): RunSettings {
   const own = readSettings(home, spec.project);
+  const checks = applyCheckSettings(spec.detectedChecks, own);
   return {
     ...BASE,
     agents: own.agents,
@@ -31,10 +33,12 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
     roles: spec.overrides.agents ? {} : { ...own.roles, ...spec.flow.roles },
     agentCommand: own.agentCommand,
     commandAgents: own.commandAgents,
+    acpAgents: own.acpAgents,
     turnBudgetUsd: turnBudgetOf(spec.flow, own),
     runBudgetUsd: own.runBudgetUsd,
     billing: own.billing,
-    checks: applyCheckSettings(spec.detectedChecks, own),
+    checks,
+    tools: own.tools ?? detectTools(spec.project, spec.overrides.checks ?? checks),
     junit: own.junit || undefined,
     allowAll: own.allowAll,
     idleTimeoutMs: own.idleTimeoutMs,

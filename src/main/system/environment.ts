@@ -11,21 +11,28 @@ const LOGIN_SHELL_LIMIT_MS = 10_000;
 const INHERITED =
   /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|ELECTRON_RUN_AS_NODE|GIT_(DIR|WORK_TREE|INDEX_FILE)|npm_(package|lifecycle)_.*|npm_config_local_prefix|RALPH_STUDIO_TOKEN|LINEAR_API_KEY)$/;
 
-/** The environment for the processes that we start. An app opened from the Dock needs the login shell's PATH. */
-export async function childEnvironment(loginShell: boolean): Promise<Environment> {
-  const env: Environment = {};
-  for (const [name, value] of Object.entries(process.env))
-    if (value !== undefined && !INHERITED.test(name)) env[name] = value;
-  if (isWindows) return windowsEnvironment(env);
-  if (!loginShell) return env;
+/** What the login shell, or the library that asks it, sets for its own sake. */
+const OF_THE_SHELL = /^(_|SHLVL|PWD|OLDPWD|PS[1-4]|DISABLE_AUTO_UPDATE|ZSH_TMUX_AUTOSTART(ED)?|.*\W.*|)$/s;
+
+/** The person's environment. An app opened from the Dock lacks all that they set in their shell's profile. */
+export async function personalEnvironment(loginShell: boolean): Promise<Environment> {
+  const own = { ...process.env } as Environment;
+  if (isWindows) return windowsEnvironment(own);
+  if (!loginShell) return own;
 
   const { shellEnv } = await import('shell-env');
   const login = await Promise.race([shellEnv(), sleep(LOGIN_SHELL_LIMIT_MS, undefined, { ref: false })]);
+  // A value of several lines comes back cut, with its other lines as names.
+  const theirs = Object.entries(login ?? {}).filter(
+    ([name, value]) => value && !OF_THE_SHELL.test(name) && !own[name]?.includes('\n'),
+  );
   // Folders that only we were given were added on purpose, so they lead. The rest keep the shell's order.
-  const [own, shell] = [env.PATH, login?.PATH].map((path) => path?.split(delimiter).filter(Boolean) ?? []) as [
-    string[],
-    string[],
-  ];
-  const folders = [...own.filter((folder) => !shell.includes(folder)), ...shell];
-  return { ...env, PATH: folders.join(delimiter) };
+  const [ours = [], shell = []] = [own.PATH, login?.PATH].map((path) => path?.split(delimiter).filter(Boolean));
+  const folders = [...ours.filter((folder) => !shell.includes(folder)), ...shell];
+  return { ...own, ...(Object.fromEntries(theirs) as Environment), PATH: folders.join(delimiter) };
+}
+
+/** For the processes that we start. */
+export function inheritable(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name)));
 }

@@ -12,7 +12,9 @@ export function packageAbove(folder: string): string {
 export const appRoot: string = packageAbove(import.meta.dirname);
 
 /** One of our own programs, run by whichever binary is running us, be it Node or Electron. */
-export function ownProgram(name: 'reaper' | 'scripted-agent' | 'windows-wrapper'): {
+export function ownProgram(
+  name: 'reaper' | 'scripted-agent' | 'windows-wrapper' | 'acp-bridge' | 'claude-permission-hook',
+): {
   program: string;
   args: string[];
   env: Record<string, string>;

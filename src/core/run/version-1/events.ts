@@ -25,6 +25,7 @@ type ChangedFact =
 
 type Later =
   | LaterOutcome
+  | 'turn-metered'
   | 'tests-excused'
   | 'unchanged-asked'
   | 'run-upgraded'

@@ -50,6 +50,7 @@ function historyOf(state: RunState): object {
     status,
     verified,
     costUsd: spend.costUsd ?? null,
+    costEstimated: spend.estimated,
     startedAt: timeOf(state.startedAt),
     updatedAt: timeOf(state.updatedAt),
     endedAt: isActive(status) ? null : timeOf(state.updatedAt),

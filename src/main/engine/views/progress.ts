@@ -20,6 +20,7 @@ export function progressOf(state: RunState): object {
     verified,
     branch: branchWithWork(state),
     costUsd: spend.costUsd ?? null,
+    costEstimated: spend.estimated,
     inputTokens: spend.inputTokens,
     outputTokens: spend.outputTokens,
     startedAt: new Date(startedAt).toISOString(),

@@ -18,6 +18,7 @@ export class LinearKey {
   private readonly path: string;
   private readonly cipher?: Cipher;
   private inMemory = '';
+  fromEnvironment: string | undefined = process.env.LINEAR_API_KEY;
 
   constructor(home: string, cipher?: Cipher) {
     this.path = join(home, 'secrets.json');
@@ -27,7 +28,7 @@ export class LinearKey {
   place(): KeyPlace {
     if (this.inMemory) return 'memory';
     if (this.encrypted()) return 'saved';
-    return process.env.LINEAR_API_KEY?.trim() ? 'environment' : 'none';
+    return this.fromEnvironment?.trim() ? 'environment' : 'none';
   }
 
   keep(given: string): KeyPlace {
@@ -39,7 +40,7 @@ export class LinearKey {
   }
 
   read(): string {
-    const key = this.inMemory || this.decrypted() || checked(process.env.LINEAR_API_KEY ?? '');
+    const key = this.inMemory || this.decrypted() || checked(this.fromEnvironment ?? '');
     if (key) return key;
     const remedy = this.cipher ? 'Enter one under Options' : 'Set LINEAR_API_KEY to one';
     throw new Problem(`Linear needs a personal API key. ${remedy}: Linear makes them in its security settings.`);

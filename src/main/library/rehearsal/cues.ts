@@ -4,7 +4,7 @@ import { type Field, type Flow, loopOf, type Stage, stageOf } from '../../../cor
 import { paragraphs } from '../../../core/formats/markdown';
 import { startsRound } from '../../../core/run/deliveries';
 import { type Item, type RunState, visitOf } from '../../../core/run/state';
-import type { Cue } from '../../agents/scripted-cue';
+import type { Cue } from '../../agents/scripted/cue';
 import { aside, said, toolOutcome, usedTool, warning } from '../../agents/story';
 
 export type Part = Omit<Cue, 'beatMs'>;

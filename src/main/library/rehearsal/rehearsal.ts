@@ -10,7 +10,7 @@ import type { ItemSpec, RunSettings, RunSpec } from '../../../core/run/events';
 import { ownItems } from '../../../core/run/items';
 import { type Direction, fateOf, type Pitfall, pitfallOf, withDirection } from '../../../core/run/rehearsal';
 import { type Item, itemKey, itemOf, type RunState, sessionOf } from '../../../core/run/state';
-import { CUE_VARIABLE, type Cue } from '../../agents/scripted-cue';
+import { CUE_VARIABLE, type Cue } from '../../agents/scripted/cue';
 import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
 import { startRun } from '../../runs/start';
 import { ownProgram } from '../../system/paths';

@@ -2,7 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import type { ProjectSettings } from '../../../core/api/models';
 import type { Check } from '../../../core/flow/checks';
 import type { Flow } from '../../../core/flow/flow';
-import { agentTitle, commandLineOf, costOf, parseAgent } from '../../../core/run/agents';
+import { agentTitle, commandLineOf, costOf, hasCommandLine, parseAgent } from '../../../core/run/agents';
 import { unmeteredNotice } from '../../../core/run/budget';
 import { chainOf, rolesOf } from '../../../core/run/chain';
 import { budgetWords } from '../../../core/run/words';
@@ -81,12 +81,12 @@ function chainsFor(settings: ProjectSettings, flow: Flow | undefined): { chain: 
 
 function Links({ chain, settings }: { chain: string[]; settings: ProjectSettings }): ReactNode {
   return chain.map((agent, at) => {
-    const { kind, profile } = parseAgent(agent);
-    const command = kind === 'command' && commandLineOf(settings, profile);
+    const name = parseAgent(agent);
+    const command = hasCommandLine(name) && commandLineOf(settings, name);
     return (
       <Fragment key={agent}>
         {at > 0 && <span className="faint"> then </span>}
-        {(profile || !command) && <span className="prose">{agentTitle(agent)}</span>}
+        {(name.profile || !command) && <span className="prose">{agentTitle(agent)}</span>}
         {command && <Code>{command}</Code>}
       </Fragment>
     );

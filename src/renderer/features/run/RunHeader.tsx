@@ -118,7 +118,11 @@ function Cost({ spend }: { spend: Spend }): ReactNode {
     return spend.costUsd === undefined ? `${budget} budget` : `${costWords({ ...spend, partial })} of ${budget}`;
   };
   return (
-    <li title={budgetNotice(state) ?? 'Counted as each turn ends'}>
+    <li
+      title={
+        budgetNotice(state) ?? (spend.estimated ? 'Worked out from tokens and list prices' : 'As the agents report it')
+      }
+    >
       <Wallet />
       {words()}
       {spend.inputTokens + spend.outputTokens > 0 && <span className="faint run-extra">{tokenWords(spend)}</span>}

@@ -33,6 +33,7 @@ const SETBACKS: Partial<Record<TurnFailure['kind'], Look>> = {
   limited: { status: 'paused', note: 'Reached its limit' },
   'over-budget': { status: 'paused', note: 'Used up its budget' },
   'signed-out': { status: 'waiting', note: 'Not signed in' },
+  unpaid: { status: 'waiting', note: 'Out of credit' },
   missing: { status: 'waiting', note: 'Not installed' },
 };
 

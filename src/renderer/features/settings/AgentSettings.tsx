@@ -17,7 +17,8 @@ export function AgentSettings({ flows, ...props }: SettingsProps & { flows: Flow
   const readiness = useReadiness();
   const [isSample] = useState(settings.agents.some((agent) => parseAgent(agent).kind === 'scripted'));
   const offered = [
-    ...Object.keys(AGENT_KINDS).filter((kind) => kind !== 'scripted' || isSample),
+    ...Object.keys(AGENT_KINDS).filter((kind) => kind !== 'acp' && (kind !== 'scripted' || isSample)),
+    ...Object.keys(settings.acpAgents).map((name) => `acp/${name}`),
     ...Object.keys(settings.commandAgents).map((name) => `command/${name}`),
   ];
   const shared = { ...props, offered, readiness: readiness.data };

@@ -3,7 +3,7 @@ import { useSortable } from '@dnd-kit/sortable';
 import { GripVertical, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Readiness } from '../../../core/api/models';
-import { agentTitle, commandLineOf, parseAgent, writeAgent } from '../../../core/run/agents';
+import { agentTitle, commandLineOf, hasCommandLine, parseAgent, writeAgent } from '../../../core/run/agents';
 import { IconButton } from '../../ui/Button';
 import { Select } from '../../ui/Field';
 import { Code } from '../../ui/Output';
@@ -32,11 +32,12 @@ export function ChainLink(props: ChainLinkProps): ReactNode {
   const { attributes, listeners, setNodeRef, setActivatorNodeRef, transform, transition, isDragging } = useSortable({
     id,
   });
-  const { kind, profile } = parseAgent(agent);
+  const name = parseAgent(agent);
+  const { kind, profile } = name;
   const title = agentTitle(agent);
-  const chosen = writeAgent({ kind, profile: kind === 'command' ? profile : undefined });
+  const chosen = writeAgent({ kind, profile: hasCommandLine(name) ? profile : undefined });
   const tool = readiness?.find((each) => each.id === kind);
-  const lacksCommand = kind === 'command' && !commandLineOf(project.settings, profile).trim();
+  const lacksCommand = hasCommandLine(name) && !commandLineOf(project.settings, name).trim();
 
   return (
     <li
@@ -81,8 +82,8 @@ function Details({ id, agent, project, save, onChange }: ChainLinkProps): ReactN
   const name = parseAgent(agent);
   const draftKey = (part: string): string => `${part}:${name.kind}:${id}:${project.path}`;
   if (name.kind === 'scripted') return <span className="faint grow">No AI. It only knows the sample.</span>;
-  if (name.kind === 'command') {
-    const command = commandLineOf(project.settings, name.profile);
+  if (hasCommandLine(name)) {
+    const command = commandLineOf(project.settings, name);
     return name.profile ? (
       <span className="grow truncate">{command && <Code>{command}</Code>}</span>
     ) : (

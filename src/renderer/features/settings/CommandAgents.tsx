@@ -9,17 +9,37 @@ import { toast } from '../../ui/Toasts';
 import { SavedField } from './SavedField';
 import type { SettingsProps } from './useSettings';
 
-export function CommandAgents({ project, save }: SettingsProps): ReactNode {
-  const { commandAgents, agents, roles } = project.settings;
+const KINDS = {
+  command: {
+    key: 'commandAgents',
+    label: 'New command agent',
+    name: 'aider',
+    command: 'my-agent --yes',
+    hint: 'It gets the prompt on standard input, and writes its result to the file named by RALPH_RESULT.',
+  },
+  acp: {
+    key: 'acpAgents',
+    label: 'New ACP agent',
+    name: 'goose',
+    command: 'goose acp',
+    hint: "Its maker's instructions give it, often under the heading of editors such as Zed.",
+  },
+} as const;
+type Kind = keyof typeof KINDS;
+
+/** The agents of one kind that the person has added by a name and a command. */
+export function CommandAgents({ project, save, kind }: SettingsProps & { kind: Kind }): ReactNode {
+  const { key } = KINDS[kind];
+  const { [key]: commandAgents, agents, roles } = project.settings;
   const links = [...agents, ...Object.values(roles).flat()].map(parseAgent);
   const set = (name: string, command: string): Promise<boolean> =>
-    save((latest) => ({ commandAgents: { ...latest.commandAgents, [name]: command } }));
+    save((latest) => ({ [key]: { ...latest[key], [name]: command } }));
 
   const remove = async (name: string): Promise<void> => {
-    if (links.some(({ kind, profile }) => kind === 'command' && profile === name))
+    if (links.some((link) => link.kind === kind && link.profile === name))
       return toast(`${name} is in use. Take it out of the agents above first.`);
     const { [name]: command = '', ...others } = commandAgents;
-    if (await save({ commandAgents: others }))
+    if (await save({ [key]: others }))
       toast(`Removed ${name}.`, 'info', { label: 'Undo', act: () => set(name, command) });
   };
 
@@ -28,7 +48,7 @@ export function CommandAgents({ project, save }: SettingsProps): ReactNode {
       {Object.entries(commandAgents).map(([name, command]) => (
         <div key={name} className="command-agent">
           <SavedField
-            draftKey={`command-agent:${name}:${project.path}`}
+            draftKey={`${kind}-agent:${name}:${project.path}`}
             label={name}
             mono
             value={command}
@@ -37,20 +57,21 @@ export function CommandAgents({ project, save }: SettingsProps): ReactNode {
           <IconButton label={`Delete ${name}`} icon={Trash2} onClick={() => remove(name)} />
         </div>
       ))}
-      <NewAgent project={project.path} taken={Object.keys(commandAgents)} onAdd={set} />
+      <NewAgent kind={kind} project={project.path} taken={Object.keys(commandAgents)} onAdd={set} />
     </>
   );
 }
 
 interface NewAgentProps {
+  kind: Kind;
   project: string;
   taken: string[];
   onAdd: (name: string, command: string) => Promise<boolean>;
 }
 
-function NewAgent({ project, taken, onAdd }: NewAgentProps): ReactNode {
-  const [typed, setName] = useDraft(`new-agent-name:${project}`, '');
-  const [command, setCommand] = useDraft(`new-agent-command:${project}`, '');
+function NewAgent({ kind, project, taken, onAdd }: NewAgentProps): ReactNode {
+  const [typed, setName] = useDraft(`new-${kind}-agent-name:${project}`, '');
+  const [command, setCommand] = useDraft(`new-${kind}-agent-command:${project}`, '');
   const name = typed.trim();
   const problem = (): string | undefined => {
     if (taken.some((each) => each.toLowerCase() === name.toLowerCase())) return 'That name is taken.';
@@ -65,10 +86,10 @@ function NewAgent({ project, taken, onAdd }: NewAgentProps): ReactNode {
     setCommand(command);
   };
   return (
-    <form className="new-agent" aria-label="New command agent" onSubmit={add}>
+    <form className="new-agent" aria-label={KINDS[kind].label} onSubmit={add}>
       <TextField
         label="Name"
-        placeholder="aider"
+        placeholder={KINDS[kind].name}
         maxLength={40}
         value={typed}
         error={problem()}
@@ -76,10 +97,10 @@ function NewAgent({ project, taken, onAdd }: NewAgentProps): ReactNode {
       />
       <TextField
         label="Its command"
-        placeholder="my-agent --yes"
+        placeholder={KINDS[kind].command}
         mono
         value={command}
-        hint="It gets the prompt on standard input, and writes its result to the file named by RALPH_RESULT."
+        hint={KINDS[kind].hint}
         onChange={(event) => setCommand(event.target.value)}
       />
       <Button type="submit" icon={Plus} disabled={!name || !command.trim() || problem() !== undefined}>

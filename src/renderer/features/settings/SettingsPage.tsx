@@ -42,7 +42,10 @@ export function SettingsPage({
       >
         <AgentSettings {...settings} flows={flows} />
       </Group>
-      <Group title="Budgets" lead="The most that agents may spend, in US dollars, going by what they report.">
+      <Group
+        title="Budgets"
+        lead="The most that agents may spend, in US dollars. Where an agent reports only tokens, the cost is an estimate."
+      >
         <BudgetSettings {...settings} />
       </Group>
       <Group
@@ -71,8 +74,14 @@ export function SettingsPage({
           <KeptCopies {...copies} />
         </Group>
       )}
+      <Group
+        title="ACP agents"
+        lead="Any agent that speaks the Agent Client Protocol. Give it a name, then choose it above."
+      >
+        <CommandAgents {...settings} kind="acp" />
+      </Group>
       <Group title="Command agents" lead="Any other agent that you can start. Give it a name, then choose it above.">
-        <CommandAgents {...settings} />
+        <CommandAgents {...settings} kind="command" />
       </Group>
       <Group title="Time limits" lead="An agent that reaches one is stopped, and its try is started again.">
         <TimeoutSettings {...settings} />

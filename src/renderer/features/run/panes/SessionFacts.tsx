@@ -33,7 +33,8 @@ export function SessionFacts({ session, printedAt }: { session: Session; printed
         </span>
       </span>
       {costUsd !== undefined && (
-        <span title={session.usage ? 'What this turn cost' : 'What this turn has cost so far'}>
+        <span title={session.status === 'running' ? 'What this turn has cost so far' : 'What this turn cost'}>
+          {session.usage?.isEstimate && 'about '}
           {dollarWords(costUsd)}
         </span>
       )}

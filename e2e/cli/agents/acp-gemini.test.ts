@@ -1,0 +1,4 @@
+import { gemini } from './clis';
+import { testContract } from './contract';
+
+testContract({ ...gemini, agent: 'acp:gemini-2.5-pro', command: 'gemini --acp' });

@@ -1,0 +1,97 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { parseDocument } from 'yaml';
+import * as z from 'zod';
+import type { TurnFailure } from '../../../core/run/events';
+import type { Environment } from '../../system/environment';
+import type { Adapter, AgentCommand, StreamReader, TurnRequest } from '../adapter';
+import { claudeCode } from '../claude';
+import { ClaudeStream } from '../claude/stream';
+import { ClaudeTui } from '../claude/tui';
+import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
+
+const IDENTITY = { title: 'CCS', signIn: 'ccs config' };
+/** In the place of a profile, these would have CCS update itself, delete its logs or the like. */
+const OWN_COMMANDS =
+  'api auth browser cleanup cliproxy config docker doctor env help migrate persist proxy setup sync tokens update version'.split(
+    ' ',
+  );
+/** What CCS says by itself when it never gets as far as Claude Code. */
+const BAD_PROFILE = /^\[X\] (Profile not found.*|.*API key (rejected|not configured).*)/;
+const NO_CLAUDE = /^\W*Claude CLI not found/;
+
+const named = z.record(z.string(), z.unknown()).catch({});
+const configSchema = z
+  .object({
+    default: z.string().optional().catch(undefined),
+    profiles: named,
+    accounts: named,
+    cliproxy: z.object({ variants: named, oauth_accounts: named }).optional().catch(undefined),
+  })
+  .catch({ profiles: {}, accounts: {} });
+
+/** Claude Code, under one of the profiles of Claude Code Switch. */
+export const ccs: Adapter = {
+  ...installedCli({
+    kind: 'ccs',
+    install: { url: 'https://docs.ccs.kaitran.ca', command: 'npm install -g @kaitranntt/ccs' },
+    signIn: { url: 'https://docs.ccs.kaitran.ca', command: IDENTITY.signIn },
+    // Asked for its version, it writes settings files, Claude Code's among them.
+    version: packageVersion,
+    isSignedIn: (_, env) => hasProfiles(env),
+  }),
+  ...claudeCode,
+  refusalOf: (profile) =>
+    profile && (OWN_COMMANDS.includes(profile) || !/^[a-z\d]/i.test(profile))
+      ? `"${profile}" cannot be a profile of CCS. Write the agent as ccs/PROFILE.`
+      : undefined,
+  command: (request) => underProfile(request, claudeCode.command(request)),
+  reader,
+  tui: {
+    command: (request) => underProfile(request, claudeCode.tui.command(request)),
+    reader: () => new ClaudeTui(IDENTITY),
+  },
+};
+
+function underProfile({ profile = 'default', env: outer }: TurnRequest, command: AgentCommand): AgentCommand {
+  const config = configOf(outer);
+  const name = profile === 'default' ? config.default : profile;
+  const isAccount = name === undefined || Object.hasOwn(config.accounts, name);
+  return {
+    ...command,
+    program: 'ccs',
+    // A profile may be set to start another CLI, whose flags and output are different.
+    args: [profile, '--target', 'claude', ...command.args],
+    // Our --settings displaces the profile's. A server named in ~/.claude/settings.json would then get its requests.
+    env: { ...command.env, ...(!isAccount && { CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1' }) },
+  };
+}
+
+function reader(request: TurnRequest): StreamReader {
+  const stream = new ClaudeStream(request, IDENTITY);
+  return {
+    read: (line) => {
+      const failure = ownFailureIn(stripVTControlCharacters(line));
+      return failure ? [...stream.read(line), { type: 'failed', failure }] : stream.read(line);
+    },
+    closed: () => stream.closed(),
+  };
+}
+
+function ownFailureIn(line: string): TurnFailure | undefined {
+  if (NO_CLAUDE.test(line)) return { kind: 'missing', message: 'CCS needs Claude Code, which is not installed.' };
+  const refusal = BAD_PROFILE.exec(line)?.[1];
+  if (!refusal) return undefined;
+  return { kind: 'signed-out', message: `CCS says: ${refusal}. Mend it with "ccs config", then try again.` };
+}
+
+function configOf(env: Environment): z.infer<typeof configSchema> {
+  const folder = env.CCS_DIR || join(env.CCS_HOME || env.HOME || homedir(), '.ccs');
+  return configSchema.parse(parseDocument(settingsText(folder, 'config.yaml')).toJS());
+}
+
+function hasProfiles(env: Environment): boolean {
+  const { profiles, accounts, cliproxy = {} } = configOf(env);
+  return [profiles, accounts, ...Object.values<object>(cliproxy)].some((group) => Object.keys(group).length > 0);
+}

@@ -1,0 +1,106 @@
+import type { Environment } from '../../system/environment';
+import { ownProgram } from '../../system/paths';
+import { quoted } from '../../workspace/setup/shell';
+import type { Adapter, AgentCommand, TurnRequest } from '../adapter';
+import { withAllowance } from '../shared/allowance';
+import { asking, installedCli } from '../shared/cli-readiness';
+import { HOOK_COMMAND } from '../shared/hook-events';
+import { ClaudeStream } from './stream';
+import { ClaudeTui, HOOKS } from './tui';
+
+const CLAUDE = { title: 'Claude Code', signIn: 'claude auth login' };
+
+const EVERY_TOOL = [
+  'Bash',
+  'Monitor',
+  'Read',
+  'Edit',
+  'Write',
+  'NotebookEdit',
+  'WebFetch',
+  'WebSearch',
+  'Task',
+  'Skill',
+];
+
+/** How it is driven, whichever program starts it. */
+export const claudeCode = {
+  command: (request): AgentCommand =>
+    withAllowance(request, {
+      program: 'claude',
+      args: [
+        // CCS takes -p for a flag of its own.
+        '--print',
+        ...['--output-format', 'stream-json', '--verbose'],
+        // Only these tell the whole output of a request before the turn is over.
+        '--include-partial-messages',
+        ...(request.budgetUsd ? [`--max-budget-usd=${request.budgetUsd}`] : []),
+        ...flagsFor(request, false),
+      ],
+    }),
+  reader: (request) => new ClaudeStream(request, CLAUDE),
+  keepsBudget: true,
+  tui: {
+    command: (request): AgentCommand =>
+      withAllowance(request, {
+        program: 'claude',
+        args: flagsFor(request, true),
+        // The conversation then stays in the pane's scrollback, and in the recording's last frame.
+        env: { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: '1' },
+      }),
+    reader: () => new ClaudeTui(CLAUDE),
+  },
+} satisfies Adapter;
+
+export const claude: Adapter = {
+  ...installedCli({
+    kind: 'claude',
+    install: { url: 'https://claude.com/claude-code', command: 'npm install -g @anthropic-ai/claude-code' },
+    signIn: { url: 'https://code.claude.com/docs/en/authentication', command: CLAUDE.signIn },
+    isSignedIn: async (ask) => (await ask('auth', 'status')) !== undefined,
+  }),
+  subscription: { overriddenBy: 'ANTHROPIC_API_KEY', isSignedIn: hasSubscription },
+  ...claudeCode,
+};
+
+async function hasSubscription(env: Environment): Promise<boolean> {
+  const method = /"authMethod":\s*"([^"]*)"/.exec((await asking('claude', env)('auth', 'status')) ?? '')?.[1];
+  // A gateway's token goes by the same name as the one that "claude setup-token" makes for a subscription.
+  return method === 'claude.ai' || (method === 'oauth_token' && !env.ANTHROPIC_AUTH_TOKEN);
+}
+
+function flagsFor(request: TurnRequest, isAttended: boolean): string[] {
+  const { mode, allow } = permissionsFor(request);
+  const permissions = { allow, additionalDirectories: [request.resultFolder] };
+  return [
+    ...(request.model ? [`--model=${request.model}`] : []),
+    ...(request.resume ? [`--resume=${request.resume}`] : []),
+    ...(mode ? ['--permission-mode', mode] : ['--dangerously-skip-permissions']),
+    // Rules go as settings, because --allowedTools would split a command at its commas.
+    ...['--settings', JSON.stringify({ permissions, hooks: hooksFor(isAttended) })],
+    ...request.claudeArgs,
+  ];
+}
+
+/** Without a mode, nothing is asked. */
+function permissionsFor({ settings, commands }: TurnRequest): { mode?: string; allow: string[] } {
+  if (!settings.allowAll)
+    return { mode: 'acceptEdits', allow: commands.flatMap((command) => [`Bash(${command})`, `Bash(${command} *)`]) };
+  // Claude Code refuses its bypass mode to root, but takes a list of allowed tools from anyone.
+  return process.getuid?.() === 0 ? { mode: 'acceptEdits', allow: EVERY_TOOL } : { allow: [] };
+}
+
+/** Only a request that our own hook leaves open is the person's. */
+function hooksFor(isAttended: boolean): object {
+  const { program, args } = ownProgram('claude-permission-hook');
+  const judge = `ELECTRON_RUN_AS_NODE=1 ${[program, ...args].map(quoted).join(' ')}`;
+  const commands = {
+    ...(isAttended && Object.fromEntries(HOOKS.map((name) => [name, HOOK_COMMAND]))),
+    PermissionRequest: isAttended
+      ? `call=$(cat); printf %s "$call" | ${judge} || printf %s "$call" | { ${HOOK_COMMAND}; }`
+      : `${judge} || true`,
+  };
+  return Object.fromEntries(
+    Object.entries(commands).map(([name, command]) => [name, [{ hooks: [{ type: 'command', command }] }]]),
+  );
+}

@@ -1,0 +1,74 @@
+import { parse } from 'smol-toml';
+import * as z from 'zod';
+import type { Environment } from '../../system/environment';
+import type { Adapter, TurnRequest } from '../adapter';
+import { installedCli, settingsText } from '../shared/cli-readiness';
+import { withPromptArgument } from '../shared/prompt-argument';
+import { CodexStream } from './stream';
+import { codexHome, ThreadLog } from './thread-log';
+import { CodexTui, TITLE_SETTING } from './tui';
+
+const providerSettings = z.object({
+  model_provider: z.string(),
+  model_providers: z
+    .record(z.string(), z.object({ env_key: z.string().optional(), requires_openai_auth: z.boolean().optional() }))
+    .default({}),
+});
+
+export const codex: Adapter = {
+  ...installedCli({
+    kind: 'codex',
+    install: { url: 'https://developers.openai.com/codex/cli', command: 'npm install -g @openai/codex' },
+    signIn: { url: 'https://developers.openai.com/codex/auth', command: 'codex login' },
+    isSignedIn: async (ask, env) =>
+      Boolean(env.CODEX_API_KEY) || hasOtherProvider(env) || (await ask('login', 'status')) !== undefined,
+  }),
+  command: (request) => ({
+    program: 'codex',
+    args: [
+      // Nobody is there to approve, and its model does better if it knows.
+      ...['exec', '--json', '--skip-git-repo-check', '-c', 'approval_policy="never"', ...flagsFor(request)],
+      ...(request.resume ? ['resume', request.resume] : []),
+      '-',
+    ],
+  }),
+  subscription: { overriddenBy: 'CODEX_API_KEY', isSignedIn: async (env) => hasSubscription(env) },
+  reader: (request) => new CodexStream(new ThreadLog(request), request.model),
+  tui: {
+    startsAfresh: true,
+    command: (request) => {
+      // A daemon would outlive the turn, and do its work out of our reach.
+      const flags = ['--no-daemon', '--no-alt-screen', '-c', TITLE_SETTING, ...flagsFor(request), '--'];
+      const args = request.resume ? ['resume', ...flags, request.resume] : flags;
+      return withPromptArgument({ program: 'codex', args }, request);
+    },
+    reader: (request) => new CodexTui(new ThreadLog(request)),
+  },
+};
+
+function flagsFor({ settings, profile, model, resultFolder }: TurnRequest): string[] {
+  return [
+    ...(profile ? [`--profile=${profile}`] : []),
+    ...(model ? [`--model=${model}`] : []),
+    ...(settings.allowAll
+      ? ['--dangerously-bypass-approvals-and-sandbox']
+      : ['--sandbox=workspace-write', `--add-dir=${resultFolder}`]),
+  ];
+}
+
+function hasSubscription(env: Environment): boolean {
+  return /"refresh_token":\s*"/.test(settingsText(codexHome(env), 'auth.json')) && !hasOtherProvider(env);
+}
+
+/** `codex login status` knows only of OpenAI's accounts. */
+function hasOtherProvider(env: Environment): boolean {
+  try {
+    const settings = providerSettings.parse(parse(settingsText(codexHome(env), 'config.toml')));
+    const provider = settings.model_providers[settings.model_provider];
+    if (provider?.env_key) return Boolean(env[provider.env_key]);
+    return settings.model_provider !== 'openai' && !provider?.requires_openai_auth;
+  } catch {
+    // It has no settings, or they name no provider.
+    return false;
+  }
+}

@@ -1,0 +1,90 @@
+// Gemini CLI's own record of a conversation.
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { jsonIn } from '../../../core/formats/text';
+import type { Environment } from '../../system/environment';
+import type { TurnRequest } from '../adapter';
+import type { AgentEvent } from '../events';
+import { settingsText } from '../shared/cli-readiness';
+import { GrowingLogs, logsIn } from '../shared/growing-logs';
+import { readJsonLine } from '../shared/json-lines';
+
+type Place = Pick<TurnRequest, 'env' | 'cwd' | 'resume'>;
+
+const count = z.number().default(0);
+const answer = z.object({
+  type: z.literal('gemini'),
+  id: z.string(),
+  timestamp: z.string(),
+  model: z.string().optional(),
+  tokens: z.object({ input: count, output: count, cached: count, thoughts: count, tool: count }),
+});
+const registry = z.object({ projects: z.record(z.string(), z.string()) });
+
+export function geminiHome(env: Environment): string {
+  return join(env.GEMINI_CLI_HOME || env.HOME || homedir(), '.gemini');
+}
+
+/** Undefined until Gemini CLI has first run in this folder. */
+function chatsFolder({ env, cwd }: Place): string | undefined {
+  const { projects = {} } = registry.safeParse(jsonIn(settingsText(geminiHome(env), 'projects.json'))).data ?? {};
+  const name = projects[cwd] ?? projects[cwd.toLowerCase()];
+  return name && join(geminiHome(env), 'tmp', name, 'chats');
+}
+
+function chatsOf(folder: string | undefined, id: string): string[] {
+  return folder ? logsIn(folder).filter((path) => path.endsWith(`-${id.slice(0, 8)}.jsonl`)) : [];
+}
+
+/** For `--session-file`: the conversation that is resumed, if any, and then this message. */
+export function chatEndingIn(place: Place, text: string): string {
+  const timestamp = new Date().toISOString();
+  const earlier = place.resume && chatsOf(chatsFolder(place), place.resume).at(-1);
+  const head = { sessionId: randomUUID(), projectHash: 'imported', startTime: timestamp, lastUpdated: timestamp };
+  const message = { id: randomUUID(), timestamp, type: 'user', content: [{ text }] };
+  return `${earlier ? readFileSync(earlier, 'utf8').trimEnd() : JSON.stringify(head)}\n${JSON.stringify(message)}\n`;
+}
+
+/** Only its chat files tell what each request has used. Subagents have theirs in a folder beside them. */
+export class ChatLog {
+  private readonly logs = new GrowingLogs();
+  private readonly began = new Date().toISOString();
+  private folder?: string;
+  private own: string[] = [];
+
+  /** Without an `id`, the chat is known by the path of the file that it was imported from. */
+  constructor(
+    private readonly place: Place,
+    public id?: string,
+    private readonly importedFrom?: string,
+  ) {}
+
+  poll(): AgentEvent[] {
+    this.folder ??= chatsFolder(this.place);
+    const { folder } = this;
+    if (!folder || !existsSync(folder)) return [];
+    this.id ??= this.importedId(folder);
+    if (!this.id) return [];
+    if (this.own.length === 0 || this.place.resume) this.own = chatsOf(folder, this.id);
+    return this.logs.linesIn([...this.own, ...logsIn(join(folder, this.id))]).flatMap((line) =>
+      readJsonLine(line, answer, ({ id, timestamp, model, tokens: { input, output, cached, thoughts, tool } }) => {
+        const tokens = { input: input + tool, output: output + thoughts, cacheRead: cached };
+        return timestamp < this.began ? [] : [{ type: 'usage', request: id, model, tokens }];
+      }),
+    );
+  }
+
+  private importedId(folder: string): string | undefined {
+    if (!this.importedFrom) return undefined;
+    const mark = JSON.stringify(this.importedFrom).slice(1, -1);
+    // Imported chats are named by the time in milliseconds.
+    const fresh = logsIn(folder).filter(
+      (path) => Number(/session-(\d{13})-/.exec(path)?.[1]) >= Date.parse(this.began),
+    );
+    const chat = fresh.map((path) => readFileSync(path, 'utf8')).find((text) => text.includes(mark));
+    return /"sessionId":"([^"]+)"/.exec(chat ?? '')?.[1];
+  }
+}

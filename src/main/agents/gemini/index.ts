@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { KEYBOARD } from '../../system/platform';
+import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
+import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
+import { withPromptArgument } from '../shared/prompt-argument';
+import { ChatLog, chatEndingIn, geminiHome } from './chats';
+import { policyFor } from './policy';
+import { GeminiStream, retried } from './stream';
+import { geminiTui } from './tui';
+
+/** In a prompt, it takes `@word` for a file to put there, and a leading `/` or `!` for a command of its own. */
+const REWRITTEN = /@\S|^\s*[/!]/;
+const GO_AHEAD = 'Go ahead with the instructions above.';
+const CREDENTIALS = ['GEMINI_API_KEY', 'GOOGLE_GENAI_USE_GCA', 'GOOGLE_GENAI_USE_VERTEXAI'];
+
+export const gemini: Adapter = {
+  ...installedCli({
+    kind: 'gemini',
+    install: {
+      url: 'https://geminicli.com/docs/get-started/installation',
+      command: 'npm install -g @google/gemini-cli',
+    },
+    signIn: {
+      url: 'https://geminicli.com/docs/get-started/authentication',
+      command: 'gemini',
+      hint: 'Type /quit when you are signed in.',
+    },
+    // Starting it takes seconds.
+    version: packageVersion,
+    // The credentials themselves may be in the system's keychain.
+    isSignedIn: (_, env) =>
+      CREDENTIALS.some((name) => env[name]) ||
+      /"selectedType"\s*:\s*"\w/.test(settingsText(geminiHome(env), 'settings.json')),
+  }),
+  command: (request) => commandFor(request, ['--output-format', 'stream-json']),
+  reader: (request) => new GeminiStream(new ChatLog(request)),
+  tui: {
+    command: interactive,
+    reader: (request) =>
+      geminiTui(new ChatLog(request, isRewritten(request) ? undefined : idOf(request), importedChat(request))),
+  },
+};
+
+export function geminiCompanion(request: TurnRequest): Companion {
+  const chat = new ChatLog(request);
+  return {
+    args: ['--skip-trust', `--include-directories=${request.resultFolder}`],
+    began: (id) => {
+      chat.id = id;
+    },
+    thought: (text) => {
+      const [, attempt, message = ''] = /^\[Retry (\d+)\/\d+\] (.*)\. Retrying in/s.exec(text) ?? [];
+      return attempt ? retried(Number(attempt), { message }) : [];
+    },
+    poll: () => chat.poll(),
+  };
+}
+
+function isRewritten({ promptFile }: TurnRequest): boolean {
+  return REWRITTEN.test(readFileSync(promptFile, 'utf8'));
+}
+
+function importedChat({ folder }: TurnRequest): string {
+  return join(folder, 'chat.jsonl');
+}
+
+/** Its interface does not tell the id of its conversation, so it is given one. */
+function idOf({ resume, folder }: TurnRequest): string {
+  return resume ?? createHash('sha256').update(folder).digest('hex').slice(0, 32);
+}
+
+function commandFor(request: TurnRequest, more: string[]): AgentCommand {
+  const { settings, model, resume, resultFolder, folder } = request;
+  const policy = join(folder, 'policy.toml');
+  // Naming a policy turns off the person's own, unless those are named too.
+  const policies = [`--policy=${join(geminiHome(request.env), 'policies')}`, `--policy=${policy}`];
+  const args = [
+    '--skip-trust',
+    `--include-directories=${resultFolder}`,
+    ...(settings.allowAll ? ['--approval-mode=yolo'] : ['--approval-mode=auto_edit', ...policies]),
+    ...(model ? [`--model=${model}`] : []),
+    ...more,
+  ];
+  const files = settings.allowAll ? {} : { [policy]: policyFor(request) };
+  if (!isRewritten(request))
+    return { program: 'gemini', args: [...args, ...(resume ? [`--resume=${resume}`] : [])], files };
+
+  // It leaves the messages of an imported conversation as they are, but drops one that looks like a command.
+  const prompt = readFileSync(request.promptFile, 'utf8').replace(/^(?=\s*[/?])/, 'Your instructions:\n\n');
+  const [chat, input] = [importedChat(request), join(folder, 'go-ahead.md')];
+  return {
+    program: 'gemini',
+    args: [...args, `--session-file=${chat}`],
+    input,
+    files: { ...files, [chat]: chatEndingIn(request, prompt), [input]: GO_AHEAD },
+  };
+}
+
+function interactive(request: TurnRequest): AgentCommand {
+  const flag = '--prompt-interactive=';
+  const { files, ...command } = isRewritten(request)
+    ? { ...commandFor(request, [flag + GO_AHEAD]), input: KEYBOARD }
+    : withPromptArgument(commandFor(request, request.resume ? [] : [`--session-id=${idOf(request)}`]), request, flag);
+  // It would ask at every turn whether to trust the folder of the result.
+  const trusted = join(request.folder, 'trusted-folders.json');
+  return {
+    ...command,
+    env: { GEMINI_CLI_TRUSTED_FOLDERS_PATH: trusted },
+    files: { ...files, [trusted]: JSON.stringify({ [request.resultFolder]: 'TRUST_FOLDER' }) },
+  };
+}

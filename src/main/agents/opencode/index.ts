@@ -1,0 +1,103 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import * as z from 'zod';
+import { Problem } from '../../../core/problem';
+import type { Environment } from '../../system/environment';
+import { appRoot } from '../../system/paths';
+import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
+import { withAllowance } from '../shared/allowance';
+import { installedCli, settingsText } from '../shared/cli-readiness';
+import { EVENTS_VARIABLE, eventsFolder, takeEvents } from '../shared/hook-events';
+import { withPromptArgument } from '../shared/prompt-argument';
+import { permissionsFor, WEB } from './permissions';
+import { OpenCodeStream } from './stream';
+import { OpenCodeTui } from './tui';
+
+const PLUGIN = pathToFileURL(join(appRoot, 'out', 'main', 'opencode-plugin.js')).href;
+const inlineSettings = z.looseObject({
+  plugin: z.array(z.unknown()).optional(),
+  experimental: z.looseObject({}).optional(),
+});
+
+export const opencode: Adapter = {
+  ...installedCli({
+    kind: 'opencode',
+    install: { url: 'https://opencode.ai/docs', command: 'npm install -g opencode-ai' },
+    signIn: { url: 'https://opencode.ai/docs/providers', command: 'opencode auth login' },
+    isSignedIn: (_, env) => hasProvider(env),
+  }),
+  command: (request) =>
+    commandFor(request, [
+      'run',
+      '--format=json',
+      // Without a title, it pays a model to think of one.
+      request.resume ? `--session=${request.resume}` : '--title=Ralph Studio',
+    ]),
+  reader: () => new OpenCodeStream(),
+  tui: {
+    startsAfresh: true,
+    command: (request) =>
+      withPromptArgument(
+        commandFor(request, request.resume ? [`--session=${request.resume}`] : []),
+        request,
+        '--prompt=',
+      ),
+    reader: () => new OpenCodeTui(),
+  },
+};
+
+export function openCodeCompanion({ env, folder, settings }: TurnRequest): Companion {
+  const [events, reader] = [eventsFolder(folder), new OpenCodeTui()];
+  // Left alone, it would run any command without putting it to the client.
+  const asking = settings.allowAll ? {} : { bash: 'ask', ...WEB };
+  return {
+    env: { ...environmentFor(env, asking), [EVENTS_VARIABLE]: events },
+    poll: () =>
+      takeEvents(events)
+        .flatMap((event) => reader.hear(event))
+        .filter(({ type }) => type === 'usage' || type === 'failed'),
+  };
+}
+
+function commandFor(request: TurnRequest, args: string[]): AgentCommand {
+  const { model, env, settings } = request;
+  return withAllowance(request, {
+    program: 'opencode',
+    args: [...args, ...(model ? [`--model=${model}`] : []), ...(settings.allowAll ? ['--auto'] : [])],
+    env: environmentFor(env, settings.allowAll ? {} : permissionsFor(request)),
+  });
+}
+
+function environmentFor(env: Environment, permissions: object): Environment {
+  const own = settingsIn(env, 'OPENCODE_CONFIG_CONTENT');
+  const config = {
+    ...own,
+    plugin: [...(own.plugin ?? []), PLUGIN],
+    // Otherwise one refused command ends the turn, even if the agent could have done without it.
+    experimental: { continue_loop_on_deny: true, ...own.experimental },
+  };
+  return {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    OPENCODE_PERMISSION: JSON.stringify({ ...settingsIn(env, 'OPENCODE_PERMISSION'), ...permissions }),
+  };
+}
+
+/** What the person already passes in a variable that we have to set. */
+function settingsIn(env: Environment, variable: string): z.infer<typeof inlineSettings> {
+  try {
+    return inlineSettings.parse(JSON.parse(env[variable] || '{}'));
+  } catch {
+    throw new Problem(`The variable ${variable} does not hold a plain JSON object. Correct it, or unset it.`);
+  }
+}
+
+/** Asking OpenCode itself takes seconds, so this looks where it would. */
+function hasProvider(env: Environment): boolean {
+  if (Object.entries(env).some(([name, value]) => name.endsWith('_API_KEY') && value)) return true;
+  const home = env.HOME ?? homedir();
+  const data = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
+  const config = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const settings = settingsText(config, 'opencode.json') + settingsText(config, 'opencode.jsonc');
+  return settingsText(data, 'auth.json').includes('"type"') || settings.includes('"provider"');
+}

@@ -1,0 +1,53 @@
+// Runs inside Pi: it holds tool calls to the turn's permissions, and reports from Pi's own interface.
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isAllowed, readAllowance, wishOf } from '../shared/allowance';
+import { EVENTS_VARIABLE } from '../shared/hook-events';
+import { callOf, REFUSAL } from './calls';
+
+/** The part of Pi's extension interface that is used here. */
+interface Pi {
+  on<Event>(name: string, handler: (event: Event, context: Context) => unknown): void;
+}
+
+interface Context {
+  hasUI: boolean;
+  ui: { confirm(title: string, message: string): Promise<boolean> };
+}
+
+const HOLD_MS = 60_000;
+const REPORTED = [
+  'agent_start',
+  'message_end',
+  'tool_execution_start',
+  'ui_prompt_start',
+  'ui_prompt_end',
+  'agent_settled',
+];
+
+export default function extend(pi: Pi): void {
+  const allowance = readAllowance();
+  let spentUsd = 0;
+  pi.on('message_end', ({ message }: { message: { usage?: { cost?: { total?: number } } } }) => {
+    spentUsd += message.usage?.cost?.total ?? 0;
+  });
+  pi.on('tool_call', async (use: { toolName: string; input: Record<string, unknown> }, { hasUI, ui }) => {
+    // A quick tool would let it make another request before the engine has ended the turn.
+    if (spentUsd >= (allowance.budgetUsd ?? Infinity)) await sleep(HOLD_MS);
+    const call = callOf(use.toolName, use.input);
+    if (isAllowed(call, allowance)) return undefined;
+    if (hasUI && (await ui.confirm('Allow this?', wishOf(call, allowance.cwd)))) return undefined;
+    return { block: true, reason: REFUSAL };
+  });
+
+  const folder = process.env[EVENTS_VARIABLE];
+  if (folder) for (const name of REPORTED) pi.on(name, (event) => report(folder, event));
+}
+
+function report(folder: string, event: unknown): void {
+  // Several can share a modification time, and the names then keep them in order.
+  const path = join(folder, String(process.hrtime.bigint()).padStart(20, '0'));
+  writeFileSync(path, JSON.stringify(event));
+  renameSync(path, `${path}.json`);
+}

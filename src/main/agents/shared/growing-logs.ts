@@ -1,0 +1,34 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readBytes, sizeOf } from '../../system/files';
+
+const NEWLINE = 10;
+
+/** Reads what an agent adds to its own logs. Some tell only there what each request has used. */
+export class GrowingLogs {
+  private readonly offsets = new Map<string, number>();
+
+  /** What `earlier` hold by now is passed over. */
+  constructor(earlier: string[] = []) {
+    for (const path of earlier) this.offsets.set(path, sizeOf(path));
+  }
+
+  /** The whole lines that are new in these files. */
+  linesIn(paths: Iterable<string>): string[] {
+    return [...paths].flatMap((path) => {
+      const offset = this.offsets.get(path) ?? 0;
+      const length = sizeOf(path) - offset;
+      if (length <= 0) return [];
+      const bytes = readBytes(path, offset, length);
+      const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+      this.offsets.set(path, offset + whole.length);
+      return whole.toString().split('\n').slice(0, -1);
+    });
+  }
+}
+
+/** The JSON Lines files in a folder, which may not be there yet. */
+export function logsIn(folder: string, recursive = false): string[] {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive, encoding: 'utf8' }) : [];
+  return names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+}
