@@ -28,7 +28,7 @@ const LOOP = ['loop', 'Fix add', '--agent', 'claude', '--json'];
 
 test('turns that the engine ends are charged, so the run stops at its budget', async () => {
   const { world, model } = await connected(claude, () => [bash('true'), bash('sleep 60')]);
-  const { stdout } = await run(world, [...LOOP, '--allow-all', '--idle-timeout', '2s', '--run-budget', '0.018']);
+  const { stdout } = await run(world, [...LOOP, '--allow-all', '--idle-timeout', '2s', '--run-budget', '0.025']);
   expect(turnsOf(world).map(({ failure }) => failure.kind)[0]).toBe('timeout');
   expect([model.requests.length, JSON.parse(stdout).costUsd]).toEqual([4, expect.closeTo(0.02, 6)]);
 });

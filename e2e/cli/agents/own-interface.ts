@@ -20,7 +20,7 @@ interface Screens {
   setup?: string;
   /** Answers first-run screens that cannot be passed offline. */
   introduce?(world: World): void;
-  /** Nothing tells us its tokens, tools or failures there. */
+  /** Nothing tells us its tools or failures there. */
   isMute?: boolean;
 }
 
@@ -80,7 +80,7 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
             ],
       classicFlow({
         stock: {
-          prompt: '--Stock "$HOME" `shelves`',
+          prompt: '--Stock "$HOME" `shelves` @sum.js',
           items: 'once',
           stages: [{ name: 'talk', interactive: true, check: 'test -e made' }],
         },
@@ -91,14 +91,14 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
     const { pty, done, shows } = atTerminal(world, args);
     const waitsAt = async (words: string, wait: string) => {
       await shows(words);
-      await eventually(() => journalOf(world).at(-1).wait).toBe(wait);
+      await eventually(() => journalOf(world).findLast(({ type }) => type === 'turn-attended')?.wait).toBe(wait);
     };
     if (setup) {
       await waitsAt(setup, 'setup');
       pty.write('\r');
     }
     await waitsAt(permission, 'answer');
-    expect(model.prompts[0]).toContain('--Stock "$HOME" `shelves`');
+    expect(model.prompts[0]).toContain('--Stock "$HOME" `shelves` @sum.js');
     expect(existsSync(join(world.project, 'made'))).toBe(false);
     pty.write('\r');
     await waitsAt('Where do eggs go?', 'answer');
@@ -108,8 +108,9 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
     await eventually(() => pty.write('\r') ?? model.requests.length, 300).toBeGreaterThan(2);
 
     expect(await done).toBe(0);
+    expect(turnsOf(world)).toMatchObject([{ usage: { inputTokens: 4000, costUsd: expect.any(Number) } }]);
     if (isMute) return;
-    expect(turnsOf(world)).toMatchObject([{ usage: { inputTokens: 4000 }, tools: { bash: 1, write: 1 } }]);
+    expect(turnsOf(world)).toMatchObject([{ tools: { bash: 1, write: 1 } }]);
 
     isRefused = true;
     world.write({ '.ralph-flow/shop/stock/prompt.md': 'A long prompt. '.repeat(10_000) });

@@ -33,6 +33,7 @@ export class AcpStream implements StreamReader {
   /** It comes in pieces, and is told once whole. */
   private message = '';
   private isResumed = false;
+  private hasAsked = false;
   /** What was seen from the side is more exact than the protocol's error. */
   private hasFailed = false;
 
@@ -46,7 +47,8 @@ export class AcpStream implements StreamReader {
   }
 
   poll(): AgentEvent[] {
-    const events = this.companion?.poll() ?? [];
+    // An agent may call the cancel that follows a question an error.
+    const events = (this.companion?.poll() ?? []).filter(({ type }) => !this.hasAsked || type !== 'failed');
     this.hasFailed ||= events.some(({ type }) => type === 'failed');
     return events;
   }
@@ -60,6 +62,7 @@ export class AcpStream implements StreamReader {
       case 'update':
         return this.update(line.update);
       case 'asked':
+        this.hasAsked = true;
         return [...this.said(), line];
       case 'warning':
         return [warned(line.text)];
@@ -79,7 +82,7 @@ export class AcpStream implements StreamReader {
             ? signedOut(this.identity)
             : failureOf(this.identity, { message, status: code && code > 0 ? code : undefined });
         const events = [...this.said(), warned(message), ...this.poll()];
-        return this.hasFailed && failure.kind === 'crash' ? events : [...events, { type: 'failed', failure }];
+        return (this.hasFailed || this.hasAsked) && failure.kind === 'crash' ? events : [...events, { type: 'failed', failure }];
       }
       default:
         return [];
