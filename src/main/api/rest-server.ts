@@ -36,6 +36,7 @@ export class RestServer {
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly classicProjects = new Set<string>();
   private settings?: ServerSettings;
+  private forced?: { port?: number };
   private shownProject?: string;
   private listening?: Listening;
   private problem?: string;
@@ -76,7 +77,8 @@ export class RestServer {
 
   /** Listens whatever the app's setting says. */
   serve(project: string, port?: number): Promise<ServerState> {
-    this.settings = { enabled: true, port: port ?? this.storedSettings().port };
+    this.forced = { port };
+    this.settings = undefined;
     return this.show(project);
   }
 
@@ -118,7 +120,9 @@ export class RestServer {
   }
 
   private async adjust(): Promise<void> {
-    this.settings ??= this.storedSettings();
+    this.settings ??= this.forced
+      ? { enabled: true, port: this.forced.port ?? this.storedSettings().port }
+      : this.storedSettings();
     const { enabled, port } = this.settings;
     const [project = enabled ? this.shownProject : undefined] = this.classicProjects;
     if (this.listening?.project === project && this.listening?.wantedPort === port) return;
@@ -139,7 +143,7 @@ export class RestServer {
     http.on('request', async (request, response) => (await transport()).answer(request, response));
     http.on('upgrade', async (request, socket, head) => {
       socket.on('error', () => socket.destroy());
-      (await transport()).upgrade(request, socket, head);
+      await (await transport()).upgrade(request, socket, head);
     });
     try {
       await once(http.listen(port, LOOPBACK), 'listening');

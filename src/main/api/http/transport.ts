@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { OpenAPIHandler } from '@orpc/openapi/node';
@@ -6,8 +7,10 @@ import { WebSocketServer } from 'ws';
 import { Problem } from '../../../core/problem';
 import { asApiError, type Context } from '../base';
 import { router } from '../router';
+import { type Caller, requireRight } from './access';
 import { describeApi, hasRoute } from './description';
 import { bearsToken, readBody, requireLocal } from './guard';
+import { peerOf } from './peer';
 import { sendEvents } from './socket';
 
 /** How long a client may go on sending after it has been answered. */
@@ -15,7 +18,7 @@ const LINGER_MS = 2000;
 
 export interface Transport {
   answer(request: IncomingMessage, response: ServerResponse): Promise<void>;
-  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
 }
 
 /** Serves those of the router's procedures that have a route, and the WebSocket, until `closing`. */
@@ -28,12 +31,23 @@ export function createTransport(context: Context, project: string, closing: Abor
   closing.addEventListener('abort', () => {
     for (const client of sockets.clients) client.terminate();
   });
+  const peers = new WeakMap<Socket, Caller>();
+
+  /** Refuses whoever may not even read, before anything else is looked at. */
+  async function admit(request: IncomingMessage): Promise<Caller> {
+    requireLocal(request);
+    if (bearsToken(request, context.server.token)) return 'token-holder';
+    const caller = peers.get(request.socket) ?? (await peerOf(request.socket));
+    peers.set(request.socket, caller);
+    requireRight(caller, 'read');
+    return caller;
+  }
 
   return {
     async answer(request, response): Promise<void> {
       response.setHeader('x-content-type-options', 'nosniff');
       try {
-        requireLocal(request);
+        const caller = await admit(request);
         const body = await readBody(request);
         // A URL parser would resolve these, and turn a bad name into another route.
         if (/\/(\.|%2e){1,2}(\/|$)|\\/i.test(pathOf(request)))
@@ -41,7 +55,7 @@ export function createTransport(context: Context, project: string, closing: Abor
         if (request.method === 'GET' && pathOf(request) === '/api/openapi.json')
           return await send(response, 200, await describeApi());
         const { matched } = await handler.handle(Object.assign(request, { body }), response, {
-          context: { ...context, hasToken: bearsToken(request, context.server.token) },
+          context: { ...context, caller },
         });
         if (!matched) throw new Problem('There is no such route. /api/openapi.json lists them.', 'not-found');
       } catch (error) {
@@ -51,9 +65,9 @@ export function createTransport(context: Context, project: string, closing: Abor
       }
     },
 
-    upgrade(request, socket, head): void {
+    async upgrade(request, socket, head): Promise<void> {
       try {
-        requireLocal(request);
+        await admit(request);
         if (closing.aborted || pathOf(request) !== '/ws') throw new Problem('The WebSocket is at /ws.', 'not-found');
         sockets.handleUpgrade(request, socket, head, (client) => sendEvents(client, context.studio, project));
       } catch (error) {

@@ -4,9 +4,10 @@ import * as z from 'zod';
 import { readYaml } from '../../../core/formats/yaml';
 import { Problem } from '../../../core/problem';
 import { type Context, inWords } from '../base';
+import { requireRight } from '../http/access';
 import { isDeeperThan } from '../http/guard';
 
-export const open = os
+const served = os
   .$context<Context>()
   .use(inWords)
   .use(({ context, next }) => {
@@ -15,17 +16,25 @@ export const open = os
     return next({ context: { project } });
   });
 
+/** A GET reads, and anything else changes. */
+export const open = served.use(({ context, procedure, next }) => {
+  requireRight(context.caller, procedure['~orpc'].route.method === 'GET' ? 'read' : 'change');
+  return next();
+});
+
+/** For what agents report from inside a run. */
+export const posted = served.use(({ context, next }) => {
+  requireRight(context.caller, 'post');
+  return next();
+});
+
 /** For whatever starts, steers or ends a process. */
-export const guarded = open
+export const guarded = served
   .use(({ context, next }) => {
-    requireToken(context);
+    requireRight(context.caller, 'control');
     return next();
   })
   .route({ spec: (operation) => ({ ...operation, security: [{ token: [] }] }) });
-
-export function requireToken({ hasToken }: Context): void {
-  if (!hasToken) throw new Problem('This needs the server\'s token, as "Authorization: Bearer TOKEN".', 'forbidden');
-}
 
 export function at(method: Route['method'], path: `/${string}`, summary: string, successStatus = 200): Route {
   return { method, path: `/api${path}`, summary, successStatus };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { decisionSchema, notificationSchema } from '../../../core/api/server';
 import { addPost, dismissPost, readPosts } from '../../library/posts';
-import { anyObject, at, OK, ok, open } from './base';
+import { anyObject, at, OK, ok, open, posted } from './base';
 
 const name = z
   .string()
@@ -18,7 +18,7 @@ const decision = z.object({
 });
 
 export const posts = {
-  notify: open
+  notify: posted
     .route({ ...at('POST', '/notification', "Ask for the person's attention"), inputStructure: 'detailed' })
     .input(z.object({ query, body: anyObject }))
     .output(notificationSchema)
@@ -40,7 +40,7 @@ export const posts = {
       return OK;
     }),
 
-  decide: open
+  decide: posted
     .route({ ...at('POST', '/decision', 'Report a decision that an agent made'), inputStructure: 'detailed' })
     .input(z.object({ query, body: decision }))
     .output(decisionSchema)

@@ -13,7 +13,8 @@ import {
 } from '../../library/templates';
 import { deleteTemplate } from '../../library/trash';
 import { inside } from '../../system/files';
-import { anyObject, at, fileText, OK, ok, open, parsedConfig, requireToken } from './base';
+import { requireRight } from '../http/access';
+import { anyObject, at, fileText, OK, ok, open, parsedConfig } from './base';
 
 const inTemplate = z.object({ template: z.string() });
 const inLoop = inTemplate.extend({ loop: z.string() });
@@ -46,7 +47,7 @@ export const templates = {
     .input(templateDraft)
     .output(named)
     .handler(({ context, input }) => {
-      if (input.loops.some((loop) => loop.claude_args?.length)) requireToken(context);
+      if (input.loops.some((loop) => loop.claude_args?.length)) requireRight(context.caller, 'control');
       return { ...OK, templateName: createTemplate(context.project, input).name };
     }),
 

@@ -44,7 +44,7 @@ export function ServerSettings(): ReactNode {
     <>
       <Checkbox
         label="Serve the REST API"
-        hint="Only programs on this computer can reach it. It also runs while a classic loop does, whose agents post to it."
+        hint="It is for your own programs on this computer. It also runs while a classic loop does, whose agents post to it."
         checked={enabled}
         onChange={(event) => configure({ enabled: event.target.checked })}
       />
@@ -73,7 +73,7 @@ export function ServerSettings(): ReactNode {
             type="password"
             readOnly
             value={token}
-            hint="Needed to start, stop or answer a run. It is new each time the app starts."
+            hint="Needed to start, stop or answer a run, and by other users. On Windows every change needs it. It is new each time the app starts."
           />
           <CopyButton label="Copy the token" text={token} />
         </div>
