@@ -64,6 +64,10 @@ export interface Classic {
   claudeArgs: string[];
   /** What the file wishes for. It can give up full permissions, but never grant them. */
   skipPermissions?: boolean;
+  /** The files that hold its items. */
+  dataFiles?: string[];
+  /** For the last loop: the file of the stories that its tracker has to show as delivered. */
+  deliverables?: string[];
 }
 
 export interface Stage {

@@ -23,6 +23,7 @@ export function uncheckedFlow(file: FlowFile, { folder, readPrompt }: FlowSource
   const entries = Object.entries(file.loops).sort(([, a], [, b]) => a.order - b.order);
   const isLinked = !file.ordered || entries.some(([, entry]) => entry.feeds?.length || entry.fed_by?.length);
   const place = (path: string): string => [folder, path.replace(/^\.\//, '')].filter(Boolean).join('/');
+  const stories = file.entities?.STORY?.data_file;
 
   const loops = entries.map(([key, entry], position): Loop => {
     // A link back to an earlier loop is how a round starts. Nothing waits for it.
@@ -47,7 +48,13 @@ export function uncheckedFlow(file: FlowFile, { folder, readPrompt }: FlowSource
       model: entry.model || undefined,
       scratch: entry.scratch,
       forward: entry.forward,
-      classic: entry.items ? undefined : classicOf(entry),
+      classic: entry.items
+        ? undefined
+        : {
+            ...classicOf(entry),
+            dataFiles: dataFilesOf(file, entry).map(place),
+            deliverables: stories && position === entries.length - 1 ? [place(stories)] : undefined,
+          },
       stages: stages.map((stage, at) => resolveStage(stage, stages[at + 1]?.name, place)),
     };
   });
@@ -59,6 +66,13 @@ function targetsOf({ feeds = [], forward, stages }: LoopEntry): string[] {
   return [...feeds, forward, ...stages.flatMap((stage) => [stage.produces?.loop, stage.findings?.loop])].filter(
     (key) => key !== undefined,
   );
+}
+
+/** Those that it names, and those of the flow's entities that lie beside its tracker. */
+function dataFilesOf({ entities = {} }: FlowFile, { data_files, tracker = '' }: LoopEntry): string[] {
+  const folderOf = (path: string): string => path.replace(/^\.\/|[^/]*$/g, '');
+  const ofEntities = Object.values(entities).flatMap(({ data_file }) => data_file ?? []);
+  return [...new Set([...data_files, ...ofEntities.filter((path) => folderOf(path) === folderOf(tracker))])];
 }
 
 function classicOf({ completion = '', stages, multi_agent, claude_args, skip_permissions }: LoopEntry): Classic {

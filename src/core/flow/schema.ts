@@ -166,6 +166,10 @@ export const flowFileSchema = entry({
   ordered: z.boolean().default(true),
   max_rounds: numeric(z.int().min(1)).default(5),
   turn_budget: numeric(z.number().positive()).optional(),
+  entities: z
+    .record(z.string(), z.object({ data_file: name.optional() }).catch({}))
+    .catch({})
+    .optional(),
   loops: z
     .record(z.string(), loop)
     .refine((loops) => Object.keys(loops).length > 0, 'a flow needs at least one loop')

@@ -22,7 +22,7 @@ export function reportOf(state: RunState): string {
     Started: `${new Date(state.startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     Time: durationWords(state.elapsedMs),
     Cost: costWords(summary.spend),
-    Tasks: `${summary.settled} of ${summary.total}`,
+    Tasks: summary.total ? `${summary.settled} of ${summary.total}` : undefined,
     Agents: [...new Set(turns.map(({ label }) => label))].join(', '),
     Branch: branchWithWork(state) ?? (spec.repository?.gitDir ? undefined : spec.repository?.branch),
     'Branched from': summary.branchedFrom,

@@ -102,6 +102,10 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
       return event.isCleared ? [{ tone: 'info', text: 'Discarded' }] : [];
     case 'loop-completed':
       return [{ tone: 'info', text: `${loopOf(after.spec.flow, event.loop).name} is complete, going by its own word` }];
+    case 'round-started': {
+      const text = `${loopOf(after.spec.flow, event.loop).name} has been left work, which takes round ${after.round}`;
+      return [{ tone: 'info', text, detail: event.work.join('\n') }];
+    }
     case 'warned':
       return [{ tone: 'attention', text: event.message }];
     case 'items-listed': {

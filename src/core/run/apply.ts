@@ -102,6 +102,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'turn-charged':
       return withSession(state, event.item, { costSoFarUsd: event.costUsd });
     case 'loop-completed':
+    case 'round-started':
     case 'waits-skipped':
     case 'delivery-chosen':
     case 'items-unticked':

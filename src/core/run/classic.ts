@@ -7,7 +7,10 @@ export function advanceClassic(state: RunState, loop: Loop, now: number): Decisi
   const tracker = state.trackers[loop.key];
   const agents = state.items.filter((item) => item.loop === loop.key);
   const working = agents.filter((item) => item.step).length;
-  if (tracker?.complete || agents.some((item) => item.status === 'done')) {
+  // In a later round, items that the tracker has not heard of show that its word is that of the last one.
+  const isBehind = (item: Item): boolean => Boolean(item.roundFor && !item.sawWork && tracker?.unlisted?.length);
+  const owesTurn = agents.every((item) => item.owesTurn || isBehind(item));
+  if ((tracker?.complete && !owesTurn) || agents.some((item) => item.status === 'done')) {
     return working ? undefined : { kind: 'record', fact: { type: 'loop-completed', loop: loop.key } };
   }
   const isFolderTaken = state.items.some((item) => item.slot === PROJECT_SLOT && item.status === 'running');

@@ -2,6 +2,7 @@ import { type Flow, isGuarded, type Loop, loopOf, stageOf, upstreamOf } from '..
 import { needsBaseline } from './baseline';
 import { isOverBudget } from './budget';
 import { advanceClassic } from './classic';
+import { nextRound } from './classic-rounds';
 import { type Decision, start, startTurn } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
@@ -65,6 +66,8 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
   if (times.length) return { kind: 'wait', until: Math.min(...times) };
   if (isBusy) return { kind: 'wait' };
   if (owesDelivery(state)) return { kind: 'record', fact: { type: 'delivery-chosen', deliver: 'merge' } };
+  const round = nextRound(state);
+  if (round) return { kind: 'record', fact: round };
   const unchanged = state.items.find(awaitsWord);
   if (unchanged && !state.items.some((item) => item.question))
     return { kind: 'record', fact: { type: 'unchanged-asked', item: unchanged.key } };
@@ -170,8 +173,8 @@ function isProving({ step }: Item): boolean {
   return step !== undefined && (step.kind === 'prove' || 'isWithin' in step);
 }
 
-function isOver({ items }: RunState): boolean {
-  return items.every((item) => isSettled(item) && !awaitsWord(item));
+function isOver(state: RunState): boolean {
+  return state.items.every((item) => isSettled(item) && !awaitsWord(item)) && !nextRound(state);
 }
 
 function verdict(state: RunState): HaltStatus {

@@ -157,6 +157,14 @@ export interface TrackerState {
   open: number;
   /** The agents that an open task line names. */
   holders: string[];
+  /** This and the rest are absent in runs of earlier releases. */
+  progress?: { completed: number; total: number };
+  /** By id: its open boxes, the items of its data files that it does not list, and the stories that it has yet to deliver. */
+  openBoxes?: string[];
+  unlisted?: string[];
+  undelivered?: string[];
+  /** The round in which it was read. */
+  round?: number;
 }
 
 /** A turn that gave no result to judge. */
@@ -324,6 +332,8 @@ export type Fact =
   | { type: 'loop-chosen'; loop?: string }
   | { type: 'tracker-read'; loop: string; tracker: TrackerState }
   | { type: 'loop-completed'; loop: string }
+  /** The classic loops begin again from this one, which has been left this work. */
+  | { type: 'round-started'; loop: string; work: string[] }
   | { type: 'run-halted'; status: HaltStatus }
   | { type: 'run-undone'; commit: string }
   /** `isCleared`: its branches were deleted too. */

@@ -3,6 +3,7 @@ import { stageOf } from '../flow/flow';
 import { labelOf } from '../proof/proof';
 import { conclude, note } from './apply';
 import { branch } from './branching';
+import { withRound, workPassedOver } from './classic-rounds';
 import { answer, resolutionOf, retry } from './commands';
 import { afterDelivery } from './deliveries';
 import type { Fact, Outcome, RunEvent, Step } from './events';
@@ -68,10 +69,14 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return branch(state, event);
     case 'delivery-chosen':
       return withDelivery(state, event.deliver);
-    case 'loop-completed':
+    case 'loop-completed': {
+      const sawWork = workPassedOver(state, event.loop);
       return each((item) =>
-        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined } : item,
+        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined, sawWork } : item,
       );
+    }
+    case 'round-started':
+      return withRound(state, event);
     case 'items-listed':
       return withMarks(state, event.loop, event.items);
     case 'items-unticked':

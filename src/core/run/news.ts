@@ -34,8 +34,8 @@ function haltNews(state: RunState): News {
   if (question) return needsYou(QUESTION_TITLES[question.kind]);
   if (needsBudget(state)) return needsYou(`The budget of ${budgetWords(state.settings.runBudgetUsd)} is used up`);
   const summary = summarise(state);
-  const progress = `${summary.settled} of ${countWords(summary.total, 'task')} finished`;
-  return { headline: statusWords(summary), detail: `${progress}. ${costWords(summary.spend)}.` };
+  const progress = summary.total ? `${summary.settled} of ${countWords(summary.total, 'task')} finished. ` : '';
+  return { headline: statusWords(summary), detail: `${progress}${costWords(summary.spend)}.` };
 }
 
 function needsYou(what: string): News {

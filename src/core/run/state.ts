@@ -260,6 +260,11 @@ export interface Item extends ItemSpec, Version1Item {
   /** Classic: the digest of the task lines when its last turn began, and whether it found nothing to claim. */
   sawTasks?: string;
   parked?: boolean;
+  /** Classic: what its loop's files showed as still to do when it last ended. */
+  sawWork?: string[];
+  /** Classic, from the second round on: the work that its loop was left, and whether that needs a turn whatever its tracker says. */
+  roundFor?: string[];
+  owesTurn?: boolean;
   slot?: number;
   /** The workspace in `slot` has been prepared in this sitting. */
   ready: boolean;

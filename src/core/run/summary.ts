@@ -84,8 +84,7 @@ export function summarise(state: RunState): RunSummary {
     discarded: state.isCleared === true,
     deliver: state.deliver,
     awaitsAdding: state.deliver === 'branch' && !state.discarded && hasQueue(state),
-    settled: state.items.filter(isSettled).length,
-    total: state.items.length,
+    ...taskCount(state),
     needsYou:
       state.discarded || state.status === 'stopped'
         ? 0
@@ -95,6 +94,17 @@ export function summarise(state: RunState): RunSummary {
     overBudget: state.status !== 'done' && isOverBudget(state),
     startedAt: state.startedAt,
     elapsedMs: state.elapsedMs,
+  };
+}
+
+/** A classic loop's items are its agents, so its tasks are those of its tracker. */
+export function taskCount({ items, trackers }: RunState, onlyLoop?: string): Pick<RunSummary, 'settled' | 'total'> {
+  const counts = (loop: string): boolean => (onlyLoop ?? loop) === loop;
+  const own = items.filter(({ loop }) => counts(loop) && !trackers[loop]?.progress);
+  const tracked = Object.entries(trackers).flatMap(([loop, { progress }]) => (counts(loop) && progress) || []);
+  return {
+    settled: tracked.reduce((sum, { completed }) => sum + completed, own.filter(isSettled).length),
+    total: tracked.reduce((sum, { total }) => sum + total, own.length),
   };
 }
 

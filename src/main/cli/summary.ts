@@ -36,7 +36,7 @@ export function closingSummary(state: RunState, runFolder: string): string {
   const tokens = run.spend.inputTokens + run.spend.outputTokens;
   const figures = [
     statusWords(run),
-    (run.taskFile || run.isFlow) && `${run.settled} of ${countWords(run.total, 'task')}`,
+    (run.taskFile || run.isFlow) && run.total > 0 && `${run.settled} of ${countWords(run.total, 'task')}`,
     costWords(run.spend),
     tokens > 0 && countWords(tokens, 'token'),
     durationWords(run.elapsedMs),

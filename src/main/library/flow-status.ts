@@ -1,7 +1,7 @@
 import type { LoopStatus } from '../../core/api/flows';
 import type { Flow, Loop } from '../../core/flow/flow';
 import type { Task } from '../../core/formats/tasks/types';
-import { readTracker } from '../../core/formats/tracker';
+import { progressIn, readTracker } from '../../core/formats/tracker';
 import { orProblem } from '../../core/problem';
 import { readLoopTasks } from '../engine/task-file';
 import { trackerText } from '../engine/tracker-source';
@@ -13,7 +13,8 @@ export function itemsOf(project: string, flow: Flow, loop: Loop): { tasks: Task[
 
 export function statusOf(project: string, flow: Flow, loop: Loop): LoopStatus {
   const { text = '' } = orProblem(() => ({ text: loop.tracker ? trackerText(project, loop) : '' }));
-  const { values, boxes, agents } = readTracker(text);
+  const tracker = readTracker(text);
+  const { values, boxes, agents } = tracker;
   const firstOf = (...given: (string | undefined)[]): string | undefined =>
     given.find((value) => value && !/^(none|[-–—]+)$/i.test(value));
   const [worker] = agents.filter((agent) => firstOf(agent.activeTask));
@@ -23,22 +24,17 @@ export function statusOf(project: string, flow: Flow, loop: Loop): LoopStatus {
   const ticked = new Set(boxes.flatMap((box) => (box.ticked ? box.text.split(':', 1) : [])));
   const isDone = ({ id, status }: Task): boolean =>
     flow.views.includes('task-marks') ? status === 'done' || status === 'skipped' : ticked.has(id);
-  const listed = (values.completed_tasks ?? values.completed_stories)
-    ?.match(/[^\s,[\]]+/g)
-    ?.filter((id) => firstOf(id));
-  const marks = loop.taskFile
-    ? tasks.map(isDone)
-    : boxes.length
-      ? boxes.map((box) => box.ticked)
-      : (listed ?? []).map(() => true);
+  const progress = loop.taskFile
+    ? { completed: tasks.filter(isDone).length, total: tasks.length }
+    : progressIn(tracker);
+  const active = Object.entries(values).flatMap(([key, value]) => (key.startsWith('active_') ? value : []));
 
   return {
     key: loop.key,
     loop: loop.name,
     stage: firstOf(values.stage, worker?.stage) ?? 'idle',
-    active: firstOf(values.active_story, values.active_task, worker?.activeTask) ?? 'none',
-    completed: marks.filter(Boolean).length,
-    total: marks.length,
+    active: firstOf(values.active_story, values.active_task, ...active, worker?.activeTask) ?? 'none',
+    ...progress,
     agents: agents.length ? agents : undefined,
   };
 }

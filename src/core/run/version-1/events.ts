@@ -29,6 +29,7 @@ type Later =
   | 'tests-excused'
   | 'unchanged-asked'
   | 'run-upgraded'
+  | 'round-started'
   | 'looked-again'
   | 'delivery-chosen'
   | 'items-ticked'

@@ -65,10 +65,12 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
         <RunBadge run={summary} />
       </span>
       <ul className="run-facts" aria-label="Progress">
-        <li>
-          <ListChecks />
-          {settled}/{total} {total === 1 ? 'task' : 'tasks'}
-        </li>
+        {total > 0 && (
+          <li>
+            <ListChecks />
+            {settled}/{total} {total === 1 ? 'task' : 'tasks'}
+          </li>
+        )}
         {summary.verified && !takenBackWord(summary) && <Level />}
         <Cost spend={spend} />
         <Elapsed />

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import { itemLabel } from '../../../../core/run/activity';
-import { isSettled } from '../../../../core/run/state';
+import { taskCount } from '../../../../core/run/summary';
 import { StatusIcon } from '../../../ui/Status';
 import { VirtualList } from '../../../ui/VirtualList';
 import { useRunContext } from '../context';
@@ -14,7 +14,8 @@ export function TasksByLoop(): ReactNode {
     () =>
       state.spec.flow.loops.flatMap((loop) => {
         const items = state.items.filter((item) => item.loop === loop.key);
-        const heading = { name: loop.name, count: `${items.filter(isSettled).length} of ${items.length}` };
+        const { settled, total } = taskCount(state, loop.key);
+        const heading = { name: loop.name, count: total ? `${settled} of ${total}` : '' };
         return graphTasks(state, items).map((task, at) => ({ task, item: items[at], heading: at === 0 && heading }));
       }),
     [state],
