@@ -10,6 +10,7 @@ import { Studio } from '../library/studio';
 import { listTemplates } from '../library/templates';
 import { count, overridesOf, type RunFlags, someText, withRunFlags } from './flags';
 import { follow } from './follow';
+import { offerWindow } from './open-window';
 import { EXIT, indented, print, printJson } from './terminal';
 
 interface FlowFlags extends RunFlags {
@@ -17,6 +18,8 @@ interface FlowFlags extends RunFlags {
   model?: string;
   maxIterations?: number;
   task?: string;
+  multiAgent?: boolean;
+  ui?: boolean;
 }
 
 export function addFlowCommands(program: Command): void {
@@ -35,11 +38,13 @@ export function addFlowCommands(program: Command): void {
         .option('-f, --flow <name>', 'the flow; by default the only one in the project')
         .option('-m, --model <model>', 'the model for every loop', someText)
         .option('-n, --max-iterations <count>', 'how many tries each stage, or each classic agent, gets', count)
-        .option('--task <text>', 'what should be done; it is added to the input of the flow', someText),
+        .option('--task <text>', 'what should be done; it is added to the input of the flow', someText)
+        .option('--multi-agent', "run all the agents that a loop's multi_agent describes, side by side")
+        .option('--ui', 'open the window on this project, and serve the REST API while the run lasts'),
     );
   running('run')
     .description('run one loop of a flow')
-    .argument('<loop>', 'its key, its key without "-loop", or its name')
+    .argument('<loop>', 'its key or its name, or enough of either')
     .action((loop: string, flags: FlowFlags) => run(flags, loop));
   running('e2e')
     .description('run all the loops of a flow')
@@ -70,11 +75,17 @@ function init({ template, name = template, json }: { template?: string; name?: s
   }
 }
 
-function run({ flow, model, maxIterations, task, ...flags }: FlowFlags, loop?: string): Promise<void> {
-  return follow(flags.json, (studio) => {
+function run({ flow, model, maxIterations, task, multiAgent, ui, ...flags }: FlowFlags, loop?: string): Promise<void> {
+  return follow(flags.json, async (studio, server) => {
     const project = locateProject('.');
-    const overrides = overridesOf(flags);
-    return runFlow(studio, { project, flow: flow ?? onlyFlow(project), loop, model, maxIterations, task, overrides });
+    const request = { project, flow: flow ?? onlyFlow(project), loop, model, maxIterations, task, multiAgent };
+    const started = await runFlow(studio, { ...request, overrides: overridesOf(flags) });
+    if (ui) {
+      const stream = flags.json ? process.stderr : process.stdout;
+      void server.serve(project).then(({ url, problem }) => print(problem ?? `Serving ${project} at ${url}`, stream));
+      void offerWindow(project, stream);
+    }
+    return started;
   });
 }
 

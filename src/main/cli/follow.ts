@@ -21,7 +21,7 @@ export function activityPrinter(stream: NodeJS.WriteStream): Listener {
 /** Drives a run to its halt in this terminal, and sets the exit code. Ctrl-C stops it in good order. */
 export async function follow(
   json: boolean | undefined,
-  begin: (studio: Studio) => Promise<ActiveRun>,
+  begin: (studio: Studio, server: RestServer) => Promise<ActiveRun>,
   verbose?: boolean,
 ): Promise<void> {
   const stream = json ? process.stderr : process.stdout;
@@ -42,7 +42,7 @@ export async function follow(
     },
   });
   const server: RestServer = new RestServer(studio);
-  const state = await begin(studio)
+  const state = await begin(studio, server)
     .then(finish)
     .finally(() => server.close());
   if (json) printJson(progressOf(state));

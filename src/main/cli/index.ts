@@ -12,7 +12,8 @@ const COMMANDS: [names: string[], load: () => Promise<(program: Command) => void
   [['tasks'], async () => (await import('./task-commands')).addTaskCommands],
   [['workflow'], async () => (await import('./workflow-command')).addWorkflowCommand],
   [['init', 'run', 'e2e', 'status'], async () => (await import('./flow-commands')).addFlowCommands],
-  [['serve'], async () => (await import('./serve-command')).addServeCommand],
+  [['create-template', 'summarize'], async () => (await import('./library-commands')).addLibraryCommands],
+  [['serve', 'dashboard', 'ui'], async () => (await import('./serve-command')).addServeCommand],
 ];
 
 // Compiling a schema costs more than the few times that a command uses it.

@@ -5,18 +5,24 @@ import { locateProject } from '../library/projects';
 import { Studio } from '../library/studio';
 import { overridesOf, type RunFlags, withRunFlags } from './flags';
 import { activityPrinter, STOP_SIGNALS } from './follow';
+import { offerWindow } from './open-window';
 import { print } from './terminal';
 
+type ServeFlags = RunFlags & { port?: number };
+
 export function addServeCommand(program: Command): void {
-  withRunFlags(
-    program
-      .command('serve')
-      .description('serve the REST API on this computer, until Ctrl-C')
-      .option('-p, --port <port>', 'by default 4242; 0 takes any free port', port),
-  ).action(serve);
+  const serving = (name: string): Command =>
+    withRunFlags(program.command(name).option('-p, --port <port>', 'by default 4242; 0 takes any free port', port));
+  serving('serve')
+    .description('serve the REST API on this computer, until Ctrl-C')
+    .action((flags: ServeFlags) => serve(flags, false));
+  serving('dashboard')
+    .alias('ui')
+    .description('serve the REST API, and open the window on this project')
+    .action((flags: ServeFlags) => serve(flags, true));
 }
 
-async function serve(flags: RunFlags & { port?: number }): Promise<void> {
+async function serve(flags: ServeFlags, withWindow: boolean): Promise<void> {
   const studio = new Studio({ listener: activityPrinter(flags.json ? process.stderr : process.stdout) });
   const server = new RestServer(studio);
   server.overrides = overridesOf(flags);
@@ -28,6 +34,7 @@ async function serve(flags: RunFlags & { port?: number }): Promise<void> {
   const shown = process.env.RALPH_STUDIO_TOKEN ? undefined : token;
   if (flags.json) print(JSON.stringify({ url, token: shown }));
   else print(`Serving ${project} at ${url}\nThe token for runs: ${shown ?? 'that in RALPH_STUDIO_TOKEN'}`);
+  if (withWindow) await offerWindow(locateProject('.'), flags.json ? process.stderr : process.stdout);
 
   await stopped;
   await server.close();

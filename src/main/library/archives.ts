@@ -58,10 +58,14 @@ function timestampsIn(parent: string): string[] {
   return entriesIn(parent).flatMap(({ path, isDirectory }) => (isDirectory && !path.startsWith('.') ? path : []));
 }
 
-function locateArchive(place: FlowPlace, timestamp: string): string {
+export function locateArchive(place: FlowPlace, timestamp: string): string {
   const parent = archivesOf(place);
   if (timestampsIn(parent).includes(timestamp)) return join(parent, timestamp);
-  throw new Problem(`The flow "${place.flow}" has no archive "${timestamp}".`, 'not-found');
+  const others = timestampsIn(parent).slice(-5).join(', ');
+  throw new Problem(
+    `The flow "${place.flow}" has no archive "${timestamp}".${others && ` Its newest: ${others}.`}`,
+    'not-found',
+  );
 }
 
 function localMinute(): string {

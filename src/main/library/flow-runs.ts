@@ -9,7 +9,7 @@ import { itemSpecOf, readLoopTasks } from '../engine/task-file';
 import { closeRun } from '../runs/afterwards';
 import { startRun } from '../runs/start';
 import { addItem } from './flow-files';
-import { findLoop, loadFlow } from './load-flow';
+import { findLoop, type LoadedFlow, loadFlow } from './load-flow';
 import type { ActiveRun, Studio } from './studio';
 
 export interface FlowRequest {
@@ -19,6 +19,8 @@ export interface FlowRequest {
   loop?: string;
   model?: string;
   maxIterations?: number;
+  /** Loops use the agents that their `multi_agent` describes, even where that is not `enabled`. */
+  multiAgent?: boolean;
   /** What should be done, for the loop that takes the person's input. */
   task?: string;
   overrides?: Partial<RunSettings>;
@@ -27,8 +29,11 @@ export interface FlowRequest {
 /** Starts a run of a flow or, if one is unfinished, continues that. */
 export async function runFlow(studio: Studio, request: FlowRequest): Promise<ActiveRun> {
   const { project, overrides = {} } = request;
-  const whole = adjusted(loadFlow(project, request.flow).flow, request);
-  const only = request.loop === undefined ? undefined : findLoop(whole, request.loop);
+  const loaded = loadFlow(project, request.flow);
+  const whole = adjusted(loaded, request);
+  const only = request.loop === undefined ? undefined : loopMeant(whole, request.loop);
+  if (only && request.multiAgent && !loaded.file.loops[only.key]?.multi_agent)
+    throw new Problem(`The loop "${only.name}" has one agent. Give it "multi_agent", or leave out --multi-agent.`);
   // A classic loop keeps all of its state in its tracker, so it can have a run to itself.
   const flow = only?.classic ? { ...whole, loops: [{ ...only, fedBy: [] }] } : whole;
   const prelude = (state: RunState): Fact[] => {
@@ -66,6 +71,21 @@ export async function closeFlowRun(studio: Studio, project: string, flow: string
   if (unfinished) await closeRun(studio, project, unfinished.id);
 }
 
+/** As RalphFlow's users type it: also `stories`, the start of its key or a part of its name, if only one loop fits. */
+function loopMeant(flow: Flow, typed: string): Loop {
+  const part = typed.toLowerCase().replace(/ies$/, 'y');
+  const fits = [
+    flow.loops.filter(({ key }) => key.toLowerCase().startsWith(part)),
+    flow.loops.filter(({ name }) => name.toLowerCase().includes(part)),
+  ].find((loops) => part && loops.length === 1)?.[0];
+  try {
+    return findLoop(flow, typed);
+  } catch (error) {
+    if (fits) return fits;
+    throw error;
+  }
+}
+
 function inputLoop({ loops }: Flow): Loop | undefined {
   return loops.find((loop) => loop.input) ?? loops[0];
 }
@@ -83,10 +103,11 @@ function placeTask(request: FlowRequest, flow: Flow): string | undefined {
   return undefined;
 }
 
-function adjusted(flow: Flow, { model, maxIterations }: FlowRequest): Flow {
+function adjusted({ flow, file }: LoadedFlow, { model, maxIterations, multiAgent }: FlowRequest): Flow {
   const loops = flow.loops.map((loop) => ({
     ...loop,
     model: model ?? loop.model,
+    maxAgents: (multiAgent && file.loops[loop.key]?.multi_agent?.max_agents) || loop.maxAgents,
     stages: loop.stages.map((stage) => ({ ...stage, maxVisits: maxIterations ?? stage.maxVisits })),
   }));
   return { ...flow, loops };
