@@ -43,7 +43,8 @@ export function undeliveredIn({ lines }: Tracker, items: DataItem[]): DataItem[]
 
 /** The tracker without its word that the loop is complete, and with a box for each new item. Its progress stays. */
 export function reopenedTracker(source: string, phrase: string, firstStage: string, added: DataItem[]): string {
-  const live = new Set(readTracker(source).lines);
+  const tracker = readTracker(source);
+  const live = new Set(tracker.lines);
   const lines = plainText(source)
     .split('\n')
     .flatMap((line) => {
@@ -55,9 +56,11 @@ export function reopenedTracker(source: string, phrase: string, firstStage: stri
       return /\w/.test(rest) && !declares(rest.trim(), phrase) ? rest : [];
     });
   const shown = lines.map((line) => (live.has(line.trim()) ? line.trim() : ''));
-  const [start, end] = sectionOf(shown, /^##+\s.*\bqueue\b/i) ?? [0, lines.length];
+  const queue = sectionOf(shown, /^##+\s.*\bqueue\b/i);
+  const [start, end] = queue ?? [0, lines.length];
   const last = lines.findLastIndex((line, at) => at < end && line.trim() !== '');
-  const boxes = added.map(({ id, title }) => `- [ ] ${id}: ${title}`);
+  // Nobody would tick a box in a tracker that is kept in another way.
+  const boxes = (queue || tracker.boxes.length ? added : []).map(({ id, title }) => `- [ ] ${id}: ${title}`);
   return withLineEndsOf(source, lines.toSpliced(Math.max(start, last + 1), 0, ...boxes).join('\n'));
 }
 

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Activity } from '../../../../core/run/activity';
 import { isActive, type RunState } from '../../../../core/run/state';
+import { taskCount } from '../../../../core/run/summary';
 import { usePosts } from '../../../store/usePosts';
 import { type Tab, Tabs } from '../../../ui/Tabs';
 import { ChangesTab } from '../../changes/ChangesTab';
@@ -45,7 +46,7 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
   const { state, ref } = useRunContext();
   const [tab, onTab] = useSideTab(state, opening);
   const posts = usePosts(ref.project).filter((post) => post.app === state.spec.flow.name);
-  const count = state.items.length;
+  const count = taskCount(state).total;
   const tabs: Tab<SideTab>[] = [
     { value: 'activity', title: 'Activity', content: <ActivityFeed activity={activity} /> },
     {
