@@ -84,3 +84,15 @@ test('views are hidden from git in a subfolder whose name looks like a pattern',
   expect(world.read('app/[id]/.ralph/progress.json')).toContain('Sweep');
   expect(world.git('ls-files', '--others', '--exclude-standard')).toBe('');
 });
+
+test("a repository of another user's is refused with the command that trusts it, also from a folder inside", async () => {
+  const world = makeWorld({ ...BROKEN_SUM, 'part/a.txt': '' });
+  const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+  const refusal = expect.stringMatching(/belongs to another user.*safe\.directory '.*my project'\n$/s);
+  for (const cwd of [world.project, join(world.project, 'part')])
+    expect(await run(world, loop(world), { env, cwd })).toMatchObject({ code: 2, stderr: refusal });
+  expect(runFolders(world)).toEqual([]);
+
+  expect((await run(world, loop(world))).code).toBe(0);
+  expect(await run(world, ['undo'], { env })).toMatchObject({ code: 2, stderr: refusal });
+});

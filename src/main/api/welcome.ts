@@ -2,6 +2,7 @@ import { diagnostics } from '../library/diagnostics';
 import { previewFirstCommit, startRepository } from '../library/first-commit';
 import { chooseProgram } from '../library/programs';
 import { runningRemedy, runRemedy } from '../library/remedy-terminal';
+import { trustRepository } from '../library/trust';
 import { api, inProject, streamed } from './base';
 
 export const setup = {
@@ -17,6 +18,9 @@ export const setup = {
 };
 
 export const repository = {
+  trust: api.repository.trust.handler(
+    inProject(async (studio, { project }) => trustRepository({ cwd: project, env: await studio.env })),
+  ),
   preview: api.repository.preview.handler(
     inProject(async (studio, { project }) => previewFirstCommit({ cwd: project, env: await studio.env })),
   ),

@@ -17,7 +17,8 @@ const KEPT_OUT = [
 const EXCLUSIONS = KEPT_OUT.map((pattern) => `--exclude=${pattern}`);
 
 export async function previewFirstCommit(checkout: Checkout): Promise<FirstCommit> {
-  const { lack } = await inspectRepository(checkout);
+  const { lack, obstacle } = await inspectRepository(checkout);
+  if (obstacle) throw new Problem(obstacle, 'conflict');
   if (lack !== 'repository' && lack !== 'commit')
     throw new Problem('This folder has changed, and needs no first commit now.', 'conflict');
   if (checkout.cwd === realpathSync(homedir()))

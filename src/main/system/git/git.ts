@@ -3,6 +3,7 @@ import type { Environment } from '../environment';
 import { type Command, isWindows, SHELL } from '../platform';
 import { startable } from '../program';
 import { collect, type Output } from './output';
+import { refusalIn } from './ownership';
 import { runInShell } from './shells';
 
 /** A worktree lies deep in the data folder, and Windows limits a path to 260 characters unless asked. */
@@ -79,6 +80,9 @@ async function run(
 ): Promise<GitResult> {
   const whole = { ...command, env: { ...env, GIT_TERMINAL_PROMPT: '0' } };
   const { code, stdout, stderr } = await (isWindows ? runAlone : runInShell)(whole, cwd, input);
+  // Before `expect`, whose callers would take it for a plain no.
+  const refusal = code ? refusalIn(stderr) : undefined;
+  if (refusal) throw refusal;
   if (code !== null && (code === 0 || expect.includes(code))) return { code, stdout, stderr };
   throw new GitError(verb, code === null ? 'it was ended before it finished' : stderr || stdout);
 }

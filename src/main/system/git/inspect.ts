@@ -4,6 +4,7 @@ import which from 'which';
 import type { Project } from '../../../core/api/models';
 import type { Repository } from '../../../core/run/events';
 import { type Checkout, git } from './git';
+import { UntrustedRepository } from './ownership';
 import { currentBranch, unfinishedOperation } from './refs';
 
 export interface Inspection {
@@ -12,12 +13,21 @@ export interface Inspection {
   lack?: Project['lack'];
   /** Why no run may start, with the remedy. */
   obstacle?: string;
+  /** The repository that git refuses, because it belongs to another user. */
+  untrusted?: string;
 }
 
 const PRIVATE_HISTORY = 'so Ralph Studio keeps a private record of it, for changes and undo.';
 
 /** Everything about a folder's repository that could spoil a run, found before anything is spent. Runs no hook. */
-export async function inspectRepository(checkout: Checkout): Promise<Inspection> {
+export function inspectRepository(checkout: Checkout): Promise<Inspection> {
+  return inspect(checkout).catch((error: unknown) => {
+    if (error instanceof UntrustedRepository) return { notices: [], obstacle: error.message, untrusted: error.folder };
+    throw error;
+  });
+}
+
+async function inspect(checkout: Checkout): Promise<Inspection> {
   const without = (cause: string, remedy: string, lack?: Project['lack']): Inspection => ({
     lack,
     notices: [`${cause}, ${PRIVATE_HISTORY} ${remedy}`],

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Project } from '../../../core/api/models';
+import { untrustedIn } from '../../../core/api/trust';
 import { useReadiness, useToolChanges } from '../../store/readiness';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -10,6 +11,7 @@ import { useSettings } from '../settings/useSettings';
 import { AgentNotice } from './AgentNotice';
 import { BillingNotice } from './BillingNotice';
 import { FirstCommitDialog } from './FirstCommitDialog';
+import { TrustButton } from './TrustButton';
 
 interface NoticeProps {
   project: Project;
@@ -28,12 +30,16 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
       Check again
     </Button>
   );
+  const untrusted = untrustedIn(project.obstacle ?? '');
   const Mend = project.lack === 'git' ? GitRemedy : FirstCommitButton;
   return (
     <>
       {project.obstacle && (
-        <Notice tone="bad" action={again}>
-          {project.obstacle}
+        <Notice
+          tone="bad"
+          action={untrusted ? <TrustButton folder={project.path} size="small" onTrusted={onRecheck} /> : again}
+        >
+          {untrusted?.words ?? project.obstacle}
         </Notice>
       )}
       <AgentNotice project={project} />

@@ -1,5 +1,6 @@
 import { Columns3, Keyboard, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { untrustedIn } from '../../../../core/api/trust';
 import { loopOf, stageOf } from '../../../../core/flow/flow';
 import { itemLabel } from '../../../../core/run/activity';
 import { needsBudget } from '../../../../core/run/budget';
@@ -96,7 +97,12 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
   const title = absent.some(({ isSignedOut }) => isSignedOut) ? 'An agent needs you to sign in' : QUESTION_TITLES[kind];
   const resolution = options?.[0]?.resolution;
   const form = <AnswerForm item={item} question={question} />;
-  const words = kind === 'agent' || kind === 'approval' ? <Markdown>{text}</Markdown> : <p className="prose">{text}</p>;
+  const words =
+    kind === 'agent' || kind === 'approval' ? (
+      <Markdown>{text}</Markdown>
+    ) : (
+      <p className="prose">{untrustedIn(text)?.words ?? text}</p>
+    );
   const isDoubted = kind === 'weakened';
   const hasWork = awaitsApproval(item) || (resolution && kind !== 'cannot-check' && kind !== 'unchanged');
   return (
