@@ -7,6 +7,7 @@ const KOFFI = ['koffi', `@koromix/koffi-win32-${process.arch}`];
 
 /** @satisfies {import('electron-builder').Configuration} */
 const config = {
+  // src/main/desktop/system.ts gives Windows the same.
   appId: 'app.ralph-studio.desktop',
   icon: 'resources/icon.png',
   // biome-ignore lint/suspicious/noTemplateCurlyInString: electron-builder fills these in
@@ -60,6 +61,7 @@ const config = {
   },
   mac: {
     target: 'dmg',
+    minimumSystemVersion: '13.0',
     category: 'public.app-category.developer-tools',
     // Apple silicon starts no unsigned program, so without a certificate the signature is ad hoc.
     identity: process.env.CSC_LINK ? undefined : '-',
@@ -72,6 +74,8 @@ const config = {
     category: 'Development',
     maintainer: 'Ralph Studio contributors <ralph-studio@example.invalid>',
   },
+  // By default its menu entry would switch Chromium's sandbox off on every system.
+  appImage: { executableArgs: [] },
   deb: { packageName: 'ralph-studio-app', recommends: ['git'] },
 };
 

@@ -7,6 +7,7 @@ import { folderArgument } from './desktop/folder-argument';
 import { installMenu } from './desktop/menu';
 import { PAGE_URL, registerPageScheme, servePage } from './desktop/page';
 import { Presence } from './desktop/presence';
+import { suitSystem } from './desktop/system';
 import { createWindow, signal } from './desktop/window';
 import { dataHome } from './system/paths';
 import { makePrivateFolder } from './system/private-files';
@@ -35,6 +36,7 @@ async function open(): Promise<void> {
 
   installMenu((command) => signal(window, command));
   const window = createWindow(join(dataHome(), 'window.json'));
+  suitSystem(window);
   const presence = new Presence(window);
   offer = (path) => {
     given = path;

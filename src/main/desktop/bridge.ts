@@ -35,9 +35,7 @@ export function serveBridge(
       }
     });
   answer(CHANNELS.takeFolder, takeFolder);
-  answer(CHANNELS.showing, (run) => {
-    presence.shownRun = text.optional().parse(run);
-  });
+  answer(CHANNELS.showing, (run) => presence.showing(text.optional().parse(run)));
   answer(CHANNELS.pickFolder, () => pickFolder(window));
   answer(CHANNELS.pickFile, (folder) => pickFile(window, text.parse(folder)));
   answer(CHANNELS.pickReplay, () => pickReplay(window));

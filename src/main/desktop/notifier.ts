@@ -19,15 +19,22 @@ export class Notifier {
   tell({ id, project, title: runTitle }: RunSpec, { headline, detail }: News): void {
     const ref: RunRef = { project, run: id };
     this.presence.latestRun = ref;
-    if (this.presence.isWatching(ref) || !Notification.isSupported()) return;
+    if (this.presence.isWatching(ref)) return;
     // Linux reads a body as markup, so the person's own words go in the title.
     const title = `${headline}: ${runTitle} (${basename(project)})`;
     const last = this.latest.get(id);
     if (last?.title === title && last.body === detail) return;
 
     this.withdraw(id);
+    this.presence.mark(id);
+    if (!Notification.isSupported()) {
+      this.presence.insist(headline);
+      return;
+    }
     const notification = new Notification({ title, body: detail, icon: ICON_PATH });
     notification.on('click', () => this.presence.show(ref));
+    // As macOS does for every notification of an app that is not signed.
+    notification.on('failed', () => this.presence.insist(headline));
     this.latest.set(id, notification);
     notification.show();
   }
@@ -36,5 +43,6 @@ export class Notifier {
   withdraw(run: string): void {
     this.latest.get(run)?.close();
     this.latest.delete(run);
+    this.presence.unmark(run);
   }
 }

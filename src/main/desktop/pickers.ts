@@ -1,7 +1,9 @@
 // The system's dialogs for choosing a file or a folder. Each gives undefined if it is cancelled.
 
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { basename, extname } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, extname, join } from 'node:path';
 import { type BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import type { PickedFile } from '../../core/api/desktop';
 import { REPLAY_EXTENSIONS } from '../../core/formats/shared-files';
@@ -25,8 +27,11 @@ export function pickReplay(window: BrowserWindow): Promise<string | undefined> {
 }
 
 export function pickProgram(window: BrowserWindow, title: string): Promise<string | undefined> {
+  // Programs are often in hidden folders, which on Linux only the person can make the dialog show.
+  const isLinux = process.platform === 'linux';
   return pick(window, {
-    title: `Where is ${title}?`,
+    title: `Where is ${title}?${isLinux ? ' (Ctrl+H shows hidden folders)' : ''}`,
+    defaultPath: isLinux ? [join(homedir(), '.local', 'bin'), homedir()].find(existsSync) : undefined,
     properties: ['openFile', 'showHiddenFiles', 'noResolveAliases', 'treatPackageAsDirectory'],
   });
 }

@@ -1,4 +1,4 @@
-import { app, type BrowserWindow, Menu, nativeImage, Tray } from 'electron';
+import { app, type BrowserWindow, Menu, nativeImage, shell, Tray } from 'electron';
 import { CHANNELS, type RunRef } from '../../core/api/desktop';
 import { ICON_PATH } from './icon';
 
@@ -8,15 +8,44 @@ const TRAY_LINGER_MS = 1500;
 
 /** Where the app is to be found: in its window, or in the tray while that is put away. */
 export class Presence {
-  /** The run that the page has on its screen. */
-  shownRun?: string;
   /** The run that the window comes back on. */
   latestRun?: RunRef;
   private readonly window: BrowserWindow;
   private tray?: Tray;
+  private shownRun?: string;
+  /** The runs with news that the person has not seen. */
+  private readonly marked = new Set<string>();
 
   constructor(window: BrowserWindow) {
     this.window = window;
+    window.on('focus', () => {
+      window.flashFrame(false);
+      this.showing(this.shownRun);
+    });
+  }
+
+  /** The page has this run on its screen, or none. */
+  showing(run: string | undefined): void {
+    this.shownRun = run;
+    if (run && this.window.isFocused()) this.unmark(run);
+  }
+
+  /** Counts the run on the app's icon. */
+  mark(run: string): void {
+    app.setBadgeCount(this.marked.add(run).size);
+  }
+
+  unmark(run: string): void {
+    if (this.marked.delete(run)) app.setBadgeCount(this.marked.size);
+  }
+
+  /** Calls the person without a notification: the icon bounces or flashes, and the tray says why. */
+  insist(headline: string): void {
+    if (this.window.isDestroyed()) return;
+    shell.beep();
+    if (!this.window.isFocused()) this.window.flashFrame(true);
+    this.tray?.setToolTip(`Ralph Studio: ${headline}`);
+    if (process.platform === 'darwin') this.tray?.setTitle(headline);
   }
 
   isWatching({ run }: RunRef): boolean {

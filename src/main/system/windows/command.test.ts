@@ -60,6 +60,26 @@ test("so does pnpm's", () => {
   expect(resolve('agent')).toMatchObject({ program: at('nodejs/node.exe'), args: [at('store/cli.js'), ...TEXT] });
 });
 
+test("pnpm's other forms: a native program, a Node of its own with NODE_PATH, and a script on another drive", () => {
+  const { at, env, resolve } = folderWith({ 'npm/a.cmd': '', 'store/a.exe': '', 'own/node.exe': '' });
+  const shim = (...lines: string[]) => {
+    writeFileSync(at('npm/a.cmd'), ['@SETLOCAL', ...lines, ''].join('\r\n'));
+    return resolve('a');
+  };
+  expect(shim('@"%~dp0\\..\\store\\a.exe"   %*')).toEqual({ program: at('store/a.exe'), args: TEXT, env });
+
+  const modules = at('store/node_modules');
+  const setPath = (rest: string) => `  @SET "NODE_PATH=${modules}${rest}"`;
+  const paths = ['@IF NOT DEFINED NODE_PATH (', setPath(''), ') ELSE (', setPath(';%NODE_PATH%'), ')'];
+  expect(shim(...paths, `@"${at('own/node.exe')}" --no-warnings "D:\\store\\cli.js" %*`)).toEqual({
+    program: at('own/node.exe'),
+    args: ['--no-warnings', 'D:\\store\\cli.js', ...TEXT],
+    env: { ...env, NODE_PATH: modules },
+  });
+  expect(() => shim('@"%HOME%\\a.exe" %*')).toThrow('is a batch file');
+  expect(() => shim('@SET MODE=fast', '@"%~dp0\\..\\store\\a.exe" %*', '@echo done')).toThrow('is a batch file');
+});
+
 test('a launcher leads to the chosen program, and one that leads to itself is refused', () => {
   const { at, resolve } = folderWith({ '100% mine/git.exe': '', 'npm/git.cmd': '' });
   writeFileSync(at('npm/git.cmd'), launcherText(at('100% mine/git.exe')));

@@ -32,7 +32,15 @@ function throughShims({ program, args, env }: Command, folders: string[], allowe
 
   const shim = readShim(path, readFileSync(path, 'utf8'));
   if (shim) {
-    const next = { program: shim.program, args: [...shim.args, ...args], env };
+    const paths = Object.entries(shim.paths ?? {}).map(([name, first]) => [
+      name,
+      [first, env[name] || []].flat().join(delimiter),
+    ]);
+    const next = {
+      program: shim.program,
+      args: [...shim.args, ...args],
+      env: { ...env, ...Object.fromEntries(paths) },
+    };
     return throughShims(next, [dirname(path)], allowed - 1);
   }
   if (!args.every((arg) => PLAIN_WORD.test(arg)))
