@@ -20,15 +20,19 @@ export function TaskNode({ data: { task }, selected, isConnectable }: NodeProps<
   const { tone, word } = STATUSES[task.status];
   return (
     <div className="graph-card task-node" data-tone={tone} data-status={task.status} data-selected={selected}>
-      {isConnectable && <Handle type="target" position={Position.Left} />}
+      {/* React Flow draws no link to a node in which it has measured no handle. */}
+      <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
       <StatusIcon status={task.status} />
       <span className="grow" title={task.title}>
         <strong className="truncate">{itemLabel(task)}</strong>
         <span className="faint truncate">{task.note ?? word}</span>
       </span>
-      {isConnectable && (
-        <Handle type="source" position={Position.Right} title="Drag to a task that has to wait for this one" />
-      )}
+      <Handle
+        type="source"
+        position={Position.Right}
+        isConnectable={isConnectable}
+        title={isConnectable ? 'Drag to a task that has to wait for this one' : undefined}
+      />
     </div>
   );
 }
