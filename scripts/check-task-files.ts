@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readTasks, type TaskFile } from '../src/core/formats/tasks';
 import { messageOf, Problem } from '../src/core/problem';
+import { readTaskText } from '../src/main/engine/task-file';
+import { Case, checkCase } from './task-cases';
 
 const Expectation = z.object({
   file: z.string(),
@@ -29,7 +31,7 @@ function differences({ tasks }: TaskFile, expected: Expectation): string[] {
 
 function check(folder: string, expected: Expectation): { passed: boolean; notes: string[] } {
   try {
-    const source = readFileSync(join(folder, expected.file), 'utf8');
+    const source = readTaskText(folder, expected.file);
     const file = readTasks(expected.file, source);
     const warnings = file.warnings.map(({ line, message }) => `line ${line}: ${message}`);
     const flip = expected.ambiguous && file.looksReversed;
@@ -48,11 +50,18 @@ if (!folder) {
   console.error('Usage: npm run check:task-files -- FOLDER');
   process.exit(2);
 }
-const index = z
-  .object({ files: z.array(Expectation).min(1) })
-  .parse(JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8')));
-for (const expected of index.files) {
-  const { passed, notes } = check(folder, expected);
-  console.log([`${passed ? 'ok  ' : 'FAIL'} ${expected.file}`, ...notes].join('\n       '));
+const index: unknown = JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'));
+const results = Array.isArray(index)
+  ? z
+      .array(Case)
+      .min(1)
+      .parse(index)
+      .map((expected) => ({ file: expected.file, ...checkCase(folder, expected) }))
+  : z
+      .object({ files: z.array(Expectation).min(1) })
+      .parse(index)
+      .files.map((expected) => ({ file: expected.file, ...check(folder, expected) }));
+for (const { file, passed, notes } of results) {
+  console.log([`${passed ? 'ok  ' : 'FAIL'} ${file}`, ...notes].join('\n       '));
   if (!passed) process.exitCode = 1;
 }

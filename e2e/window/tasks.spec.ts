@@ -222,3 +222,27 @@ test('a file is started from nothing, edited by mouse and keyboard, and followed
   await expect(task(page, '499 Last step')).toBeInViewport();
   expect(world.read('docs/tasks.yaml')).toBe(many.join('\n').replace('"499", title: Step', '"499", title: Last step'));
 });
+
+test('a Backlog.md folder is found and shown, follows its files, and says where it is edited', async ({
+  makeWorld,
+  start,
+}) => {
+  const card = (id: number, title: string, needs = '') =>
+    `---\nid: task-${id}\ntitle: ${title}\nstatus: To Do\ndependencies: [${needs}]\n---\n## Acceptance Criteria\n\n- [ ] #1 It floats\n`;
+  const world = makeWorld({
+    'backlog/tasks/task-1 - Hull.md': card(1, 'Hull'),
+    'backlog/tasks/task-2 - Mast.md': card(2, 'Mast', 'task-1, task-7'),
+  });
+  const { page } = await start(world, { folder: world.project });
+  await chooseTaskFile(page);
+  await button(page, 'backlog/tasks').click();
+  await expect(page.getByText('use Backlog.md')).toBeVisible();
+  await expect(page.getByText('task-2 - Mast.md, line 5')).toBeVisible();
+  await expect(button(page, 'Add task')).toHaveCount(0);
+  await expect(page.locator('.react-flow__edge')).toHaveCount(1);
+
+  world.write({ 'backlog/tasks/task-2 - Mast.md': card(2, 'Sail', 'task-1') });
+  await task(page, /Sail/).click();
+  await expect(page.getByText('#1 It floats')).toBeVisible();
+  await expect(field(page, 'Title')).toHaveCount(0);
+});

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { TaskPlan } from '../../core/api/models';
+import { warningWords } from '../../core/formats/tasks/places';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { itemLabel } from '../../core/run/activity';
@@ -26,7 +27,10 @@ export function addTaskCommands(program: Command): void {
     tasks
       .command(name)
       .description(description)
-      .argument('[file]', 'the task file; by default that of the last run, or the only one in the project')
+      .argument(
+        '[file]',
+        'the task file, or a Backlog.md folder; by default that of the last run, or the only one in the project',
+      )
       .option('--flip', 'read "A -> B" as "B finishes first"')
       .option('--independent', 'run the tasks of a file that states no order all at once')
       .action(async (file: string | undefined, flags: Flags) => void (await action(file, flags)));
@@ -83,7 +87,7 @@ function planJson({ tasks, batches, warnings }: TaskPlan): {
 }
 
 function printWarnings({ file, warnings, looksReversed }: TaskPlan): void {
-  for (const { line, message } of warnings) print(`${file}, line ${line}: ${message}`, process.stderr);
+  for (const warning of warnings) print(warningWords(file, warning), process.stderr);
   if (looksReversed) print('To read the arrows the other way, add --flip.', process.stderr);
 }
 

@@ -3,17 +3,33 @@ import { join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
 import { type Loop, receivesItems } from '../../core/flow/flow';
 import { readTasks, writeMarks } from '../../core/formats/tasks';
+import { filesIn, isFolder } from '../../core/formats/tasks/folder';
 import type { Task, TaskStatus } from '../../core/formats/tasks/types';
 import { LIMITS } from '../../core/limits';
 import type { ItemSpec, RunSpec } from '../../core/run/events';
 import { inside, readText, stagingPath } from '../system/files';
+import { isTaskFolder, readTaskFolder } from './task-folder';
 
+/** Of a folder, all its files as one text. */
 export function readTaskText(project: string, file: string): string {
-  return readText(inside(project, file), LIMITS.taskFileBytes, file);
+  const path = inside(project, file);
+  return isTaskFolder(path) ? readTaskFolder(project, file) : readText(path, LIMITS.taskFileBytes, file);
 }
 
 export function writeTaskText(project: string, file: string, text: string): void {
   writeAtomically(inside(project, file), text, { tmpCreate: stagingPath });
+}
+
+/** Of a folder, only the files that differ are written. */
+export function writeTaskChanges(project: string, file: string, before: string, after: string): void {
+  if (after === before) return;
+  if (!isFolder(before)) {
+    writeTaskText(project, file, after);
+    return;
+  }
+  const texts = new Map(filesIn(before).map(({ name, text }) => [name, text]));
+  for (const { name, text } of filesIn(after))
+    if (text !== texts.get(name)) writeTaskText(project, join(file, name), text);
 }
 
 /** In a flow, a file may be empty until other loops fill it, and what they add has only the order that it states. */
@@ -41,6 +57,5 @@ export function itemSpecOf({ id, title, text, waitsFor, file, timeoutMs, status 
 /** Sets marks in a task file, and changes nothing else in it. */
 export function markTasks(project: string, file: string, marks: ReadonlyMap<string, TaskStatus>): void {
   const text = readTaskText(project, file);
-  const marked = writeMarks(file, text, marks);
-  if (marked !== text) writeTaskText(project, file, marked);
+  writeTaskChanges(project, file, text, writeMarks(file, text, marks));
 }

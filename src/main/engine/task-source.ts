@@ -8,8 +8,8 @@ import type { Fact, ItemSpec } from '../../core/run/events';
 import { canBeMarked, canBeRemoved } from '../../core/run/items';
 import { findItem, type Item, isActive, itemKey, type RunState } from '../../core/run/state';
 import { isUnconfirmed } from '../../core/run/unchanged';
-import { stampOf } from '../system/files';
-import { itemSpecOf, readLoopTasks, readTaskText, writeTaskText } from './task-file';
+import { itemSpecOf, readLoopTasks, readTaskText, writeTaskChanges } from './task-file';
+import { taskStampOf } from './task-folder';
 
 /** A file that has lost something, or cannot be read, may be half written. It has to stay so for this long to be believed. */
 const SETTLING_MS = 1000;
@@ -101,14 +101,14 @@ export class TaskSource {
     const text = readTaskText(this.project, this.file);
     const marked = writeMarks(this.file, text, stale);
     if (this.currentStamp() !== this.stamp) return [];
-    if (marked !== text) writeTaskText(this.project, this.file, marked);
+    writeTaskChanges(this.project, this.file, text, marked);
     this.stamp = this.currentStamp();
     for (const [id, mark] of stale) this.marks.set(id, mark);
     return ticked;
   }
 
   private currentStamp(): string {
-    return stampOf(join(this.project, this.file));
+    return taskStampOf(join(this.project, this.file));
   }
 }
 
@@ -134,6 +134,9 @@ function isLess(spec: ItemSpec, item: Item | undefined): boolean {
 function markOf(state: RunState, item: Item, written: TaskStatus | undefined): TaskStatus {
   // A tick there is the person's, unless an agent could reach the file.
   if (isUnconfirmed(item)) return written === 'done' && state.deliver !== 'in-place' ? written : 'todo';
+  // "In review" or "in progress" on a task that the run has not come to is somebody else's word.
+  if (item.status === 'todo' && written === 'running' && !state.sessions.some((each) => each.item === item.key))
+    return written;
   if (item.status !== 'running' && item.status !== 'waiting') return item.status;
   return isActive(state.status) ? 'running' : 'todo';
 }

@@ -3,6 +3,7 @@ import type { TaskPlan } from '../../core/api/models';
 import { tuned } from '../../core/flow/flow';
 import { VIEW_PATHS } from '../../core/flow/view-paths';
 import { batchesOf } from '../../core/formats/tasks/batches';
+import { warningWords } from '../../core/formats/tasks/places';
 import type { ReadOptions, Task } from '../../core/formats/tasks/types';
 import type { Fact, RunSettings } from '../../core/run/events';
 import { isSettled, prerequisitesOf, type RunState } from '../../core/run/state';
@@ -71,7 +72,7 @@ export async function runTasks(
     items: () => plan.tasks.map(itemSpecOf),
     overrides,
     taskOptions: plan.options,
-    notices: plan.warnings.slice(0, 20).map(({ line, message }) => `${plan.file}, line ${line}: ${message}`),
+    notices: plan.warnings.slice(0, 20).map((warning) => warningWords(plan.file, warning)),
     prelude,
   });
 }

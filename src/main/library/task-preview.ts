@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { TaskPreview } from '../../core/api/models';
 import { howToWriteTasks } from '../../core/formats/tasks';
-import { stampOf } from '../system/files';
+import { filesIn, isFolder } from '../../core/formats/tasks/folder';
+import { withoutColours } from '../../core/formats/tasks/visible';
+import { taskStampOf } from '../engine/task-folder';
 import type { Studio } from './studio';
 import { taskConfigStamp } from './task-config';
 import { canUndoTaskEdit } from './task-edits';
@@ -13,15 +15,21 @@ const SOURCE_LENGTH = 300;
 export function previewTasks(studio: Studio, request: TasksRequest): TaskPreview {
   const plan = planTasks(studio, { ...request, allowEmpty: true });
   const text = taskTextOrNone(request.project, plan.file);
-  const lines = text.split(/\r\n?|\n/);
+  const parts = isFolder(text) ? filesIn(text) : [{ name: undefined, text }];
+  const lines = new Map(parts.map((part) => [part.name, part.text.split(/\r\n?|\n/)]));
   const canUndo = canUndoTaskEdit(request.project, plan.file, text);
   return {
     ...plan,
     warnings: plan.warnings.map((warning) => ({
       ...warning,
-      source: (lines[warning.line - 1] ?? '').trim().slice(0, SOURCE_LENGTH),
+      source: withoutColours(lines.get(warning.part)?.[warning.line - 1] ?? '')
+        .trim()
+        .slice(0, SOURCE_LENGTH),
     })),
-    advice: plan.tasks.length === 0 && text.trim() && !canUndo ? howToWriteTasks(plan.file) : undefined,
+    advice:
+      plan.tasks.length === 0 && (text.trim() || plan.readOnly) && !canUndo
+        ? howToWriteTasks(plan.file, text)
+        : undefined,
     canUndo,
   };
 }
@@ -29,5 +37,5 @@ export function previewTasks(studio: Studio, request: TasksRequest): TaskPreview
 export function previewStamp(studio: Studio, { project, file: path }: TasksRequest): string {
   const file = taskFileName(project, path);
   const run = unfinishedRun(studio, project, file);
-  return [stampOf(join(project, file)), taskConfigStamp(project), run?.id, run?.status, run?.settled].join('/');
+  return [taskStampOf(join(project, file)), taskConfigStamp(project), run?.id, run?.status, run?.settled].join('/');
 }

@@ -3,7 +3,10 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readTasks } from '../../core/formats/tasks';
+import { joinFiles } from '../../core/formats/tasks/folder';
 import type { Item } from '../../core/run/state';
+import { readTaskText } from '../engine/task-file';
+import { isTaskFolder } from '../engine/task-folder';
 import { textAt, tipsSince } from '../system/git/commits';
 import { wasWrittenByGit } from '../system/git/refs';
 import { projectCheckout, type RunContext } from '../workspace/places';
@@ -13,20 +16,32 @@ const LOGGING_MS = 1000;
 
 /** Those of these items, whose marks were just found missing from the file, that git cannot have taken them from. */
 export async function clearedByHand(context: RunContext, file: string, items: Item[]): Promise<Item[]> {
+  const { project, repository } = context.state.spec;
+  if (!repository || items.length === 0) return items;
+  if (!isTaskFolder(join(project, file))) return clearedIn(context, repository.prefix, file, items);
+  const parts = new Map(readTasks(file, readTaskText(project, file)).tasks.map(({ id, part }) => [id, part]));
+  const cleared: Item[] = [];
+  for (const item of items)
+    cleared.push(...(await clearedIn(context, repository.prefix, file, [item], parts.get(item.id))));
+  return cleared;
+}
+
+/** `part` is the items' file, if the task file is a folder. */
+async function clearedIn(context: RunContext, prefix: string, file: string, items: Item[], part = ''): Promise<Item[]> {
   const { spec, startedAt } = context.state;
-  if (!spec.repository || items.length === 0) return items;
   const project = projectCheckout(context);
-  const writtenAt = statSync(join(spec.project, file), { throwIfNoEntry: false })?.mtimeMs;
+  const writtenAt = statSync(join(spec.project, file, part), { throwIfNoEntry: false })?.mtimeMs;
   if (writtenAt === undefined || wasWrittenByGit(project, writtenAt)) return [];
   await sleep(Math.max(0, Math.min(LOGGING_MS, writtenAt + LOGGING_MS - Date.now())));
   if (wasWrittenByGit(project, writtenAt)) return [];
 
   // The file has been written since, by an editor or by a stash that was applied.
-  const path = posix.join(spec.repository.prefix, file);
+  const path = posix.join(prefix, file, part);
   const marksAt = async (commit: string): Promise<string[]> => {
     const text = (await textAt(project, commit, path)) ?? '';
     try {
-      return readTasks(file, text, spec.taskOptions).tasks.map(({ id, status }) => `${status} ${id}`);
+      const source = part ? joinFiles([{ name: part, text }]) : text;
+      return readTasks(file, source, spec.taskOptions).tasks.map(({ id, status }) => `${status} ${id}`);
     } catch {
       return [];
     }

@@ -71,7 +71,8 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
       .filter((path) => isNews(path) || !statsOf(join(seat.root, path)))
       .map((path) => ({ path, why: 'repository' as const })),
   ];
-  const grownTaskFiles = await grown(checkout, work.files, turn.taskFiles.filter(isNews));
+  const taskFiles = turn.taskFiles.flatMap((path) => [...filesUnder(seat.root, path)]);
+  const grownTaskFiles = await grown(checkout, work.files, taskFiles.filter(isNews));
   for (const path of [...found.map((each) => each.path), ...grownTaskFiles])
     await copyOver(join(seat.root, path), join(turn.leftOutFolder, path), true);
   const isCommitted = covers(paths);

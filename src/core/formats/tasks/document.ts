@@ -1,5 +1,5 @@
 import type { Splice } from './splice';
-import type { TaskStatus, TaskWarning } from './types';
+import type { TaskPlace, TaskStatus, TaskWarning } from './types';
 
 /** One task as its format found it, before ids and dependencies are resolved. */
 export interface Entry {
@@ -38,14 +38,14 @@ export interface Statement {
   relations: Relation[];
   /** It may be ordinary prose, so it is passed over when it names no task at all. */
   tentative?: boolean;
-  /** Rewrites the place so that it states only these edges. */
-  restate(edges: readonly Edge[], flip: boolean): Splice[];
+  /** Rewrites the place so that it states only these edges. Not in a format that is only marked. */
+  restate?(edges: readonly Edge[], flip: boolean): Splice[];
 }
 
 /** Ways to write one change, plainest first. The first that reads back as intended is taken. */
 export type Spellings = Splice[][];
 
-/** What every format offers: what it found, and how to change it in place. */
+/** What every format offers: what it found, and how to mark it in place. */
 export interface TaskDocument<E extends Entry = Entry> {
   objective?: string;
   entries: E[];
@@ -53,7 +53,26 @@ export interface TaskDocument<E extends Entry = Entry> {
   warnings: TaskWarning[];
   /** The format's convention is top to bottom, and stated dependencies only add to that. */
   sequential?: boolean;
+  /** The tool whose records these are. They are marked here, and edited there. */
+  keptIn?: string;
+  /** The statuses that the file's tool has no word for. They are written as to do. */
+  lacks?: readonly TaskStatus[];
   mark(entry: E, status: TaskStatus): Splice[];
+  /** What has to be written once, along with any marks. */
+  roomForMarks?(): Splice[];
+  /** For a folder, the file that a line is in. */
+  locate?(line: number): TaskPlace;
+}
+
+export function isEditable(document: TaskDocument): document is EditableDocument {
+  return document.keptIn === undefined;
+}
+
+export function whyReadOnly({ keptIn }: TaskDocument): string {
+  return `To add, change or link these tasks, use ${keptIn}. Ralph Studio runs them and keeps their status up to date.`;
+}
+
+export interface EditableDocument<E extends Entry = Entry> extends TaskDocument<E> {
   add(id: string | undefined, title: string): Spellings;
   /** The entry above which `add` puts a task, if not at the end. */
   follower?(): E | undefined;

@@ -1,9 +1,8 @@
 import { Problem } from '../../problem';
-import type { Spellings } from './document';
+import { type EditableDocument, isEditable, type Spellings, whyReadOnly } from './document';
 import { type Graph, graphOf } from './graph';
 import type { TaskNode } from './nodes';
-import { type Format, openDocument } from './open';
-import { applySplices } from './splice';
+import { type Opened, openDocument } from './open';
 import type { ReadOptions, TaskStatus } from './types';
 
 /** What a task has to read back as. Prerequisites are positions, because an id that comes from a title changes with it. */
@@ -17,18 +16,23 @@ export interface Expected {
   timeoutMs?: number;
 }
 
+interface Reading extends Pick<Opened, 'spliced'> {
+  graph: Graph<EditableDocument>;
+}
+
 /** A file during an edit. It only ever moves to a text that reads back as intended. */
 export class Draft {
   text: string;
-  graph: Graph;
-  readonly format: Format;
+  graph: Graph<EditableDocument>;
   readonly options: ReadOptions;
+  private readonly name: string;
+  private spliced: Opened['spliced'];
 
-  constructor(format: Format, text: string, options: ReadOptions) {
-    this.format = format;
+  constructor(name: string, text: string, options: ReadOptions) {
+    this.name = name;
     this.options = options;
     this.text = text;
-    this.graph = graphOf(openDocument(format, text), options);
+    ({ graph: this.graph, spliced: this.spliced } = this.read(text));
   }
 
   /** The tasks as they are now, for a step to alter. */
@@ -39,12 +43,12 @@ export class Draft {
   /** `added` is the position of a new task, which "all previous" and ranges may take in. */
   apply(spellings: Spellings, expected: readonly Expected[], added?: number): void {
     for (const splices of spellings) {
-      const text = applySplices(this.text, splices);
-      const graph = this.tryReading(text);
-      if (graph?.nodes.length !== expected.length) continue;
-      if (!graph.nodes.every((node, at) => matches(expectedOf(node), expected[at], added))) continue;
+      const text = this.spliced(splices);
+      const reading = this.tryReading(text);
+      if (reading?.graph.nodes.length !== expected.length) continue;
+      if (!reading.graph.nodes.every((node, at) => matches(expectedOf(node), expected[at], added))) continue;
       this.text = text;
-      this.graph = graph;
+      ({ graph: this.graph, spliced: this.spliced } = reading);
       return;
     }
     throw new Problem(
@@ -52,9 +56,15 @@ export class Draft {
     );
   }
 
-  private tryReading(text: string): Graph | undefined {
+  private read(text: string): Reading {
+    const { document, spliced } = openDocument(this.name, text);
+    if (!isEditable(document)) throw new Problem(whyReadOnly(document));
+    return { graph: graphOf(document, this.options), spliced };
+  }
+
+  private tryReading(text: string): Reading | undefined {
     try {
-      return graphOf(openDocument(this.format, text), this.options);
+      return this.read(text);
     } catch (error) {
       if (error instanceof Problem) return undefined;
       throw error;

@@ -82,7 +82,7 @@ export function linkTask(draft: Draft, position: number, prerequisites: readonly
 export function dropEdges(draft: Draft, drops: (before: string, after: string) => boolean): void {
   const splices = [...draft.graph.edges].flatMap(([statement, edges]) => {
     const kept = edges.filter(([before, after]) => !drops(before, after));
-    return kept.length < edges.length ? statement.restate(kept, draft.options.flip ?? false) : [];
+    return kept.length < edges.length ? (statement.restate?.(kept, draft.options.flip ?? false) ?? []) : [];
   });
   if (splices.length === 0) return;
   const expected = draft.expected().map((task, at) => ({
@@ -104,6 +104,6 @@ export function removeTask(draft: Draft, position: number): void {
   const leftovers = [...edges]
     .filter(([{ relations }, stated]) => stated.length === 0 && relations.length === 1)
     .filter(([{ relations }]) => relations[0]?.after.length === 1 && relations[0].after[0] === id)
-    .flatMap(([statement]) => statement.restate([], false));
+    .flatMap(([statement]) => statement.restate?.([], false) ?? []);
   draft.apply([[...document.remove(nodeAt(draft, position).entries), ...leftovers]], expected);
 }

@@ -4,17 +4,15 @@ import { addTask, dropEdges, linkTask, removeTask, setText, setTitle } from './e
 import { taskFileOf } from './graph';
 import { idKey } from './ids';
 import type { TaskNode } from './nodes';
-import { formatOf, splitBom } from './open';
 import { CycleProblem } from './sort';
 import type { ReadOptions, TaskEdit } from './types';
 import { quote } from './warnings';
 
 export function editTasks(name: string, source: string, edit: TaskEdit, options: ReadOptions = {}): string {
-  const [bom, text] = splitBom(source);
-  const draft = new Draft(formatOf(name), text, options);
+  const draft = new Draft(name, source, options);
   perform(draft, edit);
   if (edit.kind === 'add' || edit.kind === 'link') refuseCycle(draft);
-  return bom + draft.text;
+  return draft.text;
 }
 
 function perform(draft: Draft, edit: TaskEdit): void {

@@ -1,18 +1,19 @@
 import { type Dependencies, resolveDependencies } from './dependencies';
-import type { TaskDocument } from './document';
+import { isEditable, type TaskDocument, whyReadOnly } from './document';
 import { nodesOf, type TaskNode } from './nodes';
 import { orderInGroups, orderInSequence, orderNested } from './order';
-import { prerequisitesFirst } from './sort';
+import { locate } from './places';
+import { CycleProblem, prerequisitesFirst } from './sort';
 import type { ReadOptions, Task, TaskFile, TaskWarning } from './types';
 
 /** What a document states, with ids resolved. It may have a cycle, so that an edit can mend one. */
-export interface Graph extends Dependencies {
-  document: TaskDocument;
+export interface Graph<D extends TaskDocument = TaskDocument> extends Dependencies {
+  document: D;
   nodes: TaskNode[];
   warnings: TaskWarning[];
 }
 
-export function graphOf(document: TaskDocument, { flip = false }: ReadOptions): Graph {
+export function graphOf<D extends TaskDocument>(document: D, { flip = false }: ReadOptions): Graph<D> {
   const warnings = [...document.warnings];
   const nodes = nodesOf(document, warnings);
   return { document, nodes, warnings, ...resolveDependencies(nodes, document.statements, flip, warnings) };
@@ -23,22 +24,49 @@ export function taskFileOf(graph: Graph, { independent = false }: ReadOptions): 
   const { document, nodes, stated, hasArrows, looksReversed } = graph;
   const grouped = nodes.some(({ entry }) => entry.group !== undefined);
   const statesOrder = grouped || (stated && !document.sequential);
-  for (const node of nodes) node.waitsFor = new Set(node.needs.keys());
-  orderNested(nodes);
+  const warnings = [...graph.warnings, ...orderStated(graph)];
   if (grouped) orderInGroups(nodes, !stated);
   if (statesOrder || independent) prerequisitesFirst(nodes);
   else orderInSequence(nodes);
   return {
     ...(document.objective ? { objective: document.objective } : {}),
-    tasks: nodes.map(taskOf),
-    warnings: graph.warnings.toSorted((a, b) => a.line - b.line),
+    tasks: nodes.map((node) => taskOf(node, document)),
+    warnings: warnings
+      .sort((a, b) => a.line - b.line)
+      .map(({ line, message }) => ({ ...locate(document, line), message })),
     looksReversed,
     hasArrows,
     statesOrder,
+    ...(isEditable(document) ? {} : { readOnly: whyReadOnly(document) }),
   };
 }
 
-function taskOf({ id, title, entry, needs, waitsFor }: TaskNode): Task {
+/** In a tracker, links may run against the order of parents and sub-tasks. Then the links hold. */
+function orderStated({ document, nodes }: Graph): TaskWarning[] {
+  const keepStated = (): void => {
+    for (const node of nodes) node.waitsFor = new Set(node.needs.keys());
+  };
+  const cycle = (): CycleProblem | undefined => {
+    try {
+      prerequisitesFirst(nodes);
+      return undefined;
+    } catch (error) {
+      if (error instanceof CycleProblem) return error;
+      throw error;
+    }
+  };
+  keepStated();
+  orderNested(nodes);
+  const nested = isEditable(document) ? undefined : cycle();
+  if (!nested) return [];
+  keepStated();
+  const stated = cycle();
+  if (stated) throw new CycleProblem(locate(document, stated.line), stated.path);
+  const message = `If each parent waited for its sub-tasks, there would be a cycle (${nested.path}). So only the dependencies set the order.`;
+  return [{ line: nested.line, message }];
+}
+
+function taskOf({ id, title, entry, needs, waitsFor }: TaskNode, document: TaskDocument): Task {
   return {
     id,
     title,
@@ -48,6 +76,6 @@ function taskOf({ id, title, entry, needs, waitsFor }: TaskNode): Task {
     waitsFor: Array.from(waitsFor, (need) => need.id),
     ...(entry.file ? { file: entry.file } : {}),
     ...(entry.timeoutMs ? { timeoutMs: entry.timeoutMs } : {}),
-    line: entry.line,
+    ...locate(document, entry.line),
   };
 }

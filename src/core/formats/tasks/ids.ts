@@ -27,7 +27,7 @@ function hashOf(text: string): string {
 export function nextId(ids: readonly string[], title: string): string {
   const taken = new Set(ids.map(idKey));
   const last = ids.at(-1) ?? '00';
-  const counted = /^(\d[\d.]*\.|[A-Za-z]*[-_]?)(\d{1,9})[a-z]?$/.exec(last);
+  const counted = /^(\d[\d.]*\.|[A-Za-z]*[-_]?|.+\.)(\d{1,9})[a-z]?$/.exec(last);
   if (counted) {
     const [, prefix = '', digits = ''] = counted;
     const highest = ids

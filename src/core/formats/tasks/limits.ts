@@ -3,6 +3,7 @@ import { Problem } from '../../problem';
 
 const MOST_LINKS = 1_000_000;
 const MOST_LINES = 500_000;
+const MOST_COLUMNS = 5000;
 
 function tooMany(line: number, most: number, things: string): Problem {
   return new Problem(
@@ -13,6 +14,10 @@ function tooMany(line: number, most: number, things: string): Problem {
 /** Reading takes memory for every line, even an empty one. */
 export function limitLines(count: number): void {
   if (count > MOST_LINES) throw tooMany(count, MOST_LINES, 'lines');
+}
+
+export function limitColumns(count: number, line: number): void {
+  if (count > MOST_COLUMNS) throw tooMany(line, MOST_COLUMNS, 'columns');
 }
 
 export function limitTasks<T>(tasks: readonly T[], lineOf: (task: T) => number): void {

@@ -1,5 +1,6 @@
 import type { Entry, TaskDocument } from './document';
 import { idKey, slugOf } from './ids';
+import { locate } from './places';
 import type { TaskWarning } from './types';
 import { quote } from './warnings';
 
@@ -42,7 +43,8 @@ export function nodesOf(document: TaskDocument, warnings: TaskWarning[]): TaskNo
     const id = stated === undefined ? unused(slugOf(entry.title)) : first && !repeats ? unused(stated) : stated;
     if (first) {
       const outcome = repeats ? 'It counts once.' : `This task is called ${quote(id)} instead.`;
-      const message = `Duplicate id ${quote(first.id)}: it is already on line ${first.entry.line}. ${outcome}`;
+      const { line, part } = locate(document, first.entry.line);
+      const message = `Duplicate id ${quote(first.id)}: it is already ${part ? `in ${part}` : `on line ${line}`}. ${outcome}`;
       warnings.push({ line: entry.line, message });
     }
     if (first && repeats) {

@@ -1,5 +1,7 @@
 import { Problem } from '../../problem';
 import type { TaskNode } from './nodes';
+import { placeWords } from './places';
+import type { TaskPlace } from './types';
 
 const SHOWN_STEPS = 12;
 
@@ -32,12 +34,14 @@ export function prerequisitesFirst(nodes: readonly TaskNode[]): TaskNode[] {
 }
 
 export class CycleProblem extends Problem {
+  readonly line: number;
   readonly path: string;
 
-  constructor(line: number, path: string) {
+  constructor(place: TaskPlace, path: string) {
     super(
-      `Line ${line}: the dependencies form a cycle (${path}), so none of these tasks can start. Remove one of them.`,
+      `${placeWords(place)}: the dependencies form a cycle (${path}), so none of these tasks can start. Remove one of them.`,
     );
+    this.line = place.line;
     this.path = path;
   }
 }
@@ -47,5 +51,5 @@ function cycleProblem(cycle: readonly TaskNode[]): CycleProblem {
   const line = cycle.reduce((last, node, at) => Math.max(last, cycle[at + 1]?.needs.get(node) ?? 0), 0);
   const ids = cycle.map(({ id }) => id);
   const shown = ids.length > SHOWN_STEPS ? [...ids.slice(0, SHOWN_STEPS - 3), '…', ...ids.slice(-2)] : ids;
-  return new CycleProblem(line || (cycle[0]?.entry.line ?? 1), shown.join(' -> '));
+  return new CycleProblem({ line: line || (cycle[0]?.entry.line ?? 1) }, shown.join(' -> '));
 }

@@ -1,6 +1,12 @@
 export type TaskStatus = 'todo' | 'running' | 'done' | 'failed' | 'skipped';
 
-export interface Task {
+export interface TaskPlace {
+  line: number;
+  /** Where the tasks are a folder, the file in it. */
+  part?: string;
+}
+
+export interface Task extends TaskPlace {
   /** As the file spells it. A task without one gets an id that survives tasks being added around it. */
   id: string;
   title: string;
@@ -14,11 +20,9 @@ export interface Task {
   /** A linked file, as written. */
   file?: string;
   timeoutMs?: number;
-  line: number;
 }
 
-export interface TaskWarning {
-  line: number;
+export interface TaskWarning extends TaskPlace {
   message: string;
 }
 
@@ -33,6 +37,8 @@ export interface TaskFile {
   hasArrows: boolean;
   /** False when the file states no order at all, so `independent` has an effect. */
   statesOrder: boolean;
+  /** Why the tasks can be marked but not edited. */
+  readOnly?: string;
 }
 
 export interface ReadOptions {

@@ -28,6 +28,13 @@ export function unknownStatus(word: string, line: number): TaskWarning {
   return { line, message: `The status ${quote(word)} is not known, so the task counts as to do.` };
 }
 
+export function noTitle(id: string | undefined, line: number): TaskWarning {
+  const message = id
+    ? `The task ${quote(id)} has no title, so its id stands in for one.`
+    : 'This item has no title, so it is not a task.';
+  return { line, message };
+}
+
 export function unreadDependency(text: string, line: number): TaskWarning {
   const message = `The dependency ${quote(text)} was not understood, so it sets no order. Write "2 depends on 1" or "1 -> 2".`;
   return { line, message };

@@ -1,7 +1,7 @@
-import { ChevronRight, FilePlus, FileText, FileUp, FolderOpen } from 'lucide-react';
+import { ChevronRight, FilePlus, FileText, FileUp, Folder, FolderOpen } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { api, desktop } from '../../store/api';
-import { adoptFile } from '../../store/files';
+import { adoptFile, adoptFolder } from '../../store/files';
 import { useAction } from '../../store/useAction';
 import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
@@ -28,10 +28,17 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
     const picked = await desktop.pickFile(project);
     if (picked) onOpen(await adoptFile(project, picked));
   });
+  const pickFolder = useAction(async () => {
+    const picked = await desktop.pickFolder();
+    if (picked) onOpen(adoptFolder(project, picked));
+  });
   const ways = (
     <>
       <Button icon={FolderOpen} busy={pick.busy} onClick={() => pick.run()}>
         Choose a file…
+      </Button>
+      <Button icon={Folder} busy={pickFolder.busy} onClick={() => pickFolder.run()}>
+        Choose a Backlog.md folder…
       </Button>
       <Button icon={FilePlus} onClick={() => setNaming(true)}>
         Start a new file
@@ -48,8 +55,8 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
     <>
       <div className="task-drop">
         <Empty icon={FileUp} title="Drop a task file here" action={ways}>
-          A checklist in Markdown, a list in YAML or JSON, a prd.json or Spec Kit tasks. You see what will happen before
-          anything runs.
+          A checklist in Markdown, a list in YAML or JSON, a CSV from Jira or a spreadsheet, or the tasks of Spec Kit,
+          Kiro, Task Master, beads or BMAD. You see what will happen before anything runs.
         </Empty>
       </div>
       <Section title="Found in this project">

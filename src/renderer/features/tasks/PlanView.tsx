@@ -10,6 +10,7 @@ import { TaskGraph } from '../graph/TaskGraph';
 import { BatchList } from './BatchList';
 import { plannedTasks } from './plannedTasks';
 import { NewTask, TaskEditor } from './TaskEditor';
+import { TaskViewer } from './TaskFacts';
 import type { OpenTaskFile } from './useTaskPlan';
 import { WarningList } from './WarningList';
 
@@ -19,7 +20,7 @@ type Opened = { id: string } | 'new' | undefined;
 
 /** The graph, and beside it the batches, the warnings or the task that is being edited. */
 export function PlanView({ plan, open }: { plan: TaskPreview; open: OpenTaskFile }): ReactNode {
-  const { warnings, advice } = plan;
+  const { warnings, advice, readOnly } = plan;
   const tasks = useMemo(() => plannedTasks(plan), [plan]);
   const [opened, setOpened] = useState<Opened>(tasks.length === 0 && !advice ? 'new' : undefined);
   const [tab, setTab] = useState<ListTab>(warnings.length > 0 ? 'warnings' : 'batches');
@@ -48,7 +49,7 @@ export function PlanView({ plan, open }: { plan: TaskPreview; open: OpenTaskFile
     const content = <WarningList warnings={warnings} />;
     tabs.push({ value: 'warnings', title: 'Warnings', count: warnings.length, content });
   }
-  const add = (
+  const add = !readOnly && (
     <Button ref={addButton} size="small" icon={Plus} onClick={() => show('new')}>
       Add task
     </Button>
@@ -62,8 +63,8 @@ export function PlanView({ plan, open }: { plan: TaskPreview; open: OpenTaskFile
             tasks={tasks}
             selected={task?.id}
             onSelect={select}
-            onLink={relink('link')}
-            onUnlink={relink('unlink')}
+            onLink={readOnly ? undefined : relink('link')}
+            onUnlink={readOnly ? undefined : relink('unlink')}
           />
         ) : (
           <Empty icon={ListPlus} title={advice ? 'No tasks were found in this file' : 'No tasks yet'}>
@@ -77,7 +78,8 @@ export function PlanView({ plan, open }: { plan: TaskPreview; open: OpenTaskFile
           <Tabs label="The plan" tabs={tabs} value={warnings.length ? tab : 'batches'} onChange={setTab} extra={add} />
         </div>
         {opened === 'new' && <NewTask plan={plan} open={open} onClose={close} />}
-        {task && (
+        {task && readOnly && <TaskViewer key={task.id} task={task} plan={plan} onClose={close} />}
+        {task && !readOnly && (
           <TaskEditor
             key={task.id}
             task={task}

@@ -10,9 +10,10 @@ export function ReadingOptions({ plan, open }: { plan?: TaskPreview; open: OpenT
   // Flipped arrows may be why the file cannot be read, so there has to be a way back.
   const offersFlip = plan ? plan.hasArrows : flip;
   const offersIndependent = plan !== undefined && !plan.statesOrder && plan.tasks.length > 1;
-  if (!offersFlip && !offersIndependent) return null;
+  if (!offersFlip && !offersIndependent && !plan?.readOnly) return null;
   return (
     <div className="workbench-reading">
+      {plan?.readOnly && <p className="soft">{plan.readOnly}</p>}
       {offersFlip && (
         <div className="row">
           <Checkbox label="Flip the arrows" checked={flip} onChange={() => open.read({ flip: !flip })} />

@@ -4,14 +4,13 @@ import type { TaskPreview } from '../../../core/api/models';
 import type { Task } from '../../../core/formats/tasks/types';
 import { messageOf } from '../../../core/problem';
 import { itemLabel } from '../../../core/run/activity';
-import { durationWords } from '../../../core/run/words';
 import { useDraft } from '../../store/drafts';
 import { Button, IconButton } from '../../ui/Button';
 import { TextArea, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
-import { Code } from '../../ui/Output';
 import { toast } from '../../ui/Toasts';
 import { Prerequisites } from './Prerequisites';
+import { TaskFacts } from './TaskFacts';
 import type { OpenTaskFile } from './useTaskPlan';
 
 interface EditorProps {
@@ -115,15 +114,7 @@ export function TaskEditor(props: EditorProps & { task: Task; onRenamed: (id: st
         onLink={(needs) => change.run(() => open.edit({ kind: 'link', id, needs }))}
         onUnlink={(needs) => change.run(() => open.edit({ kind: 'unlink', id, needs }))}
       />
-      <div className="faint">
-        {task.file && (
-          <p>
-            The agent also gets <Code>{task.file}</Code>
-          </p>
-        )}
-        {task.timeoutMs && <p>A try may take {durationWords(task.timeoutMs)}.</p>}
-        <p>On line {task.line} of the file.</p>
-      </div>
+      <TaskFacts task={task} />
     </Panel>
   );
 }

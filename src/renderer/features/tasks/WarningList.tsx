@@ -1,17 +1,18 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskPreview } from '../../../core/api/models';
+import { placeWords } from '../../../core/formats/tasks/places';
 import { VirtualList } from '../../ui/VirtualList';
 
 /** Each line that was not understood, as the file has it, with what was made of it. */
 export function WarningList({ warnings }: Pick<TaskPreview, 'warnings'>): ReactNode {
   return (
     <VirtualList label="Lines that were not understood" rows={warnings} rowHeight={110}>
-      {({ line, source, message }) => (
+      {({ line, part, source, message }) => (
         <div className="task-warning">
           <strong className="row">
             <TriangleAlert />
-            Line {line}
+            <span className="prose">{placeWords({ line, part })}</span>
           </strong>
           {source && <code className="code prose">{source}</code>}
           <p className="soft prose">{message}</p>

@@ -3,7 +3,7 @@ import type { Lines } from '../lines';
 import type { Span } from '../splice';
 import { statusOfMark, statusOfWord } from '../status';
 import type { TaskWarning } from '../types';
-import { readStatus, readTimeout, unknownStatus, unreadDependency } from '../warnings';
+import { noTitle, readStatus, readTimeout, unknownStatus, unreadDependency } from '../warnings';
 import type { Block } from './blocks';
 import { looksLikeId, readNames, readRelations } from './dependency-line';
 import { unquoted } from './escape';
@@ -48,6 +48,7 @@ export function readEntry(block: Block, looseIds: boolean, found: Findings): Mar
   const head = readHead(headText, headStart, looseIds || leading?.certain ? leading : undefined);
   const status = statusOfMark(box?.mark ?? '');
   if (!status) found.warnings.push(unknownStatus(`[${box?.mark}]`, line));
+  if (head.id && !head.file && /^(\[US\d+\]|[\s—–:-])*$/.test(head.title)) found.warnings.push(noTitle(head.id, line));
   const entry: MarkdownEntry = {
     block,
     head,

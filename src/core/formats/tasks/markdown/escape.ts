@@ -1,3 +1,6 @@
+import { SPACE_REFERENCE } from '../visible';
+
+const SPACE = new RegExp(`^${SPACE_REFERENCE}$`);
 const PUNCTUATION = /[!-/:-@[-`{-~]/g;
 
 /** Ways to write a title, from as typed to one in which nothing can be read as an id, a link or a dependency. */
@@ -11,8 +14,9 @@ export function titleSpellings(title: string): string[] {
 /** Undoes Markdown's escapes, which do not apply inside code spans. */
 export function unescapeTitle(title: string): string {
   return title.replace(
-    /\\([!-/:-@[-`{-~])|&#(\d{1,6});|`[^`]*`/g,
-    (whole, escaped?: string, code?: string) => escaped ?? (code ? String.fromCodePoint(Number(code)) : whole),
+    /\\([!-/:-@[-`{-~])|&#(\d{1,6});|&#?\w{2,20};|`[^`]*`/g,
+    (whole, escaped?: string, code?: string) =>
+      escaped ?? (SPACE.test(whole) ? ' ' : code ? String.fromCodePoint(Number(code)) : whole),
   );
 }
 

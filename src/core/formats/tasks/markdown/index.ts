@@ -1,12 +1,12 @@
-import type { TaskDocument } from '../document';
+import type { EditableDocument } from '../document';
 import { Lines } from '../lines';
 import type { MarkdownEntry } from './entry';
 import { link } from './link';
 import { readMarkdown } from './read';
 import { add, follower, mark, remove, setText, setTitle } from './write';
 
-export function openMarkdown(source: string): TaskDocument<MarkdownEntry> {
-  const file = readMarkdown(new Lines(source));
+export function openMarkdown(name: string, source: string): EditableDocument<MarkdownEntry> {
+  const file = readMarkdown(name, new Lines(source));
   const { objective, entries, statements, warnings, sequential } = file;
   return {
     objective,
@@ -14,6 +14,7 @@ export function openMarkdown(source: string): TaskDocument<MarkdownEntry> {
     statements,
     warnings,
     sequential,
+    lacks: file.isKiro ? ['failed', 'skipped'] : [],
     mark: (entry, status) => mark(file, entry, status),
     add: (id, title) => add(file, id, title),
     follower: () => follower(file),

@@ -1,13 +1,16 @@
 import { idKey } from '../ids';
 import { limitTasks } from '../limits';
 import type { Lines } from '../lines';
-import { NOTHING } from '../references';
-import { unreadDependency } from '../warnings';
-import { blocksOf } from './blocks';
-import { addDependencyLine, type Findings, type MarkdownEntry, readBody, readEntry, textOf } from './entry';
+import { type Block, blocksOf } from './blocks';
+import { type Findings, type MarkdownEntry, readBody, readEntry, textOf } from './entry';
 import { fieldOf } from './fields';
+import { readFreeRow } from './free-rows';
+import { isKiro, KIRO_MARKS, nestByNumber } from './kiro';
+import { lookAlikes } from './look-alikes';
+import { isProse } from './prose';
 import { type Row, rowsOf } from './rows';
 import { markSections } from './sections';
+import { checklistBoxes, isSpecKit } from './spec-kit';
 import { findStarts } from './starts';
 
 export interface MarkdownFile extends Findings {
@@ -15,14 +18,18 @@ export interface MarkdownFile extends Findings {
   entries: MarkdownEntry[];
   objective?: string;
   sequential: boolean;
+  isKiro: boolean;
 }
 
-export function readMarkdown(lines: Lines): MarkdownFile {
+export function readMarkdown(name: string, lines: Lines): MarkdownFile {
   const found: Findings = { lines, statements: [], dependencyLines: [], warnings: [] };
   const rows = rowsOf(lines, found.warnings);
   markSections(rows);
   const { blocks, free } = blocksOf(rows, findStarts(rows));
-  const tasks = blocks.filter((block) => !block.detailsOnly);
+  const specKit = isSpecKit(blocks, rows);
+  const kiro = !specKit && isKiro(name, blocks, rows);
+  const checklist = specKit ? checklistBoxes(blocks, rows) : new Set<Block>();
+  const tasks = blocks.filter((block) => !block.detailsOnly && !checklist.has(block));
   limitTasks(tasks, ({ row }) => row.line);
   const numbered = tasks.filter((block) => block.leading);
   const looseIds =
@@ -34,6 +41,10 @@ export function readMarkdown(lines: Lines): MarkdownFile {
   const byBlock = new Map(tasks.map((block) => [block, readEntry(block, looseIds, found)]));
   const entries = [...byBlock.values()];
   for (const entry of entries) entry.parent = entry.block.parent && byBlock.get(entry.block.parent);
+  if (kiro) {
+    nestByNumber(entries);
+    for (const entry of entries) entry.status = KIRO_MARKS[entry.block.box?.mark.trim() ?? ''] ?? entry.status;
+  }
 
   const details = new Map(
     blocks.flatMap((block) => (block.detailsOnly && block.leading ? [[idKey(block.leading.id), block]] : [])),
@@ -42,31 +53,23 @@ export function readMarkdown(lines: Lines): MarkdownFile {
     entry.details = details.get(idKey(entry.id ?? ''));
     if (entry.details) entry.extra = textOf(readBody(entry, entry.details, found));
   }
-  for (const row of free) readFreeRow(row, found);
+  const warned = found.warnings.length;
+  for (const row of free) readFreeRow(row, found, specKit || kiro);
+  if (specKit || kiro) for (const statement of found.statements) statement.tentative ||= isProse(statement);
   found.statements.sort((a, b) => a.line - b.line);
-  return { ...found, rows, entries, objective: objectiveOf(free), sequential: isSpecKit(entries, free) };
-}
 
-/** A row outside every task may state dependencies. */
-function readFreeRow(row: Row, found: Findings): void {
-  const inSection = row.section === 'dependencies';
-  if (row.opens || !(row.kind === 'prose' || (row.kind === 'code' && inSection))) return;
-  const field = fieldOf(row);
-  if (field?.name === 'timeout') {
-    found.warnings.push({ line: row.line, message: 'This timeout belongs to no task. Indent it below one.' });
-    return;
-  }
-  const labelled = field?.name === 'needs';
-  const start = labelled ? field.span.start : row.contentStart + (/^(\[.\]|[-*•]) /.exec(row.content)?.[0].length ?? 0);
-  if (addDependencyLine(found, row, start, !labelled && !inSection)) return;
-  const words = found.lines.source.slice(start, row.end);
-  const saysNothing =
-    NOTHING.test(words.replace(/[*_.]/g, '').trim()) || /^\W*$|^[^\d]*:\**$|^(graph|flowchart) \w\w$/.test(words);
-  const looksLikeOne =
-    /^\W*(tasks? )?[a-z]*-?\d[\w.]*\W.{0,40}(depends? on|(->|→) ?[a-z]*-?\d)/i.test(words) &&
-    row.section !== 'criteria';
-  if ((labelled || inSection || looksLikeOne) && !saysNothing)
-    found.warnings.push(unreadDependency(row.content, row.line));
+  const read = new Set([...found.statements, ...found.warnings.slice(warned)].map(({ line }) => line));
+  const unread = lookAlikes({ rows, tasks, checklist, free: free.filter(({ line }) => !read.has(line)) });
+  return {
+    ...found,
+    warnings: [...found.warnings, ...unread],
+    rows,
+    entries,
+    objective: objectiveOf(free),
+    // Spec Kit relies on the order of its phases, and names a prerequisite only here and there.
+    sequential: specKit,
+    isKiro: kiro,
+  };
 }
 
 function objectiveOf(free: readonly Row[]): string | undefined {
@@ -75,13 +78,4 @@ function objectiveOf(free: readonly Row[]): string | undefined {
   );
   if (stated) return fieldOf(stated)?.value ?? stated.content;
   return free.find((row) => row.level === 1 && row.opens === 'other')?.content;
-}
-
-/** Spec Kit relies on the order of its phases, and names a prerequisite only here and there. */
-function isSpecKit(entries: readonly MarkdownEntry[], free: readonly Row[]): boolean {
-  return (
-    entries.some(({ id }) => /^T\d{3}/.test(id ?? '')) &&
-    (entries.some(({ block }) => /\[(P|US\d+)\]/.test(block.row.content)) ||
-      free.some((row) => row.kind === 'heading' && /^\W*phase \d/i.test(row.content)))
-  );
 }

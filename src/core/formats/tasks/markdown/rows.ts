@@ -17,9 +17,13 @@ export interface Row extends Span {
   contentStart: number;
   /** Of a heading; otherwise 0. */
   level: number;
-  /** Set on the first line of a list item. */
-  item?: { lastLine: number; nested: boolean; number?: string };
+  /** What makes it code or an aside, unless that has a warning of its own. */
+  within?: 'fence' | 'indent' | 'quote' | 'comment';
+  /** Set on the first line of a list item. The items of one list have the same `list`. */
+  item?: { list: number; lastLine: number; nested: boolean; number?: string };
   section: SectionKind;
+  /** The nearest line above that opens a section. */
+  sectionName?: string;
   /** The line names a section, with or without being a heading. */
   opens?: SectionKind;
 }
@@ -47,25 +51,30 @@ export function rowsOf({ source, spans }: Lines, warnings: TaskWarning[]): Row[]
       content,
       contentStart: start + lead,
       level: 0,
+      within: undefined,
       item: undefined,
       section: 'other',
+      sectionName: undefined,
       opens: undefined,
     };
   });
-  const setKind = (from: number, to: number, kind: Row['kind']): void => {
-    for (const row of rows.slice(from, to)) if (row.kind !== 'blank') row.kind = kind;
+  const setKind = (from: number, to: number, kind: Row['kind'], within?: Row['within']): void => {
+    for (const row of rows.slice(from, to)) if (row.kind !== 'blank') Object.assign(row, { kind, within });
   };
+  /** The first line of the open list at each depth. */
+  const lists: number[] = [];
   const frontMatter = FRONT_MATTER.exec(source)?.[0] ?? '';
   if (frontMatter) setKind(0, frontMatter.split('\n').length, 'aside');
 
   for (const token of parser.parse(frontMatter.replace(/[^\n]/g, '') + source.slice(frontMatter.length), {})) {
     if (!token.map) continue;
     const [from, to] = token.map;
+    if (token.type.endsWith('_list_open')) lists[token.level + 1] = from + 1;
     const row = rows[from];
     if (!row || (row.kind !== 'prose' && token.type !== 'fence')) continue;
     if (token.type === 'list_item_open' && !row.item) {
       const marker = LIST_MARKER.exec(row.text);
-      row.item = { lastLine: to, nested: token.level > 1, number: marker?.[1] };
+      row.item = { list: lists[token.level] ?? 0, lastLine: to, nested: token.level > 1, number: marker?.[1] };
       skip(row, marker?.[0].length ?? 0);
     } else if (token.type === 'heading_open' && !row.item) {
       const underlined = !token.markup.startsWith('#');
@@ -80,7 +89,7 @@ export function rowsOf({ source, spans }: Lines, warnings: TaskWarning[]): Row[]
     } else if (token.type === 'fence' && row.kind === 'prose') {
       const closed = to - from > 1 && rows[to - 1]?.content.startsWith(token.markup);
       setKind(from, to, 'aside');
-      setKind(from + 1, closed ? to - 1 : to, 'code');
+      setKind(from + 1, closed ? to - 1 : to, 'code', closed ? 'fence' : undefined);
       if (!closed && HAS_BOX.test(token.content)) {
         warnings.push({
           line: row.line,
@@ -88,16 +97,19 @@ export function rowsOf({ source, spans }: Lines, warnings: TaskWarning[]): Row[]
         });
       }
     } else if (token.type === 'code_block' && !row.item) {
-      setKind(from, to, 'code');
-      if (token.level === 0 && HAS_BOX.test(token.content)) {
+      const isWarned = token.level === 0 && HAS_BOX.test(token.content);
+      setKind(from, to, 'code', isWarned ? undefined : 'indent');
+      if (isWarned) {
         warnings.push({ line: row.line, message: 'These boxes are indented like code, so they are not tasks.' });
       }
     } else if (token.type === 'blockquote_open') {
       // An unmarked line right below a quote belongs to it in Markdown, but its author sees a line of its own.
-      for (const quoted of rows.slice(from, to)) if (quoted.content.startsWith('>')) quoted.kind = 'aside';
+      for (const quoted of rows.slice(from, to))
+        if (quoted.content.startsWith('>')) setKind(quoted.line - 1, quoted.line, 'aside', 'quote');
     } else if (token.type === 'hr' || (token.type === 'html_block' && /^<(!--|pre|script|style)/i.test(row.content))) {
-      setKind(from, to, 'aside');
-      if (row.content.startsWith('<!--') && !token.content.includes('-->') && HAS_BOX.test(token.content)) {
+      const isWarned = row.content.startsWith('<!--') && !token.content.includes('-->') && HAS_BOX.test(token.content);
+      setKind(from, to, 'aside', isWarned ? undefined : 'comment');
+      if (isWarned) {
         warnings.push({
           line: row.line,
           message: 'This comment is never closed, so the boxes below it are not tasks.',

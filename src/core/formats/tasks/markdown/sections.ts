@@ -48,6 +48,7 @@ export function markSections(rows: readonly Row[]): void {
   const headings: { level: number; kind: SectionKind }[] = [];
   let label: SectionKind = 'other';
   let nestedLabel: { kind: SectionKind; indent: number } | undefined;
+  let name: string | undefined;
   for (const row of rows) {
     if (nestedLabel && row.kind !== 'blank' && row.indent < nestedLabel.indent) nestedLabel = undefined;
     if (row.kind === 'heading') {
@@ -67,6 +68,8 @@ export function markSections(rows: readonly Row[]): void {
         nestedLabel = { kind: row.opens, indent: row.indent + (row.item ? 1 : 0) };
       else if (row.opens) label = row.opens;
     }
+    if (row.opens) name = row.content;
+    row.sectionName = name;
     row.section = nestedLabel?.kind ?? (label === 'other' ? (headings.at(-1)?.kind ?? 'other') : label);
   }
 }

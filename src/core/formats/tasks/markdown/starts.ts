@@ -13,20 +13,32 @@ export interface Start {
   /** Where the id or the title begins. */
   headStart: number;
   leading?: LeadingId;
+  /** Kiro's star after the box. */
+  isOptional?: boolean;
   /** A heading that only tells more about a task listed elsewhere. */
   detailsOnly?: boolean;
 }
 
 const BOX =
-  /^(?<lead>(?:[-*+•]|\d+[.)])?\s*\[)(?<mark>\s*(?:[xX]|[^\p{L}\p{N}\s[\]])?\uFE0F?\s*)\](?!\()(?:\*(?=\s))?\s*/u;
+  /^(?<lead>(?:[-*+•]|\d+[.)])?\s*\\?\[)(?<mark>\s*(?:[xX]|[^\p{L}\p{N}\s[\]\\])?\uFE0F?\s*)\\?\](?!\()(?<star>\\?\*(?=\s|\d+\.)| \\?\*(?= \d))?\s*/u;
 const NUMBERED_LINK = /^\[[^\]]*\]\((?:[^():]*\/)?\d+[-_][^():]*\.md\)/i;
+
+export function hasBox(text: string): boolean {
+  return BOX.test(text);
+}
+
+/** "[ ] to do, [x] done" */
+export function isLegend(text: string): boolean {
+  return /^\W*(to ?do|pending|not started|open)\b.*\[[x~]\]/i.test(text);
+}
 
 function startOf(row: Row): Start {
   const match = BOX.exec(row.content);
   const length = match?.[0].length ?? 0;
   const start: Start = { row, headStart: row.contentStart + length, leading: leadingId(row.content.slice(length)) };
   if (match?.groups) {
-    const { lead = '', mark = '' } = match.groups;
+    const { lead = '', mark = '', star } = match.groups;
+    start.isOptional = star !== undefined;
     const at = row.contentStart + lead.length;
     start.box = { start: at, end: at + mark.length, mark: mark.replace('\uFE0F', '') };
   }
@@ -66,8 +78,7 @@ export function findStarts(rows: readonly Row[]): Map<Row, Start> {
       headings.push(start);
       heading ??= row;
     } else if (start.box) {
-      const isLegend = /^\W*(to ?do|pending|not started|open)\b.*\[[x~]\]/i.test(head);
-      if (!head || isLegend || (row.section === 'dependencies' && readRelations(head))) continue;
+      if (!head || isLegend(head) || (row.section === 'dependencies' && readRelations(head))) continue;
       (heading ? inside : outside).push(start);
     } else if (row.item && !row.item.nested && !heading && row.section !== 'dependencies') {
       if (isPlainTask(start, rows)) plain.push(start);

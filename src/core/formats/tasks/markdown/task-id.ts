@@ -11,7 +11,7 @@ export interface LeadingId {
 const NUMBER = String.raw`\d{1,9}(?:\.\d{1,4})*[a-z]?`;
 const LEADING_ID = new RegExp(
   String.raw`^(?<open>\*\*|__)?(?<wrap>[[\x60(])?(?<word>(?:[Tt]ask|TASK|[Ss]tory|STORY)\s+)?(?<hash>#)?` +
-    `(?<id>(?:(?:[A-Z]{1,12}[-_]){0,2}[A-Z]{1,12}[-_]?|(?:[Tt]ask|[Ss]tory|us)[-_]?|t)?${NUMBER}|[A-Z])` +
+    String.raw`(?<id>T\d{3,4}(?:[A-Z]|[a-z]\d|[a-z]?-(?:[A-Z]{2,12}|[A-Za-z]))|(?:(?:[A-Z]{1,12}[-_]){0,2}[A-Z]{1,12}[-_]?|(?:[Tt]ask|[Ss]tory|us)[-_]?|t)?${NUMBER}|[A-Z])` +
     String.raw`(?<unwrap>[\]\x60)])?(?<close>\*\*|__)?` +
     String.raw`(?:(?<separator>\s*[:—–：]|\.|\s+(?:--?|\|))(?<lateClose>\*\*|__)?(?:\s+|$|(?<=[:—：])(?=\p{L}))|\s+|$)`,
   'u',

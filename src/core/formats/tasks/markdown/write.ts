@@ -1,4 +1,4 @@
-import type { Spellings } from '../document';
+import type { Entry, Spellings } from '../document';
 import { Lines } from '../lines';
 import { insert, replace, type Span, type Splice } from '../splice';
 import { markOf, wordOf } from '../status';
@@ -7,7 +7,7 @@ import type { Block } from './blocks';
 import type { MarkdownEntry } from './entry';
 import { quoted, titleSpellings } from './escape';
 import type { MarkdownFile } from './read';
-import { rowsOf } from './rows';
+import { type Row, rowsOf } from './rows';
 
 /** The indent of a line that belongs to the task. */
 export function marginOf({ row }: Block): string {
@@ -23,7 +23,7 @@ export function belowHead({ rows }: MarkdownFile, { row, headEnd }: Block): numb
 }
 
 export function mark(file: MarkdownFile, { block, statusValue }: MarkdownEntry, status: TaskStatus): Splice[] {
-  const splices = block.box ? [replace(block.box, markOf(status))] : [];
+  const splices = block.box ? [replace(block.box, file.isKiro && status === 'running' ? '-' : markOf(status))] : [];
   if (statusValue) {
     const { source } = file.lines;
     const space = /\s/.test(source.charAt(statusValue.start - 1)) ? '' : ' ';
@@ -42,8 +42,21 @@ function modelOf({ entries, rows }: MarkdownFile): MarkdownEntry | undefined {
   return above && tops.every(({ line, status }) => line <= above.line || status === 'done') ? above : tops.at(-1);
 }
 
+/** A task's last row, with sub-tasks that are not indented. */
+function lastRowOf({ entries }: MarkdownFile, task: MarkdownEntry): Row {
+  const family = new Set<Entry>([task]);
+  let { last } = task.block;
+  for (const entry of entries) {
+    if (!entry.parent || !family.has(entry.parent)) continue;
+    family.add(entry);
+    if (entry.block.last.line > last.line) last = entry.block.last;
+  }
+  return last;
+}
+
 export function follower(file: MarkdownFile): MarkdownEntry | undefined {
-  const end = modelOf(file)?.block.last.line ?? 0;
+  const model = modelOf(file);
+  const end = model ? lastRowOf(file, model).line : 0;
   return file.entries.find(({ line }) => line > end);
 }
 
@@ -60,7 +73,8 @@ export function add(file: MarkdownFile, id: string | undefined, title: string): 
       return [replace({ start: end, end: lines.source.length }, end === 0 ? added.trimStart() : added)];
     });
   }
-  const { row, last } = model.block;
+  const { row } = model.block;
+  const last = lastRowOf(file, model);
   const gap =
     row.kind === 'heading' ||
     (entries.length > 1 && rows[row.line - 2]?.kind === 'blank' && entries.at(-2)?.block.last.line === row.line - 2)

@@ -3,11 +3,12 @@ import type { StructuredEntry } from './entry';
 import type { Vocabulary } from './mark';
 import type { StructuredFile } from './read';
 import type { NewPair, Syntax } from './syntax';
+import { localId } from './tags';
 
 export function add(file: StructuredFile, vocabulary: Vocabulary, id: string | undefined, title: string): Splice[] {
   const { syntax } = file;
   const model = file.entries.at(-1);
-  const pairs = pairsLike(syntax, vocabulary, model, id, title);
+  const pairs = pairsLike(syntax, vocabulary, model, id && model ? localId(id, model) : id, title);
   if (!model) return addFirst(file, pairs);
   const { collection, value, keyed } = model;
   const { lines } = syntax;
@@ -38,7 +39,7 @@ function pairsLike(
   if (id !== undefined && (fields.id || !model)) pairs.push([fields.id?.key ?? 'id', syntax.id(id, fields.id?.value)]);
   pairs.push([fields.title?.key ?? 'title', syntax.string(title, fields.title?.value)]);
   if (fields.status)
-    pairs.push([fields.status.key, syntax.string(vocabulary.words.get('todo') ?? 'todo', fields.status.value)]);
+    pairs.push([fields.status.key, syntax.string(vocabulary.words.todo ?? 'todo', fields.status.value)]);
   else if (fields.flag) pairs.push([fields.flag.key, 'false']);
   if (fields.needs) pairs.push([fields.needs.key, '[]']);
   return pairs;

@@ -1,8 +1,10 @@
 import type { Entry } from '../document';
 import type { Lines } from '../lines';
+import { priorityOf } from '../priority';
 import { statusOfWord } from '../status';
 import type { TaskStatus, TaskWarning } from '../types';
-import { readStatus, readTimeout } from '../warnings';
+import { withoutColours } from '../visible';
+import { noTitle, readStatus, readTimeout } from '../warnings';
 import { type List, type Mapping, type Pair, pairIn, textOf, type Value } from './tree';
 
 /** Where a task is written. */
@@ -15,6 +17,8 @@ export interface Place {
 
 export interface StructuredEntry extends Entry, Place {
   fields: Partial<Record<keyof typeof NAMES, Pair>>;
+  /** In a file with tags, what comes before the id that the file gives. */
+  prefix?: string;
 }
 
 /** The keys that each field goes by, the preferred one first. */
@@ -31,7 +35,6 @@ const NAMES = {
   group: ['parallelgroup'],
 } as const;
 
-const PRIORITIES = ['critical', 'high', 'medium', 'low'];
 /** Aliases can make a small file stand for a huge text. */
 const DEEPEST_TEXT = 3;
 const MOST_TEXT_ITEMS = 200;
@@ -50,11 +53,12 @@ export function readEntry(place: Place, lines: Lines, warnings: TaskWarning[]): 
   const scalar = (field: keyof typeof NAMES): string | undefined => textOf(fields[field]?.value) || undefined;
 
   const id = scalar('id') ?? keyed?.key;
-  const title = (scalar('title') ?? (textOf(value) || id))?.replace(/\s+/g, ' ');
+  const title = withoutColours(scalar('title') ?? (textOf(value) || id) ?? '').replace(/\s+/g, ' ');
   if (!title) {
     warnings.push({ line, message: 'This item has no "title", "name" or "description", so it is not a task.' });
     return undefined;
   }
+  if (scalar('id') && !scalar('title')) warnings.push(noTitle(id, line));
   const timeout = fields.timeout ?? pairIn(pairIn(value, ['meta'])?.value, NAMES.timeout);
   const known = [...Object.values(fields), ...needsPairs(value)];
   const others =
@@ -92,13 +96,6 @@ function statusOf({ status, flag }: StructuredEntry['fields'], lines: Lines, war
 /** `completed` may hold a date instead. */
 export function isFlag({ value }: Pair): boolean {
   return /^\p{L}+$/u.test(textOf(value)) && statusOfWord(textOf(value)) !== undefined;
-}
-
-function priorityOf(text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  const rank = PRIORITIES.indexOf(text.toLowerCase());
-  const number = rank >= 0 ? rank : Number(text.replace(/^p/i, ''));
-  return Number.isFinite(number) ? number : undefined;
 }
 
 /** A field that the reader has no use for, such as acceptance criteria, as lines for the agent. */

@@ -1,9 +1,11 @@
 import { Problem } from '../../../problem';
-import type { TaskDocument } from '../document';
+import type { EditableDocument, TaskDocument } from '../document';
 import { Lines } from '../lines';
+import { isBeads, openBeads } from '../trackers/beads';
+import { isSprintStatus, openSprintStatus } from '../trackers/bmad';
 import { add } from './add';
 import type { StructuredEntry } from './entry';
-import { jsonTree } from './json-tree';
+import { jsonLinesTree, jsonTree } from './json-tree';
 import { mark, vocabularyOf } from './mark';
 import { readStructured } from './read';
 import { Syntax } from './syntax';
@@ -11,9 +13,19 @@ import type { Value } from './tree';
 import { link, remove, setText, setTitle } from './write';
 import { yamlTree } from './yaml-tree';
 
-export function openStructured(format: 'yaml' | 'json', source: string): TaskDocument<StructuredEntry> {
-  const syntax = new Syntax(new Lines(source), format === 'json');
-  const file = readStructured(treeOf(syntax), syntax);
+type Format = 'yaml' | 'json' | 'jsonl';
+
+export function openStructured(format: Format, source: string): TaskDocument {
+  const syntax = new Syntax(new Lines(source), format !== 'yaml');
+  const root = treeOf(format, syntax.lines);
+  if (format !== 'yaml' && isBeads(root)) return openBeads(root, syntax);
+  if (isSprintStatus(root)) return openSprintStatus(root, syntax);
+  const document = openList(root, syntax);
+  return format === 'jsonl' ? { ...document, keptIn: 'the program that wrote this file' } : document;
+}
+
+function openList(root: Value | undefined, syntax: Syntax): EditableDocument<StructuredEntry> {
+  const file = readStructured(root, syntax);
   const vocabulary = vocabularyOf(file);
   const { objective, entries, statements, warnings } = file;
   return {
@@ -21,6 +33,7 @@ export function openStructured(format: 'yaml' | 'json', source: string): TaskDoc
     entries,
     statements,
     warnings,
+    lacks: vocabulary.lacks,
     mark: (entry, status) => mark(syntax, vocabulary, entry, status),
     add: (id, title) => [add(file, vocabulary, id, title)],
     setTitle: (entry, title) => setTitle(file, entry, title),
@@ -30,12 +43,13 @@ export function openStructured(format: 'yaml' | 'json', source: string): TaskDoc
   };
 }
 
-function treeOf({ json, lines }: Syntax): Value | undefined {
+function treeOf(format: Format, lines: Lines): Value | undefined {
   if (lines.source.trimStart().startsWith('```')) {
     throw new Problem('The file is wrapped in a Markdown code fence. Remove the two lines with ```.');
   }
   try {
-    return json ? jsonTree(lines) : yamlTree(lines);
+    if (format === 'yaml') return yamlTree(lines);
+    return format === 'json' || /^\s*\[/.test(lines.source) ? jsonTree(lines) : jsonLinesTree(lines);
   } catch (error) {
     if (error instanceof RangeError) throw new Problem('The file is nested too deeply to be a list of tasks.');
     throw error;

@@ -1,28 +1,32 @@
 import { replace, type Splice } from '../splice';
-import { statusOfWord, wordOf } from '../status';
+import { ownWords, type StatusWords, wordOf } from '../status';
 import type { TaskStatus } from '../types';
 import { isFlag, type StructuredEntry } from './entry';
 import type { StructuredFile } from './read';
 import type { NewPair, Syntax } from './syntax';
-import { type Pair, textOf } from './tree';
+import { type Pair, pairIn, textOf } from './tree';
 
 /** How the file says a task's status. */
 export interface Vocabulary {
   status?: Pair;
   flag?: Pair;
-  words: Map<TaskStatus | undefined, string>;
+  words: StatusWords;
+  lacks: TaskStatus[];
 }
 
-export function vocabularyOf({ entries }: StructuredFile): Vocabulary {
-  const words = entries.map(({ fields }) => textOf(fields.status?.value));
-  // "blocked" reads as to do, but is no word for it.
-  const usable = [...new Set(words)].filter(
-    (word) => /^[a-z _-]+$/i.test(word) && !/blocked|waiting|review|deferred|draft/i.test(word),
-  );
+const TASK_MASTER: StatusWords = { todo: 'pending', running: 'in-progress', done: 'done', skipped: 'cancelled' };
+
+export function vocabularyOf({ entries, root }: StructuredFile): Vocabulary {
+  const own = ownWords(entries.map(({ fields }) => textOf(fields.status?.value)));
+  const isTaskMaster =
+    entries.some(
+      ({ value, prefix }) => pairIn(value, ['teststrategy']) || (pairIn(value, ['subtasks']) && prefix !== undefined),
+    ) || pairIn(pairIn(root, ['master'])?.value, ['tasks']) !== undefined;
   return {
     status: entries.find(({ fields }) => fields.status)?.fields.status,
     flag: entries.find(({ fields }) => fields.flag && isFlag(fields.flag))?.fields.flag,
-    words: new Map(usable.reverse().map((word) => [statusOfWord(word), word])),
+    words: isTaskMaster ? { ...TASK_MASTER, ...own } : own,
+    lacks: isTaskMaster && !own.failed ? ['failed'] : [],
   };
 }
 
@@ -54,7 +58,7 @@ export function mark(syntax: Syntax, vocabulary: Vocabulary, entry: StructuredEn
   }
   if (own.status || !flagModel) {
     const model = own.status ?? vocabulary.status;
-    const word = syntax.string(vocabulary.words.get(status) ?? wordOf(status), model?.value);
+    const word = syntax.string(vocabulary.words[status] ?? wordOf(status), model?.value);
     splices.push(setField(syntax, entry, own.status, [model?.key ?? 'status', word]));
   }
   return splices;

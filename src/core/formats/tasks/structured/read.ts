@@ -5,6 +5,7 @@ import type { TaskWarning } from '../types';
 import { unreadDependency } from '../warnings';
 import { needsPairs, type Place, readEntry, type StructuredEntry } from './entry';
 import type { Syntax } from './syntax';
+import { localId, nameByTag, type Scope, scopeOf } from './tags';
 import { type Pair, pairIn, textOf, type Value } from './tree';
 
 export interface StructuredFile {
@@ -34,8 +35,10 @@ export function readStructured(root: Value | undefined, syntax: Syntax): Structu
   });
   limitTasks(places, ({ keyed, value }) => syntax.lines.numberAt((keyed ?? value).start));
   const entries = places.flatMap((place) => readEntry(place, syntax.lines, warnings) ?? []);
+  nameByTag(root, entries);
+  const scope = scopeOf(entries);
   const statements = entries.flatMap((entry) =>
-    needsPairs(entry.value).flatMap((pair) => statementOf(entry, pair, syntax, warnings)),
+    needsPairs(entry.value).flatMap((pair) => statementOf(entry, pair, scope, syntax, warnings)),
   );
   const stray = entries.length > 0 ? root && needsPairs(root)[0] : undefined;
   if (stray) {
@@ -59,7 +62,13 @@ function listsIn(value: Value, depth: number): StructuredFile['lists'] {
   return inner.length > 0 ? inner : [{ value: pair.value, pair }];
 }
 
-function statementOf(entry: StructuredEntry, pair: Pair, syntax: Syntax, warnings: TaskWarning[]): Statement[] {
+function statementOf(
+  entry: StructuredEntry,
+  pair: Pair,
+  scope: Scope,
+  syntax: Syntax,
+  warnings: TaskWarning[],
+): Statement[] {
   const { value } = pair;
   const line = syntax.lines.numberAt(pair.start);
   const items = value.kind === 'list' ? value.items : [];
@@ -73,9 +82,9 @@ function statementOf(entry: StructuredEntry, pair: Pair, syntax: Syntax, warning
   );
   const statement: Statement = {
     line,
-    relations: [{ before: names, after: [entry] }],
+    relations: [{ before: names.flatMap((name) => scope(entry, name) ?? []), after: [entry] }],
     restate(edges): Splice[] {
-      const kept = new Set(edges.map(([before]) => before));
+      const kept = new Set(edges.map(([before]) => localId(before, entry)));
       const removed = new Set<Span>(items.filter((item) => !kept.has(nameOf(item))));
       if (value.kind === 'list' && kept.size > 0 && items.length - removed.size === kept.size)
         return syntax.remove(value, removed);

@@ -48,6 +48,14 @@ export function pairIn(value: Value | undefined, names: readonly string[]): Pair
   return undefined;
 }
 
+export function textIn(value: Value | undefined, ...names: string[]): string {
+  return textOf(pairIn(value, names)?.value);
+}
+
+export function itemsOf(value: Value | undefined): Value[] {
+  return value?.kind === 'list' ? value.items : [];
+}
+
 export function textOf(value: Value | undefined): string {
   return value?.kind === 'scalar' ? value.text.trim() : '';
 }

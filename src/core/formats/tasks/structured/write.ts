@@ -1,8 +1,10 @@
+import { Problem } from '../../../problem';
 import type { Spellings } from '../document';
 import { replace, type Span, type Splice } from '../splice';
 import type { StructuredEntry } from './entry';
 import { setField } from './mark';
 import type { StructuredFile } from './read';
+import { localId } from './tags';
 import { textOf } from './tree';
 
 export function setTitle({ syntax }: StructuredFile, entry: StructuredEntry, title: string): Spellings {
@@ -24,7 +26,11 @@ export function setText({ syntax, entries }: StructuredFile, entry: StructuredEn
   return ways.map((way) => [setField(syntax, entry, fields.text, [key, way])]);
 }
 
-export function link({ syntax, entries }: StructuredFile, entry: StructuredEntry, needs: readonly string[]): Spellings {
+export function link({ syntax, entries }: StructuredFile, entry: StructuredEntry, ids: readonly string[]): Spellings {
+  if (entries.some(({ id, prefix }) => prefix !== entry.prefix && ids.includes(id ?? ''))) {
+    throw new Problem('In a Task Master file, a task can wait only for tasks of its own tag.');
+  }
+  const needs = ids.map((id) => localId(id, entry));
   const own = entry.fields.needs;
   const items = own?.value.kind === 'list' ? own.value.items : [];
   const spell = (id: string): string => syntax.id(id, items[0] ?? entry.fields.id?.value);

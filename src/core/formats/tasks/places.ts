@@ -1,0 +1,15 @@
+import type { TaskDocument } from './document';
+import type { TaskPlace, TaskWarning } from './types';
+
+export function locate(document: TaskDocument, line: number): TaskPlace {
+  return document.locate?.(line) ?? { line };
+}
+
+/** For the start of a sentence. */
+export function placeWords({ line, part }: TaskPlace): string {
+  return part ? `${part}, line ${line}` : `Line ${line}`;
+}
+
+export function warningWords(file: string, { line, part, message }: TaskWarning): string {
+  return `${part ? `${file}/${part}` : file}, line ${line}: ${message}`;
+}
