@@ -1,5 +1,6 @@
 import type { Loop } from '../flow/flow';
 import { type Decision, startTurn } from './decision';
+import { hasUnheardNote } from './hearing';
 import { type Item, PROJECT_SLOT, type RunState } from './state';
 
 /** A classic loop's items are its agents. Each is started again until the tracker shows that the loop is complete. */
@@ -11,7 +12,11 @@ export function advanceClassic(state: RunState, loop: Loop, now: number): Decisi
   const isBehind = (item: Item): boolean => Boolean(item.roundFor && !item.sawWork && tracker?.unlisted?.length);
   const owesTurn = agents.every((item) => item.owesTurn || isBehind(item));
   if ((tracker?.complete && !owesTurn) || agents.some((item) => item.status === 'done')) {
-    return working ? undefined : { kind: 'record', fact: { type: 'loop-completed', loop: loop.key } };
+    if (working) return undefined;
+    const hearer = agents.find((item) => (item.status === 'running' || item.status === 'todo') && hasUnheardNote(item));
+    return hearer
+      ? startTurn(state, hearer, now)
+      : { kind: 'record', fact: { type: 'loop-completed', loop: loop.key } };
   }
   const isFolderTaken = state.items.some((item) => item.slot === PROJECT_SLOT && item.status === 'running');
   if (isFolderTaken || working >= Math.max(1, tracker?.open ?? 0)) return undefined;

@@ -82,7 +82,9 @@ export class AcpStream implements StreamReader {
             ? signedOut(this.identity)
             : failureOf(this.identity, { message, status: code && code > 0 ? code : undefined });
         const events = [...this.said(), warned(message), ...this.poll()];
-        return (this.hasFailed || this.hasAsked) && failure.kind === 'crash' ? events : [...events, { type: 'failed', failure }];
+        return (this.hasFailed || this.hasAsked) && failure.kind === 'crash'
+          ? events
+          : [...events, { type: 'failed', failure }];
       }
       default:
         return [];
