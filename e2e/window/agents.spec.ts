@@ -38,13 +38,13 @@ test('a tool that is added in Settings runs unasked, and the cost rises during t
   await tools.getByLabel('Another tool').fill('sh mend.sh');
   await button(page, 'Add the tool').click();
   await expect(tools.getByRole('listitem')).toHaveText(['npm test', 'npm run test', 'sh mend.sh']);
-  await expectPresentable(page, 'tools');
+  await expectPresentable(page);
   await openTab(page, 'Flows');
   await runTask(page);
 
   const progress = page.getByRole('list', { name: 'Progress' });
   await expect(progress).toContainText('$0.0050 (estimate) of $20');
-  await expectPresentable(page, 'live-cost');
+  await expectPresentable(page);
   release(world);
   await expect(runStatus(page)).toHaveText('Done and verified');
   await expect(progress).toContainText(/\$0\.0[12] of \$20/);
