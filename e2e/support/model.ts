@@ -29,7 +29,9 @@ export async function startModel(script: (turn: Turn) => Move[]) {
     // A resumed conversation holds earlier turns. This one begins at the last prompt that names a result file.
     const pathIn = ({ role, content }) => (role === 'user' ? textOf(content).match(RESULT_PATH)?.[1] : undefined);
     const turn = request.messages.slice(Math.max(0, request.messages.findLastIndex(pathIn)));
-    const played = turn.filter((message) => message.role === 'tool').length;
+    // The result of a tool that was cut off in an earlier turn can come with this one's prompt.
+    const answered = turn.findIndex((message) => message.role === 'assistant');
+    const played = answered < 0 ? 0 : turn.slice(answered).filter((message) => message.role === 'tool').length;
     if (played === 0) prompts.push(prompt);
 
     const resultPath = pathIn(turn[0]) ?? '';

@@ -28,7 +28,10 @@ test("a check of several commands runs, the person's own policy holds, and the p
   expect(storyOf(world)).not.toMatch(/llama|Warning|Error executing/);
 });
 
-test('a prompt too long for an argument reaches its interface as a file', async () => {
+test.each([
+  ['is too long for an argument', `${'Slowly. '.repeat(100)}\n`.repeat(200)],
+  ['it would rewrite', 'See @sum.js'],
+])('a prompt that %s reaches its interface as a file', async (_, more) => {
   const { world, model } = await connected(
     gemini,
     ({ prompt }) => {
@@ -40,7 +43,7 @@ test('a prompt too long for an argument reaches its interface as a file', async 
     },
     classicFlow({
       stock: {
-        prompt: `Feed the llama.\n${`${'Slowly. '.repeat(100)}\n`.repeat(200)}`,
+        prompt: `Feed the llama.\n${more}`,
         items: 'once',
         stages: [{ name: 'talk', interactive: true }],
       },

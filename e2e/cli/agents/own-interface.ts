@@ -80,7 +80,7 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
             ],
       classicFlow({
         stock: {
-          prompt: '--Stock "$HOME" `shelves` @sum.js',
+          prompt: '--Stock "$HOME" `shelves`',
           items: 'once',
           stages: [{ name: 'talk', interactive: true, check: 'test -e made' }],
         },
@@ -98,7 +98,7 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
       pty.write('\r');
     }
     await waitsAt(permission, 'answer');
-    expect(model.prompts[0]).toContain('--Stock "$HOME" `shelves` @sum.js');
+    expect(model.prompts[0]).toContain('--Stock "$HOME" `shelves`');
     expect(existsSync(join(world.project, 'made'))).toBe(false);
     pty.write('\r');
     await waitsAt('Where do eggs go?', 'answer');

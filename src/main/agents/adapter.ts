@@ -34,6 +34,8 @@ export interface TurnRequest {
 export interface Reader {
   /** Takes a line of its structured output. */
   read?(line: string): AgentEvent[];
+  /** Lines with a part of a text. They are not kept: a secret that is split over two would not be masked. */
+  pieces?: RegExp;
   /** Called often while it runs, for what it tells only in files. */
   poll?(): AgentEvent[];
   /** It is gone. There is no exit code if we ended it. */

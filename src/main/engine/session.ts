@@ -16,7 +16,7 @@ const WATCH_MS = 15;
 const WIND_UP_MS = 2000;
 const BATCH_MS = 5;
 const BATCH_LENGTH = 64 * 1024;
-/** A longer line of a structured stream is kept in the raw file, but not read. */
+/** A longer line of a structured stream is passed over. */
 const LINE_LIMIT = 16 * 2 ** 20;
 /** Output that ends like the beginning of a secret is held back. So few characters may be an echo, or end a query. */
 const KEYSTROKE_LENGTH = 3;
@@ -29,6 +29,8 @@ export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttende
   banner?: string;
   /** For structured output: takes a line, and gives the text to show for it. */
   readLine?(line: string): string;
+  /** The lines of that output that are not kept. */
+  pieces?: RegExp;
   /** Asked after each output, and often between them: why the process has to be ended now, if it has. */
   verdict?(): SessionEnd['cause'] | undefined;
   /** Asks the process to wind up before it is ended. */
@@ -60,7 +62,8 @@ export async function runSession(context: StepContext, request: SessionRequest):
   const excerpt = new Excerpt();
   const output = masker.stream();
   const rawPath = join(folder, 'stream.jsonl');
-  const draw = request.readLine && streamDrawer(request.readLine);
+  const { readLine, pieces } = request;
+  const linesIn = lineSplitter();
 
   let cause: SessionEnd['cause'] = 'exit';
   let failure: unknown;
@@ -89,18 +92,24 @@ export async function runSession(context: StepContext, request: SessionRequest):
     stop();
   };
 
+  const drawn = (lines: string[], draw: (line: string) => string): string => {
+    const kept = lines.filter((line) => line && !pieces?.test(line));
+    if (kept.length) {
+      makePrivateFolder(folder);
+      appendFileSync(rawPath, masker.text(`${kept.join('\n')}\n`), PRIVATE_FILE);
+    }
+    return masker.clipped(lines.map((line) => draw(line)).join(''));
+  };
+
   // Writing in step with reading is what keeps memory flat under a flood.
   const flush = (isHoldOver = false): void => {
     clearTimeout(batch);
     clearTimeout(hold);
     batch = undefined;
     try {
-      const masked = output.add(pending) + (isHoldOver ? output.release() : '');
-      if (draw) {
-        makePrivateFolder(folder);
-        appendFileSync(rawPath, masked, PRIVATE_FILE);
-      }
-      const text = draw ? masker.clipped(draw(pending)) : masked;
+      const text = readLine
+        ? drawn(linesIn(pending), readLine)
+        : output.add(pending) + (isHoldOver ? output.release() : '');
       recorder.output(text);
       for (const tool of toolsIn(text)) recorder.mark(tool);
       excerpt.add(text);
@@ -147,7 +156,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
   try {
     const exitCode = await running.finished;
     const endedBy = cause;
-    if (draw) pending += '\n';
+    if (readLine) pending += '\n';
     flush(true);
     if (failure) throw failure;
     request.closed?.(endedBy === 'exit' ? exitCode : undefined);
@@ -175,13 +184,13 @@ function holdMsOf(held: string, isAttended: boolean): number | undefined {
   return isAttended ? HOLD_MS.long : undefined;
 }
 
-/** Turns the whole lines of a structured stream into terminal text. */
-function streamDrawer(readLine: (line: string) => string): (text: string) => string {
+/** Gives the lines that each text completes. */
+function lineSplitter(): (text: string) => string[] {
   let partial = '';
   return (text) => {
     const [first = '', ...rest] = text.split('\n');
     const lines = [partial.length > LINE_LIMIT ? partial : partial + first, ...rest];
     partial = lines.pop() ?? '';
-    return lines.map((line) => (line.length > LINE_LIMIT ? '' : readLine(line.trimEnd()))).join('');
+    return lines.filter((line) => line.length <= LINE_LIMIT).map((line) => line.trimEnd());
   };
 }

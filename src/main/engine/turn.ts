@@ -110,6 +110,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
     },
     input: command.input ?? promptPath(folder),
     readLine: watch && !tui ? (line) => watch.read(line) : undefined,
+    pieces: reader?.pieces,
     verdict: watch && (() => watch.verdict()),
     closed: (exitCode) => watch?.close(exitCode),
     attendance: person &&

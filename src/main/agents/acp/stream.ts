@@ -28,6 +28,7 @@ const STOPS: Record<string, string> = {
 
 /** Reads what our bridge prints. */
 export class AcpStream implements StreamReader {
+  readonly pieces = /"sessionUpdate":"\w+_chunk"/;
   private readonly calls = new Map<string, ToolCallUpdate>();
   private readonly announced = new Set<string>();
   /** It comes in pieces, and is told once whole. */

@@ -75,6 +75,7 @@ function reader(request: TurnRequest): StreamReader {
       const failure = ownFailureIn(stripVTControlCharacters(line));
       return failure ? [...stream.read(line), { type: 'failed', failure }] : stream.read(line);
     },
+    pieces: stream.pieces,
     closed: () => stream.closed(),
   };
 }

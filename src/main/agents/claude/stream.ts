@@ -94,6 +94,7 @@ export function refusalOf(
 
 /** Reads `claude -p --output-format stream-json`. */
 export class ClaudeStream implements StreamReader {
+  readonly pieces = /"type":"content_block_delta"/;
   /** By call. Each is drawn in place of its tool's receipt, which speaks to the model. */
   private readonly changes = new Map<string | undefined, FileChange>();
   /** The answer that is arriving, by the call of the subagent that it is for. */
@@ -132,7 +133,9 @@ export class ClaudeStream implements StreamReader {
         this.apiError = event.error;
         const billed = billedMessage.safeParse(event.message).data;
         const usage = billed && !event.error && !this.counted.has(billed.id) ? this.count(billed) : [];
-        return [...usage, ...event.message.content.flatMap((each) => this.content(each))];
+        if (!event.error) return [...usage, ...event.message.content.flatMap((each) => this.content(each))];
+        const words = event.message.content.map(({ text }) => text).join('\n');
+        return [warned(words), this.refused(words)];
       }
       case 'user':
         return event.message.content.flatMap((each) => (each.type === 'tool_result' ? this.content(each) : []));
@@ -186,7 +189,7 @@ export class ClaudeStream implements StreamReader {
     content,
     is_error,
   }: z.infer<typeof block>): AgentEvent[] {
-    if (type === 'text') return this.apiError ? this.refused(text) : [{ type: 'said', text: text ?? '' }];
+    if (type === 'text') return [{ type: 'said', text: text ?? '' }];
     if (type === 'tool_result') {
       const change = this.changes.get(tool_use_id);
       this.changes.delete(tool_use_id);
@@ -199,9 +202,9 @@ export class ClaudeStream implements StreamReader {
     return [{ type: 'tool-started', name, subject: subjectOf(input), kind: TOOL_KINDS[name] }];
   }
 
-  private refused(message = '', status?: number | null): AgentEvent[] {
+  private refused(message: string, status?: number | null): AgentEvent {
     const failure = refusalOf(this.identity, this.apiError, { message, status, resetsAt: this.resetsAt });
-    return [...(status === undefined ? [warned(message)] : []), { type: 'failed', failure }];
+    return { type: 'failed', failure };
   }
 
   private result(event: Event<'result'>): AgentEvent[] {
@@ -214,7 +217,7 @@ export class ClaudeStream implements StreamReader {
     if (reason === 'budget_exhausted') events.push({ type: 'failed', failure: { kind: 'over-budget', message: '' } });
     // An agent that interrupts itself, as classic prompts tell it to, has not crashed.
     else if (is_error && reason !== 'aborted_tools')
-      events.push(...this.refused(result ?? reason?.replaceAll('_', ' ') ?? 'an error', api_error_status ?? null));
+      events.push(this.refused(result ?? reason?.replaceAll('_', ' ') ?? 'an error', api_error_status));
     return [...events, { type: 'finished', hasHelpers: this.hasHelpers }];
   }
 

@@ -1,6 +1,6 @@
 // Gemini CLI's own record of a conversation.
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -55,19 +55,15 @@ export class ChatLog {
   private folder?: string;
   private own: string[] = [];
 
-  /** Without an `id`, the chat is known by the path of the file that it was imported from. */
   constructor(
     private readonly place: Place,
     public id?: string,
-    private readonly importedFrom?: string,
   ) {}
 
   poll(): AgentEvent[] {
     this.folder ??= chatsFolder(this.place);
     const { folder } = this;
-    if (!folder || !existsSync(folder)) return [];
-    this.id ??= this.importedId(folder);
-    if (!this.id) return [];
+    if (!folder || !this.id) return [];
     if (this.own.length === 0 || this.place.resume) this.own = chatsOf(folder, this.id);
     return this.logs.linesIn([...this.own, ...logsIn(join(folder, this.id))]).flatMap((line) =>
       readJsonLine(line, answer, ({ id, timestamp, model, tokens: { input, output, cached, thoughts, tool } }) => {
@@ -75,16 +71,5 @@ export class ChatLog {
         return timestamp < this.began ? [] : [{ type: 'usage', request: id, model, tokens }];
       }),
     );
-  }
-
-  private importedId(folder: string): string | undefined {
-    if (!this.importedFrom) return undefined;
-    const mark = JSON.stringify(this.importedFrom).slice(1, -1);
-    // Imported chats are named by the time in milliseconds.
-    const fresh = logsIn(folder).filter(
-      (path) => Number(/session-(\d{13})-/.exec(path)?.[1]) >= Date.parse(this.began),
-    );
-    const chat = fresh.map((path) => readFileSync(path, 'utf8')).find((text) => text.includes(mark));
-    return /"sessionId":"([^"]+)"/.exec(chat ?? '')?.[1];
   }
 }

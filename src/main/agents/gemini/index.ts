@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { KEYBOARD } from '../../system/platform';
 import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
 import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
 import { withPromptArgument } from '../shared/prompt-argument';
@@ -34,12 +33,12 @@ export const gemini: Adapter = {
       CREDENTIALS.some((name) => env[name]) ||
       /"selectedType"\s*:\s*"\w/.test(settingsText(geminiHome(env), 'settings.json')),
   }),
-  command: (request) => commandFor(request, ['--output-format', 'stream-json']),
+  command: unattended,
   reader: (request) => new GeminiStream(new ChatLog(request)),
   tui: {
+    startsAfresh: true,
     command: interactive,
-    reader: (request) =>
-      geminiTui(new ChatLog(request, isRewritten(request) ? undefined : idOf(request), importedChat(request))),
+    reader: (request) => geminiTui(new ChatLog(request, idOf(request))),
   },
 };
 
@@ -62,47 +61,45 @@ function isRewritten({ promptFile }: TurnRequest): boolean {
   return REWRITTEN.test(readFileSync(promptFile, 'utf8'));
 }
 
-function importedChat({ folder }: TurnRequest): string {
-  return join(folder, 'chat.jsonl');
-}
-
 /** Its interface does not tell the id of its conversation, so it is given one. */
 function idOf({ resume, folder }: TurnRequest): string {
   return resume ?? createHash('sha256').update(folder).digest('hex').slice(0, 32);
 }
 
 function commandFor(request: TurnRequest, more: string[]): AgentCommand {
-  const { settings, model, resume, resultFolder, folder } = request;
+  const { settings, model, resultFolder, folder } = request;
   const policy = join(folder, 'policy.toml');
   // Naming a policy turns off the person's own, unless those are named too.
   const policies = [`--policy=${join(geminiHome(request.env), 'policies')}`, `--policy=${policy}`];
-  const args = [
-    '--skip-trust',
-    `--include-directories=${resultFolder}`,
-    ...(settings.allowAll ? ['--approval-mode=yolo'] : ['--approval-mode=auto_edit', ...policies]),
-    ...(model ? [`--model=${model}`] : []),
-    ...more,
-  ];
-  const files = settings.allowAll ? {} : { [policy]: policyFor(request) };
-  if (!isRewritten(request))
-    return { program: 'gemini', args: [...args, ...(resume ? [`--resume=${resume}`] : [])], files };
-
-  // It leaves the messages of an imported conversation as they are, but drops one that looks like a command.
-  const prompt = readFileSync(request.promptFile, 'utf8').replace(/^(?=\s*[/?])/, 'Your instructions:\n\n');
-  const [chat, input] = [importedChat(request), join(folder, 'go-ahead.md')];
   return {
     program: 'gemini',
-    args: [...args, `--session-file=${chat}`],
-    input,
-    files: { ...files, [chat]: chatEndingIn(request, prompt), [input]: GO_AHEAD },
+    args: [
+      '--skip-trust',
+      `--include-directories=${resultFolder}`,
+      ...(settings.allowAll ? ['--approval-mode=yolo'] : ['--approval-mode=auto_edit', ...policies]),
+      ...(model ? [`--model=${model}`] : []),
+      ...more,
+    ],
+    files: settings.allowAll ? {} : { [policy]: policyFor(request) },
   };
 }
 
+function unattended(request: TurnRequest): AgentCommand {
+  const { resume, folder, promptFile } = request;
+  const format = '--output-format=stream-json';
+  if (!isRewritten(request)) return commandFor(request, resume ? [format, `--resume=${resume}`] : [format]);
+
+  // It leaves the messages of an imported conversation as they are, but drops one that looks like a command.
+  const prompt = readFileSync(promptFile, 'utf8').replace(/^(?=\s*[/?])/, 'Your instructions:\n\n');
+  const [chat, input] = [join(folder, 'chat.jsonl'), join(folder, 'go-ahead.md')];
+  const command = commandFor(request, [format, `--session-file=${chat}`]);
+  return { ...command, input, files: { ...command.files, [chat]: chatEndingIn(request, prompt), [input]: GO_AHEAD } };
+}
+
 function interactive(request: TurnRequest): AgentCommand {
-  const flag = '--prompt-interactive=';
-  const { files, ...command } = isRewritten(request)
-    ? { ...commandFor(request, [flag + GO_AHEAD]), input: KEYBOARD }
-    : withPromptArgument(commandFor(request, request.resume ? [] : [`--session-id=${idOf(request)}`]), request, flag);
+  const bare = commandFor(request, [`${request.resume ? '--resume' : '--session-id'}=${idOf(request)}`]);
+  // Its interface sends its first prompt before it has loaded an imported conversation.
+  const { files, ...command } = withPromptArgument(bare, request, '--prompt-interactive=', isRewritten(request));
   // It would ask at every turn whether to trust the folder of the result.
   const trusted = join(request.folder, 'trusted-folders.json');
   return {

@@ -68,6 +68,7 @@ export function retried(attempt: number, refusal: { message: string; status?: nu
 
 /** Reads `gemini --output-format stream-json`. */
 export class GeminiStream implements StreamReader {
+  readonly pieces = /"delta":true}$/;
   /** The command of each shell call that is still going, by its id. */
   private readonly commands = new Map<string, string>();
   /** It comes in pieces, and is told once whole. */

@@ -56,6 +56,7 @@ const MOST_ATTEMPTS = { limited: 2, crash: 3 };
 
 /** Reads `pi --mode json`, which exits with 0 whatever became of its requests. */
 export class PiStream implements StreamReader {
+  readonly pieces = /^{"type":"(message|tool_execution)_update"/;
   /** Those that are still going, by id. */
   private readonly calls = new Map<string, Call>();
   private model?: string;
