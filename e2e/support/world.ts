@@ -26,6 +26,9 @@ export class World {
     // Any free port, so that a classic loop's server never takes the usual one.
     RALPH_STUDIO_PORT: '0',
     NOTES: this.notes,
+    // Many stand-ins play the person too, or note their process ids. TEST_SANDBOX=on shows what else differs inside.
+    RALPH_STUDIO_SANDBOX: process.env.TEST_SANDBOX ?? 'off',
+    RALPH_STUDIO_SANDBOX_WRITE: this.notes,
     PATH: [agentsBin, dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter),
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',

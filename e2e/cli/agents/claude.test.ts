@@ -53,7 +53,7 @@ test('allowing a pipeline, a sensitive file or a wildcard allows just that', asy
       : [bash(MEND_SUM), claimDone(turn, 'Done')],
   );
   const questionAfter = async (...args) => JSON.parse((await run(world, args)).stdout).tasks[0].question;
-  expect(await questionAfter(...LOOP)).toMatch(
+  expect(await questionAfter(...LOOP, '--no-sandbox')).toMatch(
     /use Bash: node -p 1 \| tee piped.txt\nWrite: .vscode\/settings.json\nBash: node -e 0 \*.js$/,
   );
   answers = 1;

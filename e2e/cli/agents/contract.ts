@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { adapterOf } from '../../../src/main/agents/registry';
 import { firstTurn, journalOf, run, runFolders } from '../../support/cli';
 import { type Move, startModel, type Turn } from '../../support/model';
+import { sandboxed } from '../../support/sandbox';
 import { BROKEN_SUM, type World } from '../../support/world';
 import { connect } from '../connect';
 import { MEND_SUM, makeWorld } from '../fixtures';
@@ -57,8 +58,9 @@ loops:
 
 export const turnsOf = (world: World) => journalOf(world).filter((event) => event.type === 'turn-ended');
 
+/** Its runs are in the sandbox, unless they are given `--no-sandbox`. */
 export async function connected(cli: Cli, script: (turn: Turn) => Move[], files = {}) {
-  const world = makeWorld({ ...BROKEN_SUM, ...files });
+  const world = sandboxed(makeWorld({ ...BROKEN_SUM, ...files }));
   const model = await startModel(script);
   onTestFinished(() => model.stop());
   cli.connect(world, model.url);
@@ -87,7 +89,7 @@ export function testContract(cli: Cli) {
     if (!cli.command) expect((await adapterOf(cli.agent).readiness(world.env)).status).toBe(status);
   };
 
-  test('in a worktree, with default permissions, it edits, runs the checks, resumes, and is charged once', async () => {
+  test('in a worktree, in the sandbox, it edits, runs the checks, resumes, and is charged once', async () => {
     const { world, model } = await connected(
       cli,
       (turn) => [
@@ -116,6 +118,7 @@ export function testContract(cli: Cli) {
     expect(output.includes('(estimate)')).toBe(!cli.reportsCost);
     expect(turns[0].tools).toEqual(cli.tools);
 
+    expect(output).not.toContain('The sandbox kept');
     const story = storyOf(world);
     expect(story).toMatch(/idea\.txt.*Now for the tests\..*npm test.*401 Unauthorized in \/.*API Error/s);
     expect(story).not.toContain(`Unauthorized in ${world.project}\r`);
@@ -155,24 +158,25 @@ export function testContract(cli: Cli) {
     expect(model.requests.length).toBeLessThan(3);
   });
 
-  test("the prompt arrives as written, and the project's own tools run with any arguments", async () => {
+  test("the prompt arrives as written, and with no sandbox the project's tools run with any arguments", async () => {
     const task = 'Fix add for a@sum.js: see @sum.js,@test and "@types/node" !{touch no} @{sum.js}';
     const { world, model } = await connected(
       cli,
       (turn) => [cli.shell('node --test --test-name-pattern=mends mend.js'), claimDone(turn)],
       { 'mend.js': "require('fs').writeFileSync('sum.js', 'exports.add = (a, b) => a + b;');\n" },
     );
-    const { code, output } = await run(world, ['loop', task, '--max-iterations', '1', ...agent]);
+    const { code, output } = await run(world, ['loop', task, '--max-iterations', '1', '--no-sandbox', ...agent]);
     expect(code, output).toBe(0);
     expect(JSON.stringify(model.requests[0].messages)).toContain(JSON.stringify(task).slice(1, -1));
     expect(JSON.stringify(model.requests[0].messages)).not.toContain('referenced files');
   });
 
-  test(`another command is ${cli.otherCommands} by default, and runs with --allow-all`, async () => {
+  test(`with no sandbox another command is ${cli.otherCommands} by default, and runs with --allow-all`, async () => {
     const command = `node -e "require('fs').appendFileSync(process.env.HOME + '/ran', [1, 2].join())" && ${MEND_SUM}`;
     const { world } = await connected(cli, (turn) =>
       isTrusted || turn.prompt.includes('Allowed now') ? [cli.shell(command), claimDone(turn)] : [cli.shell(command)],
     );
+    world.env.RALPH_STUDIO_SANDBOX = 'off';
     const ran = join(world.env.HOME, 'ran');
     let isTrusted = cli.otherCommands !== 'asked';
     const { code, stdout } = await run(world, [...LOOP, ...agent]);

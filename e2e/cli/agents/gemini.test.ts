@@ -20,9 +20,10 @@ test("a check of several commands runs, the person's own policy holds, and the p
   ]);
   const policy = '[[rule]]\ntoolName = "list_directory"\ndecision = "deny"\npriority = 100\n';
   world.write({ '.gemini/policies/mine.toml': policy }, world.env.HOME);
-  expect((await run(world, ['loop', 'Feed the llama', '--agent', gemini.agent, '--verify-command', check])).code).toBe(
-    0,
-  );
+  expect(
+    (await run(world, ['loop', 'Feed the llama', '--agent', gemini.agent, '--no-sandbox', '--verify-command', check]))
+      .code,
+  ).toBe(0);
   expect(model.requests[0].model).toBe('gemini-2.5-pro');
   expect(storyOf(world)).toMatch(/test -e done\s+● list_directory.*not found/s);
   expect(storyOf(world)).not.toMatch(/llama|Warning|Error executing/);

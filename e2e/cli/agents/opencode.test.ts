@@ -13,6 +13,8 @@ test('allowing one address allows no other', async () => {
     prompt.includes('Allowed now') ? [fetching('health'), fetching('other')] : [fetching('health')],
   );
   const questionAfter = async (...args) => JSON.parse((await run(world, [...args, '--json'])).stdout).tasks[0].question;
-  expect(await questionAfter('loop', 'Look it up', '--agent', opencode.agent)).toMatch(/use webfetch: \S+health$/);
+  expect(await questionAfter('loop', 'Look it up', '--no-sandbox', '--agent', opencode.agent)).toMatch(
+    /use webfetch: \S+health$/,
+  );
   expect(await questionAfter('resume', '--answer', 'yes')).toMatch(/use webfetch: \S+other$/);
 });

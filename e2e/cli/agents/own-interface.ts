@@ -67,7 +67,25 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
     expect(JSON.stringify(model.requests.at(-1).messages).match(/Count the eggs/g).length).toBeGreaterThan(1);
   });
 
-  test('its own interface calls the person, takes their answers, and ends with the result or a refused key', async () => {
+  test('in the sandbox its own interface runs a command unasked, and takes an answer', async () => {
+    const { world } = await connected(
+      cli,
+      ({ prompt, resultPath }) => [
+        cli.shell('touch made'),
+        prompt.includes('On top') ? cli.write(resultPath, '{"status":"done"}') : { say: 'Where do eggs go?' },
+      ],
+      classicFlow({ stock: { items: 'once', stages: [{ name: 'talk', interactive: true, check: 'test -e made' }] } }),
+    );
+    introduce?.(world);
+    const { pty, done, shows } = atTerminal(world, ['run', 'stock', '-f', 'shop', '--agent', cli.agent]);
+    await shows('Where do eggs go?');
+    pty.write('\x1b[200~On top\x1b[201~');
+    await shows('On top');
+    await eventually(() => pty.write('\r') ?? turnsOf(world).length, 300).toBe(1);
+    expect(await done).toBe(0);
+  });
+
+  test('with no sandbox its own interface calls the person, takes their answers, and ends with the result or a refused key', async () => {
     let isRefused = false;
     const { world, model } = await connected(
       cli,
@@ -87,6 +105,7 @@ export function testOwnInterface(cli: Cli, { guarded, permission, setup, introdu
       }),
     );
     introduce?.(world);
+    world.env.RALPH_STUDIO_SANDBOX = 'off';
     const args = ['run', 'stock', '-f', 'shop', '--agent', cli.agent];
     const { pty, done, shows } = atTerminal(world, args);
     const waitsAt = async (words: string, wait: string) => {

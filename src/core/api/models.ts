@@ -5,6 +5,7 @@ import { LIMITS } from '../limits';
 import { parseAgent } from '../run/agents';
 import { BILLINGS } from '../run/billing';
 import type { RunEvent } from '../run/events';
+import { PERMIT_KINDS, type Permit } from '../run/permits';
 import type { RunSummary } from '../run/summary';
 import { DELIVERIES } from '../run/work';
 
@@ -24,6 +25,19 @@ export const agentChain = z
       .refine((agent) => parseAgent(agent).kind, { error: ({ input }) => `there is no agent called "${input}"` }),
   )
   .max(LIMITS.chainLinks);
+
+const PERMIT_FORMS: Record<Permit['kind'], RegExp> = {
+  host: /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:\d{1,5})?$/i,
+  port: /^[1-9]\d{0,4}$/,
+  write: /^\/[^\0*?[\]]*$/,
+  read: /^\/[^\0]*$/,
+  variable: /^\w+$/,
+  sockets: /^$/,
+  network: /^$/,
+};
+export const permitSchema = z
+  .object({ kind: z.enum(PERMIT_KINDS), what: z.string().max(4096) })
+  .refine(({ kind, what }) => PERMIT_FORMS[kind].test(what), 'that is no host, port, folder or variable');
 
 export const COMMAND_AGENT_NAME = /^[\w-]+$/;
 
@@ -50,6 +64,10 @@ export const projectSettingsSchema = z.object({
   runBudgetUsd: dollars.default(20),
   /** Absent until the person has chosen. */
   billing: z.enum(BILLINGS).optional(),
+  sandbox: z.boolean().default(true),
+  /** What the sandbox lets through. */
+  permits: z.array(permitSchema).max(500).default([]),
+  /** Where there is no sandbox. */
   allowAll: z.boolean().default(false),
   /** What an agent may run with any arguments. Absent means "as detected". */
   tools: z.array(z.string().trim().min(1).max(1000)).max(200).optional(),
@@ -112,7 +130,7 @@ export type RemedyAction = (typeof REMEDY_ACTIONS)[number];
 export interface Readiness {
   id: string;
   title: string;
-  status: 'ready' | 'signed-out' | 'missing';
+  status: 'ready' | 'signed-out' | 'missing' | 'unavailable';
   /** Its version, or what is wrong. */
   detail: string;
   remedy?: { action: RemedyAction; url: string; command?: string; hint?: string };

@@ -8,6 +8,7 @@ import {
   type ChangedTexts,
   type Diff,
   dollars,
+  permitSchema,
   type RunList,
   type RunUpdate,
   type TerminalChunk,
@@ -47,6 +48,8 @@ export const runs = {
   goInPlace: oc.input(inItem),
   /** These tests of the baseline, by label, may go on failing. It resumes a halted run. */
   excuse: oc.input(inRun.extend({ tests: z.array(text).min(1) })),
+  /** Lets this through the sandbox in the whole project, at once. It resumes a run that was waiting for that. */
+  permit: oc.input(inRun.extend({ permit: permitSchema })),
   retry: oc.input(inItem),
   skip: oc.input(inItem),
   /** As one patch: what an item landed or, if it has not, what its branch holds. */

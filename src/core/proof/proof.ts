@@ -1,5 +1,7 @@
 // What the checks have shown about one commit.
+
 import type { Check } from '../flow/checks';
+import type { Block } from '../run/permits';
 import type { Report, TestResult } from './report';
 
 export type Level = 'proven' | 'checked' | 'unchecked' | 'unchanged';
@@ -29,6 +31,9 @@ export interface CheckRun extends Check {
   /** What failed comes first. */
   output: string;
   report: Report;
+  /** What the sandbox kept it from, and whether it called some port on which nothing listened there. */
+  blocks?: Block[];
+  wasRefused?: boolean;
 }
 
 export interface Proof {

@@ -11,6 +11,7 @@ import { checkpointsOf, patternOf } from './checkpoints';
 import { deliveriesOf } from './deliveries';
 import type { RunEvent, RunSettings, Step } from './events';
 import { LEFT_OUT_WORDS } from './holds';
+import { type Permit, permitWords, sandboxNotice } from './permits';
 import { visitLimit } from './routes';
 import { hasPassed, type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
 import { summarise } from './summary';
@@ -28,9 +29,11 @@ export interface Activity {
   detail?: string;
   item?: string;
   session?: number;
+  /** What would let through the sandbox what this line says was blocked. */
+  permit?: Permit;
 }
 
-type Line = Pick<Activity, 'tone' | 'text' | 'detail'>;
+type Line = Pick<Activity, 'tone' | 'text' | 'detail' | 'permit'>;
 
 /** What an event means to the person, given the states before and after it. Most events give one line or none. */
 export function activityOf(event: RunEvent, before: RunState | undefined, after: RunState): Activity[] {
@@ -53,6 +56,11 @@ export function itemLabel({ id, title }: { id: string; title: string }): string 
   return /\d/.test(id) && id.length <= 12 && !id.startsWith('round-') ? `${id} ${title}` : title;
 }
 
+function sittingLines(settings: RunSettings): Line[] {
+  const notice = sandboxNotice(settings);
+  return [...(notice ? [{ tone: 'attention' as const, text: notice }] : []), ...billingLines(settings)];
+}
+
 function billingLines({ billing, overridingKeys = [] }: RunSettings): Line[] {
   const advice = billing ? '' : ' Choose where you start a run, or with --billing subscription or --billing key.';
   return overridingKeys.map((key) => ({
@@ -67,10 +75,12 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
       return [
         { tone: 'info', text: `Started: ${event.spec.title}` },
         ...[...event.spec.notices, budgetNotice(event) ?? []].flat().map((text): Line => ({ tone: 'attention', text })),
-        ...billingLines(event.settings),
+        ...sittingLines(event.settings),
       ];
     case 'run-resumed':
-      return [{ tone: 'info', text: 'Resumed' }, ...billingLines(event.settings)];
+      return [{ tone: 'info', text: 'Resumed' }, ...sittingLines(event.settings)];
+    case 'permitted':
+      return event.permits.map((permit) => ({ tone: 'info', text: `You allowed ${permitWords(permit)}` }));
     case 'halt-requested':
       return [{ tone: 'info', text: event.how === 'pause' ? 'Pausing once the current steps have ended' : 'Stopping' }];
     case 'run-halted':
@@ -125,6 +135,10 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
   switch (event.type) {
     case 'step-started':
       return stepLine(event.step, item, state);
+    case 'sandbox-blocked': {
+      const { tried, permit } = event.block;
+      return { tone: 'attention', text: `The sandbox kept it from ${permitWords(tried)}`, permit };
+    }
     case 'looked-again':
       return { tone: 'info', text: 'Trying again' };
     case 'answered':

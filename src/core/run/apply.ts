@@ -4,6 +4,7 @@ import { hasRun } from '../proof/runs';
 import { withEditedDocument } from './documents';
 import type { Outcome, RunEvent, Step, Usage } from './events';
 import { listItems } from './items';
+import { together } from './permits';
 import { interrupt } from './resume';
 import { withRuling } from './ruling';
 import { withSpans } from './spans';
@@ -48,8 +49,17 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
   const afresh = (): RunState => ({ ...interrupt(before), updatedAt: event.at });
 
   switch (event.type) {
-    case 'run-resumed':
-      return { ...afresh(), spec: { ...before.spec, ...event.spec }, settings: event.settings, status: 'running' };
+    case 'run-resumed': {
+      const wasUnconfined = before.wasUnconfined || (before.settings.sandbox !== 'on' && before.sessions.length > 0);
+      const spec = { ...before.spec, ...event.spec };
+      return { ...afresh(), spec, settings: event.settings, status: 'running', permits: [], wasUnconfined };
+    }
+    case 'permitted':
+      return { ...state, permits: together(state.permits, event.permits) };
+    case 'sandbox-blocked': {
+      const item = itemOf(state, event.item);
+      return withItem(state, { ...item, blocks: [...(item.blocks ?? []), event.block] });
+    }
     case 'run-upgraded':
       return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstSession: before.sessions.length + 1 };
     case 'run-discarded':
@@ -133,6 +143,8 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     outages: {},
     granted: [],
     refused: [],
+    permits: [],
+    declined: [],
     tolerated: [],
     excused: [],
     spentUsd: 0,

@@ -60,7 +60,7 @@ function choiceRefusal({ kind, options }: Question, { accepted, choice }: Answer
 
 /** The question is about something outside the run, which the person can also mend there. */
 export function canLookAgain(question: Question | undefined): boolean {
-  return ['blocked', 'edits', 'destination', 'cannot-check', 'needs-edits'].includes(question?.kind ?? '');
+  return ['blocked', 'edits', 'destination', 'cannot-check', 'needs-edits', 'sandbox'].includes(question?.kind ?? '');
 }
 
 /** For the questions about a proof. */
@@ -122,6 +122,10 @@ export function answer(state: RunState, before: Item, { accepted, text, choice }
       return resolve(state, item, question, { accepted, text, choice });
     case 'agent':
       return told(text || 'Use your own judgement.');
+    case 'sandbox':
+      if (accepted) return { ...told(`Allowed now. ${text}`), trouble: undefined };
+      // With its tries used up, nothing is left to go on with.
+      return item.trouble ? { ...item, status: 'failed' } : told(`Not allowed. Find another way. ${text}`);
     case 'permission':
       return told(`${accepted ? 'Allowed now.' : 'Not allowed. Find another way.'} ${text}`);
     default:

@@ -93,7 +93,9 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
   if (item.phase === 'turn' && needsBaseline(state, item)) {
     // One item takes it for all.
     const isTaken = state.items.some(
-      (other) => other.question?.kind === 'cannot-check' || (other.phase === 'turn' && isProving(other)),
+      (other) =>
+        ['cannot-check', 'sandbox'].includes(other.question?.kind ?? '') ||
+        (other.phase === 'turn' && isProving(other)),
     );
     return isTaken ? { kind: 'wait' } : start(item, { kind: 'prove', isBaseline: true });
   }

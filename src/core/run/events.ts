@@ -4,6 +4,7 @@ import type { NewTask } from '../formats/tasks/append';
 import type { ReadOptions } from '../formats/tasks/types';
 import type { Baseline, Finding, NamedTest, Trial } from '../proof/proof';
 import type { Billing, OverridingKey } from './billing';
+import type { Block, Permit } from './permits';
 import type { Ruling } from './ruling';
 import type { Deliver, Hold, LeftOut, Work } from './work';
 
@@ -63,6 +64,12 @@ export interface RunSettings {
   excusesFailing?: boolean;
   secondOpinion?: boolean;
   allowAll: boolean;
+  /** `lacking`: it was wanted, and `sandboxLack` says why there is none. Absent in runs from before there was one. */
+  sandbox?: 'on' | 'off' | 'lacking';
+  sandboxLack?: string;
+  /** More folders that may be written, as given for this run. */
+  sandboxWrite?: string[];
+  permits?: Permit[];
   idleTimeoutMs: number;
   timeoutMs: number;
   maxRetries: number;
@@ -315,6 +322,8 @@ export type Command =
   | { type: 'delivery-chosen'; deliver: Deliver }
   /** These tests, by label, may go on failing. */
   | { type: 'tests-excused'; tests: string[] }
+  /** The sandbox is to let these through. */
+  | { type: 'permitted'; permits: Permit[] }
   | { type: 'item-retried'; item: string }
   | { type: 'item-skipped'; item: string };
 
@@ -361,6 +370,7 @@ export type Fact =
   | { type: 'turn-metered'; item: string; usage: Usage }
   /** In stored runs: the same, only to be shown. */
   | { type: 'turn-charged'; item: string; costUsd: number }
+  | { type: 'sandbox-blocked'; item: string; block: Block }
   | (Outcome & { item: string })
   | Command;
 

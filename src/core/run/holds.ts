@@ -1,5 +1,6 @@
 // The questions about files and branches that only the person can answer, and what each answer leads to.
 import { paragraphs } from '../formats/markdown';
+import { sandboxQuestion, together } from './permits';
 import { sendToMend } from './routes';
 import type { Item, Question, RunState } from './state';
 import { type Hold, type LeftOut, type Resolution, targetOf } from './work';
@@ -23,6 +24,8 @@ export function questionOf(state: RunState, item: Item, hold: Hold): Question {
       return leftOutQuestion(hold.files);
     case 'destination':
       return destinationQuestion(state, hold);
+    case 'sandbox':
+      return sandboxQuestion(hold.text, together(hold.permits), hold.output);
     case 'cannot-check': {
       const anyway = choice('Go on anyway', 'The task is meant to make this check work.', { choice: 'go-on' });
       return { ...hold, options: [anyway] };

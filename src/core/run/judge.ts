@@ -12,6 +12,7 @@ import { restarted, withMarks } from './items';
 import { runAfterLanding, withDelivery } from './landing';
 import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
+import { isAmong, permitsOf, together, withBlockQuestion } from './permits';
 import { withExcused } from './proving';
 import { ask, checksFor, finish, passGate } from './routes';
 import { rulingBetween } from './ruling';
@@ -97,7 +98,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'looked-again':
       return withItem(
         { ...state, outages: {} },
-        { ...itemOf(state, event.item), status: 'running', question: undefined },
+        { ...itemOf(state, event.item), status: 'running', question: undefined, trouble: undefined },
       );
     case 'answered':
       return answered(state, event);
@@ -107,6 +108,8 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return withItem(state, { ...itemOf(state, event.item), question: unchangedQuestion(state) });
     case 'noted':
       return withItem(state, { ...itemOf(state, event.item), parked: undefined });
+    case 'permitted':
+      return withPermits(state);
     case 'tests-excused':
       return withExcused(state, event.tests);
     case 'step-started':
@@ -122,6 +125,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'warned':
     case 'document-edited':
     case 'turn-attended':
+    case 'sandbox-blocked':
     case 'turn-metered':
     case 'turn-charged':
       return state;
@@ -175,6 +179,11 @@ function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): 
   const item = itemOf(state, event.item);
   const { kind, permissions = [], weakenings = [], options } = item.question ?? {};
   const chosen = item.question && resolutionOf(item.question, event);
+  if (kind === 'sandbox') {
+    const list = event.accepted ? 'permits' : 'declined';
+    const settled = { ...state, outages: {}, [list]: together(state[list], item.question?.permits ?? []) };
+    return withPermits(withItem(settled, answer(settled, item, event)));
+  }
   if (kind === 'unchanged' && chosen) return withWord(state, chosen, event.text);
   const allowed = event.accepted
     ? { granted: [...state.granted, ...permissions], tolerated: [...state.tolerated, ...weakenings] }
@@ -190,6 +199,16 @@ function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): 
   return withDestination({ ...next, items }, options?.[event.choice ?? -1]?.resolution);
 }
 
+/** A question about the sandbox is over once all that it asks for has been allowed, wherever that was done. */
+function withPermits(state: RunState): RunState {
+  const isAnswered = ({ question }: Item): boolean =>
+    question?.kind === 'sandbox' && (question.permits ?? []).every((permit) => isAmong(permitsOf(state), permit));
+  if (!state.items.some(isAnswered)) return state;
+  const yes = { type: 'answered', accepted: true, text: '' } as const;
+  const items = state.items.map((item) => (isAnswered(item) ? answer(state, item, { ...yes, item: item.key }) : item));
+  return { ...state, items, outages: {} };
+}
+
 function started(state: RunState, item: Item, step: Step): Item {
   if (step.kind === 'prepare') return { ...item, status: 'running' };
   if (step.kind === 'prove' && !step.isBaseline) return { ...item, checks: [], finding: undefined, isLucky: undefined };
@@ -202,6 +221,7 @@ function started(state: RunState, item: Item, step: Step): Item {
     visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
     sawTasks: state.trackers[item.loop]?.digest,
     heard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.heard : item.remarks?.length,
+    blocks: undefined,
     notBefore: undefined,
     isWanted: undefined,
     isAllowed: undefined,
@@ -223,8 +243,9 @@ function ended(noted: RunState, item: Item, step: Step, outcome: Outcome, at: nu
   if (outcome.type === 'baseline-found' && state.settings.excusesFailing && !state.excused.length)
     state = withExcused(state, outcome.baseline.failing.map(labelOf));
   if (outcome.type === 'landed') state = runAfterLanding(state, item, outcome.landing);
-  const after = afterStep(state, item, step, outcome, at);
-  if (!after) throw new Error(`Unknown event "${outcome.type}"`);
+  const next = afterStep(state, item, step, outcome, at);
+  if (!next) throw new Error(`Unknown event "${outcome.type}"`);
+  const after = withBlockQuestion(state, item, next, outcome);
   return outcome.type === 'delivered'
     ? afterDelivery(withItem(state, after), after, outcome.items)
     : withItem(state, after);

@@ -8,6 +8,8 @@ const DECIDED = [
   'outages',
   'granted',
   'refused',
+  'permits',
+  'declined',
   'tolerated',
   'excused',
   'round',

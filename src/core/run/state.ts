@@ -17,6 +17,7 @@ import type {
   Usage,
   Wait,
 } from './events';
+import type { Block, Permit } from './permits';
 import type { Deliver, LeftOut, Resolution, Work } from './work';
 
 /** `interrupted` is never journalled: it is how a run looks when its engine died (see `interrupt`). */
@@ -46,6 +47,11 @@ export interface RunState {
   /** Tool permissions that the person granted during the run, and those that they refused. */
   granted: string[];
   refused: string[];
+  /** What they have let through the sandbox since the run last started, and what they have not in all of it. */
+  permits: Permit[];
+  declined: Permit[];
+  /** An earlier sitting had no sandbox. */
+  wasUnconfined?: boolean;
   /** The changes to tests that the person has allowed, by id. */
   tolerated: string[];
   baseline?: Baseline;
@@ -118,10 +124,12 @@ export interface Question {
     | 'failing'
     | 'flaky'
     | 'needs-edits'
+    | 'sandbox'
     | 'unchanged';
   text: string;
   output?: string;
   permissions?: string[];
+  permits?: Permit[];
   /** By id. */
   weakenings?: string[];
   /** With `weakened`: each test before and after, the agent's reason, and the whole change to tests and settings. */
@@ -207,6 +215,8 @@ export interface Item extends ItemSpec, Version1Item {
   remarks?: string[];
   /** How many of those were in the prompt of its last turn. */
   heard?: number;
+  /** What the sandbox has kept it from since its last turn began. */
+  blocks?: Block[];
   /** The person's own text for this visit's prompt. */
   prompt?: string;
   /** The person wants its conversation, and the turn is being ended for that. */

@@ -35,6 +35,7 @@ export const QUESTION_TITLES: Record<Question['kind'], string> = {
   flaky: 'A check is flaky',
   'needs-edits': 'It needs your uncommitted changes',
   unchanged: 'Nothing was changed',
+  sandbox: 'The sandbox is in the way',
 };
 
 export function statusWords({

@@ -1,5 +1,6 @@
 // An item's work as git holds it, and where a run's work goes.
 import { loopOf } from '../flow/flow';
+import type { Permit } from './permits';
 import type { Item, RunState } from './state';
 
 export const DELIVERIES = ['merge', 'branch', 'in-place'] as const;
@@ -42,7 +43,9 @@ export type Hold =
   /** The person has left the target, and it no longer holds what the run built on. `current` is where they are. */
   | { kind: 'destination'; current?: string; isGone: boolean }
   /** A check cannot run. The text names the cause and its remedy. */
-  | { kind: 'cannot-check'; text: string; output: string };
+  | { kind: 'cannot-check'; text: string; output: string }
+  /** A check fails, and these may be what it lacks. */
+  | { kind: 'sandbox'; text: string; output: string; permits: Permit[] };
 
 export type Resolution =
   | { choice: 'commit-edits' | 'keep-mine' | 'take-theirs' | 'copy' | 'commit' | 'leave'; files: string[] }

@@ -2,6 +2,7 @@ import type { Readiness } from '../../core/api/models';
 import type { RunSettings } from '../../core/run/events';
 import type { Environment } from '../system/environment';
 import type { AgentEvent } from './events';
+import type { Needs } from './shared/needs';
 
 export interface TurnRequest {
   settings: RunSettings;
@@ -99,6 +100,8 @@ export interface Adapter {
   /** Why it cannot be started under this profile. */
   refusalOf?(profile: string | undefined): string | undefined;
   command(request: TurnRequest): AgentCommand;
+  /** In the sandbox. An agent without it is one of which we know nothing. */
+  needs?(env: Environment): Needs;
   /** Without one, its interactive stages run unattended. */
   tui?: Tui;
   /** It ends an unattended turn at `budgetUsd` by itself. */

@@ -44,6 +44,11 @@ export class RestServer {
 
   constructor(studio: Studio) {
     this.studio = studio;
+    // Another Ralph Studio may have the port, and then takes the posts.
+    studio.restPort = async (): Promise<number | undefined> => {
+      await this.work;
+      return (this.listening?.http.address() as AddressInfo | undefined)?.port ?? this.settings?.port;
+    };
   }
 
   get state(): ServerState {

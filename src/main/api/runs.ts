@@ -1,8 +1,9 @@
 import type { Command } from '../../core/run/events';
+import { isAmong } from '../../core/run/permits';
 import { readPrompt, sessionFolder } from '../engine/context';
 import { Desk } from '../engine/desk';
 import { readRecording } from '../engine/playback';
-import { locateProject } from '../library/projects';
+import { addPermits, locateProject } from '../library/projects';
 import { storedDiff } from '../library/sharing/diffs';
 import { isReplays } from '../library/sharing/replays';
 import type { Studio } from '../library/studio';
@@ -65,6 +66,16 @@ export const runs = {
   ),
   excuse: api.runs.excuse.handler(
     inProject((studio, { tests, ...input }) => send(studio, input, { type: 'tests-excused', tests })),
+  ),
+  permit: api.runs.permit.handler(
+    inProject(async (studio, { project, run, permit }) => {
+      const runs = studio.runs(project);
+      const { items, status } = runs.load(run);
+      addPermits(studio.home, project, [permit]);
+      const isAwaited = items.some(({ question }) => isAmong(question?.permits ?? [], permit));
+      if (runs.isLive(run) || (isAwaited && status === 'waiting'))
+        await studio.send(project, run, { type: 'permitted', permits: [permit] });
+    }),
   ),
   retry: api.runs.retry.handler(
     inProject((studio, { item, ...input }) => send(studio, input, { type: 'item-retried', item })),

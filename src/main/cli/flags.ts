@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { dollars, durationMs } from '../../core/api/models';
 import { parseDuration } from '../../core/formats/duration';
@@ -14,6 +16,8 @@ export interface RunFlags {
   excuseFailing?: boolean;
   secondOpinion?: boolean;
   allowAll?: boolean;
+  sandbox?: boolean;
+  sandboxWrite?: string[];
   budget?: number;
   runBudget?: number;
   billing?: Billing;
@@ -40,7 +44,9 @@ export function withRunFlags(command: Command): Command {
     .option('--junit <path>', 'a JUnit file that the checks write, for a result for each test', someText)
     .option('--excuse-failing', 'let the tests that fail before the run go on failing')
     .option('--second-opinion', "have another agent write tests from each task's text")
-    .option('--allow-all', 'give the agent full permissions')
+    .option('--allow-all', 'give the agent full permissions, where there is no sandbox')
+    .option('--no-sandbox', 'run agents and checks outside the sandbox')
+    .option('--sandbox-write <path>', 'one more folder that they may write in; can be repeated', folders)
     .option('--budget <usd>', 'the most that one turn may spend', usd)
     .option('--run-budget <usd>', 'the most that the whole run may spend', usd)
     .addOption(
@@ -66,6 +72,8 @@ export function overridesOf({
   excuseFailing,
   secondOpinion,
   allowAll,
+  sandbox,
+  sandboxWrite,
   budget,
   runBudget,
   billing,
@@ -85,6 +93,8 @@ export function overridesOf({
     excusesFailing: excuseFailing,
     secondOpinion,
     allowAll,
+    sandbox: sandbox === false ? 'off' : undefined,
+    sandboxWrite,
     turnBudgetUsd: budget,
     runBudgetUsd: runBudget,
     billing,
@@ -103,6 +113,11 @@ export function count(value: string): number {
 export function someText(value: string): string {
   if (!value.trim()) throw new InvalidArgumentError('It cannot be empty.');
   return value;
+}
+
+function folders(value: string, earlier: string[] = []): string[] {
+  if (!existsSync(value)) throw new InvalidArgumentError('There is no such folder.');
+  return [...earlier, resolve(value)];
 }
 
 function duration(value: string): number {

@@ -1,6 +1,7 @@
 import { proofWords } from '../../core/proof/words';
 import { itemLabel } from '../../core/run/activity';
 import { LEFT_OUT_WORDS } from '../../core/run/holds';
+import { isSandboxed } from '../../core/run/permits';
 import { type Item, isSettled, PROJECT_SLOT, type Question, type RunState } from '../../core/run/state';
 import { blockedItems, isItemVerified, proofOfItem, summarise } from '../../core/run/summary';
 import { costWords, countWords, dollarWords, durationWords, statusWords } from '../../core/run/words';
@@ -19,6 +20,7 @@ const HOW_TO_ANSWER: Record<Question['kind'], string> = {
   approval: YES_OR_NO,
   weakened: YES_OR_NO,
   permission: YES_OR_NO,
+  sandbox: YES_OR_NO,
   blocked: '',
   edits: ' --choose NUMBER',
   'left-out': ' --choose NUMBER',
@@ -38,6 +40,7 @@ export function closingSummary(state: RunState, runFolder: string): string {
     statusWords(run),
     (run.taskFile || run.isFlow) && run.total > 0 && `${run.settled} of ${countWords(run.total, 'task')}`,
     costWords(run.spend),
+    state.settings.sandbox && !isSandboxed(state) && 'not sandboxed',
     tokens > 0 && countWords(tokens, 'token'),
     durationWords(run.elapsedMs),
   ];

@@ -3,6 +3,7 @@ import { LIMITS } from '../../core/limits';
 import type { RunState } from '../../core/run/state';
 import { readText } from '../system/files';
 import type { Runner } from '../system/pty';
+import type { Sandbox } from '../system/sandbox/sandbox';
 import type { Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';
 import type { Person } from './person';
@@ -15,6 +16,9 @@ export interface StepContext extends WorkContext, Stepping {
   /** The project's `.env` files, whose secrets are masked. */
   envFiles: string[];
   runner: Runner;
+  /** The one in which `runner` starts its processes, if any. */
+  sandbox?: Sandbox;
+  restPort(): Promise<number | undefined> | undefined;
   /** The id of a session that starts now. */
   nextSession(): number;
   /** The run as it is now. `state` is the run as it was when the step began. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
 import { refusalOf } from '../../core/run/commands';
 import { decide } from '../../core/run/decide';
@@ -9,16 +10,19 @@ import { causeOf } from '../system/files';
 import { nestedEnvFiles } from '../system/known-secrets';
 import type { Runner } from '../system/pty';
 import { startReaper } from '../system/reaper';
+import { inSandbox } from '../system/sandbox/runner';
+import { Sandbox } from '../system/sandbox/sandbox';
 import { endTree, treeVariable } from '../system/tree';
-import type { RunContext } from '../workspace/places';
+import { poolFolder, type RunContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { Surveyor } from '../workspace/survey';
-import type { Echo } from './context';
+import type { Echo, StepContext } from './context';
 import { FlowBackup } from './flow-backup';
 import type { Journal } from './journal';
 import { maskOutcome } from './masking';
 import type { Person } from './person';
 import { PlanSource } from './plan-source';
+import { hostsOf } from './sandbox/confinement';
 import { perform } from './steps';
 import { type TaskSource, taskSourcesOf } from './task-source';
 import { TrackerSource } from './tracker-source';
@@ -35,6 +39,9 @@ export interface DriverOptions {
   runFolder: string;
   env: Environment;
   runner: Runner;
+  /** Its runner starts only stand-ins, which need no sandbox. */
+  isRehearsal?: boolean;
+  restPort: StepContext['restPort'];
   person?: Person;
   echo?: Echo;
   listener?: Listener;
@@ -58,6 +65,7 @@ export class Driver {
   private readonly views = new ViewWriter(() => this.writeViews());
   private readonly surveyor = new Surveyor(() => this.context());
   private readonly envFiles: string[];
+  private sandbox?: Sandbox;
   private wake: () => void = () => undefined;
   /** Set when the driver has to let go without a word in the journal, which leaves the run interrupted. */
   private abandoned?: { error?: unknown };
@@ -85,6 +93,7 @@ export class Driver {
     const refusal = refusalOf(this.state, command);
     if (refusal) throw new Problem(refusal, 'conflict');
     this.record(command);
+    this.sandbox?.allow(hostsOf(this.state.permits));
     if (command.type === 'taken-over') this.steps.get(command.item)?.abort();
     this.wake();
     return true;
@@ -103,15 +112,25 @@ export class Driver {
     // A kill may have left the views behind the journal. Once the run has ended, only the marks say what is done.
     this.views.changed();
     try {
+      this.sandbox = this.openSandbox();
       while (isActive(this.state.status) && !this.abandoned) await this.advance();
     } catch (error) {
       this.abandon(error);
     }
     while (this.pending.size) await Promise.all(this.pending);
     await this.views.flush();
+    await this.sandbox?.close();
     await endTree(mark).finally(dismissReaper);
     if (this.abandoned?.error) throw this.abandoned.error;
     return this.state;
+  }
+
+  private openSandbox(): Sandbox | undefined {
+    const { env, runFolder, isRehearsal } = this.options;
+    if (this.state.settings.sandbox !== 'on' || isRehearsal) return undefined;
+    return new Sandbox({ ...env, [treeVariable(this.state.spec.id)]: 'sandbox' }, [
+      poolFolder(join(runFolder, '..', '..')),
+    ]);
   }
 
   private async advance(): Promise<void> {
@@ -136,7 +155,9 @@ export class Driver {
       item: itemOf(this.state, key),
       survey: () => this.surveyor.survey(),
       envFiles: this.envFiles,
-      runner: this.options.runner,
+      runner: this.sandbox ? inSandbox(this.sandbox, this.options.runner) : this.options.runner,
+      sandbox: this.sandbox,
+      restPort: this.options.restPort,
       person: this.options.person,
       echo: this.options.echo,
       record: (fact: Fact) => this.abandoned || this.record(fact),

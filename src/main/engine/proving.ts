@@ -14,12 +14,14 @@ import { type ProofContext, SetupFailure, type WantedCheck } from '../proof/cont
 import { proveInPlace, takeFirstLookInPlace } from '../proof/in-place';
 import { prove } from '../proof/prove';
 import { watchTests } from '../proof/runners';
+import { outputOf } from '../system/program';
 import { itemEnvironment, seatOf, workFolder } from '../workspace/places';
 import { install, runCommand, setupHold, UNATTENDED } from './commands';
 import { type StepContext, sessionFolder } from './context';
 import { Excerpt } from './excerpt';
 import { maskerOf, maskOutcome } from './masking';
 import { linesOf } from './playback';
+import { confine } from './sandbox/confinement';
 
 const NO_REPORT: Report = { tests: [], ran: [], watched: [], exits: [] };
 
@@ -34,6 +36,7 @@ export async function runProof(
     ...context,
     check: (check, how) => runCheck(clean, check, how),
     setUp: (command) => setUp(clean, command),
+    outputOf: (command, options) => confinedOutput(clean, command, options),
   };
   const [first, later] = inWorktree(context.item) ? [takeFirstLook, prove] : [takeFirstLookInPlace, proveInPlace];
   try {
@@ -43,6 +46,16 @@ export async function runProof(
     if (error instanceof SetupFailure) return setupHold(error.command, error.output);
     throw error;
   }
+}
+
+async function confinedOutput(
+  context: StepContext,
+  ...[command, options]: Parameters<typeof outputOf>
+): Promise<string> {
+  if (!context.sandbox) return outputOf(command, options);
+  const { env, reach } = confine(context, command.env, {});
+  const { release, ...enclosed } = await context.sandbox.enclose({ ...command, env }, String(options.cwd), reach);
+  return outputOf(enclosed, options).finally(release);
 }
 
 /** However `work` ends, so does the step. */
@@ -80,14 +93,14 @@ async function setUp(context: StepContext, command: string): Promise<void> {
 function runCheck(
   context: StepContext,
   wanted: WantedCheck,
-  { trial, stamp }: Parameters<ProofContext['check']>[1],
+  { trial, stamp, probesPorts }: Parameters<ProofContext['check']>[1],
 ): Promise<CheckRun> {
   const check = { name: wanted.name, command: wanted.command };
   return within(
     context,
     (session) => ({ kind: 'check', session, check, trial, isWithin: true }),
     async (session) => {
-      const run = { ...wanted, session, ...(await watched(context, session, wanted)) };
+      const run = { ...wanted, session, ...(await watched(context, session, wanted, probesPorts)) };
       const [failed, isPassed] = [failingIn([run]), passes(run, context.state.excused)];
       const { output, failedLines } = await failureFirst(context, run);
       const ended: Outcome = {
@@ -109,7 +122,8 @@ async function watched(
   context: StepContext,
   session: number,
   check: WantedCheck,
-): Promise<Pick<CheckRun, 'exitCode' | 'output' | 'report'>> {
+  probesPorts?: boolean,
+): Promise<Omit<CheckRun, keyof WantedCheck>> {
   const { state, item } = context;
   const [cwd, env] = [workFolder(context), { ...itemEnvironment(context), ...UNATTENDED }];
   const root = inWorktree(item) ? seatOf(context).root : (state.spec.repository?.root ?? cwd);
@@ -118,12 +132,18 @@ async function watched(
     const watch = folder
       ? watchTests({ root, cwd, folder, env, command: check.command, junit: check.junit })
       : undefined;
-    const { cause, exitCode, excerpt } = await runCommand(context, session, check.command, { env: watch?.env ?? env });
+    const request = { env: watch?.env ?? env, wants: { writable: folder ? [folder] : [], probesPorts } };
+    const { cause, exitCode, excerpt, ...blocked } = await runCommand(context, session, check.command, request);
     if (cause === 'stop') throw new Stopped();
     const report = (await watch?.read()) ?? NO_REPORT;
     const tests = report.tests.length ? JSON.parse(maskerOf({ ...context, env }).json(report.tests)) : [];
     // A check that we had to end has not passed, even if it exits with 0 when told to go.
-    return { exitCode: cause === 'exit' ? exitCode : undefined, output: excerpt, report: { ...report, tests } };
+    return {
+      exitCode: cause === 'exit' ? exitCode : undefined,
+      output: excerpt,
+      report: { ...report, tests },
+      ...blocked,
+    };
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }

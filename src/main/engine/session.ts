@@ -1,8 +1,11 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Block } from '../../core/run/permits';
 import { toolsIn } from '../agents/story';
+import { freePort } from '../system/ports';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import type { Launch } from '../system/pty';
+import { isLinux } from '../system/sandbox/launcher';
 import { treeVariable } from '../system/tree';
 import { type StepContext, sessionFolder } from './context';
 import { type Attendance, Conversation } from './conversation';
@@ -10,6 +13,7 @@ import { Excerpt } from './excerpt';
 import { maskerOf, maskFiles } from './masking';
 import { castPath, Recorder } from './recorder';
 import { seal } from './replay/stored-index';
+import { confine, type Wants } from './sandbox/confinement';
 import { TimeLimits } from './time-limits';
 
 const WATCH_MS = 15;
@@ -22,7 +26,8 @@ const LINE_LIMIT = 16 * 2 ** 20;
 const KEYSTROKE_LENGTH = 3;
 const HOLD_MS = { brief: 10, long: 1000 };
 
-export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttended'> {
+export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttended' | 'reach'> {
+  wants?: Wants;
   id: number;
   title: string;
   /** Shown before the process's own output. */
@@ -46,6 +51,9 @@ export interface SessionEnd {
   cause: 'exit' | 'idle' | 'total' | 'stop' | 'hopeless' | 'budget' | 'over' | 'finish';
   exitCode: number;
   excerpt: string;
+  blocks?: Block[];
+  /** In the sandbox, it failed after calling a port on which nothing listened. */
+  wasRefused?: boolean;
 }
 
 /**
@@ -58,6 +66,12 @@ export async function runSession(context: StepContext, request: SessionRequest):
   const folder = sessionFolder(context.runFolder, request.id);
   makePrivateFolder(folder);
   const masker = maskerOf({ ...context, env: request.env });
+  const { watch: blocked, ...place } = context.sandbox
+    ? confine(context, request.env, { ...request.wants, folder })
+    : { env: request.env, reach: undefined, watch: undefined };
+  const sharesPorts = place.reach && (!isLinux || place.reach.keepsNetwork);
+  if (sharesPorts && state.spec.flow.loops.some(({ maxAgents }) => maxAgents > 1))
+    place.env = { ...place.env, PORT: String(await freePort()) };
   const recorder = new Recorder(folder, masker.text(request.title));
   const excerpt = new Excerpt();
   const output = masker.stream();
@@ -111,6 +125,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
         ? drawn(linesIn(pending), readLine)
         : output.add(pending) + (isHoldOver ? output.release() : '');
       recorder.output(text);
+      blocked?.printed(pending);
       for (const tool of toolsIn(text)) recorder.mark(tool);
       excerpt.add(text);
       context.echo?.(text);
@@ -125,7 +140,12 @@ export async function runSession(context: StepContext, request: SessionRequest):
   };
 
   if (request.banner) recorder.output(masker.text(request.banner));
-  const launch = { ...request, treeVariable: treeVariable(state.spec.id), isAttended: Boolean(request.attendance) };
+  const launch = {
+    ...request,
+    ...place,
+    treeVariable: treeVariable(state.spec.id),
+    isAttended: Boolean(request.attendance),
+  };
   const running = context.runner(launch, (text) => {
     limits.sawActivity();
     pending += text;
@@ -163,7 +183,10 @@ export async function runSession(context: StepContext, request: SessionRequest):
     recorder.exit(exitCode);
     context.inBackground(seal(folder));
     // Without its escape sequences, the text may spell a secret that it did not before.
-    return { cause: endedBy, exitCode, excerpt: masker.text(excerpt.toString()) };
+    const said = masker.text(excerpt.toString());
+    if (exitCode !== 0 && !request.wants?.agent) blocked?.failedWith(`${request.title}\n${said}`);
+    const blocks = blocked?.blocks.length ? JSON.parse(masker.json(blocked.blocks)) : undefined;
+    return { cause: endedBy, exitCode, excerpt: said, blocks, wasRefused: blocked?.wasRefused || undefined };
   } finally {
     clearTimeout(batch);
     clearTimeout(hold);

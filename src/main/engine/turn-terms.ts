@@ -22,8 +22,10 @@ export function requestFor(
   const { classic, name } = loopOf(state.spec.flow, item.loop);
   const checks = [...state.settings.checks, ...checksFor(state, item)].map((check) => check.command);
   const commands = [...new Set([...checks, ...(state.settings.tools ?? []), ...state.settings.allowedCommands])];
+  // In the sandbox there is nothing to ask about.
+  const settings = { ...state.settings, allowAll: state.settings.allowAll || state.settings.sandbox === 'on' };
   const request: TurnRequest = {
-    settings: state.settings,
+    settings,
     env,
     profile: parseAgent(step.agent).profile,
     model: modelFor(state, item, step.agent),
@@ -37,7 +39,7 @@ export function requestFor(
   };
   if (!classic) return request;
 
-  const { allowAll, claudeArgs, withheld } = classicPermissions(classic, state.settings.allowAll);
+  const { allowAll, claudeArgs, withheld } = classicPermissions(classic, settings.allowAll);
   const message = `"${name}" asks for permissions that a project's own file cannot grant (${withheld.join(', ')}). It runs without them, unless you give full permissions in Settings or with --allow-all.`;
   if (withheld.length && !state.warnings.includes(message)) record({ type: 'warned', message });
   return { ...request, settings: { ...state.settings, allowAll }, commands: [...commands, END_OF_TURN], claudeArgs };

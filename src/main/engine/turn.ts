@@ -97,6 +97,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   const command = (tui ?? adapter).command(request);
   for (const [path, text] of Object.entries(command.files ?? {})) writeFileSync(path, text, PRIVATE_FILE);
   makePrivateFolder(eventsFolder(folder));
+  const restPort = loop.classic && (await context.restPort());
   const end = await runSession(context, {
     ...command,
     id: step.session,
@@ -108,6 +109,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
       ...(tui && { [EVENTS_VARIABLE]: eventsFolder(folder) }),
       RALPH_RESULT: resultPath,
     },
+    wants: { agent: step.agent, writable: [resultFolder, eventsFolder(folder)], ports: restPort ? [restPort] : [] },
     input: command.input ?? promptPath(folder),
     readLine: watch && !tui ? (line) => watch.read(line) : undefined,
     pieces: reader?.pieces,

@@ -1,10 +1,17 @@
 import { createHash } from 'node:crypto';
 import { accessSync, constants, readdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Project, type ProjectRef, type ProjectSettings, projectSettingsSchema } from '../../core/api/models';
+import {
+  type Project,
+  type ProjectRef,
+  type ProjectSettings,
+  permitSchema,
+  projectSettingsSchema,
+} from '../../core/api/models';
 import { CHECK_NAMES, type Check } from '../../core/flow/checks';
 import { Problem } from '../../core/problem';
 import type { Repository } from '../../core/run/events';
+import { type Permit, together } from '../../core/run/permits';
 import { detectChecks } from '../projects/checks';
 import { offerChecks } from '../projects/checks/offers';
 import { detectTools } from '../projects/tools';
@@ -36,6 +43,13 @@ export function readSettings(home: string, project: string): ProjectSettings {
 
 export function saveSettings(home: string, project: string, settings: ProjectSettings): void {
   writeStored(join(projectHome(home, project), 'settings.json'), settings);
+}
+
+export function addPermits(home: string, project: string, permits: Permit[]): void {
+  const settings = readSettings(home, project);
+  // What a process was blocked from is its own word, and may be anything.
+  const valid = permits.filter((permit) => permitSchema.safeParse(permit).success);
+  saveSettings(home, project, { ...settings, permits: together(settings.permits, valid) });
 }
 
 export function applyCheckSettings(detected: Check[], settings: ProjectSettings): Check[] {

@@ -6,12 +6,14 @@ import { Problem } from '../../core/problem';
 import { ADAPTERS } from '../agents/registry';
 import type { Environment } from '../system/environment';
 import { gitValue } from '../system/git/git';
+import { isSwitchedOff, sandboxLack } from '../system/sandbox/availability';
 import { chosenPrograms } from './programs';
 
 type Probe = (env: Environment) => Promise<Readiness>;
 
 const PROBES = new Map<string, Probe>([
   ['git', gitReadiness],
+  ['sandbox', sandboxReadiness],
   ...Object.entries(ADAPTERS).flatMap(([kind, { readiness }]): [string, Probe][] =>
     readiness ? [[kind, readiness]] : [],
   ),
@@ -23,7 +25,7 @@ const GIT_INSTALLERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'winget install --id Git.Git -e --source winget',
 };
 
-/** Git and each agent: ready, or what would mend it. */
+/** Git, the sandbox and each agent: ready, or what would mend it. */
 export function checkReadiness(home: string, env: Environment): Promise<Readiness[]> {
   return Promise.all([...PROBES.keys()].map((tool) => readinessOf(home, tool, env)));
 }
@@ -40,6 +42,28 @@ export async function readinessOf(home: string, tool: string, env: Environment):
   const lacksNpm =
     found.remedy?.command?.startsWith('npm ') && !(await which('npm', { path: env.PATH, nothrow: true }));
   return { ...found, chosen, lacksNpm: lacksNpm || undefined };
+}
+
+async function sandboxReadiness(env: Environment): Promise<Readiness> {
+  const card = { id: 'sandbox', title: 'Sandbox' };
+  const lack = isSwitchedOff(env) ? 'It is switched off by the variable RALPH_STUDIO_SANDBOX.' : await sandboxLack(env);
+  if (!lack) return { ...card, status: 'ready', detail: 'Agents can work unasked, and write only where they work.' };
+  const installer = lack.includes('package manager') && sandboxInstaller(env);
+  return {
+    ...card,
+    status: 'unavailable',
+    detail: `${lack} Without it, agents ask before they run a command.`,
+    remedy: installer
+      ? { action: 'install', url: 'https://github.com/containers/bubblewrap', command: installer }
+      : undefined,
+  };
+}
+
+function sandboxInstaller(env: Environment): string | undefined {
+  const managers = { 'apt-get': 'install -y', dnf: 'install -y', zypper: 'install -y', pacman: '-S --needed' };
+  const [manager, verb] =
+    Object.entries(managers).find(([name]) => which.sync(name, { path: env.PATH, nothrow: true })) ?? [];
+  return manager && `${process.geteuid?.() === 0 ? '' : 'sudo '}${manager} ${verb} bubblewrap socat`;
 }
 
 async function gitReadiness(env: Environment): Promise<Readiness> {

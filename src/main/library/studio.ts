@@ -15,6 +15,7 @@ import { dataHome } from '../system/paths';
 import { type Runner, runInPty } from '../system/pty';
 import { type Cipher, LinearKey } from './context/linear-key';
 import { withChosenPrograms } from './programs';
+import { addPermits } from './projects';
 import { rememberProject } from './recent';
 import { RunStore } from './runs';
 import { withOwnNode } from './sample';
@@ -46,6 +47,8 @@ export class Studio {
   /** Takes the interactive turns. */
   readonly person?: Person;
   readonly linearKey: LinearKey;
+  /** The port to which a classic loop's prompts post. */
+  restPort?: () => Promise<number | undefined>;
   private readonly loginShell: boolean;
   private environment?: Promise<Environment>;
   private readonly runner: Runner;
@@ -139,7 +142,11 @@ export class Studio {
     try {
       rememberProject(this.home, project);
       const runFolder = this.runs(project).folderOf(id);
-      const journal = await open(runFolder, (...news) => this.listener?.(...news));
+      const listener: Listener = (event, before, after) => {
+        if (before && after.permits.length > before.permits.length) addPermits(this.home, project, after.permits);
+        this.listener?.(event, before, after);
+      };
+      const journal = await open(runFolder, listener);
       const began = Date.now();
       const env = journal.state.settings.agents.includes('scripted')
         ? withOwnNode(this.home, await this.env)
@@ -149,7 +156,9 @@ export class Studio {
         runFolder,
         env,
         runner: this.runner,
-        listener: this.listener,
+        isRehearsal: this.runner !== runInPty,
+        restPort: () => this.restPort?.(),
+        listener,
         person: this.person,
         echo: this.echo,
       });

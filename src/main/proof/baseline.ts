@@ -9,6 +9,7 @@ import { commandsOf } from './changes';
 import type { ProofContext, WantedCheck } from './context';
 import { editsBetween } from './edits';
 import { lackHold, missingProgramHold, unstartable } from './obstacles';
+import { sandboxHold } from './sandbox-hold';
 import { Trials } from './trials';
 
 export function wantedAtBaseline({ state, item }: ProofContext): WantedCheck[] {
@@ -29,7 +30,8 @@ export async function takeFirstLook(context: ProofContext): Promise<Outcome> {
   const failed = runs.filter((run) => !passes(run, []));
   const hold = stuck.length
     ? missingProgramHold(stuck)
-    : failed.length && (await lackHold(context, trials, commit, failed, true));
+    : failed.length &&
+      ((await sandboxHold(context, trials, commit, failed)) ?? (await lackHold(context, trials, commit, failed, true)));
   return hold || { type: 'baseline-found', baseline: baselineOf([...alone, ...withEdits]) };
 }
 

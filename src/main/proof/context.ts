@@ -1,5 +1,6 @@
 import type { Check } from '../../core/flow/checks';
 import type { CheckRun, Trial } from '../../core/proof/proof';
+import type { outputOf } from '../system/program';
 import type { Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';
 
@@ -9,9 +10,11 @@ export interface WantedCheck extends Check {
 
 /** Runs commands in terminals of the item's: in its clean copy or, for work in place, in the project folder. */
 export interface ProofContext extends WorkContext, Stepping {
-  check(check: WantedCheck, how: { trial?: Trial; stamp?: string }): Promise<CheckRun>;
+  check(check: WantedCheck, how: { trial?: Trial; stamp?: string; probesPorts?: boolean }): Promise<CheckRun>;
   /** Throws `SetupFailure`. */
   setUp(command: string): Promise<void>;
+  /** For a program of the project's that needs no terminal. */
+  outputOf: typeof outputOf;
 }
 
 export class SetupFailure extends Error {

@@ -21,6 +21,7 @@ import type { ProofContext } from './context';
 import { failureOf, withHistory } from './failures';
 import { missingProgramHold, unstartable } from './obstacles';
 import { wantedChecks } from './prove';
+import { sandboxHold } from './sandbox-hold';
 import { doubtsAbout, seenIn } from './scrutiny';
 import { Trials } from './trials';
 
@@ -52,6 +53,8 @@ export async function takeFirstLookInPlace(context: ProofContext): Promise<Outco
   const runs = await (files ? trials.before(files, checks) : trials.run(undefined, checks, 'before'));
   const stuck = unstartable(context, runs);
   if (stuck.length) return missingProgramHold(stuck);
+  const hold = await sandboxHold(context, trials, files, trials.failed(runs));
+  if (hold) return hold;
   // Once more, so that what the checks wrote is not taken for the agent's.
   writeRecord<Beginning>(pathOf(context), { files: await folderAsItIs(context), runs });
   return { type: 'baseline-found', baseline: baselineOf(runs) };

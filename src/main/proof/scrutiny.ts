@@ -155,7 +155,7 @@ async function syntaxFailure(
   const changed = (await differences(storeCheckout(context), ...range)).filter((each) => each.after);
   const ran = new Set(after.flatMap(({ report }) => report.ran));
   const parse = (paths: string[]): ReturnType<typeof unparsable> =>
-    unparsable(seatOf(trials.clean).root, paths, itemEnvironment(trials.clean));
+    unparsable(seatOf(trials.clean).root, paths, itemEnvironment(trials.clean), { start: context.outputOf });
   const faults = await parse(changed.map(({ path }) => path).filter((path) => !ran.has(path)));
   const old = faults
     .filter(({ path }) => changed.some((each) => each.path === path && each.before))

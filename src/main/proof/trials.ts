@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { wordsOf } from '../../core/proof/commands';
 import type { CheckRun, Trial } from '../../core/proof/proof';
 import { missingProgram, passes } from '../../core/proof/runs';
+import { permitsOf } from '../../core/run/permits';
 import { inWorktree, visitOf } from '../../core/run/state';
 import { treeOf } from '../system/git/commits';
 import { covers } from '../system/git/status';
@@ -24,6 +25,8 @@ export interface Variation {
   withheld?: string[];
   /** More of the person's files, from the repository's root. They may lie beside it. */
   extras?: string[];
+  /** Only to see which of this computer's ports it calls. */
+  probesPorts?: boolean;
 }
 
 export class Trials {
@@ -45,19 +48,21 @@ export class Trials {
     commit: string | undefined,
     checks: WantedCheck[],
     trial?: Trial,
-    { withheld = [], extras }: Variation = {},
+    { withheld = [], extras, probesPorts }: Variation = {},
   ): Promise<CheckRun[]> {
     const { context, clean } = this;
     const isApart = commit !== undefined && inWorktree(context.item);
     const runs: CheckRun[] = [];
     if (checks.length === 0) return runs;
-    const stamps = Promise.all(checks.map((check) => (commit && !extras ? this.stampOf(commit, check) : undefined)));
+    const stamps = Promise.all(
+      checks.map((check) => (commit && !extras && !probesPorts ? this.stampOf(commit, check) : undefined)),
+    );
     await Promise.all([stamps, isApart && this.show(commit, checks, withheld, extras)]);
     for (const [at, check] of checks.entries()) {
       const stamp = (await stamps)[at];
       if (isApart && at > 0) await restoreSources(clean);
       // In place an agent also changes what no snapshot holds, so the same files may rightly give another result.
-      const result = await context.check(check, { trial, stamp: isApart ? stamp : undefined });
+      const result = await context.check(check, { trial, stamp: isApart ? stamp : undefined, probesPorts });
       runs.push(result);
       const isWorthKeeping = trial === 'before' || (!trial && passes(result, context.state.excused));
       if (stamp && isWorthKeeping && !missingProgram(result))
@@ -142,7 +147,9 @@ export class Trials {
     const read = Object.entries(told).filter(([name]) => command.includes(name));
     const [tree, { copies }] = await Promise.all([treeOf(storeCheckout(this.context), commit), this.sitting()]);
     const isInstalled = isOnPath(wordsOf(command.trim())[0] ?? '', env);
-    return digestOf([tree, command, junit, read, copies, state.settings.setupCommand, env.PATH, isInstalled]);
+    const { setupCommand, sandbox, sandboxWrite } = state.settings;
+    const reach = sandbox === 'on' ? [[permitsOf(state), sandboxWrite]] : [];
+    return digestOf([tree, command, junit, read, copies, setupCommand, env.PATH, isInstalled, ...reach]);
   }
 }
 

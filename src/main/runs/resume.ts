@@ -15,7 +15,7 @@ import type { Environment } from '../system/environment';
 import { endTree } from '../system/tree';
 import type { RunContext } from '../workspace/places';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
-import { requireAgents, requireNoGuards, settingsFor } from './settings';
+import { requireAgents, requireNoGuards, withSandbox } from './settings';
 import { clearedByHand } from './stowed-marks';
 
 export interface Resumption {
@@ -60,14 +60,11 @@ export async function reopen(
 
   const flow = how.spec?.flow && { flow: withOpinionsOf(state.spec.flow, how.spec.flow) };
   const spec = { ...how.spec, ...flow, overrides: { ...state.spec.overrides, ...overrides } };
-  const wanted = (): RunSettings => settingsFor(home, { ...state.spec, ...spec });
   // Neither stopping nor adding finished work needs an agent.
   const settings =
     command?.type === 'halt-requested'
       ? state.settings
-      : isAdding
-        ? wanted()
-        : await requireAgents(spec.flow ?? state.spec.flow, wanted(), env);
+      : await (isAdding ? withSandbox : requireAgents)(home, { ...state.spec, ...spec }, env);
 
   await endTree(runMark(state.spec.id));
   const record = (fact: Fact): void => {

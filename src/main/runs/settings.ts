@@ -1,3 +1,4 @@
+import { basename, delimiter, resolve } from 'node:path';
 import type { ProjectSettings } from '../../core/api/models';
 import { type Flow, needsWorktree } from '../../core/flow/flow';
 import { Problem } from '../../core/problem';
@@ -10,6 +11,7 @@ import { readTaskConfig } from '../library/task-config';
 import { detectTools } from '../projects/tools';
 import type { Environment } from '../system/environment';
 import { inside } from '../system/files';
+import { isSwitchedOff, sandboxLack } from '../system/sandbox/availability';
 
 const TURN_BUDGET_USD = 5;
 
@@ -41,6 +43,8 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
     tools: own.tools ?? detectTools(spec.project, spec.overrides.checks ?? checks),
     junit: own.junit || undefined,
     allowAll: own.allowAll,
+    sandbox: own.sandbox ? 'on' : 'off',
+    permits: own.permits,
     idleTimeoutMs: own.idleTimeoutMs,
     timeoutMs: own.timeoutMs,
     deliver: own.deliver,
@@ -73,13 +77,29 @@ function fromTaskConfig({ project, flow, repository }: RunSpec): Partial<RunSett
  * The settings, with what this computer says about their agents. Refuses, before anything is recorded or spent, a
  * chain in which no agent could start.
  */
-export async function requireAgents(flow: Flow, settings: RunSettings, env: Environment): Promise<RunSettings> {
-  const chains = chainsOf(flow, settings);
+export async function requireAgents(home: string, spec: RunSpec, env: Environment): Promise<RunSettings> {
+  const settings = settingsFor(home, spec);
+  const chains = chainsOf(spec.flow, settings);
   for (const chain of chains) {
     const absences = chain.map((agent) => absenceOf(agent, settings, env));
     if (absences.every(Boolean)) throw new Problem(absences.join('\n'));
   }
-  return { ...settings, overridingKeys: await overridingKeysOf(chains.flat(), env) };
+  const [sandboxed, overridingKeys] = await Promise.all([
+    withSandbox(home, spec, env),
+    overridingKeysOf(chains.flat(), env),
+  ]);
+  return { ...sandboxed, overridingKeys };
+}
+
+/** The settings, with what this computer says about the sandbox. */
+export async function withSandbox(home: string, spec: RunSpec, env: Environment): Promise<RunSettings> {
+  const settings = settingsFor(home, spec);
+  if (settings.sandbox !== 'on' || isSwitchedOff(env)) return { ...settings, sandbox: 'off' };
+  const listed = env.RALPH_STUDIO_SANDBOX_WRITE?.split(delimiter).filter(Boolean) ?? [];
+  const sandboxWrite = [...(settings.sandboxWrite ?? []), ...listed.map((path) => resolve(path))];
+  const isInPlace = settings.deliver === 'in-place' || spec.flow.loops.some((loop) => loop.classic);
+  const lack = await sandboxLack(env, [home, isInPlace ? spec.project : basename(spec.repository?.root ?? '')]);
+  return lack ? { ...settings, sandbox: 'lacking', sandboxLack: lack } : { ...settings, sandboxWrite };
 }
 
 export function requireNoGuards(flow: Flow, advice: string): void {

@@ -49,7 +49,7 @@ export interface Draft {
 
 export async function startRun(studio: Studio, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
   const env = await studio.env;
-  const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(spec.flow, settingsFor(studio.home, spec), env);
+  const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(studio.home, spec, env);
   const { events, state } =
     'past' in request ? await draftBranch(request, settle) : await draftRun(studio, request, settle);
   const { project, id, repository } = state.spec;

@@ -6,6 +6,7 @@ import { projectHome } from '../library/projects';
 import { readStored, writeStored } from '../library/stored';
 import type { Environment } from '../system/environment';
 import { takeLock } from '../system/lock';
+import { cachesFolder } from '../workspace/places';
 import { type KeptWorktree, keptWorktrees, removeWorktree } from '../workspace/pool';
 
 /** A shorter run cannot have changed a worktree's size by much, unless it set one up. */
@@ -32,7 +33,7 @@ export async function readWorktrees(home: string, project: string): Promise<Kept
   const own = kept.filter((each) => each.project === projectHome(home, project));
   return {
     ...readStored(settingsPath(home), worktreeSettingsSchema),
-    count: own.length,
+    count: own.filter((each) => each.home !== cachesFolder(each.project)).length,
     bytes: sum(own),
     totalBytes: sum(kept),
   };

@@ -4,6 +4,7 @@ import type { TerminalSize } from '../../core/api/models';
 import type { Environment } from './environment';
 import { isWindows, SHELL } from './platform';
 import { startCount } from './processes';
+import type { Reach } from './sandbox/reach';
 import { mendSpawnHelper } from './spawn-helper';
 import { TERMINAL } from './terminal';
 import { endTree } from './tree';
@@ -20,6 +21,8 @@ export interface Launch {
   isAttended?: boolean;
   /** The variable that marks its tree (see `treeVariable`). */
   treeVariable: string;
+  /** For a runner with a sandbox. */
+  reach?: Reach;
 }
 
 export interface Running {
@@ -39,7 +42,7 @@ export type Runner = (launch: Launch, onOutput: (text: string) => void) => Runni
 // and holds the tree together after a hang-up, for the reaper to find.
 // It has the mark as an argument too: macOS hides the environment of its own programs, but not their command lines.
 // Typing that the command left unread does not end its wait.
-const WRAPPER = String.raw`trap : HUP QUIT; int=; trap int=1 INT; mark=$1; input=$2; shift 2; if [ "$input" = /dev/stdin ]; then "$@"; else "$@" <"$input"; fi; code=$?; [ $code != 0 ] && [ "$int" ] && code=130; printf '\033]777;%s;%03d' "$mark" $code; while read -r _; do :; done`;
+const WRAPPER = String.raw`trap : HUP QUIT TERM; int=; trap int=1 INT; mark=$1; input=$2; shift 2; if [ "$input" = /dev/stdin ]; then "$@"; else "$@" <"$input"; fi; code=$?; [ $code != 0 ] && [ "$int" ] && code=130; printf '\033]777;%s;%03d' "$mark" $code; while read -r _; do :; done`;
 const CODE_LENGTH = 3;
 const KILLED = 137;
 

@@ -92,6 +92,11 @@ export function poolFolder(projectHome: string): string {
   return join(projectHome, 'worktrees');
 }
 
+/** What package managers in the sandbox have fetched for the project. It is kept and cleared as a worktree is. */
+export function cachesFolder(projectHome: string): string {
+  return join(poolFolder(projectHome), 'caches');
+}
+
 /** A worktree's files, and our records beside them. Runs take turns in it. */
 export interface Seat {
   home: string;

@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../system/environment';
 import { bytesIn } from '../system/files';
+import { outputOf } from '../system/program';
 import { vacate } from './open-turn';
 import { poolFolder } from './places';
 import { readRecord, writeRecord } from './records';
@@ -18,10 +19,11 @@ export interface KeptWorktree {
 export async function keptWorktrees(projectHome: string, since: number): Promise<KeptWorktree[]> {
   const pool = poolFolder(projectHome);
   const homes = (existsSync(pool) ? readdirSync(pool) : [])
-    .filter((name) => /^\d+(-checks)?$/.test(name))
+    .filter((name) => /^(\d+(-checks)?|caches)$/.test(name))
     .map((name) => join(pool, name));
   const measured = homes.map(async (home) => {
-    const usedAt = statSync(join(home, 'git', 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const marks = [join(home, 'git', 'HEAD'), join(home, 'used')];
+    const usedAt = Math.max(...marks.map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
     const path = join(home, 'size.json');
     let size = readRecord<{ bytes: number; at: number }>(path);
     if (!size || size.at < Math.min(since, usedAt)) {
@@ -38,5 +40,7 @@ export async function removeWorktree(home: string, env: Environment): Promise<vo
   await vacate(home, env);
   // Without this, whatever a crash leaves of the rest is not taken for a worktree.
   await rm(join(home, 'git'), { recursive: true, force: true });
-  await rm(home, { recursive: true, force: true, maxRetries: 3 });
+  const remove = (): Promise<void> => rm(home, { recursive: true, force: true, maxRetries: 3 });
+  // Go makes the folders in its cache read-only.
+  await remove().catch(() => outputOf({ program: 'chmod', args: ['-R', 'u+w', home], env }, {}).then(remove));
 }

@@ -25,6 +25,8 @@ type ChangedFact =
 
 type Later =
   | LaterOutcome
+  | 'permitted'
+  | 'sandbox-blocked'
   | 'turn-metered'
   | 'tests-excused'
   | 'unchanged-asked'

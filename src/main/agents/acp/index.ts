@@ -4,7 +4,7 @@ import { agentTitle, commandLineOf, writeAgent } from '../../../core/run/agents'
 import { ownProgram } from '../../system/paths';
 import { SHELL } from '../../system/platform';
 import { startable } from '../../system/program';
-import { quoted } from '../../workspace/setup/shell';
+import { quoted } from '../../system/quoting';
 import type { Adapter, Companion, TurnRequest } from '../adapter';
 import { geminiCompanion } from '../gemini';
 import { openCodeCompanion } from '../opencode';

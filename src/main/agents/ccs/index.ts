@@ -7,9 +7,11 @@ import type { TurnFailure } from '../../../core/run/events';
 import type { Environment } from '../../system/environment';
 import type { Adapter, AgentCommand, StreamReader, TurnRequest } from '../adapter';
 import { claudeCode } from '../claude';
+import { claudeNeeds, homeAt } from '../claude/needs';
 import { ClaudeStream } from '../claude/stream';
 import { ClaudeTui } from '../claude/tui';
 import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
+import { inHome, type Needs } from '../shared/needs';
 
 const IDENTITY = { title: 'CCS', signIn: 'ccs config' };
 /** In the place of a profile, these would have CCS update itself, delete its logs or the like. */
@@ -42,6 +44,7 @@ export const ccs: Adapter = {
     isSignedIn: (_, env) => hasProfiles(env),
   }),
   ...claudeCode,
+  needs,
   refusalOf: (profile) =>
     profile && (OWN_COMMANDS.includes(profile) || !/^[a-z\d]/i.test(profile))
       ? `"${profile}" cannot be a profile of CCS. Write the agent as ccs/PROFILE.`
@@ -87,9 +90,27 @@ function ownFailureIn(line: string): TurnFailure | undefined {
   return { kind: 'signed-out', message: `CCS says: ${refusal}. Mend it with "ccs config", then try again.` };
 }
 
+function ccsHome(env: Environment): string {
+  return env.CCS_DIR || join(env.CCS_HOME || env.HOME || homedir(), '.ccs');
+}
+
+function needs(env: Environment): Needs {
+  const [home, ofClaude, { profiles, accounts }] = [ccsHome(env), claudeNeeds(env), configOf(env)];
+  const files = Object.values(profiles).map((profile) => String(Object(profile).settings).replace(/^~/, inHome(env)));
+  return {
+    ...ofClaude,
+    settings: [...ofClaude.settings, ...files],
+    signIns: [...ofClaude.signIns, home],
+    homes: [
+      ...ofClaude.homes,
+      { path: home, state: /^(logs|cache|instances|.*\.lock|sessions.*)$/ },
+      ...Object.keys(accounts).map((name) => homeAt(join(home, 'instances', name))),
+    ],
+  };
+}
+
 function configOf(env: Environment): z.infer<typeof configSchema> {
-  const folder = env.CCS_DIR || join(env.CCS_HOME || env.HOME || homedir(), '.ccs');
-  return configSchema.parse(parseDocument(settingsText(folder, 'config.yaml')).toJS());
+  return configSchema.parse(parseDocument(settingsText(ccsHome(env), 'config.yaml')).toJS());
 }
 
 function hasProfiles(env: Environment): boolean {

@@ -1,14 +1,18 @@
 import type { Environment } from '../../system/environment';
 import { ownProgram } from '../../system/paths';
-import { quoted } from '../../workspace/setup/shell';
+import { quoted } from '../../system/quoting';
 import type { Adapter, AgentCommand, TurnRequest } from '../adapter';
 import { withAllowance } from '../shared/allowance';
 import { asking, installedCli } from '../shared/cli-readiness';
 import { HOOK_COMMAND } from '../shared/hook-events';
+import { claudeNeeds } from './needs';
 import { ClaudeStream } from './stream';
 import { ClaudeTui, HOOKS } from './tui';
 
 const CLAUDE = { title: 'Claude Code', signIn: 'claude auth login' };
+
+/** Its own sandbox cannot start in ours, and its warning is about having none. */
+const IN_OUR_SANDBOX = { sandbox: { enabled: false }, skipDangerousModePermissionPrompt: true };
 
 const EVERY_TOOL = [
   'Bash',
@@ -60,6 +64,7 @@ export const claude: Adapter = {
     isSignedIn: async (ask) => (await ask('auth', 'status')) !== undefined,
   }),
   subscription: { overriddenBy: 'ANTHROPIC_API_KEY', isSignedIn: hasSubscription },
+  needs: claudeNeeds,
   ...claudeCode,
 };
 
@@ -71,13 +76,14 @@ async function hasSubscription(env: Environment): Promise<boolean> {
 
 function flagsFor(request: TurnRequest, isAttended: boolean): string[] {
   const { mode, allow } = permissionsFor(request);
+  const isSandboxed = request.settings.sandbox === 'on';
   const permissions = { allow, additionalDirectories: [request.resultFolder] };
   return [
     ...(request.model ? [`--model=${request.model}`] : []),
     ...(request.resume ? [`--resume=${request.resume}`] : []),
     ...(mode ? ['--permission-mode', mode] : ['--dangerously-skip-permissions']),
     // Rules go as settings, because --allowedTools would split a command at its commas.
-    ...['--settings', JSON.stringify({ permissions, hooks: hooksFor(isAttended) })],
+    ...['--settings', JSON.stringify({ permissions, hooks: hooksFor(isAttended), ...(isSandboxed && IN_OUR_SANDBOX) })],
     ...request.claudeArgs,
   ];
 }
@@ -86,8 +92,10 @@ function flagsFor(request: TurnRequest, isAttended: boolean): string[] {
 function permissionsFor({ settings, commands }: TurnRequest): { mode?: string; allow: string[] } {
   if (!settings.allowAll)
     return { mode: 'acceptEdits', allow: commands.flatMap((command) => [`Bash(${command})`, `Bash(${command} *)`]) };
-  // Claude Code refuses its bypass mode to root, but takes a list of allowed tools from anyone.
-  return process.getuid?.() === 0 ? { mode: 'acceptEdits', allow: EVERY_TOOL } : { allow: [] };
+  // Claude Code refuses its bypass mode to root outside a sandbox, but takes a list of allowed tools from anyone.
+  return process.getuid?.() === 0 && settings.sandbox !== 'on'
+    ? { mode: 'acceptEdits', allow: EVERY_TOOL }
+    : { allow: [] };
 }
 
 /** Only a request that our own hook leaves open is the person's. */

@@ -1,5 +1,4 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { TurnFailure } from '../../../core/run/events';
@@ -10,6 +9,7 @@ import { failureOf, type Identity, isHopeless, limited, signedOut, unpaid } from
 import { GrowingLogs } from '../shared/growing-logs';
 import { readJsonLine } from '../shared/json-lines';
 import { subjectOf } from '../shared/tools';
+import { claudeHome } from './needs';
 import { callOf, TOOL_KINDS } from './tools';
 import { billedMessage, modelUsage, totalOf, usageIn, usageOf } from './usage';
 
@@ -222,8 +222,7 @@ export class ClaudeStream implements StreamReader {
   }
 
   private transcriptsOf(conversation: string | undefined): string[] {
-    const { CLAUDE_CONFIG_DIR, HOME = homedir() } = this.request.env;
-    const projects = join(CLAUDE_CONFIG_DIR || join(HOME, '.claude'), 'projects');
+    const projects = join(claudeHome(this.request.env), 'projects');
     if (!conversation || !existsSync(projects)) return [];
     return readdirSync(projects)
       .map((project) => join(projects, project, `${conversation}.jsonl`))

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import type { Environment } from '../../system/environment';
 import type { Adapter, TurnRequest } from '../adapter';
 import { installedCli, settingsText } from '../shared/cli-readiness';
+import { folders, type Needs } from '../shared/needs';
 import { withPromptArgument } from '../shared/prompt-argument';
 import { CodexStream } from './stream';
 import { codexHome, ThreadLog } from './thread-log';
@@ -32,6 +34,7 @@ export const codex: Adapter = {
       '-',
     ],
   }),
+  needs,
   subscription: { overriddenBy: 'CODEX_API_KEY', isSignedIn: async (env) => hasSubscription(env) },
   reader: (request) => new CodexStream(new ThreadLog(request), request.model),
   tui: {
@@ -46,10 +49,38 @@ export const codex: Adapter = {
   },
 };
 
-function flagsFor({ settings, profile, model, resultFolder }: TurnRequest): string[] {
+function needs(env: Environment): Needs {
+  const home = codexHome(env);
+  return {
+    hosts: ['api.openai.com', 'auth.openai.com', 'chatgpt.com'],
+    variables: /^(OPENAI|CODEX)_/,
+    settings: [join(home, 'config.toml')],
+    signIns: [join(home, 'auth.json')],
+    homes: [
+      {
+        path: home,
+        state:
+          /^(auth\.json|(archived_)?sessions|log|.*locks?|.*\.jsonl|.*\.sqlite.*|models_cache\.json|installation_id|version\.json)$/,
+        settings: {
+          'config.toml': '',
+          'hooks.json': '{}\n',
+          '.env': '',
+          'AGENTS.md': '',
+          ...folders('plugins', 'rules', 'skills'),
+        },
+        scratch: ['shell_snapshots', 'tmp', '.tmp'],
+      },
+    ],
+    unimportant: /^ab\.chatgpt\.com|sentry\.io/,
+  };
+}
+
+function flagsFor({ settings, profile, model, resultFolder, cwd }: TurnRequest): string[] {
   return [
     ...(profile ? [`--profile=${profile}`] : []),
     ...(model ? [`--model=${model}`] : []),
+    // In the sandbox it could not remember the answer.
+    ...(settings.sandbox === 'on' ? ['-c', `projects={${JSON.stringify(cwd)}={trust_level="trusted"}}`] : []),
     ...(settings.allowAll
       ? ['--dangerously-bypass-approvals-and-sandbox']
       : ['--sandbox=workspace-write', `--add-dir=${resultFolder}`]),

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../../system/environment';
 import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
 import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
+import { folders, type Needs, throughCloud } from '../shared/needs';
 import { withPromptArgument } from '../shared/prompt-argument';
 import { ChatLog, chatEndingIn, geminiHome } from './chats';
 import { policyFor } from './policy';
@@ -33,6 +35,7 @@ export const gemini: Adapter = {
       CREDENTIALS.some((name) => env[name]) ||
       /"selectedType"\s*:\s*"\w/.test(settingsText(geminiHome(env), 'settings.json')),
   }),
+  needs,
   command: unattended,
   reader: (request) => new GeminiStream(new ChatLog(request)),
   tui: {
@@ -55,6 +58,36 @@ export function geminiCompanion(request: TurnRequest): Companion {
     },
     poll: () => chat.poll(),
   };
+}
+
+function needs(env: Environment): Needs {
+  const home = geminiHome(env);
+  const own: Needs = {
+    hosts: ['generativelanguage', 'cloudcode-pa', 'oauth2', 'www'].map((name) => `${name}.googleapis.com`),
+    variables: /^(GEMINI_|GOOGLE_(API_KEY|GEMINI_|VERTEX_|GENAI_|CLOUD_ACCESS_TOKEN))/,
+    settings: [join(home, '.env')],
+    signIns: ['oauth_creds.json', 'gemini-credentials.json', 'mcp-oauth-tokens.json', '.env'].map((name) =>
+      join(home, name),
+    ),
+    homes: [
+      {
+        path: home,
+        state:
+          /^(oauth_creds\.json|gemini-credentials\.json|google_accounts\.json|projects\.json.*|state\.json|installation_id|tmp|history)$/,
+        settings: {
+          'settings.json': '{}\n',
+          'trustedFolders.json': '{}\n',
+          '.env': '',
+          'GEMINI.md': '',
+          ...folders('agents', 'commands', 'extensions', 'policies', 'skills', 'tmp/bin'),
+        },
+      },
+    ],
+    // A sandbox of its own, if it is set to have one, cannot start in ours.
+    env: { GEMINI_SANDBOX: 'false' },
+    unimportant: /^play\.googleapis\.com/,
+  };
+  return throughCloud(own, env, env.GOOGLE_GENAI_USE_VERTEXAI ? 'google' : undefined);
 }
 
 function isRewritten({ promptFile }: TurnRequest): boolean {

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
@@ -9,6 +8,7 @@ import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
 import { withAllowance } from '../shared/allowance';
 import { installedCli, settingsText } from '../shared/cli-readiness';
 import { EVENTS_VARIABLE, eventsFolder, takeEvents } from '../shared/hook-events';
+import { folders, inHome, type Needs, PROVIDER_HOSTS, PROVIDER_VARIABLES } from '../shared/needs';
 import { withPromptArgument } from '../shared/prompt-argument';
 import { permissionsFor, WEB } from './permissions';
 import { OpenCodeStream } from './stream';
@@ -34,6 +34,7 @@ export const opencode: Adapter = {
       // Without a title, it pays a model to think of one.
       request.resume ? `--session=${request.resume}` : '--title=Ralph Studio',
     ]),
+  needs,
   reader: () => new OpenCodeStream(),
   tui: {
     startsAfresh: true,
@@ -92,12 +93,35 @@ function settingsIn(env: Environment, variable: string): z.infer<typeof inlineSe
   }
 }
 
+function foldersOf(env: Environment): Record<'data' | 'config' | 'state', string> {
+  return {
+    data: join(env.XDG_DATA_HOME || inHome(env, '.local', 'share'), 'opencode'),
+    config: join(env.XDG_CONFIG_HOME || inHome(env, '.config'), 'opencode'),
+    state: join(env.XDG_STATE_HOME || inHome(env, '.local', 'state'), 'opencode'),
+  };
+}
+
+function needs(env: Environment): Needs {
+  const { data, config, state } = foldersOf(env);
+  return {
+    hosts: [...PROVIDER_HOSTS, 'models.dev'],
+    variables: PROVIDER_VARIABLES,
+    settings: [join(config, 'opencode.json'), join(config, 'opencode.jsonc'), env.OPENCODE_CONFIG ?? ''],
+    signIns: [join(data, 'auth.json'), join(data, 'mcp-auth.json')],
+    homes: [
+      { path: data, state: /^(?!bin$)/, settings: folders('bin'), scratch: ['snapshot'] },
+      { path: state, state: /./ },
+    ],
+    expected: { [join(config, '.gitignore')]: 'node_modules\n' },
+    env: { OPENCODE_DISABLE_AUTOUPDATE: '1' },
+    unimportant: /\/opencode\//,
+  };
+}
+
 /** Asking OpenCode itself takes seconds, so this looks where it would. */
 function hasProvider(env: Environment): boolean {
   if (Object.entries(env).some(([name, value]) => name.endsWith('_API_KEY') && value)) return true;
-  const home = env.HOME ?? homedir();
-  const data = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
-  const config = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const { data, config } = foldersOf(env);
   const settings = settingsText(config, 'opencode.json') + settingsText(config, 'opencode.jsonc');
   return settingsText(data, 'auth.json').includes('"type"') || settings.includes('"provider"');
 }

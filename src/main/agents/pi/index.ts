@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import type { Environment } from '../../system/environment';
 import { appRoot } from '../../system/paths';
 import { KEYBOARD } from '../../system/platform';
 import type { Adapter, AgentCommand, TurnRequest } from '../adapter';
 import { withAllowance } from '../shared/allowance';
 import { installedCli } from '../shared/cli-readiness';
+import { folders, inHome, type Needs, PROVIDER_HOSTS, PROVIDER_VARIABLES } from '../shared/needs';
 import { PiStream } from './stream';
 import { piTui } from './tui';
 
@@ -16,6 +18,7 @@ export const pi: Adapter = {
     isSignedIn: async (ask) => /^provider\s/m.test((await ask('--offline', '--list-models')) ?? ''),
   }),
   command: (request) => commandFor(request, ['--print', '--mode', 'json']),
+  needs,
   reader: ({ cwd }) => new PiStream(cwd),
   tui: {
     command: (request) => ({
@@ -27,6 +30,28 @@ export const pi: Adapter = {
     reader: piTui,
   },
 };
+
+function needs(env: Environment): Needs {
+  const home = env.PI_CODING_AGENT_DIR || inHome(env, '.pi', 'agent');
+  return {
+    hosts: PROVIDER_HOSTS,
+    variables: PROVIDER_VARIABLES,
+    settings: [join(home, 'models.json')],
+    signIns: [join(home, 'auth.json'), join(home, 'models.json')],
+    homes: [
+      {
+        path: home,
+        state: /^(auth\.json|sessions|.*\.lock|.*\.log|models-store\.json)$/,
+        settings: {
+          'settings.json': '{}\n',
+          'models.json': '{ "providers": {} }\n',
+          ...folders('bin', 'extensions', 'prompts', 'skills'),
+        },
+      },
+    ],
+    unimportant: /^pi\.dev/,
+  };
+}
 
 function commandFor(request: TurnRequest, more: string[]): AgentCommand {
   const { model, resume } = request;

@@ -62,6 +62,8 @@ export function contract(state: RunState, item: Item, checks: string, resultPath
     item.work &&
       item.work.start !== headOf(item.work) &&
       "Uncommitted changes that were there before you began are the person's. Do not take them back.",
+    state.settings.sandbox === 'on' &&
+      'You are in a sandbox, which blocks most hosts and most folders outside the project. Do not work round a block. If the task cannot be done without, give "status": "fail" and name what was blocked.',
     state.spec.repository && 'Do not commit or switch branches.',
     (flow.folder ?? loop.taskFile) && `Do not edit ${flow.folder ?? loop.taskFile}: it is kept up to date for you.`,
   ]);

@@ -1,5 +1,6 @@
 import type { Proof } from '../../../core/proof/proof';
 import { proofLines } from '../../../core/proof/words';
+import { isSandboxed, sandboxNotice } from '../../../core/run/permits';
 import { hasPassed, type RunState } from '../../../core/run/state';
 import { blockedItems, proofOfItem, summarise, toolsOf } from '../../../core/run/summary';
 import { branchWithWork, stillLeftOut } from '../../../core/run/work';
@@ -18,6 +19,7 @@ export function progressOf(state: RunState): object {
     file: taskFile,
     status,
     verified,
+    sandboxed: isSandboxed(state),
     branch: branchWithWork(state),
     costUsd: spend.costUsd ?? null,
     costEstimated: spend.estimated,
@@ -26,7 +28,7 @@ export function progressOf(state: RunState): object {
     startedAt: new Date(startedAt).toISOString(),
     elapsedMs,
     failingBefore: state.baseline?.failing.map(({ name }) => name),
-    notices: [...state.spec.notices, ...state.warnings],
+    notices: [...state.spec.notices, ...[sandboxNotice(state.settings) ?? []].flat(), ...state.warnings],
     tasks: state.items.map((item) => ({
       id: item.id,
       loop: state.spec.flow.folder && item.loop,

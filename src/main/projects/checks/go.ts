@@ -1,9 +1,10 @@
 // `./...` stops at the edge of a module, so each module has to be named.
 import { posix } from 'node:path';
+import { quoted } from '../../system/quoting';
 import { distinct, type Folder } from '../../workspace/setup/folder';
 import { modulesOf } from '../../workspace/setup/go';
 import { ASIDE } from '../../workspace/setup/packages';
-import { quoted, runIn } from '../../workspace/setup/shell';
+import { runIn } from '../../workspace/setup/shell';
 import { filesNamed } from '../../workspace/setup/sources';
 import type { Commands } from './types';
 

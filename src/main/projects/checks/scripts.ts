@@ -1,7 +1,8 @@
 // The scripts of a package.json, and the command that runs one as a check.
+
+import { quoted } from '../../system/quoting';
 import { type Folder, tableOf } from '../../workspace/setup/folder';
 import { type NodeManager, nodeManager } from '../../workspace/setup/node';
-import { quoted } from '../../workspace/setup/shell';
 import { callsIn, programOf, splitAssignments, unquoted } from './calls';
 import { readJson } from './files';
 import { oneShot } from './one-shot';

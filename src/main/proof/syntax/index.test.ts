@@ -16,7 +16,7 @@ function projectWith(files: Files, packages: string[] = []) {
     symlinkSync(join(root, 'node_modules', name), place);
   }
   const findings = async (env: Files = {}, limitMs?: number) => {
-    const found = await unparsable(world.project, Object.keys(files), { ...world.env, ...env }, limitMs);
+    const found = await unparsable(world.project, Object.keys(files), { ...world.env, ...env }, { limitMs });
     return Object.fromEntries(found.map(({ path, message }) => [path, message]));
   };
   return { world, findings };

@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { withoutControls } from '../../../core/formats/text';
 import type { Environment } from '../../system/environment';
+import { outputOf } from '../../system/program';
 import { parseGo } from './go';
 import { parseJavaScript } from './javascript';
 import { parseManifests } from './manifest';
@@ -29,11 +30,11 @@ export async function unparsable(
   root: string,
   paths: string[],
   env: Environment,
-  limitMs: number = LIMIT_MS,
+  { limitMs = LIMIT_MS, start = outputOf }: { limitMs?: number; start?: typeof outputOf } = {},
 ): Promise<{ path: string; message: string }[]> {
   const real = realpathSync(root);
   const sources = [...new Set(paths)].flatMap((path) => sourceAt(real, path) ?? []);
-  const toolchain = new Toolchain(real, env, limitMs);
+  const toolchain = new Toolchain(real, env, limitMs, start);
   const found = await Promise.all(
     Object.entries(PARSERS).map(([language, parse]) =>
       parse(

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { jsonIn } from '../../../core/formats/text';
 import type { Environment } from '../../system/environment';
 import { appRoot } from '../../system/paths';
-import { outputOf } from '../../system/program';
+import type { outputOf } from '../../system/program';
 import { tableOf } from '../../workspace/setup/folder';
 import type { Fault, Source } from './types';
 
@@ -10,6 +10,8 @@ export const SCRIPTS: string = join(appRoot, 'resources', 'syntax');
 
 /** Windows allows a command line of 32,767 characters. */
 const MOST_CHARACTERS = 24_000;
+/** As a shell says it, where one has started the program. */
+const NOT_FOUND = 127;
 const MOST_OUTPUT_BYTES = 32 * 2 ** 20;
 /** Each could have a parser load the project's code, or write. */
 const DROPPED = /^(NODE_(OPTIONS|PATH|V8_COVERAGE|COMPILE_CACHE)|BASH_ENV|ENV)$/;
@@ -25,6 +27,7 @@ export class Toolchain {
     readonly root: string,
     env: Environment,
     limitMs: number,
+    private readonly start: typeof outputOf,
   ) {
     this.env = { ...Object.fromEntries(Object.entries(env).filter(([name]) => !DROPPED.test(name))), ...SETTINGS };
     this.deadline = Date.now() + limitMs;
@@ -36,10 +39,10 @@ export class Toolchain {
     if (timeout <= 0) return '';
     const options = { cwd, timeout, killSignal: 'SIGKILL', maxBuffer: MOST_OUTPUT_BYTES } as const;
     try {
-      return await outputOf({ program, args, env: this.env }, options);
+      return await this.start({ program, args, env: this.env }, options);
     } catch (error) {
       const { code, stdout, stderr } = tableOf(error);
-      return typeof code === 'number' ? `${stdout}\n${stderr}` : '';
+      return typeof code === 'number' && code !== NOT_FOUND ? `${stdout}\n${stderr}` : '';
     }
   }
 

@@ -2,10 +2,11 @@
 import { join, posix } from 'node:path';
 import type { Environment } from '../../system/environment';
 import { appRoot } from '../../system/paths';
+import { quoted } from '../../system/quoting';
 import { wantedExtras } from './extras';
 import { type Folder, namesIn, textOf } from './folder';
 import { dependencyParts } from './pyproject';
-import { quoted, theirFile } from './shell';
+import { theirFile } from './shell';
 import type { Step } from './types';
 import { installedIn, PYTHON, recordsOf } from './venvs';
 

@@ -3,11 +3,11 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../system/environment';
 import { isWindows } from '../../system/platform';
+import { quoted } from '../../system/quoting';
 import { wantedExtras } from './extras';
 import { attempt, type Folder, namesIn, tableOf } from './folder';
 import { digestOf, withLock } from './lock';
 import { dependencyParts, type PythonManager, projectName } from './pyproject';
-import { quoted } from './shell';
 import type { Step } from './types';
 import { installedIn, isVenv } from './venvs';
 

@@ -1,8 +1,5 @@
+import { quoted } from '../../system/quoting';
 import type { Folder } from './folder';
-
-export function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 /** A file in the person's folder. The variable keeps the command short. */
 export function theirFile(folder: Folder, name: string): string {

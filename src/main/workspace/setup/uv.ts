@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import type { Environment } from '../../system/environment';
+import { quoted } from '../../system/quoting';
 import { type Extra, wantedExtras } from './extras';
 import { listOf, stringsOf, tableOf, textOf } from './folder';
 import { membersOf } from './globs';
 import { digestOf, type Lock, withLock } from './lock';
 import { dependencyParts, type PythonManager, uvPatterns } from './pyproject';
-import { quoted } from './shell';
 import type { Step } from './types';
 import { installedIn, normalName } from './venvs';
 

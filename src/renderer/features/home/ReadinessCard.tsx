@@ -25,7 +25,7 @@ export function ReadinessCard(): ReactNode {
 
 /** One agent is enough, so those that are not ready are folded away, unless one of them is the next step. */
 function Tools({ tools }: { tools: Readiness[] }): ReactNode {
-  const agents = tools.filter(({ id }) => id !== 'git');
+  const agents = tools.filter(({ id }) => id !== 'git' && id !== 'sandbox');
   const having = (status: Readiness['status']): Readiness | undefined =>
     agents.find((agent) => agent.status === status);
   const best = having('ready') ?? having('signed-out') ?? agents[0];

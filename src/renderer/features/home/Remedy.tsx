@@ -14,6 +14,7 @@ const LOOKS: Record<Readiness['status'], [Status, string]> = {
   ready: ['passed', 'Ready'],
   'signed-out': ['waiting', 'Not signed in'],
   missing: ['failed', 'Not installed'],
+  unavailable: ['waiting', 'Not available'],
 };
 
 export function ReadinessBadge({ status }: Pick<Readiness, 'status'>): ReactNode {

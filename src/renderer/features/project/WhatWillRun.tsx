@@ -11,6 +11,7 @@ import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Output';
 import { Badge } from '../../ui/Status';
 import { listWords } from '../../ui/words';
+import { useSandbox } from '../settings/useSandbox';
 import { PlaceTerms, type PlaceTermsProps } from './PlaceTerms';
 import './WhatWillRun.css';
 
@@ -34,12 +35,12 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
           <dd key={chain.join()}>
             {chains.length > 1 && <span className="faint">As {listWords(roles)}: </span>}
             <Links chain={chain} settings={settings} />
-            {chains.length === 1 && <Permissions links={agents} allowAll={settings.allowAll} />}
+            {chains.length === 1 && <Permissions links={agents} settings={settings} />}
           </dd>
         ))}
         {chains.length > 1 && (
           <dd>
-            <Permissions links={agents} allowAll={settings.allowAll} />
+            <Permissions links={agents} settings={settings} />
           </dd>
         )}
         <dt>Budget</dt>
@@ -93,8 +94,9 @@ function Links({ chain, settings }: { chain: string[]; settings: ProjectSettings
   });
 }
 
-function Permissions({ links, allowAll }: { links: string[]; allowAll: boolean }): ReactNode {
-  if (allowAll) return <Badge tone="attention">Full permissions</Badge>;
+function Permissions({ links, settings }: { links: string[]; settings: ProjectSettings }): ReactNode {
+  if (useSandbox(settings).isOn) return <span className="faint">works in a sandbox</span>;
+  if (settings.allowAll) return <Badge tone="attention">Full permissions</Badge>;
   const isHeld = links.every((agent) => parseAgent(agent).kind !== 'command' && costOf(agent) !== 'free');
   return isHeld && <span className="faint">may edit this project and run its checks</span>;
 }

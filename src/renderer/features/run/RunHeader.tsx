@@ -8,12 +8,14 @@ import {
   Play,
   Plus,
   Radio,
+  ShieldOff,
   Wallet,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LEVEL_WORDS } from '../../../core/proof/words';
 import { costOf } from '../../../core/run/agents';
 import { budgetNotice, needsBudget } from '../../../core/run/budget';
+import { isSandboxed } from '../../../core/run/permits';
 import { isActive } from '../../../core/run/state';
 import { proofOfItem, type RunSummary, type Spend, summarise } from '../../../core/run/summary';
 import { budgetWords, costWords } from '../../../core/run/words';
@@ -72,6 +74,12 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
           </li>
         )}
         {summary.verified && !takenBackWord(summary) && <Level />}
+        {state.settings.sandbox && !isSandboxed(state) && (
+          <li title={state.settings.sandboxLack ?? 'The sandbox was switched off'}>
+            <ShieldOff />
+            <span className="run-extra">Not sandboxed</span>
+          </li>
+        )}
         <Cost spend={spend} />
         <Elapsed />
       </ul>

@@ -12,8 +12,8 @@ import { CopySettings } from './CopySettings';
 import { DeliverySettings } from './DeliverySettings';
 import { DELIVERY_LABEL } from './deliveries';
 import { KeptCopies } from './KeptCopies';
-import { PermissionSettings } from './PermissionSettings';
 import { ProofSettings } from './ProofSettings';
+import { SandboxSettings } from './SandboxSettings';
 import { ServerSettings } from './ServerSettings';
 import { TimeoutSettings } from './TimeoutSettings';
 import { useSettings } from './useSettings';
@@ -48,11 +48,8 @@ export function SettingsPage({
       >
         <BudgetSettings {...settings} />
       </Group>
-      <Group
-        title="Permissions"
-        lead="What an agent may do without asking you. A command agent always has your own permissions."
-      >
-        <PermissionSettings {...settings} />
+      <Group title="Permissions" lead="What agents, checks and hooks can get at.">
+        <SandboxSettings {...settings} />
       </Group>
       <Group
         title="Checks"

@@ -1,5 +1,5 @@
+import { quoted } from '../../../system/quoting';
 import { type Folder, listOf, type Table, tableOf } from '../../../workspace/setup/folder';
-import { quoted } from '../../../workspace/setup/shell';
 import { readYaml } from '../files';
 import type { Step } from './types';
 

@@ -1,7 +1,8 @@
 // How a Python project's tools are started, and which of them it has.
+
+import { quoted } from '../../../system/quoting';
 import { type Folder, namesIn, stringsOf, tableOf } from '../../../workspace/setup/folder';
 import { type PythonManager, pythonManager } from '../../../workspace/setup/pyproject';
-import { quoted } from '../../../workspace/setup/shell';
 import { installedIn, nearestVenvs, PYTHON } from '../../../workspace/setup/venvs';
 
 const CONFIGS = ['pyproject.toml', 'setup.cfg', 'setup.py', 'tox.ini', 'pytest.ini', 'Pipfile', 'hatch.toml'];

@@ -1,8 +1,9 @@
 // pytest, Django's runner or unittest.
 import { posix } from 'node:path';
+import { quoted } from '../../../system/quoting';
 import { type Folder, namesIn } from '../../../workspace/setup/folder';
 import { ASIDE } from '../../../workspace/setup/packages';
-import { quoted, runIn } from '../../../workspace/setup/shell';
+import { runIn } from '../../../workspace/setup/shell';
 import { filesNamed } from '../../../workspace/setup/sources';
 import type { PythonEnvironment } from './environment';
 

@@ -2,7 +2,7 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../../system/environment';
-import { quoted } from '../../../workspace/setup/shell';
+import { quoted } from '../../../system/quoting';
 import { shimFolder, WATCH_VARIABLE } from '../hook/protocol';
 
 /** A shim for a program that is not there would mislead a script that asks whether it is. */

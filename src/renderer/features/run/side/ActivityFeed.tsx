@@ -7,6 +7,7 @@ import { Output } from '../../../ui/Output';
 import { VirtualList } from '../../../ui/VirtualList';
 import { clockWords } from '../../../ui/words';
 import { useRunContext } from '../context';
+import { AllowButton } from './AllowButton';
 import './ActivityFeed.css';
 
 const ICONS = { info: Dot, good: CircleCheck, bad: CircleX, attention: CircleAlert };
@@ -62,6 +63,7 @@ function Line({
         </span>
         {detail && <ChevronRight className="activity-chevron" />}
       </button>
+      {line.permit && <AllowButton permit={line.permit} />}
       {isExpanded && (
         <div className="activity-detail stack">
           {detail && <Output label="Details">{detail}</Output>}

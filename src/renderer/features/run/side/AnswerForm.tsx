@@ -16,7 +16,8 @@ import { DocumentEditor } from './DocumentEditor';
 import { HoldForm, REMARK_LABEL } from './HoldForm';
 import { useDocumentDraft } from './useDocumentDraft';
 
-type WordedKind = 'agent' | 'approval' | 'choice' | 'limit' | 'stalled' | 'weakened' | 'permission' | 'blocked';
+type WordedKind =
+  'agent' | 'approval' | 'choice' | 'limit' | 'stalled' | 'weakened' | 'permission' | 'sandbox' | 'blocked';
 
 const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> = {
   agent: { field: 'Your answer', yes: 'Answer' },
@@ -26,6 +27,7 @@ const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> 
   stalled: { field: 'Advice for the next try', yes: 'Go on', no: 'Give up' },
   weakened: { field: REMARK_LABEL, yes: 'Accept it', no: 'Send it back' },
   permission: { yes: 'Allow', no: 'Do not allow' },
+  sandbox: { yes: 'Allow for this project', no: 'Do not allow' },
   blocked: { yes: 'Try again' },
 };
 /** An approval that is asked while items are handed over is about one more round, and no agent reads a remark. */

@@ -1,0 +1,32 @@
+import { ShieldPlus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { isAmong, type Permit, permitsOf, permitWords } from '../../../../core/run/permits';
+import { api } from '../../../store/api';
+import { useAction } from '../../../store/useAction';
+import { Button } from '../../../ui/Button';
+import { useRunContext } from '../context';
+
+/** Under a line that says what the sandbox blocked. */
+export function AllowButton({ permit }: { permit: Permit }): ReactNode {
+  const { state, ref, isReadOnly } = useRunContext();
+  const [isAllowed, setAllowed] = useState(false);
+  const allow = useAction(() => api.runs.permit({ ...ref, permit }).then(() => setAllowed(true)));
+  if (isReadOnly) return null;
+  return (
+    <div className="activity-detail">
+      {isAllowed || isAmong(permitsOf(state), permit) ? (
+        <span className="faint">Allowed for this project</span>
+      ) : (
+        <Button
+          size="small"
+          icon={ShieldPlus}
+          title={`Allow ${permitWords(permit)}`}
+          busy={allow.busy}
+          onClick={() => allow.run()}
+        >
+          Allow for this project
+        </Button>
+      )}
+    </div>
+  );
+}
