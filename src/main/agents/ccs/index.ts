@@ -5,6 +5,7 @@ import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import type { TurnFailure } from '../../../core/run/events';
 import type { Environment } from '../../system/environment';
+import { SHELL } from '../../system/platform';
 import type { Adapter, AgentCommand, StreamReader, TurnRequest } from '../adapter';
 import { claudeCode } from '../claude';
 import { claudeNeeds, homeAt } from '../claude/needs';
@@ -22,6 +23,11 @@ const OWN_COMMANDS =
 /** What CCS says by itself when it never gets as far as Claude Code. */
 const BAD_PROFILE = /^\[X\] (Profile not found.*|.*API key (rejected|not configured).*)/;
 const NO_CLAUDE = /^\W*Claude CLI not found/;
+
+/** At each start it rewrites its settings and the scripts beside them. In the sandbox it does that to a copy. */
+const IN_A_COPY = `export CCS_HOME="$TMPDIR/ccs" CCS_DIR="$TMPDIR/ccs/.ccs"; mkdir -p "$CCS_DIR"
+for each in "$0"/*; do case $each in */instances|*/shared|*/cliproxy) ln -s "$each" "$CCS_DIR";; *) [ -d "$each" ] || cp "$each" "$CCS_DIR";; esac; done 2>/dev/null
+exec ccs "$@"`;
 
 const named = z.record(z.string(), z.unknown()).catch({});
 const configSchema = z
@@ -57,15 +63,17 @@ export const ccs: Adapter = {
   },
 };
 
-function underProfile({ profile = 'default', env: outer }: TurnRequest, command: AgentCommand): AgentCommand {
+function underProfile({ profile = 'default', env: outer, settings }: TurnRequest, command: AgentCommand): AgentCommand {
   const config = configOf(outer);
   const name = profile === 'default' ? config.default : profile;
   const isAccount = name === undefined || Object.hasOwn(config.accounts, name);
+  // A profile may be set to start another CLI, whose flags and output are different.
+  const args = [profile, '--target', 'claude', ...command.args];
   return {
     ...command,
-    program: 'ccs',
-    // A profile may be set to start another CLI, whose flags and output are different.
-    args: [profile, '--target', 'claude', ...command.args],
+    ...(settings.sandbox === 'on'
+      ? { program: SHELL, args: ['-c', IN_A_COPY, ccsHome(outer), ...args] }
+      : { program: 'ccs', args }),
     // Our --settings displaces the profile's. A server named in ~/.claude/settings.json would then get its requests.
     env: { ...command.env, ...(!isAccount && { CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1' }) },
   };
@@ -101,9 +109,10 @@ function needs(env: Environment): Needs {
     ...ofClaude,
     settings: [...ofClaude.settings, ...files],
     signIns: [...ofClaude.signIns, home],
+    unimportant: new RegExp(`${ofClaude.unimportant?.source}|/\\.ccs/`),
     homes: [
       ...ofClaude.homes,
-      { path: home, state: /^(logs|cache|instances|.*\.lock|sessions.*)$/ },
+      { path: join(home, 'cliproxy', 'auth'), state: /./ },
       ...Object.keys(accounts).map((name) => homeAt(join(home, 'instances', name))),
     ],
   };

@@ -36,7 +36,7 @@ export function claudeNeeds(env: Environment): Needs {
     // With these it skips its permissions also for root, and does not ask for a trust that it could not remember.
     env: { IS_SANDBOX: '1', CLAUDE_CODE_SANDBOXED: '1', DISABLE_AUTOUPDATER: '1' },
     unimportant:
-      /\.claude\.json|\/\.local\/(state|share)\/claude|claude-cli|statsig|sentry\.io|datadoghq|downloads\.claude\.ai/,
+      /\.claude\.json|\/plugins\/|\/\.local\/(state|share)\/claude|claude-cli|statsig|sentry\.io|datadoghq|downloads\.claude\.ai/,
   };
   return throughCloud(needs, env, cloud);
 }

@@ -71,7 +71,7 @@ function needs(env: Environment): Needs {
         scratch: ['shell_snapshots', 'tmp', '.tmp'],
       },
     ],
-    unimportant: /^ab\.chatgpt\.com|sentry\.io/,
+    unimportant: /skills\/\.system|^ab\.chatgpt\.com|sentry\.io/,
   };
 }
 

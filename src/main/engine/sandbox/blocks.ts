@@ -74,10 +74,9 @@ export class BlockWatch {
     const { writable, guarded, hidden } = this.bounds;
     const isIn = (folders: string[]): boolean => folders.some((folder) => relativeWithin(folder, path) !== undefined);
     if (UNIMPORTANT.test(path) || (isIn(writable) && !isIn(guarded))) return;
-    const isNeedless = call.startsWith('mkdir')
-      ? existsSync(path)
-      : /^(unlink|rmdir|f?chmod|f?chown|utime)/.test(call) && !existsSync(path);
-    if (isNeedless) return;
+    // Git touches the objects that it borrows.
+    if (/chmod|chown|utime|write-(times|mode)/.test(call)) return;
+    if (call.startsWith('mkdir') ? existsSync(path) : /^(unlink|rmdir)/.test(call) && !existsSync(path)) return;
     const folder = isIn([...guarded, ...hidden]) ? undefined : this.placeFor(path, call.startsWith('mkdir'));
     this.add({ kind: 'write', what: path }, folder ? { kind: 'write', what: folder } : null);
   }

@@ -84,7 +84,6 @@ export function cacheEnvironment(caches: string, env: Environment, isInPlace: bo
     XDG_CACHE_HOME: caches,
     npm_config_cache: at('npm'),
     npm_config_update_notifier: 'false',
-    npm_config_devdir: at('node-gyp'),
     COREPACK_HOME: at('corepack'),
     YARN_GLOBAL_FOLDER: at('yarn-global'),
     BUN_INSTALL_CACHE_DIR: at('bun'),

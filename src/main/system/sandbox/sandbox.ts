@@ -59,7 +59,7 @@ export class Sandbox {
       id,
       command: innerLine(script),
       writable: [...reach.writable, temporary],
-      hidden: [...reach.hidden, ...(visible ? ['/tmp'] : [])],
+      hidden: [...reach.hidden, this.folder, ...(visible ? ['/tmp'] : [])],
       shown: [...reach.shown, ...(visible ?? []), script, this.sockets],
     });
     this.listeners.set(id, (refusal) => {
