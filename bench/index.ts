@@ -11,6 +11,7 @@ import { pan } from './pan';
 import { plan } from './plan';
 import { proof } from './proof';
 import { replay } from './replay';
+import { sandbox } from './sandbox';
 import { scale } from './scale';
 import { schedule } from './schedule';
 import { startUp } from './start-up';
@@ -21,6 +22,7 @@ import { watching } from './watching';
 const BENCHMARKS: Record<string, Benchmark> = {
   'start-up': startUp,
   gap,
+  sandbox,
   flood,
   'flood-window': floodWindow,
   watching,

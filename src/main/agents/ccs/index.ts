@@ -109,7 +109,8 @@ function needs(env: Environment): Needs {
     ...ofClaude,
     settings: [...ofClaude.settings, ...files],
     signIns: [...ofClaude.signIns, home],
-    unimportant: new RegExp(`${ofClaude.unimportant?.source}|/\\.ccs/`),
+    // It also starts other agents' programs, to see whether they are there.
+    unimportant: new RegExp(`${ofClaude.unimportant?.source}|/\\.(ccs|gemini|local|config)(/|$)`),
     homes: [
       ...ofClaude.homes,
       { path: join(home, 'cliproxy', 'auth'), state: /./ },

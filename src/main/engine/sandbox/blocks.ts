@@ -77,6 +77,8 @@ export class BlockWatch {
     // Git touches the objects that it borrows.
     if (/chmod|chown|utime|write-(times|mode)/.test(call)) return;
     if (call.startsWith('mkdir') ? existsSync(path) : /^(unlink|rmdir)/.test(call) && !existsSync(path)) return;
+    // Making a folder tries each one above it too.
+    if (this.blocks.some(({ tried }) => tried.kind === 'write' && tried.what.startsWith(`${path}/`))) return;
     const folder = isIn([...guarded, ...hidden]) ? undefined : this.placeFor(path, call.startsWith('mkdir'));
     this.add({ kind: 'write', what: path }, folder ? { kind: 'write', what: folder } : null);
   }

@@ -101,16 +101,11 @@ export function confine(context: StepContext, given: Environment, wants: Wants):
     keepsNetwork: agent.keepsNetwork || permitted('network').length > 0,
     usesSockets,
   };
+  const project = state.spec.repository?.root ?? state.spec.project;
+  const kept = [project, data, appRoot, ...secrets, ...agent.homes, ...programFolders(given), ...startedLater(given)];
   const bounds: Bounds = {
     ...reach,
-    kept: real([
-      state.spec.repository?.root ?? state.spec.project,
-      data,
-      appRoot,
-      ...secrets,
-      ...agent.homes,
-      ...programFolders(given),
-    ]).concat(startedLater(given).filter((path) => !path.endsWith('.config'))),
+    kept: [...kept, ...real(kept)],
     broad: [inHome(given), inHome(given, '.config'), '/etc', '/usr', '/var', '/tmp'],
     withheld,
     unimportant: agent.unimportant,

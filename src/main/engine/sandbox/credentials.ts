@@ -63,7 +63,18 @@ const PROFILES = [
   '.config/fish/config.fish',
 ];
 /** Whatever is put here runs later, outside. */
-const STARTED = ['.bash_logout', '.gitconfig', '.config', '.local/bin', 'bin', 'Library/LaunchAgents'];
+const STARTED = [
+  '.bash_logout',
+  '.gitconfig',
+  '.config/git',
+  '.config/autostart',
+  '.config/systemd',
+  '.config/fish',
+  '.local/share/applications',
+  '.local/bin',
+  'bin',
+  'Library/LaunchAgents',
+];
 
 const VENDORS =
   'GH|GITHUB|GITLAB|GL|CI_JOB|GITEA|FORGEJO|BITBUCKET|AWS|AZURE|ARM|GOOGLE|GCP|GCLOUD|CLOUDSDK|DIGITALOCEAN|HCLOUD|LINODE|CLOUDFLARE|CF|VERCEL|NETLIFY|HEROKU|FLY|RAILWAY|PULUMI|TF|VAULT|OP|DOCKER|TWINE|CARGO_REGISTRY';
