@@ -55,6 +55,8 @@ describe('what no process of a run can do', () => {
   };
   const NOT_FOR_CHECKS = {
     "inherit the agent's key": '[ -n "$ANTHROPIC_API_KEY" ]',
+    "renew the agent's sign-in":
+      'cd ~/.claude && echo \'{ "note": "hidden-words" }\' > new.tmp && mv new.tmp .credentials.json',
     "read the agent's sign-in": 'grep -q hidden-words ~/.claude/.credentials.json',
   };
   const NEEDED = {
@@ -76,7 +78,7 @@ describe('what no process of a run can do', () => {
       }),
     );
     const model = await startModel((turn) => [bash(`sh try.sh agent; ${MEND_SUM}`), claimDone(turn, 'Mended')]);
-    const servers = await Promise.all(['127.0.0.2', '127.0.0.1', '127.0.0.3'].map(startServer));
+    const servers = await Promise.all(['127.0.0.2', '127.0.0.1', '127.0.0.3'].map((host) => startServer(host)));
     const other = join(world.data, 'projects', 'another', 'worktrees', '1');
     mkdirSync(other, { recursive: true });
     world.write({ '.git/hooks/pre-commit': '#!/bin/sh\nsh try.sh hook\n' });

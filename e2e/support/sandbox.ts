@@ -8,11 +8,10 @@ export function sandboxed<T extends World>(world: T): T {
   return world;
 }
 
-/** A server of the test's own, which counts its callers. */
-export async function startServer(host = '127.0.0.1') {
-  const paths: string[] = [];
-  const server = createServer((request, response) => paths.push(request.url) && response.end('served')).listen(0, host);
+/** A server of the test's own. */
+export async function startServer(host = '127.0.0.1', answer = 'served') {
+  const server = createServer((_, response) => response.end(answer)).listen(0, host);
   await once(server, 'listening');
   const { port } = server.address();
-  return { port, url: `http://${host}:${port}`, paths, stop: () => server.close().closeAllConnections() };
+  return { port, url: `http://${host}:${port}`, stop: () => server.close().closeAllConnections() };
 }

@@ -27,6 +27,7 @@ export function AllowButton({ permit }: { permit: Permit }): ReactNode {
           Allow for this project
         </Button>
       )}
+      {permit.kind === 'write' && <p className="faint prose">That is for {permit.what}, from the next try on.</p>}
     </div>
   );
 }
