@@ -7,14 +7,14 @@ import { rehearsalIn } from '../library/rehearsal/rehearsal';
 import { refuseReplays } from '../library/sharing/replays';
 import type { Studio } from '../library/studio';
 import { causeOf } from '../system/files';
-import type { Caller } from './http/access';
+import type { Identify } from './http/access';
 import type { RestServer } from './rest-server';
 
 export interface Context {
   studio: Studio;
   server: RestServer;
   /** Who sent the request, if it came over HTTP. */
-  caller?: Caller;
+  caller?: Identify;
 }
 
 const CODES: Record<ProblemKind, string> = {

@@ -53,7 +53,12 @@ function idsSince({ pid, startsBefore }: Origin, ids: number[]): number[] | unde
 export function startOf(pid: number): string | undefined {
   if (!Number.isInteger(pid) || pid <= 0) return undefined;
   if (isWindows) return creationTime(pid);
-  return (process.platform === 'linux' ? fromProc(pid) : fromPs('-p', String(pid))[0])?.started;
+  return entryOf(pid)?.started;
+}
+
+/** A live process, on Linux or macOS. */
+export function entryOf(pid: number): ProcessEntry | undefined {
+  return process.platform === 'linux' ? fromProc(pid) : fromPs('-E', '-p', String(pid))[0];
 }
 
 function fromProc(pid: number): ProcessEntry | undefined {

@@ -1,15 +1,18 @@
-// Which user is at the other end of a connection on this computer.
+// Who is at the other end of a connection on this computer.
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { endianness } from 'node:os';
 import type { Caller } from './access';
+import { holdersOf, isUnmarked } from './holders';
 
 /** An open socket. Its ends read as `127.0.0.1:4242`, and one that listens has no `remote`. */
 interface OpenSocket {
   local: string;
   remote?: string;
   uid: number;
+  /** The processes that have it open. */
+  holders(): number[];
 }
 
 /** The sockets that have this port at either end. There are none where the system does not list them. */
@@ -22,19 +25,37 @@ const LSOF_LIMIT_MS = 10_000;
 const MAPPED_IPV4 = '00000000000000000000ffff';
 
 export async function peerOf(socket: Socket, table = TABLES[process.platform]): Promise<Caller> {
-  if (!table) return 'unknown';
+  const ends = await otherEnd(socket, table);
+  if (!ends) return 'unknown';
+  return ends.some(isOurs) ? 'owner' : 'stranger';
+}
+
+/** In doubt it may: a sandboxed process can hang up, or hide what it holds. */
+export async function mayBeSandboxed(socket: Socket, table = TABLES[process.platform]): Promise<boolean> {
+  const ends = await otherEnd(socket, table);
+  if (!ends || (ends.length && !ends.some(isOurs))) return false;
+  const holders = ends.flatMap((end) => end.holders());
+  return holders.length === 0 || !holders.every(isUnmarked);
+}
+
+function isOurs({ uid }: OpenSocket): boolean {
+  return uid === process.geteuid?.();
+}
+
+/** The rows for the caller's socket: none if it has hung up or is hidden from this user. Undefined where nothing is listed. */
+async function otherEnd(socket: Socket, table: SocketTable | undefined): Promise<OpenSocket[] | undefined> {
+  if (!table) return undefined;
   const { localAddress, localPort, remoteAddress, remotePort } = socket;
-  if (!localPort || !remotePort) return 'stranger';
+  if (!localPort || !remotePort) return [];
   const [server, client] = [`${localAddress}:${localPort}`, `${remoteAddress}:${remotePort}`];
   let isListed = false;
   for (let reading = 0; reading < READINGS; reading += 1) {
     const sockets = await table(localPort);
-    const peer = sockets.find(({ local, remote }) => local === client && remote === server);
-    if (peer) return peer.uid === process.geteuid?.() ? 'owner' : 'stranger';
+    const ends = sockets.filter(({ local, remote }) => local === client && remote === server);
+    if (ends.length) return ends;
     isListed ||= sockets.some(({ local }) => local === server);
   }
-  // Where the server's own socket is listed, a caller that is not has hung up, or is hidden from this user.
-  return isListed ? 'stranger' : 'unknown';
+  return isListed ? [] : undefined;
 }
 
 async function socketsInProc(port: number): Promise<OpenSocket[]> {
@@ -44,9 +65,11 @@ async function socketsInProc(port: number): Promise<OpenSocket[]> {
   return rows
     .filter((row) => row.includes(ending))
     .flatMap((row) => {
-      const [, local = '', remote = '', , , , , uid, , inode] = row.trim().split(/\s+/);
+      const [, local = '', remote = '', , , , , uid, , inode = '0'] = row.trim().split(/\s+/);
       // A socket that its program has closed has no inode, and is listed as root's whoever had it.
-      return inode === '0' ? [] : { local: endOf(local), remote: endOf(remote), uid: Number(uid) };
+      return inode === '0'
+        ? []
+        : { local: endOf(local), remote: endOf(remote), uid: Number(uid), holders: () => holdersOf(inode) };
     });
 }
 
@@ -70,7 +93,7 @@ export async function socketsByLsof(port: number, program = '/usr/sbin/lsof'): P
     const uid = Number(/^u(\d+)$/m.exec(owned)?.[1]);
     return [...owned.matchAll(/^n(.+)$/gm)].map(([, name = '']) => {
       const [local = '', remote] = name.replace(/\[::(?:ffff:)?([\d.]+)\]/g, '$1').split('->');
-      return { local, remote, uid };
+      return { local, remote, uid, holders: () => [Number.parseInt(owned, 10)] };
     });
   });
 }

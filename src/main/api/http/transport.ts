@@ -7,10 +7,10 @@ import { WebSocketServer } from 'ws';
 import { Problem } from '../../../core/problem';
 import { asApiError, type Context } from '../base';
 import { router } from '../router';
-import { type Caller, requireRight } from './access';
+import { type Caller, type Identify, requireRight } from './access';
 import { describeApi, hasRoute } from './description';
 import { bearsToken, readBody, requireLocal } from './guard';
-import { peerOf } from './peer';
+import { mayBeSandboxed, peerOf } from './peer';
 import { sendEvents } from './socket';
 
 /** How long a client may go on sending after it has been answered. */
@@ -34,12 +34,19 @@ export function createTransport(context: Context, project: string, closing: Abor
   const peers = new WeakMap<Socket, Caller>();
 
   /** Refuses whoever may not even read, before anything else is looked at. */
-  async function admit(request: IncomingMessage): Promise<Caller> {
+  async function admit(request: IncomingMessage): Promise<Identify> {
     requireLocal(request);
-    if (bearsToken(request, context.server.token)) return 'token-holder';
-    const caller = peers.get(request.socket) ?? (await peerOf(request.socket));
-    peers.set(request.socket, caller);
-    requireRight(caller, 'read');
+    const { socket } = request;
+    const caller = bearsToken(request, context.server.token) ? 'token-holder' : await userAt(socket);
+    const identify: Identify = async (seeksSandbox) =>
+      seeksSandbox && (await mayBeSandboxed(socket)) ? 'sandboxed' : caller;
+    await requireRight(identify, 'read');
+    return identify;
+  }
+
+  async function userAt(socket: Socket): Promise<Caller> {
+    const caller = peers.get(socket) ?? (await peerOf(socket));
+    peers.set(socket, caller);
     return caller;
   }
 

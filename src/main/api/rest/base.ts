@@ -17,21 +17,21 @@ const served = os
   });
 
 /** A GET reads, and anything else changes. */
-export const open = served.use(({ context, procedure, next }) => {
-  requireRight(context.caller, procedure['~orpc'].route.method === 'GET' ? 'read' : 'change');
+export const open = served.use(async ({ context, procedure, next }) => {
+  await requireRight(context.caller, procedure['~orpc'].route.method === 'GET' ? 'read' : 'change');
   return next();
 });
 
 /** For what agents report from inside a run. */
-export const posted = served.use(({ context, next }) => {
-  requireRight(context.caller, 'post');
+export const posted = served.use(async ({ context, next }) => {
+  await requireRight(context.caller, 'post');
   return next();
 });
 
 /** For whatever starts, steers or ends a process. */
 export const guarded = served
-  .use(({ context, next }) => {
-    requireRight(context.caller, 'control');
+  .use(async ({ context, next }) => {
+    await requireRight(context.caller, 'control');
     return next();
   })
   .route({ spec: (operation) => ({ ...operation, security: [{ token: [] }] }) });

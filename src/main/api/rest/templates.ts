@@ -46,8 +46,8 @@ export const templates = {
     .route(at('POST', '/templates', 'Create a template. Giving claude_args needs the token', 201))
     .input(templateDraft)
     .output(named)
-    .handler(({ context, input }) => {
-      if (input.loops.some((loop) => loop.claude_args?.length)) requireRight(context.caller, 'control');
+    .handler(async ({ context, input }) => {
+      if (input.loops.some((loop) => loop.claude_args?.length)) await requireRight(context.caller, 'control');
       return { ...OK, templateName: createTemplate(context.project, input).name };
     }),
 
