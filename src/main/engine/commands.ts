@@ -3,6 +3,7 @@ import type { Outcome, Step } from '../../core/run/events';
 import { durationWords } from '../../core/run/words';
 import { aside } from '../agents/story';
 import { SHELL } from '../system/platform';
+import { tidyingAfter } from '../workspace/after-process';
 import type { HookRunner } from '../workspace/hooks';
 import { itemEnvironment, seatOf, workFolder, workOf } from '../workspace/places';
 import { settingUp } from '../workspace/set-up';
@@ -20,6 +21,7 @@ export function runCommand(
   own: Partial<SessionRequest> = {},
 ): Promise<SessionEnd> {
   if (context.item.work) noteUse(seatOf(context));
+  const tidy = tidyingAfter(context);
   return runSession(context, {
     id,
     title: command,
@@ -29,7 +31,7 @@ export function runCommand(
     cwd: workFolder(context),
     ...own,
     env: { ...itemEnvironment(context), ...(own.env ?? UNATTENDED) },
-  });
+  }).finally(tidy);
 }
 
 export async function runSetup(context: StepContext, step: Extract<Step, { kind: 'setup' }>): Promise<Outcome> {

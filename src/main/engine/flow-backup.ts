@@ -1,13 +1,14 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunSpec } from '../../core/run/events';
-import { stampOf } from '../system/files';
+import { inside, stampOf } from '../system/files';
 
 /**
  * A flow's folder is usually untracked, so an agent that tidies up may delete it. The run keeps a copy of the files that
  * the flow works from, and puts back any that go missing.
  */
 export class FlowBackup {
+  private readonly project: string;
   private readonly files: { live: string; copy: string; stamp?: string }[];
 
   constructor({ project, flow }: RunSpec, runFolder: string) {
@@ -18,6 +19,7 @@ export class FlowBackup {
       ...stages.map((stage) => stage.produces?.file),
     ]);
     const kept = flow.folder ? [`${flow.folder}/ralphflow.yaml`, ...paths.filter((path) => path !== undefined)] : [];
+    this.project = project;
     this.files = kept.map((path) => ({ live: join(project, path), copy: join(runFolder, 'flow', path) }));
   }
 
@@ -27,11 +29,12 @@ export class FlowBackup {
       try {
         const stamp = stampOf(file.live);
         if (stamp === file.stamp) continue;
-        if (existsSync(file.live)) cpSync(file.live, file.copy, { dereference: true });
-        else if (existsSync(file.copy)) cpSync(file.copy, file.live, { force: false });
+        const live = inside(this.project, file.live);
+        if (existsSync(live)) cpSync(live, file.copy);
+        else if (existsSync(file.copy)) cpSync(file.copy, live, { force: false });
         file.stamp = stamp === 'missing' ? undefined : stamp;
       } catch {
-        // The folder is being deleted just now, or the disk is full. The next call tries again.
+        // The folder is being deleted just now, a link leads out of the project, or the disk is full. The next call tries again.
       }
     }
   }

@@ -9,9 +9,11 @@ import type { NewTask } from '../../core/formats/tasks/append';
 import { LIMITS } from '../../core/limits';
 import type { AgentResult, Document } from '../../core/run/events';
 import { labelled } from '../../core/run/notes';
+import { inWorktree } from '../../core/run/state';
 import { readText } from '../system/files';
 import { git } from '../system/git/git';
-import { workFolder } from '../workspace/places';
+import { ownCheckout } from '../workspace/disarm';
+import { seatOf, workFolder } from '../workspace/places';
 import type { StepContext } from './context';
 import { Excerpt } from './excerpt';
 import { documentPath } from './prompts/contract';
@@ -98,9 +100,11 @@ async function withRanges(
   fields: Record<string, Field>,
   values: Record<string, string>,
 ): Promise<Record<string, string>> {
-  const checkout = { cwd: workFolder(context), env: context.env };
   const pinned = { ...values };
   for (const [name, range] of Object.entries(values).filter(([key]) => fields[key]?.type === 'git-range')) {
+    const checkout = inWorktree(context.item)
+      ? ownCheckout(seatOf(context), context)
+      : { cwd: workFolder(context), env: context.env };
     const ends = /^([^\s-]\S*?)\.\.([^\s.-]\S*)$/.exec(range)?.slice(1) ?? [];
     const found = await Promise.all(
       ends.map((end) => git(checkout, ['rev-parse', '-q', '--verify', '--short=12', end], { expect: [1, 128] })),

@@ -11,7 +11,9 @@ import { loadPricing } from '../agents/prices';
 import { absenceOf, adapterOf } from '../agents/registry';
 import { EVENTS_VARIABLE, eventsFolder } from '../agents/shared/hook-events';
 import { inside, readText } from '../system/files';
+import { keepPlain } from '../system/plain-files';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
+import { tidyingAfter } from '../workspace/after-process';
 import { diffSoFar } from '../workspace/inspection';
 import { closeOwnTurn, openTurn } from '../workspace/open-turn';
 import { itemEnvironment, workFolder } from '../workspace/places';
@@ -98,6 +100,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   for (const [path, text] of Object.entries(command.files ?? {})) writeFileSync(path, text, PRIVATE_FILE);
   makePrivateFolder(eventsFolder(folder));
   const restPort = loop.classic && (await context.restPort());
+  const tidy = tidyingAfter(context);
   const end = await runSession(context, {
     ...command,
     id: step.session,
@@ -122,7 +125,11 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
         take: (events) => watch?.take(events),
         isOver: () => !step.isTakeover && isOver(),
       },
-  }).finally(() => rmSync(eventsFolder(folder), { recursive: true, force: true }));
+  }).finally(() => {
+    tidy();
+    keepPlain(resultFolder);
+    rmSync(eventsFolder(folder), { recursive: true, force: true });
+  });
 
   const report = costOf(step.agent) === 'unknown' ? undefined : watch?.report();
   const { tools = {}, conversation, failure: reported } = report ?? {};

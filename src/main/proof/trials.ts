@@ -120,7 +120,7 @@ export class Trials {
       await context.setUp(command);
       await restoreSources(clean);
     }
-    for (const path of extras) await copyOver(join(root, path), join(seatOf(clean).root, path));
+    for (const path of extras) await copyOver(root, seatOf(clean).root, path);
   }
 
   private async sitting(): Promise<{ id: string; copies: string }> {

@@ -19,7 +19,7 @@ export async function readTaskSetup(home: string, project: string, env: Environm
     privateRepository(projectHome(home, project), project);
   const { root, prefix } = repository;
   // A private repository is made by the first run.
-  const { ignored, dirty } = await status(checkoutOfRepository(repository, env)).catch(() => ({
+  const { ignored, dirty } = await status(checkoutOfRepository(repository, env), 'files', 'edits').catch(() => ({
     ignored: [],
     dirty: [],
   }));

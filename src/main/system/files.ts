@@ -1,5 +1,6 @@
 import {
   closeSync,
+  constants,
   existsSync,
   type FSWatcher,
   lstatSync,
@@ -50,7 +51,8 @@ export function stagingPath(path: string): string {
 }
 
 export function readBytes(path: string, start: number, length: number): Buffer {
-  const file = openSync(path, 'r');
+  // A pipe in its place would otherwise be waited for.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const buffer = Buffer.allocUnsafe(length);
     return buffer.subarray(0, readSync(file, buffer, 0, length, start));

@@ -6,7 +6,8 @@ import { tipsSince } from '../system/git/commits';
 import { type Checkout, git, gitValue, splitZ } from '../system/git/git';
 import { revision } from '../system/git/refs';
 import type { DirtyPath } from '../system/git/status';
-import { stagedDifferences, statsOf } from '../system/git/trees';
+import { stagedDifferences, statsWithin } from '../system/git/trees';
+import { disarmAllNested } from './disarm';
 
 /** Where all of a turn's work is in a stash, or on a branch that the agent has left, brings it back to the files. */
 export async function takeUpWorkPutAway(
@@ -21,6 +22,7 @@ export async function takeUpWorkPutAway(
     const isItsOwn = (id: string): boolean => existsSync(join(folder, 'objects', id.slice(0, 2), id.slice(2)));
     const [tip] = (await tipsSince(own, since)).filter(isItsOwn);
     if (!tip || (await revision(own, 'HEAD')) !== head) return false;
+    disarmAllNested(own.cwd);
     if (changes.length && (await gitValue(own, ['status', '--porcelain', '-uno']))) return false;
     const isStash = tip === (await revision(own, 'refs/stash'));
     await git(own, isStash ? ['stash', 'pop', '-q'] : ['merge', '-q', '--squash', '--ff', '-Xtheirs', tip]);
@@ -33,7 +35,7 @@ export async function takeUpWorkPutAway(
 /** The files that it took out of git and left on disk, where an ignore rule keeps them out from now on. */
 export async function untrackedByAgent(own: Checkout, engine: Checkout, head: string): Promise<string[]> {
   const staged = await stagedDifferences(own, head).catch(() => []);
-  const gone = staged.filter(({ path, after }) => !after && statsOf(join(own.cwd, path))?.isFile());
+  const gone = staged.filter(({ path, after }) => !after && statsWithin(own.cwd, path)?.isFile());
   if (gone.length === 0) return [];
   const ignored = new Set(splitZ((await git(engine, ['ls-files', '-z', '-ci', '--exclude-standard'])).stdout));
   return gone.map(({ path }) => path).filter((path) => ignored.has(path));

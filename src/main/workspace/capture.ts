@@ -7,9 +7,19 @@ import type { Environment } from '../system/environment';
 import { commitTree, textAt } from '../system/git/commits';
 import { type Checkout, git } from '../system/git/git';
 import { covers, type Status, status } from '../system/git/status';
-import { indexInfo, setEntries, stage, statsOf, unaltered, writeTree } from '../system/git/trees';
+import {
+  fileAbove,
+  indexInfo,
+  setEntries,
+  stage,
+  statsOf,
+  statsWithin,
+  unaltered,
+  writeTree,
+} from '../system/git/trees';
 import { takeUpWorkPutAway, untrackedByAgent } from './agent-git';
 import { copyOver, movedCopies } from './copies';
+import { ownCheckout } from './disarm';
 import { filesUnder, isAgentsOwn, isLarge, isOutput, LARGE_BYTES, sortNewFiles } from './file-kinds';
 import { absorbNestedRepositories, sortSubmodules } from './nested';
 import { engineIndex, setEngineHead } from './own-repository';
@@ -44,7 +54,7 @@ export interface OpenTurn extends Captured {
 export async function capture(turn: OpenTurn, since: number, env: Environment): Promise<Captured> {
   const { seat, work } = turn;
   const checkout = seatCheckout(seat, turn.runFolder, env);
-  const own = { cwd: seat.root, env };
+  const own = ownCheckout(seat, { runFolder: turn.runFolder, env });
   const isNews = (path: string): boolean => Number(statsOf(join(seat.root, path))?.ctimeMs ?? 0) >= since;
   const isLocal = covers([...turn.copies, ...madeBySetup(seat)]);
   rmSync(`${engineIndex(seat)}.lock`, { force: true });
@@ -53,7 +63,7 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
   let now = await status(checkout);
   const changes = now.dirty.filter(({ path }) => !isLocal(path) && !covers(turn.enginePaths)(path));
   if (await takeUpWorkPutAway(own, headOf(work), changes, since)) now = await status(checkout);
-  while (await absorbNestedRepositories(own, now, isLocal)) now = await status(checkout);
+  while (await absorbNestedRepositories(seat.root, env, now, isLocal)) now = await status(checkout);
   const sorted = await sortChanges(turn, checkout, now);
   const modules = await sortSubmodules(checkout, now, env);
   const untouched = await unaltered(
@@ -73,10 +83,14 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
   ];
   const taskFiles = turn.taskFiles.flatMap((path) => [...filesUnder(seat.root, path)]);
   const grownTaskFiles = await grown(checkout, work.files, taskFiles.filter(isNews));
-  for (const path of [...found.map((each) => each.path), ...grownTaskFiles])
-    await copyOver(join(seat.root, path), join(turn.leftOutFolder, path), true);
+  for (const path of [...found.map((each) => each.path), ...grownTaskFiles]) {
+    // An earlier turn's, whose place a folder has taken since.
+    const stale = fileAbove(turn.leftOutFolder, path);
+    if (stale) rmSync(join(turn.leftOutFolder, stale));
+    await copyOver(seat.root, turn.leftOutFolder, path, true);
+  }
   const isCommitted = covers(paths);
-  const kept = turn.leftOut.filter(({ path }) => statsOf(join(seat.root, path)) && !isCommitted(path));
+  const kept = turn.leftOut.filter(({ path }) => statsWithin(seat.root, path) && !isCommitted(path));
   const leftOut = [...new Map([...kept, ...found].map((each) => [each.path, each])).values()];
 
   await stage(checkout, paths);
@@ -86,7 +100,7 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
     : work.files;
   setEngineHead(seat, files);
   if (now.dirty.length === sorted.paths.length) noteFiles(seat, files);
-  const whole = await withCommitsPutBack(checkout, env, { ...work, files });
+  const whole = await withCommitsPutBack(checkout, own, { ...work, files });
   if (whole !== files || untracked.length) noteOtherHead(seat);
   return { work: { ...work, files: whole }, leftOut, grownTaskFiles };
 }

@@ -9,7 +9,7 @@ import type { Outcome } from '../../core/run/events';
 import { sealOf } from '../../core/run/routes';
 import { headOf, type LeftOut, type OwnCommit, openLeftOut, resolvedAs, type Work } from '../../core/run/work';
 import { commitTree, treeOf } from '../system/git/commits';
-import { entriesOnDisk, snapshot, statsOf } from '../system/git/trees';
+import { entriesOnDisk, snapshot, statsWithin } from '../system/git/trees';
 import { isSecret } from './file-kinds';
 import { type HookRunner, runHooks } from './hooks';
 import { ownChanges } from './own-changes';
@@ -87,7 +87,7 @@ async function withMarkers(context: WorkContext, work: Work): Promise<string[]> 
   const { conflicts } = context.item;
   if (conflicts.length) await show(context, work);
   const { root } = seatOf(context);
-  const files = conflicts.filter((path) => statsOf(join(root, path))?.isFile());
+  const files = conflicts.filter((path) => statsWithin(root, path)?.isFile());
   const texts = await Promise.all(files.map((path) => readFile(join(root, path), 'latin1')));
   return files.filter((_, index) => CONFLICT_MARKER.test(texts[index] ?? ''));
 }

@@ -1,12 +1,12 @@
 // Files that git does not carry and the project needs. Each worktree gets private copies of them.
 import { constants, existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import type { LocalFile } from '../../core/api/models';
 import { ALL_VIEW_PATHS } from '../../core/flow/view-paths';
 import { relativeWithin } from '../system/files';
 import { covers } from '../system/git/status';
-import { statsOf } from '../system/git/trees';
+import { fileAbove, statsOf, statsWithin } from '../system/git/trees';
 import { filesUnder, isEnvironment, isOutput } from './file-kinds';
 
 /** What is copied without being chosen. */
@@ -52,11 +52,13 @@ export function fingerprintOf(path: string): string {
 }
 
 /**
- * Makes `to` the same as `from`, and says whether that took a copy. Unless it is `asItIs`, a link becomes a copy of what it
- * leads to, so that it gives no way out.
+ * Makes a path under `toRoot` the same as under `fromRoot`, and says whether that took a copy. Nothing is written through a
+ * link. With `asItIs` nothing is read through one, and otherwise it becomes a copy of what it leads to, so that it gives no way out.
  */
-export async function copyOver(from: string, to: string, asItIs = false): Promise<boolean> {
-  if (!(asItIs ? statsOf(from) : existsSync(from))) return false;
+export async function copyOver(fromRoot: string, toRoot: string, path: string, asItIs = false): Promise<boolean> {
+  // Without a last slash, which would follow a link.
+  const [from, to] = [resolve(join(fromRoot, path)), resolve(join(toRoot, path))];
+  if (!(asItIs ? statsWithin(fromRoot, path) : existsSync(from)) || fileAbove(toRoot, path)) return false;
   const source = asItIs ? from : realpathSync(from);
   if (statsOf(to) && fingerprintOf(source) === fingerprintOf(to)) return false;
   await rm(to, { recursive: true, force: true });
@@ -65,9 +67,9 @@ export async function copyOver(from: string, to: string, asItIs = false): Promis
     preserveTimestamps: true,
     verbatimSymlinks: true,
     mode: constants.COPYFILE_FICLONE,
-    filter: (path) => {
-      const stats = statsOf(path);
-      return Boolean(stats?.isFile() || stats?.isSymbolicLink() || (stats?.isDirectory() && !isEnvironment(path)));
+    filter: (each) => {
+      const stats = statsOf(each);
+      return Boolean(stats?.isFile() || stats?.isSymbolicLink() || (stats?.isDirectory() && !isEnvironment(each)));
     },
   });
   return true;

@@ -5,7 +5,7 @@ import type { LeftOut } from '../../core/run/work';
 import { readBytes } from '../system/files';
 import { existing } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
-import { statsOf } from '../system/git/trees';
+import { fileAbove, statsOf } from '../system/git/trees';
 
 export const LARGE_BYTES = 10 * 2 ** 20;
 const PEEK_BYTES = 16 * 1024;
@@ -147,9 +147,13 @@ export function isLarge(root: string, path: string): boolean {
 
 /** The files at or under a path, but for the folders that `passesOver` names. Links are not followed. */
 export function* filesUnder(root: string, path: string, passesOver?: (folder: string) => boolean): Generator<string> {
+  if (!fileAbove(root, path)) yield* filesAt(root, path, passesOver);
+}
+
+function* filesAt(root: string, path: string, passesOver?: (folder: string) => boolean): Generator<string> {
   const bare = path.replace(/\/$/, '');
   const stats = statsOf(join(root, bare));
   if (stats?.isFile() || stats?.isSymbolicLink()) yield bare;
   if (!stats?.isDirectory() || passesOver?.(`${bare}/`)) return;
-  for (const name of readdirSync(join(root, bare))) yield* filesUnder(root, `${bare}/${name}`, passesOver);
+  for (const name of readdirSync(join(root, bare))) yield* filesAt(root, `${bare}/${name}`, passesOver);
 }

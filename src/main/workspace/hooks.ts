@@ -6,9 +6,11 @@ import { safeName } from '../../core/flow/names';
 import type { Outcome } from '../../core/run/events';
 import { destinationOf, type Work } from '../../core/run/work';
 import { logOf, treeOf } from '../system/git/commits';
+import type { Checkout } from '../system/git/git';
 import { revision } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
 import { changedPaths, entriesOnDisk, snapshot, stagedDifferences } from '../system/git/trees';
+import { ownCheckout } from './disarm';
 import { sortNewFiles } from './file-kinds';
 import { layRepository, setHead } from './own-repository';
 import { enginePaths, seatOf, workCheckout } from './places';
@@ -43,8 +45,9 @@ function passedPath({ runFolder, item }: WorkContext): string {
 
 /** Notes a commit that the hooks let through just before a crash, so that those which act on it do not act twice. */
 export async function rescueCommit(context: WorkContext): Promise<void> {
-  const own = { cwd: seatOf(context).root, env: context.env };
-  if (context.item.phase !== 'commit' || !existsSync(join(own.cwd, MESSAGE_FILE))) return;
+  const seat = seatOf(context);
+  if (context.item.phase !== 'commit' || !existsSync(join(seat.root, MESSAGE_FILE))) return;
+  const own = ownCheckout(seat, context);
   const [made] = await logOf(own, '-1', 'HEAD').catch(() => []);
   if (!made) return;
   writeRecord<Passed>(passedPath(context), {
@@ -62,7 +65,6 @@ export async function runHooks(
 ): Promise<{ work: Work; message: string; outcome?: Outcome }> {
   const { work, parent, files, message } = attempt;
   const [seat, engine] = [seatOf(context), workCheckout(context)];
-  const own = { cwd: seat.root, env: context.env };
   const passed = readRecord<Passed>(passedPath(context));
   if (passed?.parent === parent && passed.tree === (await treeOf(engine, files)))
     return { work, message: passed.message };
@@ -77,6 +79,7 @@ export async function runHooks(
 
   const args = ['commit', '-q', '--allow-empty', '--no-gpg-sign', '--cleanup=whitespace', '-F', messageFile];
   const { output, ended } = await run([...NO_PUSH, ...args], seat.root);
+  const own = ownCheckout(seat, context);
   const head = await revision(own, 'HEAD');
   const made = head && head !== parent ? (await logOf(own, '-1', head))[0] : undefined;
   // A hook that hangs after the commit has not refused it.
@@ -84,7 +87,7 @@ export async function runHooks(
 
   const mended = {
     ...work,
-    files: await filesAfter(context, attempt, edited),
+    files: await filesAfter(context, own, attempt, edited),
   };
   if (made) return { work: mended, message: made.message };
   // Git writes this file once the hook before it has passed.
@@ -94,11 +97,16 @@ export async function runHooks(
 }
 
 /** With what the hooks changed, staged or not. A new file counts only if they staged it. */
-async function filesAfter(context: WorkContext, { work, files }: Attempt, edited: string[]): Promise<string> {
+async function filesAfter(
+  context: WorkContext,
+  own: Checkout,
+  { work, files }: Attempt,
+  edited: string[],
+): Promise<string> {
   const engine = workCheckout(context);
   const [{ dirty }, staged, touched] = await Promise.all([
     status(engine),
-    stagedDifferences({ cwd: engine.cwd, env: context.env }, files),
+    stagedDifferences(own, files),
     changedPaths(engine, work.start, work.files),
   ]);
   const isOthers = covers([...enginePaths(context.state), ...edited.filter((path) => !touched.includes(path))]);

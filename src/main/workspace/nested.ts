@@ -1,24 +1,25 @@
 // Repositories inside a worktree: those that an agent has made, and submodules.
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '../system/environment';
 import type { Checkout } from '../system/git/git';
 import type { Status } from '../system/git/status';
 import { filesOf, hasRemote, isHeadPublic, submodulePaths } from '../system/git/submodules';
-import { entriesAt } from '../system/git/trees';
+import { entriesAt, SUBMODULE_MODE, statsWithin } from '../system/git/trees';
+import { nestedCheckout } from './disarm';
 
 /** A scaffolder makes a repository of each new folder, whose files are plainly meant. A clone of another project's are not. */
 export async function absorbNestedRepositories(
-  { cwd: root, env }: Checkout,
+  root: string,
+  env: Environment,
   { dirty }: Status,
   isLocal: (path: string) => boolean,
 ): Promise<boolean> {
-  const nested = dirty.filter(({ path }) => path.endsWith('/') && !isLocal(path)).map(({ path }) => join(root, path));
   let hasAbsorbed = false;
-  for (const cwd of nested) {
-    if (await hasRemote({ cwd, env })) continue;
-    await rm(join(cwd, '.git'), { recursive: true });
+  for (const { path } of dirty.filter(({ path }) => path.endsWith('/') && !isLocal(path))) {
+    const nested = nestedCheckout(root, path, env);
+    if (!nested || (await hasRemote(nested))) continue;
+    await rm(join(nested.cwd, '.git'), { recursive: true });
     hasAbsorbed = true;
   }
   return hasAbsorbed;
@@ -30,17 +31,33 @@ export async function sortSubmodules(
   { dirty }: Status,
   env: Environment,
 ): Promise<{ moved: string[]; changed: string[] }> {
-  const nested = dirty.filter(({ path }) => path.endsWith('/')).map(({ path }) => path.slice(0, -1));
-  const added = nested.length ? (await submodulePaths(checkout)).filter((path) => nested.includes(path)) : [];
+  const [root, declared] = [checkout.cwd, await submodulePaths(checkout)];
+  const added = declared.filter((path) => dirty.some((each) => each.path === `${path}/`));
   const touched = [...dirty.filter((each) => each.isSubmodule).map(({ path }) => path), ...added];
   const sorted = { moved: [] as string[], changed: [] as string[] };
-  for (const [path, entry] of await entriesAt(checkout, 'HEAD', touched)) {
-    const module = { cwd: join(checkout.cwd, path), env };
-    const isGone = !existsSync(join(module.cwd, '.git'));
-    const isPublic = isGone || (await isHeadPublic(module));
-    if (isPublic) sorted.moved.push(path);
-    const since = isPublic ? 'HEAD' : entry?.split(' ')[1];
-    if (!isGone && since) sorted.changed.push(...(await filesOf(module, since)).map((file) => `${path}/${file}`));
+  for (const [path, entry] of await entriesAt(checkout, 'HEAD', [...touched, ...declared])) {
+    const isTouched = touched.includes(path);
+    if (!isTouched && !entry?.startsWith(SUBMODULE_MODE)) continue;
+    const module = nestedCheckout(root, path, env);
+    if (!module) {
+      if (!statsWithin(root, `${path}/.git`)) sorted.moved.push(...(isTouched ? [path] : []));
+      else if (entry) sorted.changed.push(`${path}/`);
+      continue;
+    }
+    const isMoved = isTouched && (await isHeadPublic(module));
+    if (isMoved) sorted.moved.push(path);
+    const since = isMoved ? 'HEAD' : entry?.split(' ')[1];
+    if (since) sorted.changed.push(...(await changedIn(root, path, module, since)));
   }
   return sorted;
+}
+
+/** From the worktree's root, and with those in its own submodules. */
+async function changedIn(root: string, path: string, module: Checkout, since: string): Promise<string[]> {
+  const changed = (await filesOf(module, since)).map((file) => `${path}/${file}`);
+  for (const inner of (await submodulePaths(module)).map((each) => `${path}/${each}`)) {
+    const nested = nestedCheckout(root, inner, module.env);
+    if (nested) changed.push(...(await changedIn(root, inner, nested, 'HEAD')));
+  }
+  return changed;
 }

@@ -1,21 +1,17 @@
 // A worktree's repository is its own. It has the person's history, settings and hooks, but no stash, ref or setting that
 // is made in it reaches theirs, as it would from a worktree that git links to them.
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { quotedValue } from '../system/git/config';
+import type { Checkout } from '../system/git/git';
 import { commonFolderOf, unfinishedOperation } from '../system/git/refs';
+import { readPlain, writePlain } from '../system/plain-files';
 import { projectCheckout, type RunContext, type Seat, storeFolder } from './places';
 import type { Survey } from './survey';
 
 const SHA1_LENGTH = 40;
+const HEAD_BYTES = 4096;
 const INHERITED = ['info/exclude', 'info/attributes', 'shallow', 'git-crypt'];
-
-function put(folder: string, name: string, text: string): void {
-  mkdirSync(dirname(join(folder, name)), { recursive: true });
-  // Some file systems sync a file that is written over.
-  rmSync(join(folder, name), { force: true });
-  writeFileSync(join(folder, name), text);
-}
 
 function lay(context: RunContext, survey: Survey, folder: string, commit: string): void {
   const theirs = commonFolderOf(projectCheckout(context));
@@ -28,8 +24,8 @@ function lay(context: RunContext, survey: Survey, folder: string, commit: string
     `[lfs]\nstorage = ${quotedValue(join(theirs, 'lfs'))}`,
     isSha1 ? '' : '[extensions]\nobjectFormat = sha256',
   ];
-  put(folder, 'config', `${config.join('\n')}\n`);
   mkdirSync(join(folder, 'refs'), { recursive: true });
+  writePlain(folder, 'config', `${config.join('\n')}\n`);
   for (const name of INHERITED) {
     rmSync(join(folder, name), { recursive: true, force: true });
     if (existsSync(join(theirs, name)))
@@ -58,8 +54,8 @@ export function layRepository(context: RunContext, survey: Survey, seat: Seat, a
   const theirs = commonFolderOf(projectCheckout(context));
   rmSync(folder, { recursive: true, force: true });
   lay(context, survey, folder, anyCommit);
-  put(folder, 'objects/info/alternates', `${storeFolder(context.runFolder)}\n`);
-  put(folder, 'packed-refs', [...survey.refs].map(([name, id]) => `${id} ${name}\n`).join(''));
+  writePlain(folder, 'objects/info/alternates', `${storeFolder(context.runFolder)}\n`);
+  writePlain(folder, 'packed-refs', [...survey.refs].map(([name, id]) => `${id} ${name}\n`).join(''));
   if (existsSync(join(theirs, 'hooks'))) {
     const filter = (path: string): boolean => !path.endsWith('.sample');
     cpSync(join(theirs, 'hooks'), join(folder, 'hooks'), {
@@ -73,18 +69,18 @@ export function layRepository(context: RunContext, survey: Survey, seat: Seat, a
 /** Puts that repository on `branch`, at `commit`, with the files staged as they are. */
 export function setHead(seat: Seat, branch: string, commit: string): void {
   const folder = join(seat.root, '.git');
-  put(folder, `refs/heads/${branch}`, `${commit}\n`);
-  put(folder, 'HEAD', `ref: refs/heads/${branch}\n`);
+  writePlain(folder, `refs/heads/${branch}`, `${commit}\n`);
+  writePlain(folder, 'HEAD', `ref: refs/heads/${branch}\n`);
   // By an index's own time, git knows which files to look at again.
   cpSync(engineIndex(seat), join(folder, 'index'), { preserveTimestamps: true });
 }
 
 /** It has a head, and nothing that was begun in it is half done. */
-export function isInOrder({ root }: Seat): boolean {
+export function isInOrder(own: Checkout): boolean {
   return (
-    existsSync(join(root, '.git', 'HEAD')) &&
-    !unfinishedOperation({ cwd: root, env: {} }) &&
-    !existsSync(join(root, '.git', 'index.lock'))
+    existsSync(join(own.cwd, '.git', 'HEAD')) &&
+    !unfinishedOperation(own) &&
+    !existsSync(join(own.cwd, '.git', 'index.lock'))
   );
 }
 
@@ -92,8 +88,8 @@ export function isInOrder({ root }: Seat): boolean {
 export function mirrorBranch({ root }: Seat, branch: string, commit: string): void {
   try {
     // Not while somebody is committing on it there.
-    if (!readFileSync(join(root, '.git', 'HEAD'), 'utf8').includes(`refs/heads/${branch}\n`))
-      put(join(root, '.git'), `refs/heads/${branch}`, `${commit}\n`);
+    if (readPlain(join(root, '.git', 'HEAD'), HEAD_BYTES)?.includes(`refs/heads/${branch}\n`) === false)
+      writePlain(root, `.git/refs/heads/${branch}`, `${commit}\n`);
   } catch {
     // It is the agent's repository, to break as it likes.
   }

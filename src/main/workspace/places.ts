@@ -1,5 +1,5 @@
 // Where a run's work is: the person's repository, the run's own store of objects, and the project's worktrees.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { safeName } from '../../core/flow/names';
 import { viewPaths } from '../../core/flow/view-paths';
@@ -58,8 +58,18 @@ function withIdentity(repository: Repository | undefined, env: Environment): Env
   return repository?.hasIdentity === false ? { ...FALLBACK_IDENTITY, ...env } : env;
 }
 
+/**
+ * Git never puts this file beside a repository's own settings, and would read others in their place. A process that works
+ * in place can, and may still be running, or have outlived its engine.
+ */
+function dropCommondir(folder: string): void {
+  if (existsSync(join(folder, 'commondir')) && existsSync(join(folder, 'config')))
+    rmSync(join(folder, 'commondir'), { recursive: true, force: true });
+}
+
 export function checkoutOfRepository(repository: Repository, env: Environment): Checkout {
   const { root, gitDir } = repository;
+  dropCommondir(join(root, '.git'));
   return {
     cwd: root,
     env: { ...withIdentity(repository, env), ...(gitDir && { GIT_DIR: gitDir, GIT_WORK_TREE: root }) },

@@ -2,7 +2,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { headOf, type Work } from '../../core/run/work';
-import type { Environment } from '../system/environment';
 import { isAncestor, mergeBase } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
@@ -16,8 +15,8 @@ import type { WorkContext } from './survey';
  * The files with the commits that the agent's own repository has been moved off, by a reset or a switch, and without
  * those of the branch that it has switched to.
  */
-export async function withCommitsPutBack(engine: Checkout, env: Environment, work: Work): Promise<string> {
-  const [own, head] = [{ cwd: engine.cwd, env }, headOf(work)];
+export async function withCommitsPutBack(engine: Checkout, own: Checkout, work: Work): Promise<string> {
+  const head = headOf(work);
   if (work.unmerged || !existsSync(join(own.cwd, '.git', 'HEAD'))) return work.files;
   const base = (await revision(own, 'HEAD').catch(() => head)) === head ? head : await groundOf(own, head);
   if (!base || base === head) return work.files;

@@ -7,6 +7,7 @@ import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run
 import { commitTree, patchBetween, treeOf } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
 import { indexInfo, setEntries } from '../system/git/trees';
+import { ownCheckout } from './disarm';
 import { published } from './landing';
 import { type Stepping, seatOf, storeCheckout, workOf } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
@@ -106,7 +107,7 @@ async function conflicted(
   const moved = { base: target, commits: [], start, files: marked, unmerged };
   await show(context, moved);
   const cleared = indexInfo(new Map(conflicts.map((path) => [path, undefined])), target);
-  await setEntries({ cwd: seatOf(context).root, env: context.env }, cleared + stages);
+  await setEntries(ownCheckout(seatOf(context), context), cleared + stages);
 
   const hunks = await patchBetween(
     store,

@@ -63,7 +63,7 @@ async function takeSurvey(context: RunContext): Promise<Survey> {
   const [project, store] = [projectCheckout(context), storeCheckout(context)];
   const { root, prefix } = repositoryOf(context.state);
   const [{ head, dirty, ignored }, config, refs] = await Promise.all([
-    status(project),
+    status(project, 'files', 'edits'),
     readConfig(project),
     listRefs(project, ['refs/heads', 'refs/remotes', 'refs/tags', 'refs/replace']).then(async (listed) => {
       await openRunBranch(context, listed);
@@ -99,7 +99,7 @@ async function takeSurvey(context: RunContext): Promise<Survey> {
 async function editsInSubmodules(root: string, dirty: DirtyPath[], env: Environment): Promise<string[]> {
   const modules = dirty.filter(({ path, isSubmodule }) => isSubmodule && existsSync(join(root, path, '.git')));
   const lists = modules.map(async ({ path }) =>
-    (await filesOf({ cwd: join(root, path), env }, 'HEAD')).map((file) => `${path}/${file}`),
+    (await filesOf({ cwd: join(root, path), env }, 'HEAD', 'edits')).map((file) => `${path}/${file}`),
   );
   return (await Promise.all(lists)).flat();
 }

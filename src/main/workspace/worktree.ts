@@ -9,15 +9,16 @@ import { branchTip } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
 import {
   differences,
-  fileAbove,
   indexInfo,
   restore,
   SUBMODULE_MODE,
   setEntries,
   sideOf,
+  statsOf,
   trackedPaths,
 } from '../system/git/trees';
 import { copyOver, turnLinksInward } from './copies';
+import { ownCheckout } from './disarm';
 import { sortNewFiles } from './file-kinds';
 import {
   engineIndex,
@@ -53,7 +54,7 @@ export function noteOtherHead({ home }: Seat): void {
 }
 
 export function isIntact(seat: Seat): boolean {
-  return existsSync(engineIndex(seat)) && existsSync(seat.root);
+  return existsSync(engineIndex(seat)) && Boolean(statsOf(seat.root)?.isDirectory());
 }
 
 /** Takes a worktree for an item. Nothing of the last one's stays, but for what set-up made. */
@@ -69,16 +70,14 @@ export async function occupy(context: WorkContext, work: Work): Promise<void> {
   await setFiles(context, work.files, [...madeBySetup(seat), ...survey.copies], true);
   await fillSubmodules(workCheckout(context), root, context.env);
   await copyLocalFiles(context, survey.copies);
-  for (const { path } of context.item.leftOut)
-    await copyOver(join(leftOutFolder(context), path), join(seat.root, path), true);
+  for (const { path } of context.item.leftOut) await copyOver(leftOutFolder(context), seat.root, path, true);
   await arrange(context, work);
 }
 
 export async function copyLocalFiles(context: WorkContext, paths: string[]): Promise<void> {
   const [seat, original] = [seatOf(context), repositoryOf(context.state).root];
   const copied: string[] = [];
-  for (const path of paths.filter((each) => !fileAbove(seat.root, each)))
-    if (await amidChanges(() => copyOver(join(original, path), join(seat.root, path)))) copied.push(path);
+  for (const path of paths) if (await amidChanges(() => copyOver(original, seat.root, path))) copied.push(path);
   for (const path of copied) turnLinksInward(original, seat.root, path);
   if (copied.length === 0) return;
   // A folder that was chosen may hold tracked files too, and for those the snapshot counts.
@@ -129,7 +128,8 @@ function headFor(work: Work): string {
 /** As in the person's folder, whatever is not committed is not staged either. */
 async function arrange(context: WorkContext, work: Work): Promise<void> {
   const [seat, destination, head] = [seatOf(context), destinationOf(context.state), headFor(work)];
-  if (!known.get(seat.home)?.head || !isInOrder(seat)) layRepository(context, await context.survey(), seat, head);
+  if (!known.get(seat.home)?.head || !isInOrder(ownCheckout(seat, context)))
+    layRepository(context, await context.survey(), seat, head);
   setHead(seat, branchOf(context), head);
   await unstage(context, work.files, head);
   mirrorBranch(seat, destination, (await branchTip(projectCheckout(context), destination)) ?? work.base);
@@ -139,7 +139,7 @@ async function arrange(context: WorkContext, work: Work): Promise<void> {
 /** Turns the index that agents see from one snapshot into another, and gives the paths that differ. */
 export async function unstage(context: WorkContext, from: string, to: string): Promise<string[]> {
   const entries = sideOf(await differences(workCheckout(context), from, to), 'after');
-  await setEntries({ cwd: seatOf(context).root, env: context.env }, indexInfo(entries, to));
+  if (entries.size) await setEntries(ownCheckout(seatOf(context), context), indexInfo(entries, to));
   return [...entries.keys()];
 }
 

@@ -1,7 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readPlain } from '../../system/plain-files';
 import { FINDINGS_FILE } from './hook/protocol';
+
+const MOST_BYTES = 256 * 2 ** 20;
 
 const text = z.string().optional();
 const line = z.object({
@@ -28,8 +30,8 @@ const line = z.object({
 export type Found = z.infer<typeof line>;
 
 /** A line may be torn by a kill, and any of the check's processes could have written to the file. */
-export async function readFindings(folder: string): Promise<Found[]> {
-  const written = await readFile(join(folder, FINDINGS_FILE), 'utf8').catch(() => '');
+export function readFindings(folder: string): Found[] {
+  const written = readPlain(join(folder, FINDINGS_FILE), MOST_BYTES)?.toString() ?? '';
   return written.split('\n').flatMap((json) => {
     try {
       return json ? [line.parse(JSON.parse(json))] : [];

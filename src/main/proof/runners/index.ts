@@ -34,12 +34,12 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
   // Node tells a hook its own place with links resolved.
   const folder = realpathSync(given);
   const startedMs = Date.now() + 1;
-  const readNamedFile = junit ? watchJUnit(cwd, junit) : async () => [];
+  const readNamedFile = junit ? watchJUnit(root, cwd, junit) : async () => [];
   return {
     env: hookedEnvironment(folder, env, command),
     async read(): Promise<Report> {
       const project = new Project(resolve(root));
-      const findings = await readFindings(folder);
+      const findings = readFindings(folder);
       const seen = tidyResults(valuesOf(findings, 'test'), project);
       const named = tidyResults(await readNamedFile(), project);
       const ran = project.sourcesAmong(valuesOf(findings, 'ran'));
@@ -54,7 +54,7 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
 }
 
 /** A file that the command has not written is left from before. */
-function watchJUnit(cwd: string, name: string): () => Promise<TestResult[]> {
+function watchJUnit(root: string, cwd: string, name: string): () => Promise<TestResult[]> {
   const stamp = (): string => {
     try {
       return stampOf(resolve(cwd, name));
@@ -63,7 +63,8 @@ function watchJUnit(cwd: string, name: string): () => Promise<TestResult[]> {
     }
   };
   const before = stamp();
-  return async () => ([before, 'missing'].includes(stamp()) ? [] : (await import('./junit')).readJUnit(cwd, name));
+  return async () =>
+    [before, 'missing'].includes(stamp()) ? [] : (await import('./junit')).readJUnit(root, cwd, name);
 }
 
 /** The runner that wrote the JUnit file may be one that was watched too. Writers join a test's groups in many ways. */

@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { Problem } from '../../../core/problem';
 import type { TestResult } from '../../../core/proof/report';
-import { causeOf } from '../../system/files';
+import { causeOf, inside, relativeWithin } from '../../system/files';
 
 const MAX_MB = 32;
 
@@ -17,16 +17,17 @@ interface Element {
 /** A node in the parser's ordered form: its tag holds its children. */
 type Parsed = Record<string, unknown>;
 
-/** `name` is the path as the person gave it, from `cwd`. */
-export function readJUnit(cwd: string, name: string): TestResult[] {
+/** `name` is the path as the person gave it, from `cwd`. No link may lead it out of the repository's `root`. */
+export function readJUnit(root: string, cwd: string, name: string): TestResult[] {
   try {
-    const path = resolve(cwd, name);
-    const stats = statSync(path);
+    const named = resolve(cwd, name);
+    const path = relativeWithin(root, named) === undefined ? named : inside(root, named);
+    const stats = lstatSync(path);
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > MAX_MB * 2 ** 20) throw new Error(`it is larger than the limit of ${MAX_MB} MB`);
     const roots = parse(decode(readFileSync(path))).filter(({ tag }) => tag === 'testsuites' || tag === 'testsuite');
     if (!roots.length) throw new Error('it has no <testsuites> or <testsuite> at its top');
-    return roots.flatMap((root) => casesIn(root, [], undefined, cwd));
+    return roots.flatMap((top) => casesIn(top, [], undefined, cwd));
   } catch (error) {
     throw new Problem(`Cannot read the JUnit file ${name}: ${causeOf(error).replace(/\.$/, '')}.`);
   }

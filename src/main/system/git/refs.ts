@@ -38,7 +38,7 @@ function looseRef(checkout: Checkout, name: string): string | undefined {
 
 function looseBranch(checkout: Checkout): string | undefined {
   const ref = looseRef(checkout, 'HEAD')?.match(/^ref: (refs\/heads\/.+)$/)?.[1];
-  return ref === PLACEHOLDER ? undefined : ref;
+  return ref === PLACEHOLDER || ref?.includes('..') ? undefined : ref;
 }
 
 /** The full name of the branch that is checked out, or nothing on a detached head. */

@@ -18,13 +18,23 @@ export interface Status {
   ignored: string[];
 }
 
+export const SUBMODULE_FLAGS = { commits: '--ignore-submodules=dirty', edits: '--ignore-submodules=none' };
+export type Submodules = keyof typeof SUBMODULE_FLAGS;
+
 /** How many fields come before the path, by kind of entry. */
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 
-/** With `folders`, an untracked folder is one entry. With `files`, only a nested repository is. */
-export async function status(checkout: Checkout, untracked: 'files' | 'folders' = 'files'): Promise<Status> {
+/**
+ * With `folders`, an untracked folder is one entry. With `files`, only a nested repository is. To see the `edits` in a
+ * submodule, git runs there under that repository's settings, which is only for those that are the person's.
+ */
+export async function status(
+  checkout: Checkout,
+  untracked: 'files' | 'folders' = 'files',
+  submodules: Submodules = 'commits',
+): Promise<Status> {
   const args = ['status', '--porcelain=2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
-  const scope = ['--ignore-submodules=none', '--ignored=matching', untracked === 'files' ? '-uall' : '-unormal'];
+  const scope = [SUBMODULE_FLAGS[submodules], '--ignored=matching', untracked === 'files' ? '-uall' : '-unormal'];
   const entries = splitZ((await git(checkout, [...args, ...scope])).stdout).map((entry) => entry.split(' '));
   return {
     head: entries.find(([kind, key]) => kind === '#' && key === 'branch.oid')?.[2] ?? '',

@@ -1,13 +1,20 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, git, gitValue, splitZ } from './git';
+import { SUBMODULE_FLAGS, type Submodules } from './status';
+import { statsOf } from './trees';
 
-/** The paths that `.gitmodules` names. */
+/** The paths that `.gitmodules` names, but for any that lead to no folder below. */
 export async function submodulePaths({ cwd, env }: Checkout): Promise<string[]> {
-  if (!existsSync(join(cwd, '.gitmodules'))) return [];
+  if (!statsOf(join(cwd, '.gitmodules'))?.isFile()) return [];
   const args = ['config', '-z', '-f', '.gitmodules', '--get-regexp', '^submodule\\..*\\.path$'];
   const { stdout } = await git({ cwd, env }, args, { expect: [1, 3, 128] });
-  return splitZ(stdout).map((entry) => entry.slice(entry.indexOf('\n') + 1));
+  return splitZ(stdout)
+    .map((entry) => entry.slice(entry.indexOf('\n') + 1))
+    .filter(leadsDown);
+}
+
+function leadsDown(path: string): boolean {
+  return !/(^|\/)\.{0,2}\//.test(`${path.replace(/\/$/, '')}/`);
 }
 
 /** A repository that borrows the other's objects and has its origin, so that nothing done in it reaches the other. */
@@ -38,13 +45,23 @@ export async function hasRemote(checkout: Checkout): Promise<boolean> {
   return Boolean(await gitValue(checkout, ['remote'], { expect: [128] }));
 }
 
-/** Its files that are not ignored or, with `since`, those that differ from that commit. */
-export async function filesOf(checkout: Checkout, since?: string): Promise<string[]> {
+/** Its files that are not ignored or, with `since`, those that differ from that commit. `submodules` is as for `status`. */
+export async function filesOf(
+  checkout: Checkout,
+  since?: string,
+  submodules: Submodules = 'commits',
+): Promise<string[]> {
   const lists = await Promise.all([
-    git(checkout, since ? ['diff', '--name-only', '--no-renames', '-z', since, '--'] : ['ls-files', '-z'], {
-      expect: [128],
-    }),
+    git(
+      checkout,
+      since
+        ? ['diff', '--name-only', '--no-renames', SUBMODULE_FLAGS[submodules], '-z', since, '--']
+        : ['ls-files', '-z'],
+      {
+        expect: [128],
+      },
+    ),
     git(checkout, ['ls-files', '-z', '--others', '--exclude-standard'], { expect: [128] }),
   ]);
-  return [...new Set(lists.flatMap(({ stdout }) => splitZ(stdout)))];
+  return [...new Set(lists.flatMap(({ stdout }) => splitZ(stdout)))].filter(leadsDown);
 }

@@ -169,9 +169,17 @@ export async function entriesOnDisk(checkout: Checkout, commit: string, paths: s
 
 /** The file or link that stands in place of one of a path's folders. */
 export function fileAbove(root: string, path: string): string | undefined {
-  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder))
-    if (statsOf(join(root, folder))?.isDirectory() === false) return folder;
-  return undefined;
+  const names = dirname(path).split('/');
+  return names
+    .map((_, depth) => names.slice(0, depth + 1).join('/'))
+    .find((folder) => folder !== '.' && statsOf(join(root, folder))?.isDirectory() === false);
+}
+
+/** Undefined also for a path that leaves `root`, or that has a link in place of one of its folders. */
+export function statsWithin(root: string, path: string): ReturnType<typeof statsOf> {
+  return path.split('/').includes('..') || fileAbove(root, path)
+    ? undefined
+    : statsOf(join(root, path.replace(/\/$/, '')));
 }
 
 /** Undefined also where a file stands in place of one of its folders. */
