@@ -4,6 +4,9 @@ import { join } from 'node:path';
 const PTY = 'app/node_modules/node-pty';
 /** For the calls to the Windows kernel. */
 const KOFFI = ['koffi', `@koromix/koffi-win32-${process.arch}`];
+/** electron-builder's own list, which any other replaces. */
+const ELECTRON_NEEDS =
+  'libgtk-3-0 libnotify4 libnss3 libxss1 libxtst6 xdg-utils libatspi2.0-0 libuuid1 libsecret-1-0'.split(' ');
 
 /** @satisfies {import('electron-builder').Configuration} */
 const config = {
@@ -76,7 +79,12 @@ const config = {
   },
   // By default its menu entry would switch Chromium's sandbox off on every system.
   appImage: { executableArgs: [] },
-  deb: { packageName: 'ralph-studio-app', recommends: ['git'] },
+  // scripts/package.mjs adds what dpkg runs.
+  deb: {
+    packageName: 'ralph-studio-app',
+    depends: [...ELECTRON_NEEDS, 'bubblewrap', 'socat'],
+    recommends: ['git'],
+  },
 };
 
 export default config;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 // @ts-expect-error It has no types.
 import { Installer } from 'electron-installer-debian';
 import config from '../electron-builder.config.mjs';
+import { writeDebControl } from './deb-control.mjs';
 import { fallbackElectron, root } from './machine.mjs';
 
 const { ext, mimeType, description } = config.fileAssociations;
@@ -31,6 +32,7 @@ export async function makeDeb(unpacked, output) {
     icon: join(root, config.icon),
     categories: [config.linux.category],
     maintainer: config.linux.maintainer,
+    depends: config.deb.depends,
     recommends: config.deb.recommends,
     mimeType: [mimeType],
     compression: 'gzip',
@@ -45,6 +47,7 @@ export async function makeDeb(unpacked, output) {
   const types = join(installer.stagingDir, 'usr', 'share', 'mime', 'packages');
   mkdirSync(types, { recursive: true });
   writeFileSync(join(types, `${config.deb.packageName}.xml`), MIME_INFO);
+  writeDebControl(join(installer.stagingDir, 'DEBIAN'), `/usr/lib/${config.deb.packageName}`);
   await installer.createPackage();
   await installer.movePackage();
 }

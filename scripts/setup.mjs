@@ -92,10 +92,25 @@ function display() {
 
   // libasound2 has another name from Debian 13 and Ubuntu 24.04 on. Its -dev package brings the right one everywhere.
   const packages = [...LIBRARIES, 'libasound2-dev', ...(lacksScreen ? ['xvfb', 'xauth'] : [])];
+  installFromApt('The window', packages);
+}
+
+/** @returns {void} */
+function sandbox() {
+  if (process.platform === 'linux' && !(isInstalled('bwrap') && isInstalled('socat')))
+    installFromApt('The sandbox', ['bubblewrap', 'socat']);
+}
+
+/**
+ * @param {string} user What needs them.
+ * @param {string[]} packages
+ * @returns {void}
+ */
+function installFromApt(user, packages) {
   const command = `apt-get update -qq && apt-get install -y -qq ${packages.join(' ')}`;
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   if (isRoot && run('sh', ['-c', command], { env }) === 0) return;
-  giveUp(`The window needs system packages that are missing. On Debian or Ubuntu, run:\n\n  sudo sh -c '${command}'`);
+  giveUp(`${user} needs system packages that are missing. On Debian or Ubuntu, run:\n\n  sudo sh -c '${command}'`);
 }
 
 /**
@@ -127,6 +142,7 @@ const steps = {
   toolchains,
   electron,
   display,
+  sandbox,
 };
 
 for (const name of process.argv.slice(2)) (steps[name] ?? giveUp(`There is no set-up step "${name}".`))();

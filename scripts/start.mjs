@@ -29,7 +29,8 @@ if (isUnsandboxed)
   console.error(isRootOnLinux ? ROOT_NOTICE : "The window runs without Chromium's sandbox, as you asked.");
 
 const isDev = args.includes('--dev');
-if (!isDev && run('npm', ['run', '-s', 'build']) !== 0) process.exit(1);
+if (isDev) await import('./copy-sandbox-helpers.mjs');
+else if (run('npm', ['run', '-s', 'build']) !== 0) process.exit(1);
 const folders = args
   .filter((arg) => !arg.startsWith('--'))
   .map((folder) => resolve(process.env.INIT_CWD ?? '.', folder));

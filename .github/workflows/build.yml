@@ -38,8 +38,8 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq xvfb xauth libgtk-3-0t64 libnss3 libgbm1 libasound2t64 fonts-dejavu-core
-          # Chromium's sandbox needs user namespaces.
+          sudo apt-get install -y -qq xvfb xauth libgtk-3-0t64 libnss3 libgbm1 libasound2t64 fonts-dejavu-core bubblewrap socat
+          # Chromium's sandbox and the agents' need user namespaces.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           npm test
       # The other end-to-end tests read /proc and start Linux programs.

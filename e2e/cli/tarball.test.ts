@@ -15,6 +15,8 @@ test('the packed command works outside the checkout, with only its declared depe
   const { stdout } = await run('npm', ['pack', root, '--ignore-scripts', '--silent'], outside);
   await run('tar', ['-xzf', stdout.trim()], outside);
   const { bin, dependencies } = JSON.parse(readFileSync(join(world.dir, 'package', 'package.json'), 'utf8'));
+  for (const arch of ['x64', 'arm64'])
+    expect(statSync(join(world.dir, 'package/out/sandbox', arch, 'apply-seccomp')).mode & 0o111).toBe(0o111);
   // Linked, because installing would compile node-pty.
   mkdirSync(join(world.dir, 'node_modules'));
   for (const name of Object.keys(dependencies)) {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -40,6 +40,7 @@ test('the packaged app runs the sample without Node, takes over a second start, 
     const own = (name: string) => join(folder, 'resources', 'app', 'out', 'main', `${name}.js`);
     for (const name of ['opencode-plugin', 'pi-extension'])
       await run(process.execPath, [own(name)], { env: world.env });
+    accessSync(join(folder, 'resources/app/out/sandbox', process.arch, 'apply-seccomp'), constants.X_OK);
     const asNode = { cwd: world.project, env: { ...world.env, PATH, ELECTRON_RUN_AS_NODE: '1' } };
     await run(packaged, [own('cli'), 'init', '--template', 'code-implementation', '--name', 'mine'], asNode);
     expect(world.read('.ralph-flow/mine/ralphflow.yaml')).toContain('loops:');
