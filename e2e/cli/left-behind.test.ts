@@ -8,7 +8,7 @@ import { FlowBackup } from '../../src/main/engine/flow-backup';
 import { watchTests } from '../../src/main/proof/runners';
 import { FINDINGS_FILE } from '../../src/main/proof/runners/hook/protocol';
 import { mirrorBranch } from '../../src/main/workspace/own-repository';
-import { journalOf, run, runFolders, start } from '../support/cli';
+import { isAlive, journalOf, run, runFolders, start } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
 import { loop, shown } from './delivery';
@@ -67,6 +67,17 @@ test("a submodule's settings are not run by the live changes, after a crash, or 
   const check = `grep one lib/lib.js && cd lib && ${arm().replace('\n', ';')}; echo two > lib.js`;
   const { code } = await run(world, loop(world, 'touch x', '--verify-command', check));
   expect([hasNote(world, 'ran'), code]).toEqual([false, 0]);
+});
+
+test("a crashed run's agent is ended before its worktree is looked at", async () => {
+  const world = makeWorld(BROKEN_SUM);
+  const script = `trap '' TERM HUP; echo $$ > "$NOTES/pid"; touch half "$NOTES/began"; await_note never`;
+  const engine = start(world, loop(world, script, ...CHECK));
+  await noteAppears(world, 'began');
+  engine.child.kill('SIGKILL');
+  await engine.done;
+  await connect(world).worktrees.clear({ project: world.project });
+  expect(isAlive(world.note('pid').trim())).toBe(false);
 });
 
 test('left-out files are not written through a link that an earlier turn left out', async () => {

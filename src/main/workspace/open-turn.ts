@@ -1,12 +1,13 @@
 // A turn is open from before its agent starts until its work is captured. A record in the worktree says how to capture it,
 // so that after a crash whoever comes next can.
 import { existsSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Findings } from '../../core/run/events';
 import type { Environment } from '../system/environment';
 import { status } from '../system/git/status';
 import { entriesOnDisk, snapshot, statsOf } from '../system/git/trees';
+import { endTree, treeVariable } from '../system/tree';
 import { type Captured, capture, type OpenTurn, sortChanges } from './capture';
 import {
   enginePaths,
@@ -70,9 +71,12 @@ async function closeTurn(home: string, env: Environment): Promise<Captured | und
 }
 
 /** Frees a worktree for somebody else. Files that cannot be taken as a snapshot go to their run as they are. */
-export async function vacate(home: string, env: Environment): Promise<void> {
+export async function vacate(home: string, env: Environment, liveRunFolder?: string): Promise<void> {
+  const turn = readRecord<OpenTurn>(turnPath(home));
+  // Just after a crash its agent may still be writing there, and its reaper would end our git too.
+  if (turn && basename(turn.runFolder) !== basename(liveRunFolder ?? ''))
+    await endTree(`${treeVariable(basename(turn.runFolder))}=`);
   await closeTurn(home, env).catch(() => {
-    const turn = readRecord<OpenTurn>(turnPath(home));
     if (turn) renameSync(turn.seat.root, join(turn.runFolder, `unsaved-turn-${turn.session}`));
     rmSync(turnPath(home), { force: true });
   });

@@ -28,7 +28,7 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
   const rescued = await rescueTurn(context);
   await rescueCommit(context);
   // Another run's, or another item's, that a crash has left open here.
-  await vacate(seatOf(context).home, context.env);
+  await vacate(seatOf(context).home, context.env, context.runFolder);
 
   const earlier = rescued?.work ?? item.work;
   const store = storeCheckout(context);
