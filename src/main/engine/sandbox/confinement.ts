@@ -134,7 +134,7 @@ function inPlace(context: StepContext): Pick<Reach, 'writable' | 'guarded'> {
   const checkout = projectCheckout(context);
   const [own, common] = [gitFolderOf(checkout), commonFolderOf(checkout)];
   mkdirSync(join(common, 'hooks'), { recursive: true });
-  const guarded = ['hooks', 'config', 'modules', ...(own === common ? ['worktrees'] : [])].map((name) =>
+  const guarded = ['hooks', 'config', 'info', 'modules', ...(own === common ? ['worktrees'] : [])].map((name) =>
     join(common, name),
   );
   const link = own === join(repository.root, '.git') ? [] : [join(repository.root, '.git'), join(own, 'commondir')];

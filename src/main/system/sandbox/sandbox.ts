@@ -34,7 +34,7 @@ export class Sandbox {
     const own = ownProgram('sandbox-host');
     this.host = spawn(own.program, [...own.args, this.folder, ...usuallyWritten], {
       cwd: this.sockets,
-      env: { ...env, ...own.env, TMPDIR: this.sockets, [SANDBOXED_VARIABLE]: '1' },
+      env: { ...env, ...own.env, TMPDIR: this.sockets, [SANDBOXED_VARIABLE]: this.folder },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       detached: true,
     });
@@ -68,7 +68,7 @@ export class Sandbox {
     return {
       program: SHELL,
       args: ['-c', outerLine(line)],
-      env: { ...command.env, [SANDBOXED_VARIABLE]: '1' },
+      env: { ...command.env, [SANDBOXED_VARIABLE]: this.folder },
       release: async (): Promise<void> => {
         const counts = join(temporary, NETWORK_COUNTS);
         if (lstatSync(counts, { throwIfNoEntry: false })?.isFile() && hadRefusal(readFileSync(counts, 'latin1')))
