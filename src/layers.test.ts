@@ -5,9 +5,19 @@ import { expect, test } from 'vitest';
 import { makeWorld } from '../e2e/support/make-world';
 import { root } from '../e2e/support/world';
 
-const MAIN = ['system', 'workspace', 'agents', 'engine', 'library', 'projects', 'runs', 'api'].map(
-  (name) => `main/${name}`,
-);
+const MAIN = [
+  'system',
+  'workspace',
+  'proof',
+  'agents',
+  'engine',
+  'projects',
+  'runs',
+  'flows',
+  'tasks',
+  'sharing',
+  'api',
+].map((name) => `main/${name}`);
 
 /** Each layer, with all that it may import besides itself. */
 const ALLOWED = {
@@ -15,8 +25,6 @@ const ALLOWED = {
   renderer: ['core'],
   preload: ['core', 'electron', 'node:fs'],
   ...Object.fromEntries(MAIN.map((layer, depth) => [layer, ['core', 'node:fs', ...MAIN.slice(0, depth)]])),
-  'main/library': ['core', 'node:fs', ...MAIN.slice(0, -1)],
-  'main/projects': ['core', 'node:fs', ...MAIN.slice(0, -1)],
   'main/cli': ['core', 'node:fs', ...MAIN],
   'main/desktop': ['core', 'node:fs', 'electron', ...MAIN],
 };

@@ -19,7 +19,7 @@ import { afterSave, type Edit } from '../../src/core/builder/draft';
 import { applyEdit } from '../../src/core/builder/edit';
 import { inspect } from '../../src/core/builder/inspect';
 import { plainText } from '../../src/core/formats/line-ends';
-import { loadTemplate } from '../../src/main/library/load-flow';
+import { loadTemplate } from '../../src/main/flows/load';
 import { root } from '../support/world';
 import { dice, editFrom } from './builder-edits';
 import { connect } from './connect';

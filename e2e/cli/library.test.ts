@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readLiveFile } from '../../src/main/library/flow-files';
+import { readLiveFile } from '../../src/main/flows/files';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
 import { eventually, MEND_SUM, makeWorld } from './fixtures';

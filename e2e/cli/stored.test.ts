@@ -6,8 +6,8 @@ import { projectSettingsSchema } from '../../src/core/api/models';
 import { summarise } from '../../src/core/run/summary';
 import { JournalReader } from '../../src/main/engine/journal';
 import { readRecording } from '../../src/main/engine/playback';
-import { loadFlow } from '../../src/main/library/load-flow';
-import { readStored } from '../../src/main/library/stored';
+import { loadFlow } from '../../src/main/flows/load';
+import { readStored } from '../../src/main/system/stored';
 import { STORED } from '../support/stored';
 import { makeWorld } from './fixtures';
 

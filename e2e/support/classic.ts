@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { stringify } from 'yaml';
-import { projectHome } from '../../src/main/library/projects';
+import { projectHome } from '../../src/main/projects/project';
 import type { World } from './world';
 
 export const PHRASE = 'ALL SHELVES STOCKED';

@@ -13,9 +13,9 @@ const MODULES = [
   'core/run/summary',
   'main/desktop/window-state',
   'main/engine/views/progress',
-  'main/library/programs',
-  'main/library/projects',
-  'main/library/runs',
+  'main/projects/programs',
+  'main/projects/project',
+  'main/runs/store',
 ];
 
 const ITEM_FIELDS = [

@@ -9,7 +9,7 @@ import { isAlive } from '../../support/cli';
 import { type Api, type Code, loadCode } from '../../support/shown';
 import type { World } from '../../support/world';
 
-const MODULES = ['main/api/rest-server', 'main/api/router', 'main/library/posts', 'main/library/studio'];
+const MODULES = ['main/api/rest-server', 'main/api/router', 'main/flows/posts', 'main/runs/studio'];
 /** Long enough for what an agent has printed to reach its recording. */
 const SETTLE_MS = 500;
 

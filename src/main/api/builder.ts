@@ -1,6 +1,6 @@
-import { openDraft } from '../library/builder-open';
-import { saveDraft } from '../library/builder-save';
-import { exportTemplate, importTemplate, previewImport } from '../library/builder-share';
+import { openDraft } from '../flows/builder/open';
+import { saveDraft } from '../flows/builder/save';
+import { exportTemplate, importTemplate, previewImport } from '../flows/builder/share';
 import { api, inProject } from './base';
 
 export const builder = {

@@ -1,4 +1,4 @@
-import { outlineLoop, previewLoop } from '../library/verified-task';
+import { outlineLoop, previewLoop } from '../flows/verified-task';
 import { api, inProject } from './base';
 
 export const loop = api.loop.router({

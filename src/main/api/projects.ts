@@ -1,9 +1,9 @@
 import type { Project } from '../../core/api/models';
 import { overridingKeysOf } from '../agents/billing';
-import { locateProject, readProject, saveSettings } from '../library/projects';
-import { checkReadiness } from '../library/readiness';
-import { forgetProject, recentProjects, rememberProject } from '../library/recent';
-import { createSample, sampleSettings } from '../library/sample';
+import { locateProject, readProject, saveSettings } from '../projects/project';
+import { checkReadiness } from '../projects/readiness';
+import { forgetProject, recentProjects, rememberProject } from '../projects/recent';
+import { createSample, sampleSettings } from '../projects/sample';
 import { api, type Context } from './base';
 
 async function open({ studio, server }: Context, path: string): Promise<Project> {

@@ -1,5 +1,5 @@
-import { previewPrompt } from '../library/prompt-preview';
-import { rehearsalIn, rehearse } from '../library/rehearsal/rehearsal';
+import { previewPrompt } from '../flows/prompt-preview';
+import { rehearsalIn, rehearse } from '../flows/rehearsal';
 import { api, inProject, streamed } from './base';
 
 export const rehearsal = api.rehearsal.router({

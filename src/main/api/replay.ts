@@ -4,11 +4,11 @@ import { frameAt } from '../engine/replay/frames';
 import { outlineOf } from '../engine/replay/indexes';
 import { searchRun } from '../engine/replay/search';
 import { turnDiff } from '../engine/replay/turn-diff';
-import { locateProject } from '../library/projects';
-import { readDiff } from '../library/sharing/diffs';
-import { isReplays } from '../library/sharing/replays';
-import { turnDiffEntry } from '../library/sharing/run-file';
+import { locateProject } from '../projects/project';
 import { contextOf } from '../runs/afterwards';
+import { isReplays } from '../runs/replays';
+import { readDiff } from '../sharing/diffs';
+import { turnDiffEntry } from '../sharing/run-file';
 import { api, inProject } from './base';
 
 export const replay = {

@@ -9,9 +9,9 @@ import { DEFAULT_PORT, type ServerSettings, serverSettingsSchema } from '../../c
 import { Problem } from '../../core/problem';
 import type { RunEvent, RunSettings } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
-import { readStored, writeStored } from '../library/stored';
-import type { Studio } from '../library/studio';
+import type { Studio } from '../runs/studio';
 import { causeOf } from '../system/files';
+import { readStored, writeStored } from '../system/stored';
 
 const LOOPBACK = '127.0.0.1';
 const portText = z.string().regex(/^\d+$/).transform(Number).pipe(serverSettingsSchema.shape.port.unwrap());

@@ -1,7 +1,7 @@
 import { api } from './base';
 import { builder } from './builder';
 import { changes } from './changes';
-import { flows, templates, trash } from './library';
+import { flows, templates, trash } from './flows';
 import { loop } from './loop';
 import { app, projects } from './projects';
 import { prompts, rehearsal } from './rehearsal';

@@ -1,14 +1,14 @@
 import type { Command } from '../../core/run/events';
 import { isAmong } from '../../core/run/permits';
 import { readPrompt, sessionFolder } from '../engine/context';
-import { Desk } from '../engine/desk';
 import { readRecording } from '../engine/playback';
-import { addPermits, locateProject } from '../library/projects';
-import { storedDiff } from '../library/sharing/diffs';
-import { isReplays } from '../library/sharing/replays';
-import type { Studio } from '../library/studio';
-import { startLoop } from '../library/verified-task';
+import { WindowPerson } from '../engine/window-person';
+import { startLoop } from '../flows/verified-task';
+import { addPermits, locateProject } from '../projects/project';
 import { discardRun, itemContextOf, undoRun } from '../runs/afterwards';
+import { isReplays } from '../runs/replays';
+import type { Studio } from '../runs/studio';
+import { storedDiff } from '../sharing/diffs';
 import { diffOf } from '../workspace/changes';
 import { copyIntoProject } from '../workspace/left-out';
 import { recover } from '../workspace/undo';
@@ -25,9 +25,9 @@ async function send(
 function attended(
   studio: Studio,
   { project, run, session }: { project: string; run: string; session: number },
-): ReturnType<Desk['find']> {
+): ReturnType<WindowPerson['find']> {
   const folder = sessionFolder(studio.runs(project).locate(run), session);
-  return studio.person instanceof Desk ? studio.person.find(folder) : undefined;
+  return studio.person instanceof WindowPerson ? studio.person.find(folder) : undefined;
 }
 
 export const runs = {

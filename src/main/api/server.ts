@@ -1,5 +1,5 @@
-import { dismissPost, watchPosts } from '../library/posts';
-import { locateProject } from '../library/projects';
+import { dismissPost, watchPosts } from '../flows/posts';
+import { locateProject } from '../projects/project';
 import { api, inProject, streamed } from './base';
 
 export const server = {

@@ -1,7 +1,7 @@
-import { locateProject } from '../library/projects';
-import { deleteRun, emptyRunTrash, readStorage, restoreRun } from '../library/run-trash';
-import { exportRun } from '../library/sharing/export';
-import { openedReplays, openReplay } from '../library/sharing/open';
+import { locateProject } from '../projects/project';
+import { deleteRun, emptyRunTrash, readStorage, restoreRun } from '../runs/trash';
+import { exportRun } from '../sharing/export';
+import { openedReplays, openReplay } from '../sharing/open';
 import { api, inProject } from './base';
 
 export const sharing = {

@@ -2,8 +2,8 @@ import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
 import { readPrompt, sessionFolder } from '../engine/context';
 import { withoutContract } from '../engine/prompts/prompt';
-import type { Studio } from '../library/studio';
 import { branchRun } from '../runs/branch';
+import type { Studio } from '../runs/studio';
 import { api, inProject } from './base';
 
 /** Unlike an answer, these never resume a run. */

@@ -1,9 +1,9 @@
-import { saveTaskConfig } from '../library/task-config';
-import { editTaskFile, undoTaskEdit } from '../library/task-edits';
-import { findTaskFiles, importTaskFile, taskFileName } from '../library/task-files';
-import { resetTasks, runTasks } from '../library/task-graph';
-import { previewStamp, previewTasks } from '../library/task-preview';
+import { saveTaskConfig } from '../projects/task-config';
 import { readTaskSetup } from '../runs/task-setup';
+import { editTaskFile, undoTaskEdit } from '../tasks/edits';
+import { findTaskFiles, importTaskFile, taskFileName } from '../tasks/files';
+import { resetTasks, runTasks } from '../tasks/graph';
+import { previewStamp, previewTasks } from '../tasks/preview';
 import { api, inProject } from './base';
 
 export const tasks = {

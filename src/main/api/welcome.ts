@@ -1,13 +1,13 @@
-import { diagnostics } from '../library/diagnostics';
-import { previewFirstCommit, startRepository } from '../library/first-commit';
-import { chooseProgram } from '../library/programs';
-import { runningRemedy, runRemedy } from '../library/remedy-terminal';
-import { trustRepository } from '../library/trust';
+import { previewFirstCommit, startRepository } from '../projects/first-commit';
+import { chooseProgram } from '../projects/programs';
+import { runningRemedy, runRemedy } from '../projects/remedy-terminal';
+import { trustRepository } from '../projects/trust';
+import { diagnostics } from '../sharing/diagnostics';
 import { api, inProject, streamed } from './base';
 
 export const setup = {
   run: api.setup.run.handler(({ context, input, signal }) =>
-    streamed(runRemedy(context.studio, input, signal), signal),
+    streamed(runRemedy(context.studio.home, context.studio.env, input, signal), signal),
   ),
   type: api.setup.type.handler(({ input }) => void runningRemedy(input.tool)?.write(input.keys)),
   resize: api.setup.resize.handler(({ input }) => void runningRemedy(input.tool)?.resize(input)),

@@ -1,4 +1,4 @@
-import { readWorkflow, savePrompt, startWorkflow } from '../library/workflow';
+import { readWorkflow, savePrompt, startWorkflow } from '../flows/workflow';
 import { api, inProject } from './base';
 
 export const workflow = {

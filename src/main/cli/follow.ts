@@ -4,7 +4,7 @@ import type { RunState } from '../../core/run/state';
 import { RestServer } from '../api/rest-server';
 import type { Listener } from '../engine/driver';
 import { progressOf } from '../engine/views/progress';
-import { type ActiveRun, Studio } from '../library/studio';
+import { type ActiveRun, Studio } from '../runs/studio';
 import { Keyboard } from './keyboard';
 import { closingSummary } from './summary';
 import { EXIT, PlainOutput, print, printActivity, printJson } from './terminal';

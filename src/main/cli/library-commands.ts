@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { templateDraft } from '../../core/api/templates';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Problem } from '../../core/problem';
-import { summariseArchive } from '../library/archive-summary';
-import { locateProject } from '../library/projects';
-import { createTemplate } from '../library/templates';
+import { summariseArchive } from '../flows/archives/summary';
+import { createTemplate } from '../flows/templates';
+import { locateProject } from '../projects/project';
 import { readText } from '../system/files';
 import { print } from './terminal';
 

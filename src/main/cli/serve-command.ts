@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { Problem } from '../../core/problem';
 import { parsePort, RestServer } from '../api/rest-server';
-import { locateProject } from '../library/projects';
-import { Studio } from '../library/studio';
+import { locateProject } from '../projects/project';
+import { Studio } from '../runs/studio';
 import { overridesOf, type RunFlags, withRunFlags } from './flags';
 import { activityPrinter, STOP_SIGNALS } from './follow';
 import { offerWindow } from './open-window';

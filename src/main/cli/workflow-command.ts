@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { locateProject } from '../library/projects';
-import { resumeWorkflow, startWorkflow } from '../library/workflow';
+import { resumeWorkflow, startWorkflow } from '../flows/workflow';
+import { locateProject } from '../projects/project';
 import { overridesOf, type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
 

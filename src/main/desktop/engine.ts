@@ -1,25 +1,25 @@
 import { type BrowserWindow, safeStorage } from 'electron';
 import { RestServer } from '../api/rest-server';
-import { Desk } from '../engine/desk';
-import { sweepRehearsals } from '../library/rehearsal/rehearsal';
-import { Studio } from '../library/studio';
+import { WindowPerson } from '../engine/window-person';
+import { sweepRehearsals } from '../flows/rehearsal';
+import { Studio } from '../runs/studio';
 import { serveBridge } from './bridge';
 import type { Presence } from './presence';
 import { guardQuit } from './quit';
-import { Vigil } from './vigil';
+import { RunAlerts } from './run-alerts';
 
 /** Puts the engine behind the window. */
 export function attachEngine(window: BrowserWindow, presence: Presence, takeFolder: () => string | undefined): void {
-  const vigil = new Vigil(presence);
+  const alerts = new RunAlerts(presence);
   const studio = new Studio({
     loginShell: true,
-    person: new Desk(),
+    person: new WindowPerson(),
     cipher: safeStorage,
     listener: (event, before, after) => {
       void server.notice(event, after);
-      vigil.notice(event, before, after);
+      alerts.notice(event, before, after);
     },
-    onLaunch: (run) => vigil.attend(run),
+    onLaunch: (run) => alerts.attend(run),
   });
   const server: RestServer = new RestServer(studio);
   sweepRehearsals(studio.home);

@@ -1,6 +1,6 @@
 import { app, type BrowserWindow, dialog, type Event } from 'electron';
-import { endRehearsals } from '../library/rehearsal/rehearsal';
-import type { Studio } from '../library/studio';
+import { endRehearsals } from '../flows/rehearsal';
+import type { Studio } from '../runs/studio';
 import type { Presence } from './presence';
 
 const ANSWERS = ['Quit', 'Keep Going in the Tray', 'Cancel'] as const;

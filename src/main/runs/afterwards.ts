@@ -5,12 +5,12 @@ import { findItem } from '../../core/run/state';
 import { hasWorkApart, writesViews } from '../../core/run/work';
 import { Journal } from '../engine/journal';
 import { markTasks } from '../engine/task-file';
-import { refuseReplays } from '../library/sharing/replays';
-import type { Studio } from '../library/studio';
 import type { ItemContext, RunContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { undo } from '../workspace/undo';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
+import { refuseReplays } from './replays';
+import type { Studio } from './studio';
 
 export async function contextOf(studio: Studio, project: string, run: string): Promise<RunContext> {
   refuseReplays(studio.home, project);

@@ -8,14 +8,14 @@ import { itemOf, sessionIdOf } from '../../core/run/state';
 import { queueTip } from '../../core/run/work';
 import { sessionFolder } from '../engine/context';
 import { JournalReader } from '../engine/journal';
-import { RunStore } from '../library/runs';
-import type { ActiveRun, Studio } from '../library/studio';
 import { existing, isAncestor, publish } from '../system/git/commits';
 import { updateRefs } from '../system/git/refs';
 import { projectCheckout, storeCheckout, storeFolder } from '../workspace/places';
 import { runBranchName } from '../workspace/run-branch';
 import { workAtBoundary } from '../workspace/version-1';
 import { startRun } from './start';
+import { RunStore } from './store';
+import type { ActiveRun, Studio } from './studio';
 
 export interface BranchRequest {
   project: string;

@@ -28,7 +28,7 @@ export interface Resumption {
   prelude?(state: RunState): Fact[];
 }
 
-export interface Sitting {
+export interface Reopening {
   home: string;
   runFolder: string;
   env: Environment;
@@ -37,7 +37,7 @@ export interface Sitting {
 
 export async function reopen(
   journal: Journal,
-  { home, runFolder, env, announce }: Sitting,
+  { home, runFolder, env, announce }: Reopening,
   how: Resumption,
 ): Promise<void> {
   const { overrides, command, prelude } = how;

@@ -10,14 +10,14 @@ import { judgeAll } from '../../core/run/judge';
 import type { RunState } from '../../core/run/state';
 import { Journal } from '../engine/journal';
 import { readSkills } from '../engine/prompts/skills';
-import { projectHome, readProject } from '../library/projects';
-import { RunStore } from '../library/runs';
-import type { ActiveRun, Studio } from '../library/studio';
+import { projectHome, readProject } from '../projects/project';
 import { amidChanges } from '../system/files';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
 import { requireAgents, requireNoGuards, settingsFor } from './settings';
+import { RunStore } from './store';
+import type { ActiveRun, Studio } from './studio';
 
 const UNVERIFIED =
   'No checks were found for this project, so the work will be not verified: only the agent will say that it is done.';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { TaskSetup } from '../../core/api/models';
-import { projectHome } from '../library/projects';
-import { readTaskConfig } from '../library/task-config';
+import { projectHome } from '../projects/project';
+import { readTaskConfig } from '../projects/task-config';
 import type { Environment } from '../system/environment';
 import { inspectRepository } from '../system/git/inspect';
 import { status } from '../system/git/status';

@@ -1,11 +1,11 @@
 // The worktrees that are kept for the next run, in all projects, and the cap on the room that they take.
 import { join } from 'node:path';
 import { type KeptWorktrees, worktreeSettingsSchema } from '../../core/api/worktrees';
-import { entriesIn } from '../library/folders';
-import { projectHome } from '../library/projects';
-import { readStored, writeStored } from '../library/stored';
+import { projectHome } from '../projects/project';
 import type { Environment } from '../system/environment';
+import { entriesIn } from '../system/folders';
 import { takeLock } from '../system/lock';
+import { readStored, writeStored } from '../system/stored';
 import { cachesFolder } from '../workspace/places';
 import { type KeptWorktree, keptWorktrees, removeWorktree } from '../workspace/pool';
 

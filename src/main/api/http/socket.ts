@@ -1,8 +1,8 @@
 import type { WebSocket } from 'ws';
 import type { AgentNotification } from '../../../core/api/server';
-import { watchFlows } from '../../library/flow-watch';
-import { watchPosts } from '../../library/posts';
-import type { Studio } from '../../library/studio';
+import { watchPosts } from '../../flows/posts';
+import { watchFlows } from '../../flows/watch';
+import type { Studio } from '../../runs/studio';
 import { appsWithStatus } from '../rest/apps';
 
 /** A client that has stopped reading is dropped. It gets the whole status again when it reconnects. */

@@ -2,10 +2,8 @@ import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import type { Flow, Loop } from '../../../core/flow/flow';
 import { orProblem, Problem } from '../../../core/problem';
-import { readFlowFile, setModel, writeFlowFile } from '../../library/flow-files';
-import { statusOf } from '../../library/flow-status';
-import { createFlow, deleteFlow, nextSteps } from '../../library/flows';
-import { entriesIn } from '../../library/folders';
+import { readFlowFile, setModel, writeFlowFile } from '../../flows/files';
+import { createFlow, deleteFlow, nextSteps } from '../../flows/flows';
 import {
   configLabel,
   findLoop,
@@ -15,9 +13,11 @@ import {
   locateFlow,
   pathInFlow,
   readConfig,
-} from '../../library/load-flow';
-import { readProject } from '../../library/projects';
+} from '../../flows/load';
+import { statusOf } from '../../flows/status';
+import { readProject } from '../../projects/project';
 import { inside } from '../../system/files';
+import { entriesIn } from '../../system/folders';
 import { anyObject, at, fileText, OK, ok, open, parsedConfig } from './base';
 
 export const inApp = z.object({ app: z.string() });

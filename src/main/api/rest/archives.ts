@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ARCHIVES_FOLDER, archiveFiles, archiveFlow, listArchives, readArchived } from '../../library/archives';
+import { ARCHIVES_FOLDER, archiveFiles, archiveFlow, listArchives, readArchived } from '../../flows/archives';
 import { inApp } from './apps';
 import { at, fileText, OK, ok, open } from './base';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { decisionSchema, notificationSchema } from '../../../core/api/server';
-import { addPost, dismissPost, readPosts } from '../../library/posts';
+import { addPost, dismissPost, readPosts } from '../../flows/posts';
 import { anyObject, at, OK, ok, open, posted } from './base';
 
 const name = z

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { id, text } from '../../../core/api/inputs';
 import { progressOf } from '../../engine/views/progress';
-import { runFlow } from '../../library/flow-runs';
+import { runFlow } from '../../flows/runs';
 import { inApp } from './apps';
 import { at, guarded, OK, ok, open } from './base';
 

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { templateDraft } from '../../../core/api/templates';
-import { findLoop, readConfig } from '../../library/load-flow';
-import { save } from '../../library/stored';
+import { findLoop, readConfig } from '../../flows/load';
 import {
   cloneTemplate,
   createTemplate,
@@ -10,9 +9,10 @@ import {
   locateTemplate,
   openTemplate,
   requireCustom,
-} from '../../library/templates';
-import { deleteTemplate } from '../../library/trash';
+} from '../../flows/templates';
+import { deleteTemplate } from '../../flows/trash';
 import { inside } from '../../system/files';
+import { save } from '../../system/stored';
 import { requireRight } from '../http/access';
 import { anyObject, at, fileText, OK, ok, open, parsedConfig } from './base';
 

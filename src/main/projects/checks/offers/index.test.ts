@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { makeWorld } from '../../../../../e2e/support/make-world';
 import { projectSettingsSchema } from '../../../../core/api/models';
 import { selectChecks } from '../../../../core/flow/checks';
-import { readProject, saveSettings } from '../../../library/projects';
+import { readProject, saveSettings } from '../../project';
 import { detectChecks } from '..';
 import { offerChecks } from '.';
 

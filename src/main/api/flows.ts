@@ -1,0 +1,63 @@
+import { Problem } from '../../core/problem';
+import { approveCommands, reviewCommands } from '../flows/approval';
+import { archiveFiles, archiveFlow, listArchives, readArchived } from '../flows/archives';
+import { addItem, readLiveFile, saveEdit, setModel } from '../flows/files';
+import { createFlow, deleteFlow, flowDetail, listFlows } from '../flows/flows';
+import { loadFlow } from '../flows/load';
+import { runFlow } from '../flows/runs';
+import { cloneTemplate, listTemplates } from '../flows/templates';
+import { deleteTemplate, listTrash, restore } from '../flows/trash';
+import { watchFlows } from '../flows/watch';
+import { locateProject } from '../projects/project';
+import { api, inProject, streamed } from './base';
+
+export const templates = {
+  list: api.templates.list.handler(inProject((_, { project }) => listTemplates(project))),
+
+  clone: api.templates.clone.handler(
+    inProject((_, { project, template, name }) => cloneTemplate(project, template, name)),
+  ),
+  delete: api.templates.delete.handler(
+    inProject(({ home }, { project, template }) => deleteTemplate(home, project, template)),
+  ),
+};
+
+export const flows = {
+  list: api.flows.list.handler(inProject((studio, { project }) => listFlows(studio, project))),
+  get: api.flows.get.handler(inProject((studio, { project, flow }) => flowDetail(studio, project, flow))),
+  create: api.flows.create.handler(
+    inProject((studio, { project, template, name }) => {
+      createFlow(project, template, name);
+      return flowDetail(studio, project, name);
+    }),
+  ),
+  delete: api.flows.delete.handler(inProject((studio, { project, flow }) => deleteFlow(studio, project, flow))),
+  read: api.flows.read.handler(inProject((_, input) => readLiveFile(input, input.path))),
+  write: api.flows.write.handler(inProject((_, input) => saveEdit(input, input.path, input.content, input.version))),
+  addItem: api.flows.addItem.handler(inProject((_, input) => addItem(input, input.loop, input.title, input.text))),
+  setModel: api.flows.setModel.handler(inProject((_, input) => setModel(input, input.loop, input.model))),
+  approve: api.flows.approve.handler(
+    inProject(({ home }, { project, flow, commands }) => approveCommands(home, project, flow, commands)),
+  ),
+  run: api.flows.run.handler(
+    inProject(async (studio, input) => {
+      if (!reviewCommands(studio.home, input.project, loadFlow(input.project, input.flow).flow).approved)
+        throw new Problem('This flow would run commands that you have not seen yet. Look at them first.', 'conflict');
+      return (await runFlow(studio, input)).id;
+    }),
+  ),
+  archive: api.flows.archive.handler(inProject(archiveFlow)),
+  archives: api.flows.archives.handler(inProject((_, input) => listArchives(input))),
+  archiveFiles: api.flows.archiveFiles.handler(inProject((_, input) => archiveFiles(input, input.timestamp))),
+  readArchived: api.flows.readArchived.handler(
+    inProject((_, input) => readArchived(input, input.timestamp, input.path)),
+  ),
+  watch: api.flows.watch.handler(({ input, signal }) =>
+    streamed(watchFlows(locateProject(input.project), signal), signal),
+  ),
+};
+
+export const trash = {
+  list: api.trash.list.handler(inProject(({ home }, { project }) => listTrash(home, project))),
+  restore: api.trash.restore.handler(inProject(({ home }, { project, id }) => restore(home, project, id))),
+};

@@ -1,0 +1,66 @@
+import { cpSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FlowDetail, FlowEntry } from '../../core/api/flows';
+import type { Trashed } from '../../core/api/trash';
+import type { Flow } from '../../core/flow/flow';
+import { nameProblem } from '../../core/flow/names';
+import { orProblem, Problem } from '../../core/problem';
+import type { Studio } from '../runs/studio';
+import { inside } from '../system/files';
+import { copyFolder, createFolder, isTaken } from '../system/folders';
+import { approveCommands, reviewCommands } from './approval';
+import { listFlowFiles } from './files';
+import { CONFIG_FILE, FLOWS_FOLDER, flowNames, type LoadedFlow, loadFlow, locateFlow } from './load';
+import { closeFlowRun, unfinishedFlowRun } from './runs';
+import { itemsOf, statusOf } from './status';
+import { openTemplate } from './templates';
+import { moveToTrash } from './trash';
+
+export function listFlows(studio: Studio, project: string): FlowEntry[] {
+  return flowNames(project).map((name) => readFlow(studio, project, name).entry);
+}
+
+export function readFlow(studio: Studio, project: string, name: string): { entry: FlowEntry; loaded?: LoadedFlow } {
+  const { loaded, problem } = orProblem(() => ({ loaded: loadFlow(project, name) }));
+  const { flow, file } = loaded ?? {};
+  const status = flow?.loops.map((loop) => statusOf(project, flow, loop)) ?? [];
+  const unfinished = unfinishedFlowRun(studio, project, name);
+  return { entry: { name, flow, problem, template: file?.name, status, unfinished }, loaded };
+}
+
+export function flowDetail(studio: Studio, project: string, name: string): FlowDetail {
+  const folder = locateFlow(project, name);
+  const { entry, loaded } = readFlow(studio, project, name);
+  const { flow } = entry;
+  const items = flow?.loops.flatMap((loop) => (loop.taskFile ? [[loop.key, itemsOf(project, flow, loop)]] : []));
+  // If the commands cannot be known, starting a run says why.
+  const { commands = [], approved = true } = flow ? orProblem(() => reviewCommands(studio.home, project, flow)) : {};
+  return { ...entry, files: listFlowFiles(folder, loaded), items: Object.fromEntries(items ?? []), commands, approved };
+}
+
+export function createFlow(project: string, template: string, name: string): void {
+  const problem = nameProblem(name);
+  if (problem) throw new Problem(problem);
+  const { folder, file } = openTemplate(project, template);
+  const parent = inside(project, FLOWS_FOLDER);
+  if (isTaken(parent, name)) throw new Problem(`This project has a flow called "${name}" already.`, 'conflict');
+  createFolder(join(parent, name), (staged) => {
+    copyFolder(inside(folder, 'loops'), staged);
+    cpSync(inside(folder, CONFIG_FILE), join(staged, CONFIG_FILE));
+    for (const path of Object.values(file.loops).flatMap((loop) => loop.directories))
+      mkdirSync(inside(staged, path), { recursive: true });
+  });
+}
+
+export async function deleteFlow(studio: Studio, project: string, name: string): Promise<Trashed> {
+  locateFlow(project, name);
+  await closeFlowRun(studio, project, name);
+  approveCommands(studio.home, project, name, []);
+  return moveToTrash(studio.home, project, 'flow', name);
+}
+
+/** The commands that run a new flow: its first loop, and all of it. */
+export function nextSteps({ name, loops: [first] }: Flow): string[] {
+  const flags = `-f ${name}${first?.input ? ' --task "WHAT YOU WANT"' : ''}`;
+  return [`ralph-studio run ${first?.key} ${flags}`, `ralph-studio e2e ${flags}`];
+}

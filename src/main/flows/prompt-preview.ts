@@ -1,0 +1,73 @@
+import { posix } from 'node:path';
+import type { PreviewInput, PromptPreview } from '../../core/api/prompts';
+import { type Loop, loopOf, stageOf } from '../../core/flow/flow';
+import type { ItemSpec, RunSpec } from '../../core/run/events';
+import { ownItems } from '../../core/run/items';
+import { judgeAll } from '../../core/run/judge';
+import { type Item, itemKey, itemOf } from '../../core/run/state';
+import { readLinkedFile } from '../engine/linked-file';
+import { buildPrompt } from '../engine/prompts/prompt';
+import { readSkills } from '../engine/prompts/skills';
+import { itemSpecOf, readLoopTasks } from '../engine/task-file';
+import { projectHome, readProject } from '../projects/project';
+import { settingsFor } from '../runs/settings';
+import type { Studio } from '../runs/studio';
+import { privateRepository } from '../workspace/private-repository';
+import { EXAMPLE_TASK, flowOfDraft } from './draft';
+
+const ITEMS_OFFERED = 200;
+const EXAMPLE_FAILURE = { reason: 'Tests failed', output: '(what the failed try printed)' };
+
+export async function previewPrompt(studio: Studio, input: PreviewInput): Promise<PromptPreview> {
+  const { project, draft, visit } = input;
+  const flow = flowOfDraft(draft, draft.name || 'flow');
+  const [loop, stage] = [loopOf(flow, input.loop), stageOf(flow, input)];
+  const { repository, detectedChecks } = await readProject(studio.home, project, await studio.env);
+  const spec: RunSpec = {
+    id: 'preview',
+    project,
+    title: '',
+    flow,
+    repository: repository ?? privateRepository(projectHome(studio.home, project), project),
+    branch: '',
+    notices: [],
+    detectedChecks,
+    overrides: {},
+  };
+
+  const items = itemsOf(spec, loop, input).slice(0, ITEMS_OFFERED);
+  const { id = '' } = items.find((each) => each.id === input.item) ?? items[0] ?? {};
+  const { state } = judgeAll(
+    [
+      { type: 'run-started', spec, settings: settingsFor(studio.home, spec) },
+      { type: 'items-listed', loop: loop.key, items, removed: [] },
+    ],
+    0,
+  );
+  const item: Item = {
+    ...itemOf(state, itemKey(loop.key, id)),
+    stage: stage.name,
+    visits: { [stage.name]: visit },
+    evidence: visit > 1 ? EXAMPLE_FAILURE : undefined,
+  };
+  const prompt = buildPrompt(state, item, {
+    written: loop.prompt,
+    linked: item.file && readLinkedFile(project, loop.taskFile ?? '', item.file),
+    skills: stage.skills ? readSkills(project).skills : [],
+    diff: '(what the item has changed by then)',
+    resultPath: 'SESSION/result.json',
+    isInteractive: stage.interactive,
+  });
+  return { prompt, item: id, items: items.map((each) => ({ id: each.id, title: each.title })) };
+}
+
+function itemsOf(spec: RunSpec, loop: Loop, { draft }: PreviewInput): ItemSpec[] {
+  if (!loop.taskFile) return ownItems(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
+  // Until the draft is saved, a loop that has moved still has its files in its old folder.
+  const { origin } = draft.loops[loop.key] ?? {};
+  const taskFile = origin && posix.join(spec.flow.folder ?? '', origin, posix.basename(loop.taskFile));
+  const read = (file?: string): ItemSpec[] =>
+    file ? readLoopTasks(spec, { ...loop, taskFile: file }).map(itemSpecOf) : [];
+  const own = draft.kind === 'flow' ? [taskFile, loop.taskFile].map(read).find((each) => each.length) : undefined;
+  return own ?? [{ ...EXAMPLE_TASK, id: `${loop.idPrefix}-1`, title: `${EXAMPLE_TASK.title} (an example)`, needs: [] }];
+}

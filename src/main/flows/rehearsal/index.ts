@@ -1,0 +1,172 @@
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Draft } from '../../../core/builder/draft';
+import { inspect } from '../../../core/builder/inspect';
+import { type Flow, type Loop, stageOf } from '../../../core/flow/flow';
+import { Problem } from '../../../core/problem';
+import type { ItemSpec, RunSettings, RunSpec } from '../../../core/run/events';
+import { ownItems } from '../../../core/run/items';
+import { type Direction, fateOf, type Pitfall, pitfallOf, withDirection } from '../../../core/run/rehearsal';
+import { type Item, itemKey, itemOf, type RunState, sessionOf } from '../../../core/run/state';
+import { CUE_VARIABLE, type Cue } from '../../agents/scripted/cue';
+import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
+import { startRun } from '../../runs/start';
+import { type ActiveRun, Studio } from '../../runs/studio';
+import { ownProgram } from '../../system/paths';
+import { makePrivateFolder } from '../../system/private-files';
+import { type Runner, runInPty } from '../../system/pty';
+import { EXAMPLE_TASK, flowOfDraft } from '../draft';
+import { checkPart, turnPart } from './cues';
+import { makeScratchProject } from './scratch';
+
+const BEAT_MS = 400;
+
+const SETTINGS: Partial<RunSettings> = {
+  agents: ['scripted'],
+  setupCommand: '',
+  checks: [{ name: 'custom', command: "(the project's checks)" }],
+};
+
+/** By their scratch project. */
+const rehearsals = new Map<string, Rehearsal>();
+
+/** Gives the scratch project and its run, and removes both when the caller has had enough. */
+export async function* rehearse(
+  studio: Studio,
+  { draft, directions, fast }: { draft: Draft; directions: Direction[]; fast: boolean },
+  signal?: AbortSignal,
+): AsyncGenerator<{ project: string; run: string }> {
+  const error = inspect(draft).problems.find(({ severity }) => severity === 'error');
+  if (error) throw new Problem(`The pipeline cannot be rehearsed yet. ${error.message}`);
+  const flow = flowOfDraft(draft, 'rehearsal');
+  const rehearsal = new Rehearsal(studio, directions, fast);
+  try {
+    yield { project: rehearsal.project, run: await rehearsal.start(flow) };
+    if (signal && !signal.aborted) await once(signal, 'abort');
+  } finally {
+    await rehearsal.end();
+  }
+}
+
+export function rehearsalIn(project: string): Rehearsal | undefined {
+  return rehearsals.get(project);
+}
+
+export async function endRehearsals(): Promise<void> {
+  await Promise.allSettled([...rehearsals.values()].map((each) => each.end()));
+}
+
+/** Removes what a crash has left. Only the one process that has the window may call it. */
+export function sweepRehearsals(home: string): void {
+  try {
+    rmSync(parentIn(home), { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // The next start tries again.
+  }
+}
+
+function parentIn(home: string): string {
+  return join(home, 'rehearsals');
+}
+
+/**
+ * A run of the real engine in which the scripted agent plays every process. It has a data folder and a studio of its
+ * own, so that nothing lists it, announces it or waits for it.
+ */
+class Rehearsal {
+  readonly project: string;
+  readonly studio: Studio;
+  private isFast: boolean;
+  private directions: Direction[];
+  private range = '';
+  private active?: ActiveRun;
+
+  constructor({ home: realHome, env }: Studio, directions: Direction[], isFast: boolean) {
+    this.directions = directions;
+    this.isFast = isFast;
+    makePrivateFolder(parentIn(realHome));
+    const home = realpathSync(mkdtempSync(join(parentIn(realHome), 'r')));
+    this.project = join(home, 'project');
+    mkdirSync(this.project);
+    this.studio = new Studio({
+      rehearsal: { home, env, runner: this.standIn },
+      // Not from within the driver's own recording.
+      listener: () => queueMicrotask(() => this.answerApprovals()),
+      onLaunch: (run): void => {
+        this.active = run;
+      },
+    });
+    rehearsals.set(this.project, this);
+  }
+
+  /** Answers with the run's id. */
+  async start(flow: Flow): Promise<string> {
+    const { studio, project } = this;
+    this.range = await makeScratchProject(project, flow, await studio.env);
+    const items = (loop: Loop, spec: RunSpec): ItemSpec[] =>
+      loop.taskFile
+        ? readLoopTasks(spec, loop).map(itemSpecOf)
+        : ownItems(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
+    return (await startRun(studio, { project, flow, title: `Rehearsal of ${flow.name}`, items, overrides: SETTINGS }))
+      .id;
+  }
+
+  /** Counts from the next time that an item comes to the stage. */
+  direct({ direction, fast = this.isFast }: { direction?: Direction; fast?: boolean }): void {
+    this.isFast = fast;
+    if (direction) this.directions = withDirection(this.directions, direction);
+  }
+
+  async end(): Promise<void> {
+    rehearsals.delete(this.project);
+    await this.studio.close();
+    await rm(this.studio.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Whatever program the engine asks for, it gets the scripted agent: no command of the draft's can run. */
+  private readonly standIn: Runner = (launch, onOutput) => {
+    const state = (this.active as ActiveRun).driver.state;
+    const item = itemOf(state, itemKey(launch.env.RALPHFLOW_LOOP ?? '', launch.env.RALPH_ITEM ?? ''));
+    const part =
+      item.step?.kind === 'turn'
+        ? turnPart(state, item, this.fails(state, item, ['agent', 'review']), this.range)
+        : checkPart(
+            state,
+            item,
+            item.phase === 'check' && !sessionOf(state, item)?.trial && this.fails(state, item, ['check']),
+          );
+    const cue: Cue = { ...part, beatMs: this.isFast ? 0 : BEAT_MS };
+    const { program, args, env } = ownProgram('scripted-agent');
+    return runInPty(
+      { ...launch, program, args, env: { ...launch.env, ...env, [CUE_VARIABLE]: JSON.stringify(cue) } },
+      onOutput,
+    );
+  };
+
+  /** A stage's own approval is part of the script. Any other question, such as at a limit, is left to the person. */
+  private answerApprovals(): void {
+    const driver = this.active?.driver;
+    const item = driver?.state.items.find(
+      ({ phase, question }) => phase === 'approve' && question?.kind.match(/approval|choice/),
+    );
+    if (!driver || !item) return;
+    const accepted = !this.fails(driver.state, item, ['approval']);
+    driver.send({
+      type: 'answered',
+      item: item.key,
+      accepted,
+      choice: 0,
+      text: accepted ? '' : 'Sent back in the rehearsal.',
+    });
+  }
+
+  private fails(state: RunState, item: Item, here: Pitfall[]): boolean {
+    const fate = fateOf(this.directions, item);
+    const pitfall = pitfallOf(stageOf(state.spec.flow, item));
+    if (fate === 'pass' || !pitfall || !here.includes(pitfall)) return false;
+    if (fate === 'fail-once') this.direct({ direction: { loop: item.loop, stage: item.stage, fate: 'pass' } });
+    return true;
+  }
+}

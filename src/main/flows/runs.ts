@@ -1,0 +1,151 @@
+import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
+import { Problem } from '../../core/problem';
+import type { Fact, ItemSpec, RunSettings, RunSpec } from '../../core/run/events';
+import { ownItems } from '../../core/run/items';
+import { isActive, isSettled, type RunState } from '../../core/run/state';
+import type { RunSummary } from '../../core/run/summary';
+import { titleOf } from '../../core/run/words';
+import { itemSpecOf, readLoopTasks } from '../engine/task-file';
+import { closeRun } from '../runs/afterwards';
+import { startRun } from '../runs/start';
+import type { ActiveRun, Studio } from '../runs/studio';
+import { addItem } from './files';
+import { findLoop, type LoadedFlow, loadFlow } from './load';
+
+export interface FlowRequest {
+  project: string;
+  flow: string;
+  /** Run only this loop: its key, its key without `-loop`, or its name. */
+  loop?: string;
+  model?: string;
+  maxIterations?: number;
+  /** Loops use the agents that their `multi_agent` describes, even where that is not `enabled`. */
+  multiAgent?: boolean;
+  /** What should be done, for the loop that takes the person's input. */
+  task?: string;
+  overrides?: Partial<RunSettings>;
+}
+
+/** Starts a run of a flow or, if one is unfinished, continues that. */
+export async function runFlow(studio: Studio, request: FlowRequest): Promise<ActiveRun> {
+  const { project, overrides = {} } = request;
+  const loaded = loadFlow(project, request.flow);
+  const whole = adjusted(loaded, request);
+  const only = request.loop === undefined ? undefined : loopMeant(whole, request.loop);
+  if (only && request.multiAgent && !loaded.file.loops[only.key]?.multi_agent)
+    throw new Problem(`The loop "${only.name}" has one agent. Give it "multi_agent", or leave out --multi-agent.`);
+  // A classic loop keeps all of its state in its tracker, so it can have a run to itself.
+  const flow = only?.classic ? { ...whole, loops: [{ ...only, fedBy: [] }] } : whole;
+  const prelude = (state: RunState): Fact[] => {
+    requireWork(state, only);
+    return only?.key === state.onlyLoop ? [] : [{ type: 'loop-chosen', loop: only?.key }];
+  };
+
+  const task = placeTask(request, whole);
+  const unfinished = unfinishedFlowRun(studio, project, request.flow);
+  const before = unfinished && studio.runs(project).load(unfinished.id);
+  const isSameTask = !task || before?.items.some((item) => item.text === task);
+  if (unfinished && before && isSameTask && shapeOf(before.spec.flow) === shapeOf(flow)) {
+    return studio.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
+  }
+
+  const title = [flow.name, only?.classic && only.name].filter(Boolean).join(': ');
+  const itemsOf = (loop: Loop, spec: RunSpec): ItemSpec[] =>
+    loop.taskFile
+      ? readLoopTasks(spec, loop).map(itemSpecOf)
+      : ownItems(loop, 1, task).map((item) =>
+          task && loop === inputLoop(flow) ? { ...item, title: titleOf(task) } : item,
+        );
+  return startRun(studio, { project, flow, title, items: itemsOf, overrides, prelude });
+}
+
+export function unfinishedFlowRun(studio: Studio, project: string, flow: string): RunSummary | undefined {
+  return studio.runs(project).unfinished((run) => run.isFlow && run.flow === flow);
+}
+
+/** Before a flow's files are taken away or emptied: its unfinished run could not go on without them. */
+export async function closeFlowRun(studio: Studio, project: string, flow: string): Promise<void> {
+  const unfinished = unfinishedFlowRun(studio, project, flow);
+  if (unfinished && isActive(unfinished.status))
+    throw new Problem(`The flow "${flow}" is running. Stop it first.`, 'conflict');
+  if (unfinished) await closeRun(studio, project, unfinished.id);
+}
+
+/** As RalphFlow's users type it: also `stories`, the start of its key or a part of its name, if only one loop fits. */
+function loopMeant(flow: Flow, typed: string): Loop {
+  const part = typed.toLowerCase().replace(/ies$/, 'y');
+  const fits = [
+    flow.loops.filter(({ key }) => key.toLowerCase().startsWith(part)),
+    flow.loops.filter(({ name }) => name.toLowerCase().includes(part)),
+  ].find((loops) => part && loops.length === 1)?.[0];
+  try {
+    return findLoop(flow, typed);
+  } catch (error) {
+    if (fits) return fits;
+    throw error;
+  }
+}
+
+function inputLoop({ loops }: Flow): Loop | undefined {
+  return loops.find((loop) => loop.input) ?? loops[0];
+}
+
+/** Gives the task back if it is for a loop that runs once. A loop with a task file gets it as a new item. */
+function placeTask(request: FlowRequest, flow: Flow): string | undefined {
+  const task = request.task?.trim();
+  if (!task) return undefined;
+  const loop = inputLoop(flow);
+  if (!loop || loop.classic)
+    throw new Problem(`The flow "${flow.name}" takes its work from its own files. Write the task there.`);
+  if (!loop.taskFile) return task;
+  const [title = '', ...text] = task.split(/\r?\n/);
+  addItem(request, loop.key, title, text.join('\n'));
+  return undefined;
+}
+
+function adjusted({ flow, file }: LoadedFlow, { model, maxIterations, multiAgent }: FlowRequest): Flow {
+  const loops = flow.loops.map((loop) => ({
+    ...loop,
+    model: model ?? loop.model,
+    maxAgents: (multiAgent && file.loops[loop.key]?.multi_agent?.max_agents) || loop.maxAgents,
+    stages: loop.stages.map((stage) => ({ ...stage, maxVisits: maxIterations ?? stage.maxVisits })),
+  }));
+  return { ...flow, loops };
+}
+
+/** A run can go on under an edited flow only while the places that its items stand at still exist. */
+export function shapeOf(flow: Flow): string {
+  return JSON.stringify(
+    flow.loops.map(({ key, taskFile, stages }) => [
+      key,
+      taskFile,
+      stages.flatMap(({ name, isOpinion }) => (isOpinion ? [] : name)),
+    ]),
+  );
+}
+
+/** No agent is launched with nothing to do. A loop that runs once only has work if something leads up to it. */
+function requireWork({ spec: { flow }, items }: RunState, only?: Loop): void {
+  const open = new Set(items.filter((item) => !isSettled(item)).map((item) => item.loop));
+  const awaited =
+    only && flow.loops.find((loop) => upstreamOf(flow, only.key).includes(loop.key) && open.has(loop.key));
+  if (awaited)
+    throw new Problem(`The loop "${only.name}" waits for "${awaited.name}". Run that first, or the whole flow.`);
+
+  const hasBegun = items.some((item) => item.status !== 'todo' && !item.mark);
+  const hasInput = (loop: Loop): boolean =>
+    Boolean(loop.taskFile || loop.classic || hasBegun || (loop.fedBy.length === 0 && !loop.input)) ||
+    items.some((item) => item.loop === loop.key && item.text);
+  if (
+    only
+      ? open.has(only.key) && (only.fedBy.length > 0 || hasInput(only))
+      : flow.loops.some((loop) => open.has(loop.key) && hasInput(loop))
+  )
+    return;
+
+  const { taskFile, idPrefix } = only ?? flow.loops.find((loop) => loop.input) ?? {};
+  const advice = taskFile
+    ? `Add an item to ${taskFile}, as "## ${idPrefix}-1: Title" or "- [ ] Title".`
+    : 'Say what should be done.';
+  throw new Problem(`There is nothing to do. ${advice}`);
+}

@@ -1,0 +1,107 @@
+// The template `plan-develop-review`, run on the project's PROMPT.md as Ralph Workflow's configuration says.
+
+import type { FileText, SaveOutcome } from '../../../core/api/flows';
+import type { Workflow, WorkflowConfig } from '../../../core/api/workflow';
+import type { Flow, Stage } from '../../../core/flow/flow';
+import { plainText } from '../../../core/formats/line-ends';
+import { LIMITS } from '../../../core/limits';
+import { Problem } from '../../../core/problem';
+import type { RunSettings } from '../../../core/run/events';
+import type { RunSummary } from '../../../core/run/summary';
+import { titleOf } from '../../../core/run/words';
+import { startRun } from '../../runs/start';
+import type { ActiveRun, Studio } from '../../runs/studio';
+import { inside } from '../../system/files';
+import { requireFit, save } from '../../system/stored';
+import { readVersioned, saveVersioned } from '../../system/versioned-text';
+import { builtInFlow } from '../templates';
+import { readWorkflowConfig } from './config';
+
+const TEMPLATE = 'plan-develop-review';
+const PROMPT_FILE = 'PROMPT.md';
+
+export interface WorkflowRequest {
+  project: string;
+  /** Wait for the person once the plan is written. */
+  approvePlan?: boolean;
+  overrides?: Partial<RunSettings>;
+}
+
+export function readWorkflow(studio: Studio, project: string): Workflow {
+  const config = readWorkflowConfig(project);
+  return {
+    prompt: readPrompt(project),
+    config,
+    flow: configured(config, true),
+    unfinished: unfinishedWorkflow(studio, project),
+  };
+}
+
+export function savePrompt(project: string, content: string, version: string): SaveOutcome {
+  return saveVersioned(
+    () => readPrompt(project),
+    (text) => {
+      requireFit(PROMPT_FILE, text, LIMITS.promptBytes);
+      save(inside(project, PROMPT_FILE), text);
+    },
+    content,
+    version,
+  );
+}
+
+export async function startWorkflow(
+  studio: Studio,
+  { project, approvePlan = false, overrides }: WorkflowRequest,
+): Promise<ActiveRun> {
+  const text = plainText(readPrompt(project).content).trim();
+  if (!text) throw new Problem(`Write what should be done in ${PROMPT_FILE} first.`);
+  const config = readWorkflowConfig(project);
+  const flow = configured(config, approvePlan);
+  const title = titleOf(text.replace(/^#+\s*/, ''));
+  const items = [{ id: 'workflow', title, text, file: PROMPT_FILE, needs: [] }];
+  return startRun(studio, { project, flow, title, items: () => items, presets: config.retries, overrides });
+}
+
+/** Goes on with the newest run, under the configuration as it is now. */
+export function resumeWorkflow(studio: Studio, { project, overrides }: WorkflowRequest): Promise<ActiveRun> {
+  const run = unfinishedWorkflow(studio, project);
+  if (!run) throw new Problem('This project has no workflow to resume.');
+  const config = readWorkflowConfig(project);
+  const asked =
+    studio
+      .runs(project)
+      .load(run.id)
+      .spec.flow.loops[0]?.stages.some((stage) => stage.approve) ?? false;
+  return studio.resume(project, run.id, {
+    overrides,
+    spec: { flow: configured(config, asked), presets: config.retries },
+  });
+}
+
+function unfinishedWorkflow(studio: Studio, project: string): RunSummary | undefined {
+  return studio.runs(project).unfinished((run) => !run.isFlow && !run.branchedFrom && run.flow === TEMPLATE);
+}
+
+function readPrompt(project: string): FileText {
+  return readVersioned(project, PROMPT_FILE, LIMITS.promptBytes);
+}
+
+function configured({ developer, reviewer, continuations, reviews }: WorkflowConfig, approvePlan: boolean): Flow {
+  const flow = builtInFlow(TEMPLATE);
+  const changes: Record<string, Partial<Stage>> = {
+    plan: approvePlan ? {} : { approve: false },
+    develop: { maxVisits: continuations + 1, ...(reviews === 0 && { next: 'commit' }) },
+    review: { maxVisits: Math.max(reviews, 1) },
+  };
+  return {
+    ...flow,
+    roles: {
+      ...(developer && { planner: developer, developer }),
+      ...((reviewer ?? developer) && { reviewer: reviewer ?? developer ?? [] }),
+    },
+    loops: flow.loops.map((loop) => ({
+      ...loop,
+      stages: loop.stages.map((stage) => ({ ...stage, ...changes[stage.name] })),
+    })),
+  };
+}

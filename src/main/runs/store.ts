@@ -1,0 +1,110 @@
+// A project's runs on disk. Reading needs no lock, so it works on runs that another process is driving.
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunList, RunUpdate } from '../../core/api/models';
+import { messageOf, Problem } from '../../core/problem';
+import { interrupt } from '../../core/run/resume';
+import { isActive, type RunState } from '../../core/run/state';
+import { type RunSummary, summarise } from '../../core/run/summary';
+import { JournalReader, journalPath } from '../engine/journal';
+import { projectHome } from '../projects/project';
+import { sizeChange, sizeOf } from '../system/files';
+import { liveClaims } from '../system/lock';
+
+const LIVENESS_POLL_MS = 300;
+/** Runs are listed by the time in their ids, because a branched one has the start of its original. */
+const ID_TIME_LENGTH = 'YYYYMMDD-HHMMSS'.length;
+
+/** A halted run's summary stands for as long as its journal does not grow. */
+const summaries = new Map<string, { size: number; summary: RunSummary }>();
+
+/** Why an engine of this process had to let go of a run, by folder. The journal could not be told. */
+const breakdowns = new Map<string, string>();
+
+export class RunStore {
+  readonly lockFolder: string;
+  readonly runsFolder: string;
+
+  constructor(home: string, project: string) {
+    this.lockFolder = join(projectHome(home, project), 'lock');
+    this.runsFolder = join(projectHome(home, project), 'runs');
+  }
+
+  /** Sorts by time, and is fit for a folder's or a branch's name. */
+  static newId(): string {
+    const [date, time] = new Date().toISOString().replace(/[-:]/g, '').split(/[T.]/);
+    return `${date}-${time}-${randomBytes(2).toString('hex')}`;
+  }
+
+  folderOf(run: string): string {
+    return join(this.runsFolder, run);
+  }
+
+  /** The folder of a run that exists. */
+  locate(run: string): string {
+    if (!/^[\w-]+$/.test(run) || !existsSync(journalPath(this.folderOf(run))))
+      throw new Problem(`This project has no run "${run}".`, 'not-found');
+    return this.folderOf(run);
+  }
+
+  isLive(run: string): boolean {
+    return liveClaims(this.lockFolder).some((claim) => claim.purpose === run);
+  }
+
+  setBreakdown(run: string, message: string | undefined): void {
+    if (message) breakdowns.set(this.folderOf(run), message);
+    else breakdowns.delete(this.folderOf(run));
+  }
+
+  load(run: string): RunState {
+    const isLive = this.isLive(run);
+    const state = new JournalReader(this.locate(run)).fold();
+    return isLive ? state : interrupt(state);
+  }
+
+  list(): RunList {
+    const list: RunList = { runs: [], unreadable: [] };
+    for (const id of existsSync(this.runsFolder) ? readdirSync(this.runsFolder) : []) {
+      try {
+        if (existsSync(journalPath(this.folderOf(id)))) list.runs.push(this.summaryOf(id));
+      } catch (error) {
+        list.unreadable.push({ id, message: messageOf(error) });
+      }
+    }
+    list.runs.sort(
+      (a, b) => b.id.slice(0, ID_TIME_LENGTH).localeCompare(a.id.slice(0, ID_TIME_LENGTH)) || b.startedAt - a.startedAt,
+    );
+    return list;
+  }
+
+  /** The newest run of a kind, if it is going or can go on. An older one would redo what has landed since. */
+  unfinished(isOfKind: (run: RunSummary) => boolean): RunSummary | undefined {
+    const latest = this.list().runs.find(isOfKind);
+    return latest && (latest.resumable || isActive(latest.status)) ? latest : undefined;
+  }
+
+  async *watch(run: string, signal?: AbortSignal): AsyncGenerator<RunUpdate> {
+    const reader = new JournalReader(this.locate(run));
+    let wasLive: boolean | undefined;
+    while (!signal?.aborted) {
+      // Asked on both sides of the read, so that a run that starts or halts meanwhile never looks interrupted.
+      const isLiveBefore = this.isLive(run);
+      const size = sizeOf(reader.path);
+      const events = size > reader.offset ? reader.next() : [];
+      const live = isLiveBefore || this.isLive(run);
+      if (events.length || live !== wasLive) yield { events, live, breakdown: breakdowns.get(this.folderOf(run)) };
+      wasLive = live;
+      await sizeChange(reader.path, size, LIVENESS_POLL_MS);
+    }
+  }
+
+  private summaryOf(run: string): RunSummary {
+    const path = journalPath(this.folderOf(run));
+    const [size, known] = [sizeOf(path), summaries.get(path)];
+    if (known?.size === size) return known.summary;
+    const summary = summarise(this.load(run));
+    if (!isActive(summary.status)) summaries.set(path, { size, summary });
+    return summary;
+  }
+}

@@ -1,0 +1,129 @@
+// Deleted runs wait in the project's trash, from which they come back whole.
+import { cpSync, existsSync, mkdirSync, renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { DeletedRun, Storage } from '../../core/api/sharing';
+import { LIMITS } from '../../core/limits';
+import { Problem } from '../../core/problem';
+import { inWorktree, type RunState } from '../../core/run/state';
+import { runMark } from '../engine/driver';
+import { projectHome } from '../projects/project';
+import { bytesIn } from '../system/files';
+import { entriesIn } from '../system/folders';
+import { git, gitValue } from '../system/git/git';
+import { readStored, writeStored } from '../system/stored';
+import { endTree } from '../system/tree';
+import { projectCheckout, type RunContext } from '../workspace/places';
+import { oldWorktrees, removeOldWorktrees } from '../workspace/version-1';
+import { stopHalted } from './afterwards';
+import { isReplays } from './replays';
+import type { Studio } from './studio';
+
+const RECORD = 'deleted.json';
+const recordSchema = z.object({ title: z.string().default(''), deletedAt: z.number().default(0) });
+const boundariesSchema = z.object({ refs: z.record(z.string(), z.string()).default({}) });
+
+function trashOf({ home }: Studio, project: string): string {
+  return join(projectHome(home, project), 'deleted-runs');
+}
+
+export async function readStorage(studio: Studio, project: string): Promise<Storage> {
+  const [runs, trash] = [studio.runs(project), trashOf(studio, project)];
+  const deleted: DeletedRun[] = [];
+  for (const { path: id } of entriesIn(trash)) {
+    const record = readStored(join(trash, id, RECORD), recordSchema);
+    if (Date.now() - record.deletedAt < LIMITS.trashDays * 24 * 3600_000) deleted.push({ id, ...record });
+    else if (record.deletedAt) await rm(join(trash, id), { recursive: true, force: true });
+  }
+  const bytes: Storage['bytes'] = {};
+  for (const { path: id } of entriesIn(runs.runsFolder)) bytes[id] = await bytesIn(runs.folderOf(id));
+  return { bytes, deleted: deleted.sort((a, b) => b.deletedAt - a.deletedAt), deletedBytes: await bytesIn(trash) };
+}
+
+/** Its unfinished work goes to its branches first, and those stay. */
+export async function deleteRun(studio: Studio, project: string, run: string): Promise<void> {
+  const runs = studio.runs(project);
+  const runFolder = runs.locate(run);
+  const requireHalted = (): void => {
+    if (runs.isLive(run)) throw new Problem('This run is still going. Stop it first.', 'conflict');
+  };
+  const hasWorktrees = (): boolean => oldWorktrees(runFolder).length > 0;
+  requireHalted();
+  let context = await contextIfReadable(studio, project, run);
+  const title = context?.state.spec.title ?? run;
+  if (isReplays(studio.home, project)) context = undefined;
+  else await endTree(runMark(run));
+
+  if (context?.state.items.some(inWorktree)) await stopHalted(studio, project, run);
+  if (context && hasWorktrees()) {
+    const stopped = { ...context, state: runs.load(run) };
+    await studio.exclusively(project, () => removeOldWorktrees(stopped));
+  }
+  if (hasWorktrees()) {
+    const where = join(runFolder, 'worktrees');
+    throw new Problem(`This run may hold work that is on no branch, so it was kept. Look in ${where}.`, 'conflict');
+  }
+  const refs = context ? await boundariesOf(context) : {};
+
+  requireHalted();
+  for (const { path } of entriesIn(runFolder).filter(({ path }) => path.startsWith('unfinished-merge-')))
+    cpSync(join(runFolder, path), join(projectHome(studio.home, project), 'unfinished-merges', run, path));
+  writeStored(join(runFolder, RECORD), { title, deletedAt: Date.now() });
+  writeStored(join(runFolder, 'boundaries.json'), { refs });
+  const kept = join(trashOf(studio, project), run);
+  mkdirSync(trashOf(studio, project), { recursive: true });
+  if (existsSync(kept)) await rm(kept, { recursive: true });
+  renameSync(runFolder, kept);
+  if (context)
+    await updateRefs(
+      context,
+      Object.keys(refs).map((ref) => `delete ${ref}\n`),
+    );
+}
+
+export async function restoreRun(studio: Studio, project: string, run: string): Promise<void> {
+  const [kept, folder] = [join(trashOf(studio, project), run), studio.runs(project).folderOf(run)];
+  if (existsSync(folder)) return;
+  if (!existsSync(kept)) throw new Problem('That is no longer in the trash.', 'not-found');
+  renameSync(kept, folder);
+  const { refs } = readStored(join(folder, 'boundaries.json'), boundariesSchema);
+  const context = await contextIfReadable(studio, project, run);
+  if (context)
+    await updateRefs(
+      context,
+      Object.entries(refs).map(([ref, commit]) => `update ${ref} ${commit}\n`),
+    );
+}
+
+export function emptyRunTrash(studio: Studio, project: string): Promise<void> {
+  return rm(trashOf(studio, project), { recursive: true, force: true });
+}
+
+/** A run whose record is damaged can be deleted too. */
+async function contextIfReadable(studio: Studio, project: string, run: string): Promise<RunContext | undefined> {
+  let state: RunState;
+  try {
+    state = studio.runs(project).load(run);
+  } catch {
+    return undefined;
+  }
+  return { state, runFolder: studio.runs(project).folderOf(run), env: await studio.env };
+}
+
+/** Only a run of version 1 has any. */
+async function boundariesOf(context: RunContext): Promise<Record<string, string>> {
+  const { id, repository } = context.state.spec;
+  if (!repository) return {};
+  const args = ['for-each-ref', '--format=%(refname) %(objectname)', `refs/ralph/${id}/`];
+  const listed = await gitValue(projectCheckout(context), args, { expect: [128] });
+  return Object.fromEntries(
+    [...listed.matchAll(/^(refs\/ralph\/[^/]+\/before-\d+) (\w+)$/gm)].map((match) => match.slice(1)),
+  );
+}
+
+/** Git may have collected a boundary meanwhile. The run then only cannot be branched from. */
+async function updateRefs(context: RunContext, commands: string[]): Promise<void> {
+  if (commands.length)
+    await git(projectCheckout(context), ['update-ref', '--stdin'], { input: commands.join(''), expect: [128] });
+}

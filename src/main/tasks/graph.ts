@@ -1,0 +1,98 @@
+import { rmSync } from 'node:fs';
+import type { TaskPlan } from '../../core/api/models';
+import { tuned } from '../../core/flow/flow';
+import { VIEW_PATHS } from '../../core/flow/view-paths';
+import { batchesOf } from '../../core/formats/tasks/batches';
+import { warningWords } from '../../core/formats/tasks/places';
+import type { ReadOptions, Task } from '../../core/formats/tasks/types';
+import type { Fact, RunSettings } from '../../core/run/events';
+import { isSettled, prerequisitesOf, type RunState } from '../../core/run/state';
+import type { RunSummary } from '../../core/run/summary';
+import { itemSpecOf, markTasks } from '../engine/task-file';
+import { builtInFlow } from '../flows/templates';
+import { readTaskConfig } from '../projects/task-config';
+import { closeRun } from '../runs/afterwards';
+import { startRun } from '../runs/start';
+import type { ActiveRun, Studio } from '../runs/studio';
+import { inside } from '../system/files';
+import { readTaskFile, taskFileName } from './files';
+
+export interface TasksRequest extends ReadOptions {
+  project: string;
+  file: string;
+}
+
+export function planTasks(studio: Studio, request: TasksRequest): TaskPlan {
+  const { project, file: path, flip, independent, allowEmpty } = request;
+  const file = taskFileName(project, path);
+  const unfinished = unfinishedRun(studio, project, file);
+  const state = unfinished && studio.runs(project).load(unfinished.id);
+  const options = {
+    flip: flip ?? state?.spec.taskOptions?.flip,
+    independent: independent ?? state?.spec.taskOptions?.independent,
+  };
+  const read = readTaskFile(project, file, { ...options, allowEmpty });
+  // The journal knows of work that landed just before a crash, when the file does not.
+  const landed = new Set(
+    state?.items.filter((item) => item.status === 'done' && !item.isTicked && !item.mark).map((item) => item.id),
+  );
+  const tasks = read.tasks.map((task): Task => (landed.has(task.id) ? { ...task, status: 'done' } : task));
+  return { ...read, tasks, file, batches: batchesOf(tasks), unfinished, options };
+}
+
+/** Starts a run of the file or, if one is unfinished, continues that. Unless told, it keeps to the batch that it was in. */
+export async function runTasks(
+  studio: Studio,
+  request: TasksRequest & { nextBatchOnly?: boolean; overrides?: Partial<RunSettings> },
+): Promise<ActiveRun> {
+  const { project, overrides = {} } = request;
+  const plan = planTasks(studio, request);
+  const { maxParallel, maxRetries } = readTaskConfig(project);
+  const flow = tuned(
+    builtInFlow('task-graph'),
+    { taskFile: plan.file, maxAgents: maxParallel },
+    { maxVisits: maxRetries + 1 },
+  );
+  const prelude = (state: RunState): Fact[] => {
+    if (request.nextBatchOnly) return [nextBatch(state)];
+    return request.nextBatchOnly === false && state.batch ? [{ type: 'batch-chosen' }] : [];
+  };
+
+  if (plan.unfinished) {
+    return studio.resume(project, plan.unfinished.id, {
+      overrides,
+      spec: { flow, taskOptions: plan.options },
+      prelude,
+    });
+  }
+  return startRun(studio, {
+    project,
+    flow,
+    title: plan.objective ?? plan.file,
+    items: () => plan.tasks.map(itemSpecOf),
+    overrides,
+    taskOptions: plan.options,
+    notices: plan.warnings.slice(0, 20).map((warning) => warningWords(plan.file, warning)),
+    prelude,
+  });
+}
+
+/** Opens every task again and forgets the progress. What has landed, and every branch, stays. */
+export async function resetTasks(studio: Studio, request: TasksRequest): Promise<void> {
+  const { project } = request;
+  const { file, tasks, unfinished } = planTasks(studio, request);
+  if (unfinished) await closeRun(studio, project, unfinished.id);
+  await studio.exclusively(project, async () => {
+    markTasks(project, file, new Map(tasks.map((task) => [task.id, 'todo'])));
+    for (const path of Object.values(VIEW_PATHS)) rmSync(inside(project, path), { recursive: true, force: true });
+  });
+}
+
+export function unfinishedRun(studio: Studio, project: string, file: string): RunSummary | undefined {
+  return studio.runs(project).unfinished((run) => run.taskFile === file);
+}
+
+function nextBatch(state: RunState): Fact {
+  const ready = state.items.filter((item) => !isSettled(item) && prerequisitesOf(state, item).every(isSettled));
+  return { type: 'batch-chosen', items: ready.map((item) => item.key) };
+}
