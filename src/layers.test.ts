@@ -25,6 +25,7 @@ const ALLOWED = {
   renderer: ['core'],
   preload: ['core', 'electron', 'node:fs'],
   ...Object.fromEntries(MAIN.map((layer, depth) => [layer, ['core', 'node:fs', ...MAIN.slice(0, depth)]])),
+  'main/api/rest': ['core', 'node:fs', 'main/api'],
   'main/cli': ['core', 'node:fs', ...MAIN],
   'main/desktop': ['core', 'node:fs', 'electron', ...MAIN],
 };
@@ -34,7 +35,7 @@ test('the linter refuses every import against the direction of the layers, and n
     [...Object.keys(ALLOWED), 'electron', 'node:fs', 'node:fs/promises'].map((to) => ({
       file: `src/${from}/inner/uses-${to.replace(/\W/g, '-')}.ts`,
       source: to in ALLOWED ? `${posix.relative(`${from}/inner`, to)}/thing` : to,
-      isAllowed: to === from || ALLOWED[from].includes(to.replace('/promises', '')),
+      isAllowed: [from, ...ALLOWED[from]].includes(to.replace(/\/(promises|rest)$/, '')),
     })),
   );
   const world = makeWorld({

@@ -8,11 +8,11 @@ export type Api = ReturnType<typeof connect>;
 export type Code = Awaited<ReturnType<typeof loadCode>>;
 
 const MODULES = [
+  'core/run/progress',
   'core/run/replay',
   'core/run/resume',
   'core/run/summary',
   'main/desktop/window-state',
-  'main/engine/views/progress',
   'main/projects/programs',
   'main/projects/project',
   'main/runs/store',

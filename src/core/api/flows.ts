@@ -1,11 +1,12 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import type { Flow } from '../flow/flow';
+import type { FlowFile } from '../flow/schema';
 import type { Task } from '../formats/tasks/types';
 import type { Tracker } from '../formats/tracker';
 import { LIMITS } from '../limits';
 import type { RunSummary } from '../run/summary';
-import { id, inProject, path, text } from './inputs';
+import { id, inProject, known, path, text } from './inputs';
 import type { Trashed } from './trash';
 
 export interface LoopStatus {
@@ -25,6 +26,8 @@ export interface FlowEntry {
   name: string;
   /** Absent exactly when there is a `problem`. */
   flow?: Flow;
+  /** Its `ralphflow.yaml`, which `flow` was worked out from. */
+  file?: FlowFile;
   /** File, line and cause. */
   problem?: string;
   /** The template that it was made from. */
@@ -63,6 +66,13 @@ export interface FileText {
   version: string;
 }
 
+/** A `ralphflow.yaml` as it is written, even a broken one. */
+export interface ConfigText {
+  /** Names the file to the person. */
+  label: string;
+  text: string;
+}
+
 export type SaveOutcome =
   | { saved: true; file: FileText }
   /** The file changed after it was read, and was left alone. Save again with `onDisk.version` to overwrite it. */
@@ -83,41 +93,60 @@ export type FlowChange =
   /** A loop's tracker or task file changed. */
   | { type: 'status'; flow: string; status: LoopStatus };
 
-const inFlow = inProject.extend({ flow: id });
-const inLoop = inFlow.extend({ loop: id });
-const inArchive = inFlow.extend({ timestamp: id });
+type FolderEntry = { path: string; isDirectory: boolean };
+
+const inFlow = inProject.extend({ flow: known });
+const inLoop = inFlow.extend({ loop: known });
+const inArchive = inFlow.extend({ timestamp: known });
 
 export const flows = {
   /** By name. A broken flow is listed with its problem. */
   list: oc.input(inProject).output(type<FlowEntry[]>()),
   get: oc.input(inFlow).output(type<FlowDetail>()),
   /** `name` follows `nameProblem`, and may be that of a built-in template. */
-  create: oc.input(inProject.extend({ template: id, name: z.string() })).output(type<FlowDetail>()),
+  create: oc.input(inProject.extend({ template: known, name: z.string() })).output(type<FlowDetail>()),
   /** Moves the flow to the trash, and closes its unfinished run. Refused while that is going. */
   delete: oc.input(inFlow).output(type<Trashed>()),
+  config: oc.input(inFlow).output(type<ConfigText>()),
+  /** All that lies directly in one of its folders, by name. */
+  folder: oc.input(inFlow.extend({ path })).output(type<FolderEntry[]>()),
   /** A file that does not exist yet reads as empty. */
   read: oc.input(inFlow.extend({ path })).output(type<FileText>()),
-  /** `version` is that of the text that was edited. A `ralphflow.yaml` that would break the flow is refused. */
+  /**
+   * `version` is that of the text that was edited. Without one, the file is replaced whatever it holds, line ends
+   * included. A `ralphflow.yaml` that would break the flow is refused.
+   */
   write: oc
-    .input(inFlow.extend({ path, content: z.string().max(LIMITS.taskFileBytes), version: id }))
+    .input(inFlow.extend({ path, content: z.string().max(LIMITS.taskFileBytes), version: id.optional() }))
     .output(type<SaveOutcome>()),
   /** Adds an item to the loop's task file, and answers with its id. A run that is going picks it up. */
   addItem: oc.input(inLoop.extend({ title: text, text: text.default('') })).output(type<string>()),
   /** Null or empty means the agent's own default. */
   setModel: oc.input(inLoop.extend({ model: z.string().max(200).nullable() })),
   /** Records, outside the project, that the person has seen these commands. */
-  approve: oc.input(inFlow.extend({ commands: z.array(text).max(10_000) })),
+  approve: oc.input(inProject.extend({ flow: id, commands: z.array(text).max(10_000) })),
   /**
    * Starts or continues the flow's run, or only one loop of it, and answers with the run's id. `task` is for a flow
    * whose first loop has an `input` and no `taskFile`.
    */
-  run: oc.input(inFlow.extend({ loop: id.optional(), task: text.optional() })).output(type<string>()),
+  run: oc
+    .input(
+      inFlow.extend({
+        loop: id.optional(),
+        task: text.optional(),
+        model: id.optional(),
+        maxIterations: z.int().min(1).optional(),
+        /** The caller answers for the flow's commands, as on the command line. No approval is recorded. */
+        skipApproval: z.boolean().optional(),
+      }),
+    )
+    .output(type<string>()),
   /** Copies the flow to an archive, then empties its trackers and data files. Refused while its run is going. */
-  archive: oc.input(inFlow).output(type<Archive>()),
+  archive: oc.input(inFlow).output(type<Archive & { folder: string }>()),
   /** Newest first. */
   archives: oc.input(inFlow).output(type<Archive[]>()),
-  archiveFiles: oc.input(inArchive).output(type<{ path: string; isDirectory: boolean }[]>()),
-  readArchived: oc.input(inArchive.extend({ path })).output(type<{ path: string; content: string }>()),
+  archiveFiles: oc.input(inArchive).output(type<FolderEntry[]>()),
+  readArchived: oc.input(inArchive.extend({ path: known })).output(type<{ path: string; content: string }>()),
   /** Changes on disk to any flow or template of the project, whoever made them, until the caller aborts. */
   watch: oc.input(inProject).output(eventIterator(type<FlowChange>())),
 };

@@ -13,6 +13,8 @@ export const app = {
 export const projects = {
   /** Reads the folder afresh and puts it first among the recent ones. Runs nothing from it. */
   open: oc.input(inProject).output(type<Project>()),
+  /** The same, but it does not count as opened. */
+  read: oc.input(inProject).output(type<Project>()),
   /** Makes a new sample project, set to use the scripted agent. */
   sample: oc.output(type<Project>()),
   forget: oc.input(inProject),

@@ -1,6 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
-import { id, inProject } from './inputs';
+import { inProject, known } from './inputs';
 import { type ServerSettings, serverSettingsSchema } from './server-settings';
 
 export type { ServerSettings };
@@ -45,9 +45,13 @@ export const postsSchema = z.object({
 });
 export type Posts = z.infer<typeof postsSchema>;
 
+const STAMPED = { id: true, timestamp: true } as const;
+
 /** What agents have posted to the REST server. It is kept until it is dismissed. */
 export const posts = {
   /** All of them now, then again after each change, until the caller aborts. */
   watch: oc.input(inProject).output(eventIterator(type<Posts>())),
-  dismiss: oc.input(inProject.extend({ kind: z.enum(['notifications', 'decisions']), id })),
+  notify: oc.input(notificationSchema.omit(STAMPED).extend(inProject.shape)).output(type<AgentNotification>()),
+  decide: oc.input(decisionSchema.omit(STAMPED).extend(inProject.shape)).output(type<AgentDecision>()),
+  dismiss: oc.input(inProject.extend({ kind: z.enum(['notifications', 'decisions']), id: known })),
 };

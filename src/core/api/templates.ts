@@ -2,7 +2,8 @@ import { oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import type { Flow } from '../flow/flow';
 import { LIMITS } from '../limits';
-import { inProject, text } from './inputs';
+import type { ConfigText } from './flows';
+import { inProject, known, text } from './inputs';
 import type { Trashed } from './trash';
 
 export interface TemplateEntry {
@@ -48,13 +49,16 @@ export const templateDraft = z.object({
 });
 export type TemplateDraft = z.infer<typeof templateDraft>;
 
-const inTemplate = inProject.extend({ template: z.string() });
+const inTemplate = inProject.extend({ template: known });
 
 /** New names follow `nameProblem`. One that is taken is a conflict. */
 export const templates = {
   /** The built-in ones, then the project's own. */
   list: oc.input(inProject).output(type<TemplateEntry[]>()),
-
+  get: oc.input(inTemplate).output(type<TemplateEntry & { config: ConfigText }>()),
+  create: oc.input(inProject.extend(templateDraft.shape)).output(type<TemplateEntry>()),
+  /** Replaces the prompt of one loop of a custom template. */
+  setPrompt: oc.input(inTemplate.extend({ loop: known, content: z.string() })),
   /** Copies a built-in template into the project. */
   clone: oc.input(inTemplate.extend({ name: z.string() })).output(type<TemplateEntry>()),
   /** Moves a custom template to the trash. */

@@ -2,19 +2,19 @@ import { ValidationError } from '@orpc/contract';
 import { implement, ORPCError, os } from '@orpc/server';
 import { contract } from '../../core/api/contract';
 import { Problem, type ProblemKind } from '../../core/problem';
+import type { RunSettings } from '../../core/run/events';
 import { rehearsalIn } from '../flows/rehearsal';
 import { locateProject } from '../projects/project';
 import { refuseReplays } from '../runs/replays';
 import type { Studio } from '../runs/studio';
 import { causeOf } from '../system/files';
-import type { Identify } from './http/access';
-import type { RestServer } from './rest-server';
+import type { ServerControls } from './server-controls';
 
 export interface Context {
   studio: Studio;
-  server: RestServer;
-  /** Who sent the request, if it came over HTTP. */
-  caller?: Identify;
+  server: ServerControls;
+  /** For the runs that this caller starts or resumes: the flags that `serve` was given. */
+  overrides?: Partial<RunSettings>;
 }
 
 const CODES: Record<ProblemKind, string> = {
@@ -60,11 +60,11 @@ export function studioFor({ studio }: Context, project: string): Studio {
 
 /** A handler that gets the studio, and its input with the project's real path. */
 export function inProject<Input extends { project: string }, Output>(
-  handle: (studio: Studio, input: Input) => Output,
+  handle: (studio: Studio, input: Input, context: Context) => Output,
 ): (call: { context: Context; input: Input }) => Output {
   return ({ context, input }) => {
     const project = locateProject(input.project);
-    return handle(studioFor(context, project), { ...input, project });
+    return handle(studioFor(context, project), { ...input, project }, context);
   };
 }
 

@@ -1,11 +1,11 @@
 import { Problem } from '../../core/problem';
 import { approveCommands, reviewCommands } from '../flows/approval';
 import { archiveFiles, archiveFlow, listArchives, readArchived } from '../flows/archives';
-import { addItem, readLiveFile, saveEdit, setModel } from '../flows/files';
+import { addItem, listFlowFolder, readFlowConfig, readLiveFile, saveEdit, setModel } from '../flows/files';
 import { createFlow, deleteFlow, flowDetail, listFlows } from '../flows/flows';
 import { loadFlow } from '../flows/load';
 import { runFlow } from '../flows/runs';
-import { cloneTemplate, listTemplates } from '../flows/templates';
+import { cloneTemplate, createTemplate, listTemplates, setTemplatePrompt, templateDetail } from '../flows/templates';
 import { deleteTemplate, listTrash, restore } from '../flows/trash';
 import { watchFlows } from '../flows/watch';
 import { locateProject } from '../projects/project';
@@ -13,7 +13,11 @@ import { api, inProject, streamed } from './base';
 
 export const templates = {
   list: api.templates.list.handler(inProject((_, { project }) => listTemplates(project))),
-
+  get: api.templates.get.handler(inProject((_, { project, template }) => templateDetail(project, template))),
+  create: api.templates.create.handler(inProject((_, { project, ...draft }) => createTemplate(project, draft))),
+  setPrompt: api.templates.setPrompt.handler(
+    inProject((_, { project, template, loop, content }) => setTemplatePrompt(project, template, loop, content)),
+  ),
   clone: api.templates.clone.handler(
     inProject((_, { project, template, name }) => cloneTemplate(project, template, name)),
   ),
@@ -32,6 +36,8 @@ export const flows = {
     }),
   ),
   delete: api.flows.delete.handler(inProject((studio, { project, flow }) => deleteFlow(studio, project, flow))),
+  config: api.flows.config.handler(inProject((_, input) => readFlowConfig(input))),
+  folder: api.flows.folder.handler(inProject((_, input) => listFlowFolder(input, input.path))),
   read: api.flows.read.handler(inProject((_, input) => readLiveFile(input, input.path))),
   write: api.flows.write.handler(inProject((_, input) => saveEdit(input, input.path, input.content, input.version))),
   addItem: api.flows.addItem.handler(inProject((_, input) => addItem(input, input.loop, input.title, input.text))),
@@ -40,10 +46,11 @@ export const flows = {
     inProject(({ home }, { project, flow, commands }) => approveCommands(home, project, flow, commands)),
   ),
   run: api.flows.run.handler(
-    inProject(async (studio, input) => {
-      if (!reviewCommands(studio.home, input.project, loadFlow(input.project, input.flow).flow).approved)
+    inProject(async (studio, input, { overrides }) => {
+      const { project, flow, skipApproval } = input;
+      if (!skipApproval && !reviewCommands(studio.home, project, loadFlow(project, flow).flow).approved)
         throw new Problem('This flow would run commands that you have not seen yet. Look at them first.', 'conflict');
-      return (await runFlow(studio, input)).id;
+      return (await runFlow(studio, { ...input, overrides })).id;
     }),
   ),
   archive: api.flows.archive.handler(inProject(archiveFlow)),

@@ -29,6 +29,9 @@ export const app = {
 
 export const projects = {
   open: api.projects.open.handler(({ context, input }) => open(context, input.project)),
+  read: api.projects.read.handler(async ({ context: { studio }, input }) =>
+    readProject(studio.home, input.project, await studio.env),
+  ),
   sample: api.projects.sample.handler(async ({ context }) => {
     const { studio } = context;
     const project = await createSample(studio.home, await studio.env);

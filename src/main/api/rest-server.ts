@@ -12,6 +12,7 @@ import type { RunState } from '../../core/run/state';
 import type { Studio } from '../runs/studio';
 import { causeOf } from '../system/files';
 import { readStored, writeStored } from '../system/stored';
+import type { ServerControls } from './server-controls';
 
 const LOOPBACK = '127.0.0.1';
 const portText = z.string().regex(/^\d+$/).transform(Number).pipe(serverSettingsSchema.shape.port.unwrap());
@@ -28,7 +29,7 @@ interface Listening {
 }
 
 /** Keeps the REST server listening for as long as it is switched on, or a classic loop's agents may post to it. */
-export class RestServer {
+export class RestServer implements ServerControls {
   readonly token: string = process.env.RALPH_STUDIO_TOKEN || randomBytes(24).toString('base64url');
   /** For the runs that are started over HTTP. */
   overrides: Partial<RunSettings> = {};
@@ -74,7 +75,6 @@ export class RestServer {
     return this.reconcile();
   }
 
-  /** The window has opened this project. */
   show(project: string): Promise<ServerState> {
     this.shownProject = project;
     return this.reconcile();
@@ -139,7 +139,7 @@ export class RestServer {
     const { createServer } = await import('node:http');
     const [http, closing] = [createServer(), new AbortController()];
     // The port is open before the routes have loaded, so that an agent's first request waits instead of failing.
-    const context = { studio: this.studio, server: this };
+    const context = { studio: this.studio, server: this, overrides: this.overrides };
     let loading: Promise<import('./http/transport').Transport> | undefined;
     const transport = (): NonNullable<typeof loading> => {
       loading ??= import('./http/transport').then((http) => http.createTransport(context, project, closing.signal));

@@ -6,7 +6,6 @@ import { loop } from './loop';
 import { app, projects } from './projects';
 import { prompts, rehearsal } from './rehearsal';
 import { replay } from './replay';
-import { rest } from './rest';
 import { runs, sessions } from './runs';
 import { posts, server } from './server';
 import { sharing, storage } from './sharing';
@@ -16,7 +15,7 @@ import { repository, setup } from './welcome';
 import { workflow } from './workflow';
 import { worktrees } from './worktrees';
 
-const areas = api.router({
+export const router = api.router({
   templates,
   builder,
   flows,
@@ -41,6 +40,3 @@ const areas = api.router({
   tasks,
   worktrees,
 });
-
-/** The window reaches it over a message port. The procedures that have a route are served over HTTP as well. */
-export const router = { ...areas, rest };

@@ -43,8 +43,8 @@ export const runs = {
     inProject((studio, input) => send(studio, input, { type: 'halt-requested', how: 'stop' })),
   ),
   resume: api.runs.resume.handler(
-    inProject(async (studio, { project, run, runBudgetUsd }) => {
-      await studio.resume(project, run, { overrides: runBudgetUsd ? { runBudgetUsd } : {} });
+    inProject(async (studio, { project, run, runBudgetUsd }, { overrides }) => {
+      await studio.resume(project, run, { overrides: { ...overrides, ...(runBudgetUsd && { runBudgetUsd }) } });
     }),
   ),
   tryNow: api.runs.tryNow.handler(inProject((studio, input) => send(studio, input, { type: 'waits-skipped' }))),

@@ -1,4 +1,4 @@
-import { dismissPost, watchPosts } from '../flows/posts';
+import { addPost, dismissPost, watchPosts } from '../flows/posts';
 import { locateProject } from '../projects/project';
 import { api, inProject, streamed } from './base';
 
@@ -10,6 +10,12 @@ export const server = {
 export const posts = {
   watch: api.posts.watch.handler(({ context, input, signal }) =>
     streamed(watchPosts(context.studio.home, locateProject(input.project), signal), signal),
+  ),
+  notify: api.posts.notify.handler(
+    inProject(({ home }, { project, ...post }) => addPost(home, project, 'notifications', post)),
+  ),
+  decide: api.posts.decide.handler(
+    inProject(({ home }, { project, ...post }) => addPost(home, project, 'decisions', post)),
   ),
   dismiss: api.posts.dismiss.handler(
     inProject(({ home }, { project, kind, id }) => dismissPost(home, project, kind, id)),

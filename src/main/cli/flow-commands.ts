@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { FlowEntry, LoopStatus } from '../../core/api/flows';
+import { nextSteps } from '../../core/flow/next-steps';
 import { Problem } from '../../core/problem';
 import { statusWords } from '../../core/run/words';
-import { createFlow, listFlows, nextSteps, readFlow } from '../flows/flows';
+import { createFlow, listFlows, readFlow } from '../flows/flows';
 import { flowNames, loadFlow, locateFlow } from '../flows/load';
 import { runFlow } from '../flows/runs';
 import { listTemplates } from '../flows/templates';
@@ -101,7 +102,7 @@ function onlyFlow(project: string): string {
 function status({ flow, json }: FlowFlags): void {
   const [studio, project] = [new Studio(), locateProject('.')];
   if (flow !== undefined) locateFlow(project, flow);
-  const flows = flow === undefined ? listFlows(studio, project) : [readFlow(studio, project, flow).entry];
+  const flows = flow === undefined ? listFlows(studio, project) : [readFlow(studio, project, flow)];
   if (json) printJson({ flows: flows.map(statusJson) });
   else print(flows.map(statusText).join('\n\n') || NO_FLOWS);
   if (flow !== undefined && flows[0]?.problem) process.exitCode = EXIT.badInput;

@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/problem';
 import { activityOf } from '../../core/run/activity';
+import { progressOf } from '../../core/run/progress';
 import type { RunState } from '../../core/run/state';
 import { RestServer } from '../api/rest-server';
 import type { Listener } from '../engine/driver';
-import { progressOf } from '../engine/views/progress';
 import { type ActiveRun, Studio } from '../runs/studio';
 import { Keyboard } from './keyboard';
 import { closingSummary } from './summary';

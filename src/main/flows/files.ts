@@ -3,26 +3,18 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FileText, FlowFileEntry, SaveOutcome } from '../../core/api/flows';
+import type { ConfigText, FileText, FlowFileEntry, SaveOutcome } from '../../core/api/flows';
+import { findLoop } from '../../core/flow/find-loop';
 import type { Loop } from '../../core/flow/flow';
 import { appendTasks } from '../../core/formats/tasks';
 import { setYamlText } from '../../core/formats/yaml-edit';
 import { LIMITS } from '../../core/limits';
 import { orProblem, Problem } from '../../core/problem';
 import { inside, relativeWithin, sizeOf } from '../system/files';
-import { filesBelow } from '../system/folders';
+import { type Entry, entriesIn, filesBelow } from '../system/folders';
 import { requireFit, save } from '../system/stored';
 import { readVersioned, saveVersioned } from '../system/versioned-text';
-import {
-  CONFIG_FILE,
-  configLabel,
-  findLoop,
-  type LoadedFlow,
-  loadFlow,
-  locateFlow,
-  pathInFlow,
-  readConfig,
-} from './load';
+import { CONFIG_FILE, configLabel, type LoadedFlow, loadFlow, locateFlow, pathInFlow, readConfig } from './load';
 
 const REFILL_MS = 100;
 
@@ -68,7 +60,15 @@ export function describerOf(loaded?: LoadedFlow): (path: string) => FlowFileEntr
   };
 }
 
-export function readFlowFile({ project, flow }: FlowPlace, path: string): FileText {
+export function listFlowFolder({ project, flow }: FlowPlace, path: string): Entry[] {
+  return entriesIn(inside(locateFlow(project, flow), path));
+}
+
+export function readFlowConfig({ project, flow }: FlowPlace): ConfigText {
+  return { label: configLabel(flow), text: readConfig(locateFlow(project, flow), configLabel(flow)) };
+}
+
+function readFlowFile({ project, flow }: FlowPlace, path: string): FileText {
   return readVersioned(locateFlow(project, flow), path, LIMITS.taskFileBytes);
 }
 
@@ -90,7 +90,11 @@ export async function readLiveFile(place: FlowPlace, path: string): Promise<File
   return file;
 }
 
-export function saveEdit(place: FlowPlace, path: string, edited: string, version: string): SaveOutcome {
+export function saveEdit(place: FlowPlace, path: string, edited: string, version?: string): SaveOutcome {
+  if (version === undefined) {
+    writeFlowFile(place, path, edited);
+    return { saved: true, file: readFlowFile(place, path) };
+  }
   return saveVersioned(
     () => readFlowFile(place, path),
     (content) => writeFlowFile(place, path, content),
@@ -100,7 +104,7 @@ export function saveEdit(place: FlowPlace, path: string, edited: string, version
 }
 
 /** Refuses a text that could not be read back, or that would break the flow. */
-export function writeFlowFile({ project, flow }: FlowPlace, path: string, content: string): void {
+function writeFlowFile({ project, flow }: FlowPlace, path: string, content: string): void {
   const folder = locateFlow(project, flow);
   const real = inside(folder, path);
   const { loaded } = orProblem(() => ({ loaded: loadFlow(project, flow) }));
@@ -124,7 +128,7 @@ export function addItem(place: FlowPlace, loopName: string, title: string, text:
 
 export function setModel(place: FlowPlace, loopName: string, model: string | null): void {
   const { key } = findLoop(loadFlow(place.project, place.flow).flow, loopName);
-  const source = readConfig(locateFlow(place.project, place.flow), configLabel(place.flow));
+  const source = readFlowConfig(place).text;
   const edited = setYamlText(source, ['loops', key], 'model', model?.trim() || undefined);
   if (edited !== source) writeFlowFile(place, CONFIG_FILE, edited);
 }

@@ -2,7 +2,6 @@ import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FlowDetail, FlowEntry } from '../../core/api/flows';
 import type { Trashed } from '../../core/api/trash';
-import type { Flow } from '../../core/flow/flow';
 import { nameProblem } from '../../core/flow/names';
 import { orProblem, Problem } from '../../core/problem';
 import type { Studio } from '../runs/studio';
@@ -10,32 +9,32 @@ import { inside } from '../system/files';
 import { copyFolder, createFolder, isTaken } from '../system/folders';
 import { approveCommands, reviewCommands } from './approval';
 import { listFlowFiles } from './files';
-import { CONFIG_FILE, FLOWS_FOLDER, flowNames, type LoadedFlow, loadFlow, locateFlow } from './load';
+import { CONFIG_FILE, FLOWS_FOLDER, flowNames, loadFlow, locateFlow } from './load';
 import { closeFlowRun, unfinishedFlowRun } from './runs';
 import { itemsOf, statusOf } from './status';
 import { openTemplate } from './templates';
 import { moveToTrash } from './trash';
 
 export function listFlows(studio: Studio, project: string): FlowEntry[] {
-  return flowNames(project).map((name) => readFlow(studio, project, name).entry);
+  return flowNames(project).map((name) => readFlow(studio, project, name));
 }
 
-export function readFlow(studio: Studio, project: string, name: string): { entry: FlowEntry; loaded?: LoadedFlow } {
-  const { loaded, problem } = orProblem(() => ({ loaded: loadFlow(project, name) }));
-  const { flow, file } = loaded ?? {};
+export function readFlow(studio: Studio, project: string, name: string): FlowEntry {
+  const { flow, file, problem } = orProblem(() => loadFlow(project, name));
   const status = flow?.loops.map((loop) => statusOf(project, flow, loop)) ?? [];
   const unfinished = unfinishedFlowRun(studio, project, name);
-  return { entry: { name, flow, problem, template: file?.name, status, unfinished }, loaded };
+  return { name, flow, file, problem, template: file?.name, status, unfinished };
 }
 
 export function flowDetail(studio: Studio, project: string, name: string): FlowDetail {
   const folder = locateFlow(project, name);
-  const { entry, loaded } = readFlow(studio, project, name);
-  const { flow } = entry;
+  const entry = readFlow(studio, project, name);
+  const { flow, file } = entry;
+  const files = listFlowFiles(folder, flow && file && { flow, file });
   const items = flow?.loops.flatMap((loop) => (loop.taskFile ? [[loop.key, itemsOf(project, flow, loop)]] : []));
   // If the commands cannot be known, starting a run says why.
   const { commands = [], approved = true } = flow ? orProblem(() => reviewCommands(studio.home, project, flow)) : {};
-  return { ...entry, files: listFlowFiles(folder, loaded), items: Object.fromEntries(items ?? []), commands, approved };
+  return { ...entry, files, items: Object.fromEntries(items ?? []), commands, approved };
 }
 
 export function createFlow(project: string, template: string, name: string): void {
@@ -57,10 +56,4 @@ export async function deleteFlow(studio: Studio, project: string, name: string):
   await closeFlowRun(studio, project, name);
   approveCommands(studio.home, project, name, []);
   return moveToTrash(studio.home, project, 'flow', name);
-}
-
-/** The commands that run a new flow: its first loop, and all of it. */
-export function nextSteps({ name, loops: [first] }: Flow): string[] {
-  const flags = `-f ${name}${first?.input ? ' --task "WHAT YOU WANT"' : ''}`;
-  return [`ralph-studio run ${first?.key} ${flags}`, `ralph-studio e2e ${flags}`];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Flow, Loop } from '../../core/flow/flow';
+import type { Flow } from '../../core/flow/flow';
 import { resolveFlow } from '../../core/flow/resolve';
 import { type FlowFile, flowFileSchema } from '../../core/flow/schema';
 import { FlowProblem } from '../../core/flow/validate';
@@ -72,21 +72,6 @@ export function loadFlow(project: string, name: string, source?: string): Loaded
   const [folder, label] = [locateFlow(project, name), configLabel(name)];
   const { flow, file } = load(source ?? readConfig(folder, label), label, folder, `${FLOWS_FOLDER}/${name}`);
   return { flow: { ...flow, name }, file };
-}
-
-/** By its key, its key without `-loop`, or its name. */
-export function findLoop(flow: Flow, name: string): Loop {
-  const wanted = name.toLowerCase();
-  const loop =
-    flow.loops.find((each) => each.key === name) ??
-    flow.loops.find((each) =>
-      [each.key, each.key.replace(/-loop$/, ''), each.name].some((known) => known.toLowerCase() === wanted),
-    );
-  if (loop) return loop;
-  throw new Problem(
-    `"${flow.name}" has no loop "${name}". It has ${flow.loops.map((each) => each.key).join(', ')}.`,
-    'not-found',
-  );
 }
 
 function load(source: string, label: string, loops: string, folder?: string): LoadedFlow {

@@ -1,3 +1,4 @@
+import { findLoop } from '../../core/flow/find-loop';
 import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
 import { Problem } from '../../core/problem';
 import type { Fact, ItemSpec, RunSettings, RunSpec } from '../../core/run/events';
@@ -10,7 +11,7 @@ import { closeRun } from '../runs/afterwards';
 import { startRun } from '../runs/start';
 import type { ActiveRun, Studio } from '../runs/studio';
 import { addItem } from './files';
-import { findLoop, type LoadedFlow, loadFlow } from './load';
+import { type LoadedFlow, loadFlow } from './load';
 
 export interface FlowRequest {
   project: string;

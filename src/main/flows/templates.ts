@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import type { ConfigText } from '../../core/api/flows';
 import type { TemplateDraft, TemplateEntry } from '../../core/api/templates';
+import { findLoop } from '../../core/flow/find-loop';
 import type { Flow } from '../../core/flow/flow';
 import { nameProblem } from '../../core/flow/names';
 import { setYamlText } from '../../core/formats/yaml-edit';
@@ -53,6 +55,17 @@ export function requireCustom({ type }: TemplatePlace): void {
 
 export function listTemplates(project: string): TemplateEntry[] {
   return templateNames(project).map((name) => entryOf(project, name));
+}
+
+export function templateDetail(project: string, name: string): TemplateEntry & { config: ConfigText } {
+  const { folder, label } = locateTemplate(project, name);
+  return { ...entryOf(project, name), config: { label, text: readConfig(folder, label) } };
+}
+
+export function setTemplatePrompt(project: string, name: string, loop: string, content: string): void {
+  const template = openTemplate(project, name);
+  requireCustom(template);
+  save(inside(join(template.folder, 'loops'), findLoop(template.flow, loop).promptFile), content);
 }
 
 export function createTemplate(project: string, draft: TemplateDraft): TemplateEntry {

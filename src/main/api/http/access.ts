@@ -26,8 +26,8 @@ const REASONS: Partial<Record<Caller, string>> = {
   stranger: 'This server belongs to another user of the computer. ',
 };
 
-export async function requireRight(identify: Identify | undefined, right: Right): Promise<void> {
-  const caller = (await identify?.(!RIGHTS.sandboxed.includes(right))) ?? 'stranger';
+export async function requireRight(identify: Identify, right: Right): Promise<void> {
+  const caller = await identify(!RIGHTS.sandboxed.includes(right));
   if (RIGHTS[caller].includes(right)) return;
   if (caller === 'sandboxed')
     throw new Problem(

@@ -1,18 +1,12 @@
-import type { TraverseContractProcedureCallbackOptions } from '@orpc/server';
 import { version } from '../../../../package.json';
-import { router } from '../router';
-
-export function hasRoute({ contract }: TraverseContractProcedureCallbackOptions): boolean {
-  return contract['~orpc'].route.path !== undefined;
-}
+import { routes } from '../rest';
 
 export async function describeApi(): Promise<object> {
   const [{ OpenAPIGenerator }, { ZodToJsonSchemaConverter }] = await Promise.all([
     import('@orpc/openapi'),
     import('@orpc/zod/zod4'),
   ]);
-  return new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(router, {
-    filter: hasRoute,
+  return new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(routes, {
     info: {
       title: 'Ralph Studio',
       version,

@@ -3,15 +3,17 @@ import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { OpenAPIHandler } from '@orpc/openapi/node';
+import { createRouterClient } from '@orpc/server';
 import { WebSocketServer } from 'ws';
 import { Problem } from '../../../core/problem';
 import { asApiError, type Context } from '../base';
+import { routes } from '../rest';
+import { sendEvents } from '../rest/events';
 import { router } from '../router';
 import { type Caller, type Identify, requireRight } from './access';
-import { describeApi, hasRoute } from './description';
+import { describeApi } from './description';
 import { bearsToken, readBody, requireLocal } from './guard';
 import { mayBeSandboxed, peerOf } from './peer';
-import { sendEvents } from './socket';
 
 /** How long a client may go on sending after it has been answered. */
 const LINGER_MS = 2000;
@@ -21,10 +23,10 @@ export interface Transport {
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
 }
 
-/** Serves those of the router's procedures that have a route, and the WebSocket, until `closing`. */
+/** Serves the routes and the WebSocket until `closing`. */
 export function createTransport(context: Context, project: string, closing: AbortSignal): Transport {
-  const handler = new OpenAPIHandler(router, {
-    filter: hasRoute,
+  const api = createRouterClient(router, { context });
+  const handler = new OpenAPIHandler(routes, {
     customErrorResponseBodyEncoder: (error) => ({ error: error.message }),
   });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 1024 });
@@ -62,7 +64,7 @@ export function createTransport(context: Context, project: string, closing: Abor
         if (request.method === 'GET' && pathOf(request) === '/api/openapi.json')
           return await send(response, 200, await describeApi());
         const { matched } = await handler.handle(Object.assign(request, { body }), response, {
-          context: { ...context, caller },
+          context: { api, project, port: request.socket.localPort ?? 0, caller },
         });
         if (!matched) throw new Problem('There is no such route. /api/openapi.json lists them.', 'not-found');
       } catch (error) {
@@ -76,7 +78,7 @@ export function createTransport(context: Context, project: string, closing: Abor
       try {
         await admit(request);
         if (closing.aborted || pathOf(request) !== '/ws') throw new Problem('The WebSocket is at /ws.', 'not-found');
-        sockets.handleUpgrade(request, socket, head, (client) => sendEvents(client, context.studio, project));
+        sockets.handleUpgrade(request, socket, head, (client) => sendEvents(client, api, project));
       } catch (error) {
         const { status, message } = asApiError(error);
         const headers = [`HTTP/1.1 ${status} Refused`, 'Connection: close', 'Content-Type: application/json'];

@@ -1,24 +1,13 @@
-import { basename, dirname } from 'node:path';
+import { basename, posix } from 'node:path';
 import * as z from 'zod';
+import type { Api } from '../../../core/api/contract';
+import type { FlowEntry } from '../../../core/api/flows';
+import { findLoop } from '../../../core/flow/find-loop';
 import type { Flow, Loop } from '../../../core/flow/flow';
-import { orProblem, Problem } from '../../../core/problem';
-import { readFlowFile, setModel, writeFlowFile } from '../../flows/files';
-import { createFlow, deleteFlow, nextSteps } from '../../flows/flows';
-import {
-  configLabel,
-  findLoop,
-  flowNames,
-  type LoadedFlow,
-  loadFlow,
-  locateFlow,
-  pathInFlow,
-  readConfig,
-} from '../../flows/load';
-import { statusOf } from '../../flows/status';
-import { readProject } from '../../projects/project';
-import { inside } from '../../system/files';
-import { entriesIn } from '../../system/folders';
-import { anyObject, at, fileText, OK, ok, open, parsedConfig } from './base';
+import { nextSteps } from '../../../core/flow/next-steps';
+import type { FlowFile } from '../../../core/flow/schema';
+import { Problem } from '../../../core/problem';
+import { anyObject, at, fileText, OK, ok, open, parsedConfig, unbroken } from './base';
 
 export const inApp = z.object({ app: z.string() });
 const inLoop = inApp.extend({ loop: z.string() });
@@ -55,8 +44,8 @@ const status = z.object({
     .optional(),
 });
 
-function listLoop({ flow, file }: LoadedFlow, loop: Loop): z.infer<typeof listedLoop> {
-  const entry = file.loops[loop.key];
+function listLoop(flow: Flow, file: FlowFile | undefined, loop: Loop): z.infer<typeof listedLoop> {
+  const entry = file?.loops[loop.key];
   const fed = flow.loops.filter((other) => other.fedBy.includes(loop.key)).map((other) => other.key);
   return {
     key: loop.key,
@@ -70,90 +59,86 @@ function listLoop({ flow, file }: LoadedFlow, loop: Loop): z.infer<typeof listed
   };
 }
 
-function listApps(project: string, more?: (flow: Flow, loop: Loop) => object): z.infer<typeof listed>[] {
-  return flowNames(project).map((appName) => {
-    const { loaded, problem } = orProblem(() => ({ loaded: loadFlow(project, appName) }));
-    return {
-      appName,
-      appType: loaded?.file.name ?? 'unknown',
-      description: loaded?.flow.description ?? '',
-      loops: loaded?.flow.loops.map((loop) => ({ ...listLoop(loaded, loop), ...more?.(loaded.flow, loop) })) ?? [],
-      error: problem,
-    };
-  });
+export function listApps(entries: FlowEntry[], withStatus = false): z.infer<typeof listed>[] {
+  return entries.map(({ name, template = 'unknown', flow, file, status, problem }) => ({
+    appName: name,
+    appType: template,
+    description: flow?.description ?? '',
+    loops:
+      flow?.loops.map((loop, at) => ({ ...listLoop(flow, file, loop), ...(withStatus && { status: status[at] }) })) ??
+      [],
+    error: problem,
+  }));
 }
 
-export function appsWithStatus(project: string): object[] {
-  return listApps(project, (flow, loop) => ({ status: statusOf(project, flow, loop) }));
-}
-
-/** One of a loop's files, from the flow's folder. */
-function pathOf(project: string, input: z.infer<typeof inLoop>, which: 'promptFile' | 'tracker'): string {
-  const { flow } = loadFlow(project, input.app);
-  const path = findLoop(flow, input.loop)[which];
-  if (!path) throw new Problem(`The loop "${input.loop}" has no tracker.`, 'not-found');
-  return pathInFlow(flow, path);
+/** One of a loop's files, as the contract names it. */
+async function fileOf(
+  { api, project }: { api: Api; project: string },
+  { app, loop }: z.infer<typeof inLoop>,
+  which: 'prompt' | 'tracker',
+): Promise<{ project: string; flow: string; path: string }> {
+  const entry = await api.flows.get({ project, flow: app });
+  const { key } = findLoop(unbroken(entry), loop);
+  const path = entry.file?.loops[key]?.[which];
+  if (!path) throw new Problem(`The loop "${loop}" has no tracker.`, 'not-found');
+  return { project, flow: app, path: posix.join('.', path) };
 }
 
 export const apps = {
   context: open
     .route(at('GET', '/context', 'Tell which project is served'))
     .output(z.object({ cwd: z.string(), projectName: z.string(), port: z.int() }))
-    .handler(({ context: { project, server } }) => ({
-      cwd: project,
-      projectName: basename(project),
-      port: Number(server.state.url?.split(':').at(-1)),
-    })),
+    .handler(({ context: { project, port } }) => ({ cwd: project, projectName: basename(project), port })),
 
   list: open
     .route(at('GET', '/apps', 'List the flows'))
     .output(z.array(listed))
-    .handler(({ context }) => listApps(context.project)),
+    .handler(async ({ context: { api, project } }) => listApps(await api.flows.list({ project }))),
 
   create: open
     .route(at('POST', '/apps', 'Create a flow from a template', 201))
     .input(z.object({ template: z.string(), name: z.string() }))
     .output(ok.extend({ appName: z.string(), warning: z.string().nullable(), commands: texts }))
-    .handler(async ({ context: { studio, project }, input: { template, name } }) => {
-      const { obstacle, notices } = await readProject(studio.home, project, await studio.env);
-      createFlow(project, template, name);
-      const commands = nextSteps(loadFlow(project, name).flow);
-      return { ...OK, appName: name, warning: obstacle ?? notices[0] ?? null, commands };
+    .handler(async ({ context: { api, project }, input }) => {
+      const { obstacle, notices } = await api.projects.read({ project });
+      const commands = nextSteps(unbroken(await api.flows.create({ ...input, project })));
+      return { ...OK, appName: input.name, warning: obstacle ?? notices[0] ?? null, commands };
     }),
 
   delete: open
     .route(at('DELETE', '/apps/{app}', 'Move a flow to the trash'))
     .input(inApp)
     .output(ok.extend({ appName: z.string() }))
-    .handler(async ({ context: { studio, project }, input }) => ({
+    .handler(async ({ context: { api, project }, input }) => ({
       ...OK,
-      appName: (await deleteFlow(studio, project, input.app)).name,
+      appName: (await api.flows.delete({ project, flow: input.app })).name,
     })),
 
   status: open
     .route(at('GET', '/apps/{app}/status', 'Tell how far each loop has come'))
     .input(inApp)
     .output(z.array(status))
-    .handler(({ context: { project }, input }) => {
-      const { flow } = loadFlow(project, input.app);
-      return flow.loops.map((loop) => statusOf(project, flow, loop));
+    .handler(async ({ context: { api, project }, input }) => {
+      const entry = await api.flows.get({ project, flow: input.app });
+      unbroken(entry);
+      return entry.status;
     }),
 
   config: open
     .route(at('GET', '/apps/{app}/config', "Read a flow's config, with its text as _rawYaml"))
     .input(inApp)
     .output(anyObject)
-    .handler(({ context, input: { app } }) => {
-      const source = readConfig(locateFlow(context.project, app), configLabel(app));
-      return { ...parsedConfig(configLabel(app), source), _rawYaml: source };
+    .handler(async ({ context: { api, project }, input }) => {
+      const config = await api.flows.config({ project, flow: input.app });
+      return { ...parsedConfig(config), _rawYaml: config.text };
     }),
 
   setModel: open
     .route(at('PUT', '/apps/{app}/config/model', "Set a loop's model, or remove it with null"))
     .input(inLoop.extend({ model: z.string().trim().max(200).nullable() }))
     .output(ok.extend({ loop: z.string(), model: z.string().nullable() }))
-    .handler(({ context: { project }, input: { app, loop, model } }) => {
-      setModel({ project, flow: app }, loop, model);
+    .handler(async ({ context: { api, project }, input: { app, loop, model } }) => {
+      await api.flows.setModel({ project, flow: app, loop, model });
       return { ...OK, loop, model: model || null };
     }),
 
@@ -161,16 +146,14 @@ export const apps = {
     .route(at('GET', '/apps/{app}/loops/{loop}/prompt', "Read a loop's prompt"))
     .input(inLoop)
     .output(fileText)
-    .handler(({ context: { project }, input }) =>
-      readFlowFile({ project, flow: input.app }, pathOf(project, input, 'promptFile')),
-    ),
+    .handler(async ({ context, input }) => context.api.flows.read(await fileOf(context, input, 'prompt'))),
 
   savePrompt: open
     .route(at('PUT', '/apps/{app}/loops/{loop}/prompt', "Replace a loop's prompt"))
     .input(inLoop.extend({ content: z.string() }))
     .output(ok)
-    .handler(({ context: { project }, input }) => {
-      writeFlowFile({ project, flow: input.app }, pathOf(project, input, 'promptFile'), input.content);
+    .handler(async ({ context, input }) => {
+      await context.api.flows.write({ ...(await fileOf(context, input, 'prompt')), content: input.content });
       return OK;
     }),
 
@@ -178,16 +161,15 @@ export const apps = {
     .route(at('GET', '/apps/{app}/loops/{loop}/tracker', "Read a loop's tracker"))
     .input(inLoop)
     .output(fileText)
-    .handler(({ context: { project }, input }) =>
-      readFlowFile({ project, flow: input.app }, pathOf(project, input, 'tracker')),
-    ),
+    .handler(async ({ context, input }) => context.api.flows.read(await fileOf(context, input, 'tracker'))),
 
   files: open
     .route(at('GET', '/apps/{app}/loops/{loop}/files', "List a loop's folder"))
     .input(inLoop)
     .output(z.object({ files: z.array(z.object({ name: z.string(), isDirectory: z.boolean() })) }))
-    .handler(({ context: { project }, input }) => {
-      const folder = inside(locateFlow(project, input.app), dirname(pathOf(project, input, 'promptFile')));
-      return { files: entriesIn(folder).map(({ path, isDirectory }) => ({ name: path, isDirectory })) };
+    .handler(async ({ context, input }) => {
+      const prompt = await fileOf(context, input, 'prompt');
+      const entries = await context.api.flows.folder({ ...prompt, path: posix.dirname(prompt.path) });
+      return { files: entries.map(({ path, isDirectory }) => ({ name: path, isDirectory })) };
     }),
 };

@@ -4,4 +4,5 @@ import { posts } from './posts';
 import { runs } from './runs';
 import { templates } from './templates';
 
-export const rest = { templates, apps, archives, posts, runs };
+/** The keys make up each `operationId` of the OpenAPI description, so callers depend on them. */
+export const routes = { rest: { templates, apps, archives, posts, runs } };

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { decisionSchema, notificationSchema } from '../../../core/api/server';
-import { addPost, dismissPost, readPosts } from '../../flows/posts';
-import { anyObject, at, OK, ok, open, posted } from './base';
+import { anyObject, at, current, OK, ok, open, posted } from './base';
 
 const name = z
   .string()
@@ -22,21 +21,21 @@ export const posts = {
     .route({ ...at('POST', '/notification', "Ask for the person's attention"), inputStructure: 'detailed' })
     .input(z.object({ query, body: anyObject }))
     .output(notificationSchema)
-    .handler(({ context: { studio, project }, input }) =>
-      addPost(studio.home, project, 'notifications', { ...input.query, payload: input.body }),
+    .handler(({ context: { api, project }, input }) =>
+      api.posts.notify({ ...input.query, project, payload: input.body }),
     ),
 
   notifications: open
     .route(at('GET', '/notifications', 'List the notifications'))
     .output(z.array(notificationSchema))
-    .handler(({ context: { studio, project } }) => readPosts(studio.home, project).notifications),
+    .handler(async ({ context: { api, project } }) => (await current(api.posts.watch({ project }))).notifications),
 
   dismissNotification: open
     .route(at('DELETE', '/notification/{id}', 'Dismiss a notification'))
     .input(byId)
     .output(ok)
-    .handler(({ context: { studio, project }, input }) => {
-      dismissPost(studio.home, project, 'notifications', input.id);
+    .handler(async ({ context: { api, project }, input }) => {
+      await api.posts.dismiss({ project, kind: 'notifications', id: input.id });
       return OK;
     }),
 
@@ -44,21 +43,19 @@ export const posts = {
     .route({ ...at('POST', '/decision', 'Report a decision that an agent made'), inputStructure: 'detailed' })
     .input(z.object({ query, body: decision }))
     .output(decisionSchema)
-    .handler(({ context: { studio, project }, input }) =>
-      addPost(studio.home, project, 'decisions', { ...input.query, ...input.body }),
-    ),
+    .handler(({ context: { api, project }, input }) => api.posts.decide({ ...input.query, ...input.body, project })),
 
   decisions: open
     .route(at('GET', '/decisions', 'List the decisions'))
     .output(z.array(decisionSchema))
-    .handler(({ context: { studio, project } }) => readPosts(studio.home, project).decisions),
+    .handler(async ({ context: { api, project } }) => (await current(api.posts.watch({ project }))).decisions),
 
   dismissDecision: open
     .route(at('DELETE', '/decision/{id}', 'Dismiss a decision'))
     .input(byId)
     .output(ok)
-    .handler(({ context: { studio, project }, input }) => {
-      dismissPost(studio.home, project, 'decisions', input.id);
+    .handler(async ({ context: { api, project }, input }) => {
+      await api.posts.dismiss({ project, kind: 'decisions', id: input.id });
       return OK;
     }),
 };

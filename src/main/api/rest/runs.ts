@@ -1,9 +1,13 @@
 import * as z from 'zod';
-import { id, text } from '../../../core/api/inputs';
-import { progressOf } from '../../engine/views/progress';
-import { runFlow } from '../../flows/runs';
+import type { Api } from '../../../core/api/contract';
+import { id, runId, text } from '../../../core/api/inputs';
+import { Problem } from '../../../core/problem';
+import { fold } from '../../../core/run/apply';
+import { progressOf } from '../../../core/run/progress';
+import { interrupt } from '../../../core/run/resume';
+import type { RunState } from '../../../core/run/state';
 import { inApp } from './apps';
-import { at, guarded, OK, ok, open } from './base';
+import { at, current, guarded, OK, ok, open } from './base';
 
 const inRun = z.object({ run: z.string() });
 const ofRun = ok.extend({ run: z.string() });
@@ -28,23 +32,45 @@ const question = z.object({
   document: z.object({ title: z.string(), text: z.string() }).optional(),
 });
 
+interface RunRef {
+  project: string;
+  run: string;
+}
+
+/** The contract calls a malformed id bad input, where a route does not find it. */
+function refTo(project: string, run: string): RunRef {
+  if (!runId.safeParse(run).success) throw new Problem(`This project has no run "${run}".`, 'not-found');
+  return { project, run };
+}
+
+async function stateOf(api: Api, ref: RunRef): Promise<RunState> {
+  const { events, live } = await current(api.runs.watch(ref));
+  return live ? fold(events) : interrupt(fold(events));
+}
+
+async function stopAndWait(api: Api, ref: RunRef, signal?: AbortSignal): Promise<void> {
+  await api.runs.stop(ref);
+  for await (const { live, breakdown } of await api.runs.watch(ref, { signal })) {
+    if (breakdown) throw new Error(breakdown);
+    if (!live) return;
+  }
+}
+
 export const runs = {
   list: open
     .route(at('GET', '/runs', "List the project's runs, newest first"))
     .output(z.array(listed))
-    .handler(({ context: { studio, project } }) =>
-      studio
-        .runs(project)
-        .list()
-        .runs.map((run) => ({ ...run, run: run.id, app: run.isFlow ? run.flow : null, completed: run.settled })),
-    ),
+    .handler(async ({ context: { api, project } }) => {
+      const { runs } = await api.runs.list({ project });
+      return runs.map((run) => ({ ...run, run: run.id, app: run.isFlow ? run.flow : null, completed: run.settled }));
+    }),
 
   get: open
     .route(at('GET', '/runs/{run}', "Read a run's progress and its open questions"))
     .input(inRun)
     .output(z.looseObject({ run: z.string(), status: z.string(), questions: z.array(question) }))
-    .handler(({ context: { studio, project }, input: { run } }) => {
-      const state = studio.runs(project).load(run);
+    .handler(async ({ context: { api, project }, input: { run } }) => {
+      const state = await stateOf(api, refTo(project, run));
       const questions = state.items.flatMap((item) => (item.question ? { ...item.question, item: item.key } : []));
       return { ...progressOf(state), run, status: state.status, questions };
     }),
@@ -60,19 +86,18 @@ export const runs = {
       }),
     )
     .output(ofRun)
-    .handler(async ({ context: { studio, project, server }, input: { app, ...request } }) => {
-      const started = await runFlow(studio, { ...request, project, flow: app, overrides: server.overrides });
-      return { ...OK, run: started.id };
-    }),
+    .handler(async ({ context: { api, project }, input }) => ({
+      ...OK,
+      run: await api.flows.run({ ...input, project, flow: input.app, skipApproval: true }),
+    })),
 
   stop: guarded
     .route(at('POST', '/runs/{run}/stop', 'Stop a run, and answer once its processes are gone'))
     .input(inRun)
     .output(ofRun)
-    .handler(async ({ context: { studio, project }, input: { run } }) => {
-      const { status } = studio.runs(project).load(run);
-      if (status === 'stopped') return { ...OK, run };
-      await (await studio.send(project, run, { type: 'halt-requested', how: 'stop' }))?.finished;
+    .handler(async ({ context: { api, project }, input: { run }, signal }) => {
+      const ref = refTo(project, run);
+      if ((await stateOf(api, ref)).status !== 'stopped') await stopAndWait(api, ref, signal);
       return { ...OK, run };
     }),
 
@@ -80,8 +105,8 @@ export const runs = {
     .route(at('POST', '/runs/{run}/resume', 'Go on with a run that halted'))
     .input(inRun)
     .output(ofRun)
-    .handler(async ({ context: { studio, project, server }, input: { run } }) => {
-      await studio.resume(project, run, { overrides: server.overrides });
+    .handler(async ({ context: { api, project }, input: { run } }) => {
+      await api.runs.resume(refTo(project, run));
       return { ...OK, run };
     }),
 
@@ -96,8 +121,8 @@ export const runs = {
       }),
     )
     .output(ofRun)
-    .handler(async ({ context: { studio, project }, input: { run, ...answer } }) => {
-      await studio.send(project, run, { type: 'answered', ...answer });
+    .handler(async ({ context: { api, project }, input: { run, ...answer } }) => {
+      await api.runs.answer({ ...answer, ...refTo(project, run) });
       return { ...OK, run };
     }),
 };

@@ -1,20 +1,8 @@
-import { join } from 'node:path';
 import * as z from 'zod';
 import { templateDraft } from '../../../core/api/templates';
-import { findLoop, readConfig } from '../../flows/load';
-import {
-  cloneTemplate,
-  createTemplate,
-  listTemplates,
-  locateTemplate,
-  openTemplate,
-  requireCustom,
-} from '../../flows/templates';
-import { deleteTemplate } from '../../flows/trash';
-import { inside } from '../../system/files';
-import { save } from '../../system/stored';
+import { findLoop } from '../../../core/flow/find-loop';
 import { requireRight } from '../http/access';
-import { anyObject, at, fileText, OK, ok, open, parsedConfig } from './base';
+import { anyObject, at, fileText, OK, ok, open, parsedConfig, unbroken } from './base';
 
 const inTemplate = z.object({ template: z.string() });
 const inLoop = inTemplate.extend({ loop: z.string() });
@@ -32,8 +20,8 @@ export const templates = {
   list: open
     .route(at('GET', '/templates', 'List the templates'))
     .output(z.array(listed))
-    .handler(({ context }) =>
-      listTemplates(context.project).map(({ name, type, flow, problem }) => ({
+    .handler(async ({ context: { api, project } }) =>
+      (await api.templates.list({ project })).map(({ name, type, flow, problem }) => ({
         name,
         type,
         description: flow?.description ?? '',
@@ -46,17 +34,17 @@ export const templates = {
     .route(at('POST', '/templates', 'Create a template. Giving claude_args needs the token', 201))
     .input(templateDraft)
     .output(named)
-    .handler(async ({ context, input }) => {
-      if (input.loops.some((loop) => loop.claude_args?.length)) await requireRight(context.caller, 'control');
-      return { ...OK, templateName: createTemplate(context.project, input).name };
+    .handler(async ({ context: { api, project, caller }, input }) => {
+      if (input.loops.some((loop) => loop.claude_args?.length)) await requireRight(caller, 'control');
+      return { ...OK, templateName: (await api.templates.create({ ...input, project })).name };
     }),
 
   clone: open
     .route(at('POST', '/templates/{template}/clone', 'Copy a built-in template into the project', 201))
     .input(inTemplate.extend({ newName: z.string() }))
     .output(named.extend({ source: z.string(), message: z.string() }))
-    .handler(({ context, input: { template, newName } }) => {
-      cloneTemplate(context.project, template, newName);
+    .handler(async ({ context: { api, project }, input: { template, newName } }) => {
+      await api.templates.clone({ project, template, name: newName });
       return { ...OK, source: template, templateName: newName, message: `"${newName}" is a copy of "${template}".` };
     }),
 
@@ -64,26 +52,25 @@ export const templates = {
     .route(at('DELETE', '/templates/{template}', 'Move a custom template to the trash'))
     .input(inTemplate)
     .output(named)
-    .handler(({ context: { studio, project }, input }) => ({
+    .handler(async ({ context: { api, project }, input }) => ({
       ...OK,
-      templateName: deleteTemplate(studio.home, project, input.template).name,
+      templateName: (await api.templates.delete({ ...input, project })).name,
     })),
 
   config: open
     .route(at('GET', '/templates/{template}/config', "Read a template's config"))
     .input(inTemplate)
     .output(anyObject)
-    .handler(({ context, input }) => {
-      const { folder, label } = locateTemplate(context.project, input.template);
-      return parsedConfig(label, readConfig(folder, label));
-    }),
+    .handler(async ({ context: { api, project }, input }) =>
+      parsedConfig((await api.templates.get({ ...input, project })).config),
+    ),
 
   prompt: open
     .route(at('GET', '/templates/{template}/loops/{loop}/prompt', "Read a template's prompt"))
     .input(inLoop)
     .output(fileText)
-    .handler(({ context, input }) => {
-      const { promptFile, prompt } = findLoop(openTemplate(context.project, input.template).flow, input.loop);
+    .handler(async ({ context: { api, project }, input }) => {
+      const { promptFile, prompt } = findLoop(unbroken(await api.templates.get({ ...input, project })), input.loop);
       return { path: promptFile, content: prompt };
     }),
 
@@ -91,10 +78,8 @@ export const templates = {
     .route(at('PUT', '/templates/{template}/loops/{loop}/prompt', "Replace a custom template's prompt"))
     .input(inLoop.extend({ content: z.string() }))
     .output(ok)
-    .handler(({ context, input }) => {
-      const template = openTemplate(context.project, input.template);
-      requireCustom(template);
-      save(inside(join(template.folder, 'loops'), findLoop(template.flow, input.loop).promptFile), input.content);
+    .handler(async ({ context: { api, project }, input }) => {
+      await api.templates.setPrompt({ ...input, project });
       return OK;
     }),
 };

@@ -8,6 +8,7 @@ import { safeName } from '../../../core/flow/names';
 import { VIEW_PATHS, viewPaths, WORKFLOW_PATHS } from '../../../core/flow/view-paths';
 import { paragraphs } from '../../../core/formats/markdown';
 import { itemLabel } from '../../../core/run/activity';
+import { progressOf } from '../../../core/run/progress';
 import { type Item, itemOf, type RunState, type Session } from '../../../core/run/state';
 import { writesViews } from '../../../core/run/work';
 import type { Environment } from '../../system/environment';
@@ -17,7 +18,6 @@ import { PRIVATE_FILE, privateStream } from '../../system/private-files';
 import { promptPath, sessionFolder } from '../context';
 import { flowFilesOf } from './flow-files';
 import { HistoryView } from './history';
-import { progressOf } from './progress';
 import { transcriptOf } from './transcript';
 import { logFolder, workflowFilesOf } from './workflow-files';
 

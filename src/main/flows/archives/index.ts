@@ -26,7 +26,7 @@ export const ARCHIVES_FOLDER = `${FLOWS_FOLDER}/.archives`;
 /** A data file's title, and the comments after it that say how to fill it. */
 const PREAMBLE = /^\s*(#[ \t](?![^\n]*[A-Z]-\d).*\s*)?(<!--[\s\S]*?-->\s*)*/;
 
-export async function archiveFlow(studio: Studio, place: FlowPlace): Promise<Archive> {
+export async function archiveFlow(studio: Studio, place: FlowPlace): Promise<Archive & { folder: string }> {
   const { project, flow } = place;
   const loaded = loadFlow(project, flow);
   await closeFlowRun(studio, project, flow);
@@ -34,7 +34,7 @@ export async function archiveFlow(studio: Studio, place: FlowPlace): Promise<Arc
   const timestamp = freeName(parent, localMinute());
   createFolder(join(parent, timestamp), (staged) => copyFolder(folder, staged));
   reset(project, folder, loaded);
-  return describe(parent, timestamp);
+  return { ...describe(parent, timestamp), folder: `${ARCHIVES_FOLDER}/${flow}/${timestamp}` };
 }
 
 export function listArchives(place: FlowPlace): Archive[] {

@@ -1,9 +1,9 @@
-import type { Proof } from '../../../core/proof/proof';
-import { proofLines } from '../../../core/proof/words';
-import { isSandboxed, sandboxNotice } from '../../../core/run/permits';
-import { hasPassed, type RunState } from '../../../core/run/state';
-import { blockedItems, proofOfItem, summarise, toolsOf } from '../../../core/run/summary';
-import { branchWithWork, stillLeftOut } from '../../../core/run/work';
+import type { Proof } from '../proof/proof';
+import { proofLines } from '../proof/words';
+import { isSandboxed, sandboxNotice } from './permits';
+import { hasPassed, type RunState } from './state';
+import { blockedItems, proofOfItem, summarise, toolsOf } from './summary';
+import { branchWithWork, stillLeftOut } from './work';
 
 const PROGRESS_VERSION = 1;
 
