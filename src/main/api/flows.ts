@@ -27,12 +27,14 @@ export const templates = {
 };
 
 export const flows = {
-  list: api.flows.list.handler(inProject((studio, { project }) => listFlows(studio, project))),
-  get: api.flows.get.handler(inProject((studio, { project, flow }) => flowDetail(studio, project, flow))),
+  list: api.flows.list.handler(inProject((studio, { project }) => listFlows(studio.runs(project), project))),
+  get: api.flows.get.handler(
+    inProject((studio, { project, flow }) => flowDetail(studio.home, studio.runs(project), project, flow)),
+  ),
   create: api.flows.create.handler(
     inProject((studio, { project, template, name }) => {
       createFlow(project, template, name);
-      return flowDetail(studio, project, name);
+      return flowDetail(studio.home, studio.runs(project), project, name);
     }),
   ),
   delete: api.flows.delete.handler(inProject((studio, { project, flow }) => deleteFlow(studio, project, flow))),

@@ -2,7 +2,7 @@ import { outlineLoop, previewLoop } from '../flows/verified-task';
 import { api, inProject } from './base';
 
 export const loop = api.loop.router({
-  outline: api.loop.outline.handler(inProject(outlineLoop)),
+  outline: api.loop.outline.handler(inProject(({ home }, input) => outlineLoop(home, input))),
   preview: api.loop.preview.handler(inProject(previewLoop)),
   linearKey: api.loop.linearKey.handler(({ context }) => context.studio.linearKey.place()),
   setLinearKey: api.loop.setLinearKey.handler(({ context, input }) => context.studio.linearKey.keep(input.key)),

@@ -5,11 +5,12 @@ import { openedReplays, openReplay } from '../sharing/open';
 import { api, inProject } from './base';
 
 export const sharing = {
-  export: api.sharing.export.handler(({ context: { studio, server }, input }) =>
-    exportRun(studio, { ...input, project: locateProject(input.project) }, server.token),
-  ),
-  open: api.sharing.open.handler(({ context, input }) => openReplay(context.studio, input.file)),
-  opened: api.sharing.opened.handler(({ context }) => openedReplays(context.studio)),
+  export: api.sharing.export.handler(async ({ context: { studio, server }, input }) => {
+    const places = { home: studio.home, env: await studio.env, linearKey: studio.linearKey };
+    return exportRun(places, { ...input, project: locateProject(input.project) }, server.token);
+  }),
+  open: api.sharing.open.handler(({ context, input }) => openReplay(context.studio.home, input.file)),
+  opened: api.sharing.opened.handler(({ context }) => openedReplays(context.studio.home)),
 };
 
 export const storage = {

@@ -8,18 +8,18 @@ import { api, inProject } from './base';
 
 export const tasks = {
   find: api.tasks.find.handler(inProject((_, { project, known }) => findTaskFiles(project, known))),
-  plan: api.tasks.plan.handler(inProject(previewTasks)),
-  stamp: api.tasks.stamp.handler(inProject(previewStamp)),
+  plan: api.tasks.plan.handler(inProject((studio, input) => previewTasks(studio.runs(input.project), input))),
+  stamp: api.tasks.stamp.handler(inProject((studio, input) => previewStamp(studio.runs(input.project), input))),
   edit: api.tasks.edit.handler(
     inProject((studio, input) => {
       editTaskFile(input.project, taskFileName(input.project, input.file), input.edit, input);
-      return previewTasks(studio, input);
+      return previewTasks(studio.runs(input.project), input);
     }),
   ),
   undo: api.tasks.undo.handler(
     inProject((studio, input) => {
       undoTaskEdit(input.project, taskFileName(input.project, input.file));
-      return previewTasks(studio, input);
+      return previewTasks(studio.runs(input.project), input);
     }),
   ),
   import: api.tasks.import.handler(

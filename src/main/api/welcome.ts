@@ -14,7 +14,10 @@ export const setup = {
   choose: api.setup.choose.handler(async ({ context: { studio }, input }) =>
     chooseProgram(studio.home, input.tool, input.program, await studio.env),
   ),
-  diagnostics: api.setup.diagnostics.handler(({ context }) => diagnostics(context.studio)),
+  diagnostics: api.setup.diagnostics.handler(async ({ context }) => {
+    const { home, env, linearKey } = context.studio;
+    return diagnostics({ home, env: await env, linearKey });
+  }),
 };
 
 export const repository = {

@@ -2,7 +2,7 @@ import { readWorkflow, savePrompt, startWorkflow } from '../flows/workflow';
 import { api, inProject } from './base';
 
 export const workflow = {
-  read: api.workflow.read.handler(inProject((studio, { project }) => readWorkflow(studio, project))),
+  read: api.workflow.read.handler(inProject((studio, { project }) => readWorkflow(studio.runs(project), project))),
   save: api.workflow.save.handler(
     inProject((_, { project, content, version }) => savePrompt(project, content, version)),
   ),

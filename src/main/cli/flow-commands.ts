@@ -102,7 +102,8 @@ function onlyFlow(project: string): string {
 function status({ flow, json }: FlowFlags): void {
   const [studio, project] = [new Studio(), locateProject('.')];
   if (flow !== undefined) locateFlow(project, flow);
-  const flows = flow === undefined ? listFlows(studio, project) : [readFlow(studio, project, flow)];
+  const runs = studio.runs(project);
+  const flows = flow === undefined ? listFlows(runs, project) : [readFlow(runs, project, flow)];
   if (json) printJson({ flows: flows.map(statusJson) });
   else print(flows.map(statusText).join('\n\n') || NO_FLOWS);
   if (flow !== undefined && flows[0]?.problem) process.exitCode = EXIT.badInput;

@@ -93,7 +93,8 @@ function printWarnings({ file, warnings, looksReversed }: TaskPlan): void {
 
 function plan(file: string | undefined, flags: Flags): void {
   const studio = new Studio();
-  const planned = planTasks(studio, requestFor(studio, file, flags));
+  const request = requestFor(studio, file, flags);
+  const planned = planTasks(studio.runs(request.project), request);
   if (flags.json) {
     printJson(planJson(planned));
     return;
@@ -117,7 +118,7 @@ function plan(file: string | undefined, flags: Flags): void {
 function status(file: string | undefined, flags: Flags): void {
   const studio = new Studio();
   const request = requestFor(studio, file, flags);
-  const planned = planTasks(studio, request);
+  const planned = planTasks(studio.runs(request.project), request);
   const runs = studio.runs(request.project);
   const latest = runs.list().runs.find((run) => run.taskFile === planned.file);
   const state = latest && runs.load(latest.id);
@@ -147,7 +148,7 @@ async function reset(file: string | undefined, flags: Flags): Promise<void> {
     return;
   }
   await resetTasks(studio, request);
-  if (flags.json) printJson(planJson(planTasks(studio, request)));
+  if (flags.json) printJson(planJson(planTasks(studio.runs(request.project), request)));
   else print(`Every task of ${request.file} is open again.`);
 }
 

@@ -4,6 +4,7 @@ import type { FlowDetail, FlowEntry } from '../../core/api/flows';
 import type { Trashed } from '../../core/api/trash';
 import { nameProblem } from '../../core/flow/names';
 import { orProblem, Problem } from '../../core/problem';
+import type { RunStore } from '../runs/store';
 import type { Studio } from '../runs/studio';
 import { inside } from '../system/files';
 import { copyFolder, createFolder, isTaken } from '../system/folders';
@@ -15,25 +16,25 @@ import { itemsOf, statusOf } from './status';
 import { openTemplate } from './templates';
 import { moveToTrash } from './trash';
 
-export function listFlows(studio: Studio, project: string): FlowEntry[] {
-  return flowNames(project).map((name) => readFlow(studio, project, name));
+export function listFlows(runs: RunStore, project: string): FlowEntry[] {
+  return flowNames(project).map((name) => readFlow(runs, project, name));
 }
 
-export function readFlow(studio: Studio, project: string, name: string): FlowEntry {
+export function readFlow(runs: RunStore, project: string, name: string): FlowEntry {
   const { flow, file, problem } = orProblem(() => loadFlow(project, name));
   const status = flow?.loops.map((loop) => statusOf(project, flow, loop)) ?? [];
-  const unfinished = unfinishedFlowRun(studio, project, name);
+  const unfinished = unfinishedFlowRun(runs, name);
   return { name, flow, file, problem, template: file?.name, status, unfinished };
 }
 
-export function flowDetail(studio: Studio, project: string, name: string): FlowDetail {
+export function flowDetail(home: string, runs: RunStore, project: string, name: string): FlowDetail {
   const folder = locateFlow(project, name);
-  const entry = readFlow(studio, project, name);
+  const entry = readFlow(runs, project, name);
   const { flow, file } = entry;
   const files = listFlowFiles(folder, flow && file && { flow, file });
   const items = flow?.loops.flatMap((loop) => (loop.taskFile ? [[loop.key, itemsOf(project, flow, loop)]] : []));
   // If the commands cannot be known, starting a run says why.
-  const { commands = [], approved = true } = flow ? orProblem(() => reviewCommands(studio.home, project, flow)) : {};
+  const { commands = [], approved = true } = flow ? orProblem(() => reviewCommands(home, project, flow)) : {};
   return { ...entry, files, items: Object.fromEntries(items ?? []), commands, approved };
 }
 

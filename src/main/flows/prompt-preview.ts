@@ -11,24 +11,24 @@ import { readSkills } from '../engine/prompts/skills';
 import { itemSpecOf, readLoopTasks } from '../engine/task-file';
 import { projectHome, readProject } from '../projects/project';
 import { settingsFor } from '../runs/settings';
-import type { Studio } from '../runs/studio';
+import type { Environment } from '../system/environment';
 import { privateRepository } from '../workspace/private-repository';
 import { EXAMPLE_TASK, flowOfDraft } from './draft';
 
 const ITEMS_OFFERED = 200;
 const EXAMPLE_FAILURE = { reason: 'Tests failed', output: '(what the failed try printed)' };
 
-export async function previewPrompt(studio: Studio, input: PreviewInput): Promise<PromptPreview> {
+export async function previewPrompt(home: string, env: Environment, input: PreviewInput): Promise<PromptPreview> {
   const { project, draft, visit } = input;
   const flow = flowOfDraft(draft, draft.name || 'flow');
   const [loop, stage] = [loopOf(flow, input.loop), stageOf(flow, input)];
-  const { repository, detectedChecks } = await readProject(studio.home, project, await studio.env);
+  const { repository, detectedChecks } = await readProject(home, project, env);
   const spec: RunSpec = {
     id: 'preview',
     project,
     title: '',
     flow,
-    repository: repository ?? privateRepository(projectHome(studio.home, project), project),
+    repository: repository ?? privateRepository(projectHome(home, project), project),
     branch: '',
     notices: [],
     detectedChecks,
@@ -39,7 +39,7 @@ export async function previewPrompt(studio: Studio, input: PreviewInput): Promis
   const { id = '' } = items.find((each) => each.id === input.item) ?? items[0] ?? {};
   const { state } = judgeAll(
     [
-      { type: 'run-started', spec, settings: settingsFor(studio.home, spec) },
+      { type: 'run-started', spec, settings: settingsFor(home, spec) },
       { type: 'items-listed', loop: loop.key, items, removed: [] },
     ],
     0,

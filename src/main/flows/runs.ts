@@ -9,6 +9,7 @@ import { titleOf } from '../../core/run/words';
 import { itemSpecOf, readLoopTasks } from '../engine/task-file';
 import { closeRun } from '../runs/afterwards';
 import { startRun } from '../runs/start';
+import type { RunStore } from '../runs/store';
 import type { ActiveRun, Studio } from '../runs/studio';
 import { addItem } from './files';
 import { type LoadedFlow, loadFlow } from './load';
@@ -43,8 +44,9 @@ export async function runFlow(studio: Studio, request: FlowRequest): Promise<Act
   };
 
   const task = placeTask(request, whole);
-  const unfinished = unfinishedFlowRun(studio, project, request.flow);
-  const before = unfinished && studio.runs(project).load(unfinished.id);
+  const runs = studio.runs(project);
+  const unfinished = unfinishedFlowRun(runs, request.flow);
+  const before = unfinished && runs.load(unfinished.id);
   const isSameTask = !task || before?.items.some((item) => item.text === task);
   if (unfinished && before && isSameTask && shapeOf(before.spec.flow) === shapeOf(flow)) {
     return studio.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
@@ -60,13 +62,13 @@ export async function runFlow(studio: Studio, request: FlowRequest): Promise<Act
   return startRun(studio, { project, flow, title, items: itemsOf, overrides, prelude });
 }
 
-export function unfinishedFlowRun(studio: Studio, project: string, flow: string): RunSummary | undefined {
-  return studio.runs(project).unfinished((run) => run.isFlow && run.flow === flow);
+export function unfinishedFlowRun(runs: RunStore, flow: string): RunSummary | undefined {
+  return runs.unfinished((run) => run.isFlow && run.flow === flow);
 }
 
 /** Before a flow's files are taken away or emptied: its unfinished run could not go on without them. */
 export async function closeFlowRun(studio: Studio, project: string, flow: string): Promise<void> {
-  const unfinished = unfinishedFlowRun(studio, project, flow);
+  const unfinished = unfinishedFlowRun(studio.runs(project), flow);
   if (unfinished && isActive(unfinished.status))
     throw new Problem(`The flow "${flow}" is running. Stop it first.`, 'conflict');
   if (unfinished) await closeRun(studio, project, unfinished.id);

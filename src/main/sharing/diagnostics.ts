@@ -7,13 +7,13 @@ import { summarise } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
 import { checkReadiness } from '../projects/readiness';
 import { recentProjects } from '../projects/recent';
-import type { Studio } from '../runs/studio';
-import { secretsForSharing } from './shared-secrets';
+import { RunStore } from '../runs/store';
+import { type SecretPlaces, secretsForSharing } from './shared-secrets';
 
 /** What a bug report needs. It holds no variable, task, prompt, command line or output. */
-export async function diagnostics(studio: Studio): Promise<string> {
+export async function diagnostics(places: SecretPlaces): Promise<string> {
   const unreadable = (error: unknown): string[] => [`Could not be read: ${messageOf(error)}`];
-  const tools = await checkReadiness(studio.home, await studio.env).then(
+  const tools = await checkReadiness(places.home, places.env).then(
     (all) =>
       all.map(({ title, status, detail, chosen }) => `${title}: ${status}. ${detail}${chosen ? ` (${chosen})` : ''}`),
     unreadable,
@@ -21,7 +21,7 @@ export async function diagnostics(studio: Studio): Promise<string> {
   let run: RunState | undefined;
   let outcome: string[];
   try {
-    run = lastRun(studio);
+    run = lastRun(places.home);
     outcome = run ? outcomeOf(run) : ['None yet'];
   } catch (error) {
     outcome = unreadable(error);
@@ -35,15 +35,15 @@ export async function diagnostics(studio: Studio): Promise<string> {
     '\nLast run',
     ...outcome,
   ].join('\n');
-  const secrets = await secretsForSharing(studio, run?.spec.project, run);
+  const secrets = secretsForSharing(places, run?.spec.project, run);
   return `${new Masker(secrets).text(text).replaceAll(homedir(), '~')}\n`;
 }
 
-function lastRun(studio: Studio): RunState | undefined {
-  const [last] = recentProjects(studio.home)
-    .flatMap(({ path }) => studio.runs(path).list().runs)
+function lastRun(home: string): RunState | undefined {
+  const [last] = recentProjects(home)
+    .flatMap(({ path }) => new RunStore(home, path).list().runs)
     .sort((a, b) => b.startedAt - a.startedAt);
-  return last && studio.runs(last.project).load(last.id);
+  return last && new RunStore(home, last.project).load(last.id);
 }
 
 function outcomeOf(state: RunState): string[] {

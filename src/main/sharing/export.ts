@@ -16,13 +16,13 @@ import { promptPath, sessionFolder } from '../engine/context';
 import { JOURNAL_HEADER, JournalReader } from '../engine/journal';
 import { turnDiff } from '../engine/replay/turn-diff';
 import { isReplays } from '../runs/replays';
-import type { Studio } from '../runs/studio';
+import { RunStore } from '../runs/store';
 import { causeOf } from '../system/files';
 import { diffOf } from '../workspace/changes';
 import { asVersion3 } from './casts';
 import { readDiff } from './diffs';
 import { diffEntry, JOURNAL_ENTRY, MANIFEST, RUN_FILE_LIMITS, turnDiffEntry } from './run-file';
-import { secretsForSharing } from './shared-secrets';
+import { type SecretPlaces, secretsForSharing } from './shared-secrets';
 
 interface ExportRequest {
   project: string;
@@ -32,8 +32,7 @@ interface ExportRequest {
   session?: number;
 }
 
-interface Source {
-  studio: Studio;
+interface Source extends SecretPlaces {
   project: string;
   runFolder: string;
   /** Read once, so that all parts of the export agree about a run that is still going. */
@@ -45,13 +44,13 @@ interface Source {
 type Content = () => AsyncIterable<string> | string[];
 
 /** Writes the file whole or not at all. `token` is the REST server's. */
-export async function exportRun(studio: Studio, request: ExportRequest, token: string): Promise<Exported> {
+export async function exportRun(places: SecretPlaces, request: ExportRequest, token: string): Promise<Exported> {
   const { project, run, kind, session = 1 } = request;
-  const runs = studio.runs(project);
+  const runs = new RunStore(places.home, project);
   const runFolder = runs.locate(run);
   const events = new JournalReader(runFolder).next();
-  const masker = new Masker([token, ...(await secretsForSharing(studio, project, fold(events)))]);
-  const source: Source = { studio, project, runFolder, events, masker, notices: [] };
+  const masker = new Masker([token, ...secretsForSharing(places, project, fold(events))]);
+  const source: Source = { ...places, project, runFolder, events, masker, notices: [] };
   const contents: Record<ExportKind, () => AsyncIterable<string | Buffer> | string[]> = {
     run: () => pack(source),
     session: () => castOf(source, session),
@@ -108,7 +107,7 @@ async function* pack(source: Source): AsyncGenerator<Buffer> {
 }
 
 async function entriesOf(source: Source): Promise<Map<string, Content>> {
-  const { runFolder, events, masker, notices } = source;
+  const { home, env, project, runFolder, events, masker, notices } = source;
   const { format, version } = MANIFEST;
   const state = fold(events);
   const entries = new Map<string, Content>([
@@ -116,8 +115,7 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
     [JOURNAL_ENTRY, () => [`${JSON.stringify(JOURNAL_HEADER)}\n`, ...events.map((event) => `${masker.json(event)}\n`)]],
   ]);
 
-  const env = await source.studio.env;
-  const isReplay = isReplays(source.studio.home, source.project);
+  const isReplay = isReplays(home, project);
   for (const [position, item] of state.items.entries()) {
     if (item.changes.length === 0 && !item.branch && !item.work) continue;
     try {

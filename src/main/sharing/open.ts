@@ -11,7 +11,7 @@ import type { RunEvent } from '../../core/run/events';
 import { type RunSummary, summarise } from '../../core/run/summary';
 import { Journal, JournalReader, journalPath } from '../engine/journal';
 import { replaysProject } from '../runs/replays';
-import type { Studio } from '../runs/studio';
+import { RunStore } from '../runs/store';
 import { causeOf, readBytes, stampOf } from '../system/files';
 import { makePrivateFolder } from '../system/private-files';
 import { adoptCast } from './cast-run';
@@ -29,21 +29,21 @@ const listable = z.object({
 });
 
 /** Keeps a copy of an exported run or an asciicast. A file that is opened again finds its copy. */
-export async function openReplay(studio: Studio, file: string): Promise<RunRef> {
-  const project = replaysProject(studio.home);
+export async function openReplay(home: string, file: string): Promise<RunRef> {
+  const project = replaysProject(home);
   let staged: string | undefined;
   try {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Problem('it is not a file');
     if (stats.size > RUN_FILE_LIMITS.bytes) throw new Problem('it is larger than the limit of 4 GB');
     const ref = { project, run: createHash('sha256').update(file).update(stampOf(file)).digest('hex').slice(0, 20) };
-    const folder = studio.runs(project).folderOf(ref.run);
+    const folder = new RunStore(home, project).folderOf(ref.run);
     if (!existsSync(folder)) {
       makePrivateFolder(dirname(folder));
       staged = mkdtempSync(join(dirname(folder), '..', '.opening-'));
       const isRun = extname(file).toLowerCase() === `.${EXTENSIONS.run}` || readBytes(file, 0, 2).toString() === 'PK';
       if (isRun) await unpack(file, staged);
-      Journal.create(staged, isRun ? rehomed(staged, ref) : await adoptCast(studio.home, file, staged, ref));
+      Journal.create(staged, isRun ? rehomed(staged, ref) : await adoptCast(home, file, staged, ref));
       if (!existsSync(folder)) renameSync(staged, folder);
     }
     utimesSync(journalPath(folder), new Date(), new Date());
@@ -55,8 +55,8 @@ export async function openReplay(studio: Studio, file: string): Promise<RunRef> 
   }
 }
 
-export function openedReplays(studio: Studio): RunSummary[] {
-  const runs = studio.runs(replaysProject(studio.home));
+export function openedReplays(home: string): RunSummary[] {
+  const runs = new RunStore(home, replaysProject(home));
   const openedAt = ({ id }: RunSummary): number => statSync(journalPath(runs.folderOf(id))).mtimeMs;
   return runs.list().runs.sort((a, b) => openedAt(b) - openedAt(a));
 }

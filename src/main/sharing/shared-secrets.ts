@@ -1,23 +1,28 @@
 import type { RunState } from '../../core/run/state';
+import type { LinearKey } from '../projects/linear-key';
 import { isReplays } from '../runs/replays';
-import type { Studio } from '../runs/studio';
+import type { Environment } from '../system/environment';
 import { knownSecrets, nestedEnvFiles } from '../system/known-secrets';
 
+/** Where the person's secrets are kept. */
+export interface SecretPlaces {
+  home: string;
+  env: Environment;
+  linearKey: LinearKey;
+}
+
 /** What must not leave this computer. Nobody works from a copy, so it may lose an ordinary word. Without a run, the app's own. */
-export async function secretsForSharing(studio: Studio, project = '', state?: RunState): Promise<string[]> {
-  const folder = state && !isReplays(studio.home, project) ? project : undefined;
+export function secretsForSharing({ home, env, linearKey }: SecretPlaces, project = '', state?: RunState): string[] {
+  const folder = state && !isReplays(home, project) ? project : undefined;
   return [
-    ...knownSecrets(
-      await studio.env,
-      folder,
-      [...(folder ? nestedEnvFiles(folder) : []), ...(state?.settings.copyFiles ?? [])],
-      { isStrict: true },
-    ),
-    ...(studio.linearKey.place() === 'none' ? [] : linearKeyOf(studio)),
+    ...knownSecrets(env, folder, [...(folder ? nestedEnvFiles(folder) : []), ...(state?.settings.copyFiles ?? [])], {
+      isStrict: true,
+    }),
+    ...(linearKey.place() === 'none' ? [] : linearKeyOf(linearKey)),
   ];
 }
 
-function linearKeyOf({ linearKey }: Studio): string[] {
+function linearKeyOf(linearKey: LinearKey): string[] {
   try {
     return [linearKey.read()];
   } catch {

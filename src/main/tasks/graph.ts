@@ -13,6 +13,7 @@ import { builtInFlow } from '../flows/templates';
 import { readTaskConfig } from '../projects/task-config';
 import { closeRun } from '../runs/afterwards';
 import { startRun } from '../runs/start';
+import type { RunStore } from '../runs/store';
 import type { ActiveRun, Studio } from '../runs/studio';
 import { inside } from '../system/files';
 import { readTaskFile, taskFileName } from './files';
@@ -22,11 +23,11 @@ export interface TasksRequest extends ReadOptions {
   file: string;
 }
 
-export function planTasks(studio: Studio, request: TasksRequest): TaskPlan {
+export function planTasks(runs: RunStore, request: TasksRequest): TaskPlan {
   const { project, file: path, flip, independent, allowEmpty } = request;
   const file = taskFileName(project, path);
-  const unfinished = unfinishedRun(studio, project, file);
-  const state = unfinished && studio.runs(project).load(unfinished.id);
+  const unfinished = unfinishedRun(runs, file);
+  const state = unfinished && runs.load(unfinished.id);
   const options = {
     flip: flip ?? state?.spec.taskOptions?.flip,
     independent: independent ?? state?.spec.taskOptions?.independent,
@@ -46,7 +47,7 @@ export async function runTasks(
   request: TasksRequest & { nextBatchOnly?: boolean; overrides?: Partial<RunSettings> },
 ): Promise<ActiveRun> {
   const { project, overrides = {} } = request;
-  const plan = planTasks(studio, request);
+  const plan = planTasks(studio.runs(project), request);
   const { maxParallel, maxRetries } = readTaskConfig(project);
   const flow = tuned(
     builtInFlow('task-graph'),
@@ -80,7 +81,7 @@ export async function runTasks(
 /** Opens every task again and forgets the progress. What has landed, and every branch, stays. */
 export async function resetTasks(studio: Studio, request: TasksRequest): Promise<void> {
   const { project } = request;
-  const { file, tasks, unfinished } = planTasks(studio, request);
+  const { file, tasks, unfinished } = planTasks(studio.runs(project), request);
   if (unfinished) await closeRun(studio, project, unfinished.id);
   await studio.exclusively(project, async () => {
     markTasks(project, file, new Map(tasks.map((task) => [task.id, 'todo'])));
@@ -88,8 +89,8 @@ export async function resetTasks(studio: Studio, request: TasksRequest): Promise
   });
 }
 
-export function unfinishedRun(studio: Studio, project: string, file: string): RunSummary | undefined {
-  return studio.runs(project).unfinished((run) => run.taskFile === file);
+export function unfinishedRun(runs: RunStore, file: string): RunSummary | undefined {
+  return runs.unfinished((run) => run.taskFile === file);
 }
 
 function nextBatch(state: RunState): Fact {

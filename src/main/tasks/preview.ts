@@ -5,15 +5,15 @@ import { filesIn, isFolder } from '../../core/formats/tasks/folder';
 import { withoutColours } from '../../core/formats/tasks/visible';
 import { taskStampOf } from '../engine/task-folder';
 import { taskConfigStamp } from '../projects/task-config';
-import type { Studio } from '../runs/studio';
+import type { RunStore } from '../runs/store';
 import { canUndoTaskEdit } from './edits';
 import { taskFileName, taskTextOrNone } from './files';
 import { planTasks, type TasksRequest, unfinishedRun } from './graph';
 
 const SOURCE_LENGTH = 300;
 
-export function previewTasks(studio: Studio, request: TasksRequest): TaskPreview {
-  const plan = planTasks(studio, { ...request, allowEmpty: true });
+export function previewTasks(runs: RunStore, request: TasksRequest): TaskPreview {
+  const plan = planTasks(runs, { ...request, allowEmpty: true });
   const text = taskTextOrNone(request.project, plan.file);
   const parts = isFolder(text) ? filesIn(text) : [{ name: undefined, text }];
   const lines = new Map(parts.map((part) => [part.name, part.text.split(/\r\n?|\n/)]));
@@ -34,8 +34,8 @@ export function previewTasks(studio: Studio, request: TasksRequest): TaskPreview
   };
 }
 
-export function previewStamp(studio: Studio, { project, file: path }: TasksRequest): string {
+export function previewStamp(runs: RunStore, { project, file: path }: TasksRequest): string {
   const file = taskFileName(project, path);
-  const run = unfinishedRun(studio, project, file);
+  const run = unfinishedRun(runs, file);
   return [taskStampOf(join(project, file)), taskConfigStamp(project), run?.id, run?.status, run?.settled].join('/');
 }

@@ -9,7 +9,7 @@ import { parseYaml } from '../../../core/formats/yaml';
 import { LIMITS } from '../../../core/limits';
 import { orProblem } from '../../../core/problem';
 import { isActive } from '../../../core/run/state';
-import type { Studio } from '../../runs/studio';
+import type { RunStore } from '../../runs/store';
 import { inside, readText } from '../../system/files';
 import { entriesIn, freeName } from '../../system/folders';
 import { CONFIG_FILE, locateFlow, readConfig } from '../load';
@@ -20,12 +20,12 @@ export interface StoredDraft extends OpenedDraft {
   base: DraftBase;
 }
 
-export function openDraft(studio: Studio, project: string, kind: Draft['kind'], name?: string): OpenedDraft {
-  if (name !== undefined) return readDraft(studio, project, kind, name);
+export function openDraft(runs: RunStore, project: string, kind: Draft['kind'], name?: string): OpenedDraft {
+  if (name !== undefined) return readDraft(runs, project, kind, name);
   return { draft: newDraft(freeName(inside(project, TEMPLATES_FOLDER), 'my-pipeline')) };
 }
 
-export function readDraft(studio: Studio, project: string, kind: Draft['kind'], name: string): StoredDraft {
+export function readDraft(runs: RunStore, project: string, kind: Draft['kind'], name: string): StoredDraft {
   const folder = folderOf(project, kind, name);
   const yaml = readConfig(folder, `${name}/${CONFIG_FILE}`);
   const loops = Object.fromEntries(readLoops(loopsFolder(kind, folder), parseYaml(yaml).data));
@@ -33,7 +33,7 @@ export function readDraft(studio: Studio, project: string, kind: Draft['kind'], 
     .update(JSON.stringify([yaml, loops]))
     .digest('hex')
     .slice(0, 16);
-  const unfinished = kind === 'flow' ? unfinishedFlowRun(studio, project, name) : undefined;
+  const unfinished = kind === 'flow' ? unfinishedFlowRun(runs, name) : undefined;
   const run = unfinished && (isActive(unfinished.status) ? 'going' : 'unfinished');
   return { draft: { kind, name, yaml, loops }, base: { name, version }, run };
 }

@@ -32,9 +32,10 @@ export async function saveDraft(studio: Studio, request: SaveRequest): Promise<D
   const error = inspect(draft).problems.find(({ severity }) => severity === 'error');
   if (error) throw new Problem(`Line ${error.line} of the YAML: ${error.message}`);
   const parent = inside(project, PARENTS[draft.kind]);
+  const runs = studio.runs(project);
   // One that was deleted meanwhile is saved as a new one.
   const stored =
-    base && namesIn(parent).includes(base.name) ? readDraft(studio, project, draft.kind, base.name) : undefined;
+    base && namesIn(parent).includes(base.name) ? readDraft(runs, project, draft.kind, base.name) : undefined;
   requireName(parent, draft, stored?.base.name);
   const isStale = stored !== undefined && stored.base.version !== base?.version;
   if (isStale && !overwrite) return { status: 'changed-on-disk', onDisk: stored };
@@ -49,9 +50,9 @@ export async function saveDraft(studio: Studio, request: SaveRequest): Promise<D
   }
 
   let trashed: Trashed | undefined;
-  if (stored) trashed = replace(studio, request, stored, isStale);
+  if (stored) trashed = replace(studio.home, request, stored, isStale);
   else createFolder(join(parent, draft.name), (staged) => write(draft, undefined, staged));
-  return { status: 'saved', opened: readDraft(studio, project, draft.kind, draft.name), trashed };
+  return { status: 'saved', opened: readDraft(runs, project, draft.kind, draft.name), trashed };
 }
 
 function requireName(parent: string, { kind, name }: Draft, current?: string): void {
@@ -74,7 +75,7 @@ function fitsRun(draft: Draft, before: Draft): boolean {
 
 /** Answers with the earlier version, if something of it would otherwise have been lost. */
 function replace(
-  { home }: Studio,
+  home: string,
   { project, draft }: SaveRequest,
   stored: StoredDraft,
   isStale: boolean,

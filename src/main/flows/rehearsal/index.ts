@@ -14,6 +14,7 @@ import { CUE_VARIABLE, type Cue } from '../../agents/scripted/cue';
 import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
 import { startRun } from '../../runs/start';
 import { type ActiveRun, Studio } from '../../runs/studio';
+import type { Environment } from '../../system/environment';
 import { ownProgram } from '../../system/paths';
 import { makePrivateFolder } from '../../system/private-files';
 import { type Runner, runInPty } from '../../system/pty';
@@ -34,14 +35,15 @@ const rehearsals = new Map<string, Rehearsal>();
 
 /** Gives the scratch project and its run, and removes both when the caller has had enough. */
 export async function* rehearse(
-  studio: Studio,
+  home: string,
+  env: Promise<Environment>,
   { draft, directions, fast }: { draft: Draft; directions: Direction[]; fast: boolean },
   signal?: AbortSignal,
 ): AsyncGenerator<{ project: string; run: string }> {
   const error = inspect(draft).problems.find(({ severity }) => severity === 'error');
   if (error) throw new Problem(`The pipeline cannot be rehearsed yet. ${error.message}`);
   const flow = flowOfDraft(draft, 'rehearsal');
-  const rehearsal = new Rehearsal(studio, directions, fast);
+  const rehearsal = new Rehearsal(home, env, directions, fast);
   try {
     yield { project: rehearsal.project, run: await rehearsal.start(flow) };
     if (signal && !signal.aborted) await once(signal, 'abort');
@@ -83,7 +85,7 @@ class Rehearsal {
   private range = '';
   private active?: ActiveRun;
 
-  constructor({ home: realHome, env }: Studio, directions: Direction[], isFast: boolean) {
+  constructor(realHome: string, env: Promise<Environment>, directions: Direction[], isFast: boolean) {
     this.directions = directions;
     this.isFast = isFast;
     makePrivateFolder(parentIn(realHome));

@@ -4,7 +4,8 @@ import { fenced, paragraphs } from '../../../core/formats/markdown';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
 import type { RunSettings } from '../../../core/run/events';
-import type { Studio } from '../../runs/studio';
+import type { LinearKey } from '../../projects/linear-key';
+import type { Environment } from '../../system/environment';
 import { BRIEF_CHECK, fetchFromBrief, findBrief } from './brief';
 import { fetchFromLinear } from './linear';
 
@@ -14,13 +15,13 @@ const BRIEF_OFFER = `Before an architectural decision, you can hold it against t
 
 /** Fetches all that the person pointed at, or refuses: an agent without it would work on a guess. */
 export async function gatherContext(
-  studio: Studio,
+  env: Environment,
+  linearKey: LinearKey,
   { project, linear, brief, attachments = [] }: LoopInput,
 ): Promise<Pick<RunSettings, 'context' | 'allowedCommands'>> {
-  const env = await studio.env;
   const supplied = paragraphs([
     ...attachments.map(attachmentText),
-    linear?.trim() && (await fetchFromLinear(linear, studio.linearKey.read())),
+    linear?.trim() && (await fetchFromLinear(linear, linearKey.read())),
     brief?.trim() && (await fetchFromBrief(brief.trim(), project, env)),
   ]).replace(/\r\n?/g, '\n');
   if (Buffer.byteLength(supplied) > LIMITS.contextBytes)

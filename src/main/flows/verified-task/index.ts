@@ -37,13 +37,13 @@ export async function previewLoop(studio: Studio, request: LoopRequest): Promise
   return previewOf((await draftRun(studio, await runRequestOf(studio, request))).state);
 }
 
-export function outlineLoop(studio: Studio, { project, task }: LoopInput): LoopOutline {
+export function outlineLoop(home: string, { project, task }: LoopInput): LoopOutline {
   const flow = builtInFlow(TEMPLATE);
   const { skills, problems } = readSkills(project);
   return {
     skills: entriesOf(skills, flow, task),
     problems,
-    budget: turnBudgetOf(flow, readSettings(studio.home, project)),
+    budget: turnBudgetOf(flow, readSettings(home, project)),
   };
 }
 
@@ -62,7 +62,7 @@ async function runRequestOf(studio: Studio, request: LoopRequest): Promise<RunRe
     presets: {
       // Someone who allows two iterations does not expect four launches of an agent that gives no result.
       maxRetries: Math.min(MAX_RETRIES, stageOf(flow, WORK).maxVisits - 1),
-      ...(await gatherContext(studio, request)),
+      ...(await gatherContext(await studio.env, studio.linearKey, request)),
     },
     overrides: { ...(budget && { turnBudgetUsd: budget }), ...request.overrides },
     // A real run is previewed too, so that a prompt that is too large is refused before anything is recorded.

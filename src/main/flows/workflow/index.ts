@@ -10,6 +10,7 @@ import type { RunSettings } from '../../../core/run/events';
 import type { RunSummary } from '../../../core/run/summary';
 import { titleOf } from '../../../core/run/words';
 import { startRun } from '../../runs/start';
+import type { RunStore } from '../../runs/store';
 import type { ActiveRun, Studio } from '../../runs/studio';
 import { inside } from '../../system/files';
 import { requireFit, save } from '../../system/stored';
@@ -27,13 +28,13 @@ export interface WorkflowRequest {
   overrides?: Partial<RunSettings>;
 }
 
-export function readWorkflow(studio: Studio, project: string): Workflow {
+export function readWorkflow(runs: RunStore, project: string): Workflow {
   const config = readWorkflowConfig(project);
   return {
     prompt: readPrompt(project),
     config,
     flow: configured(config, true),
-    unfinished: unfinishedWorkflow(studio, project),
+    unfinished: unfinishedWorkflow(runs),
   };
 }
 
@@ -64,22 +65,19 @@ export async function startWorkflow(
 
 /** Goes on with the newest run, under the configuration as it is now. */
 export function resumeWorkflow(studio: Studio, { project, overrides }: WorkflowRequest): Promise<ActiveRun> {
-  const run = unfinishedWorkflow(studio, project);
+  const runs = studio.runs(project);
+  const run = unfinishedWorkflow(runs);
   if (!run) throw new Problem('This project has no workflow to resume.');
   const config = readWorkflowConfig(project);
-  const asked =
-    studio
-      .runs(project)
-      .load(run.id)
-      .spec.flow.loops[0]?.stages.some((stage) => stage.approve) ?? false;
+  const asked = runs.load(run.id).spec.flow.loops[0]?.stages.some((stage) => stage.approve) ?? false;
   return studio.resume(project, run.id, {
     overrides,
     spec: { flow: configured(config, asked), presets: config.retries },
   });
 }
 
-function unfinishedWorkflow(studio: Studio, project: string): RunSummary | undefined {
-  return studio.runs(project).unfinished((run) => !run.isFlow && !run.branchedFrom && run.flow === TEMPLATE);
+function unfinishedWorkflow(runs: RunStore): RunSummary | undefined {
+  return runs.unfinished((run) => !run.isFlow && !run.branchedFrom && run.flow === TEMPLATE);
 }
 
 function readPrompt(project: string): FileText {
