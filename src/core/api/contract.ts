@@ -1,4 +1,5 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { board } from './board';
 import { builder } from './builder';
 import { flows } from './flows';
 import { loop } from './loop';
@@ -19,6 +20,7 @@ import { worktrees } from './worktrees';
 
 /** Everything that the window can ask of the engine. A refusal's message is written for the person. */
 export const contract = {
+  board,
   templates,
   builder,
   flows,

@@ -15,7 +15,7 @@ import { type Permit, permitWords, sandboxNotice } from './permits';
 import { visitLimit } from './routes';
 import { hasPassed, type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
 import { summarise } from './summary';
-import { countWords, durationWords, statusWords, toolWords, waitWords } from './words';
+import { countWords, durationWords, SHORTAGE_WORDS, statusWords, toolWords, waitWords } from './words';
 import { isPrivate, stillLeftOut, targetOf } from './work';
 
 /** One line of progress, the same in the window's feed and on the command line. */
@@ -92,6 +92,12 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
           text: `${countWords(event.tests.length, 'test')} may go on failing`,
           detail: event.tests.join('\n'),
         },
+      ];
+    case 'run-queued':
+      return event.shortage ? [{ tone: 'attention', text: SHORTAGE_WORDS[event.shortage] }] : [];
+    case 'limit-learned':
+      return [
+        { tone: 'attention', text: `Another run found ${agentTitle(event.agent)} at its limit`, detail: event.message },
       ];
     case 'waits-skipped':
       return [{ tone: 'info', text: 'Trying now' }];

@@ -52,7 +52,15 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'run-resumed': {
       const wasUnconfined = before.wasUnconfined || (before.settings.sandbox !== 'on' && before.sessions.length > 0);
       const spec = { ...before.spec, ...event.spec };
-      return { ...afresh(), spec, settings: event.settings, status: 'running', permits: [], wasUnconfined };
+      return {
+        ...afresh(),
+        spec,
+        settings: event.settings,
+        status: 'running',
+        permits: [],
+        wasUnconfined,
+        shortage: undefined,
+      };
     }
     case 'permitted':
       return { ...state, permits: together(state.permits, event.permits) };
@@ -70,6 +78,12 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       const spec = { ...before.spec, flow, branch: event.branch, branchedFrom: event.from };
       return { ...afresh(), spec, firstSession: event.from.session };
     }
+    case 'run-queued':
+      return { ...state, shortage: event.shortage };
+    case 'limit-learned':
+      return { ...state, outages: { ...state.outages, [event.agent]: { message: event.message, until: event.until } } };
+    case 'pool-taken':
+      return { ...state, pool: event.pool, firstSession: state.sessions.length + 1 };
     case 'batch-chosen':
       return { ...state, batch: event.items };
     case 'loop-chosen':
@@ -139,6 +153,7 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     spans: [],
     waits: [],
     round: 1,
+    pool: 0,
     trackers: {},
     outages: {},
     granted: [],

@@ -4,7 +4,7 @@ import { chainsOf } from './chain';
 import { isActive, isSettled, type RunState, sessionOf } from './state';
 
 /** Less than this buys nothing. */
-const CENT = 0.01;
+export const CENT = 0.01;
 
 /** The budget cannot pay for another turn. */
 export function isOverBudget({ settings, spentUsd }: RunState): boolean {

@@ -1,10 +1,10 @@
 import type { Loop } from '../flow/flow';
-import { type Decision, startTurn } from './decision';
+import { type Decision, type Room, startTurn } from './decision';
 import { hasUnheardNote } from './hearing';
 import { type Item, PROJECT_SLOT, type RunState } from './state';
 
 /** A classic loop's items are its agents. Each is started again until the tracker shows that the loop is complete. */
-export function advanceClassic(state: RunState, loop: Loop, now: number): Decision | undefined {
+export function advanceClassic(state: RunState, loop: Loop, now: number, room: Room): Decision | undefined {
   const tracker = state.trackers[loop.key];
   const agents = state.items.filter((item) => item.loop === loop.key);
   const working = agents.filter((item) => item.step).length;
@@ -15,7 +15,7 @@ export function advanceClassic(state: RunState, loop: Loop, now: number): Decisi
     if (working) return undefined;
     const hearer = agents.find((item) => (item.status === 'running' || item.status === 'todo') && hasUnheardNote(item));
     return hearer
-      ? startTurn(state, hearer, now)
+      ? startTurn(state, hearer, now, room)
       : { kind: 'record', fact: { type: 'loop-completed', loop: loop.key } };
   }
   const isFolderTaken = state.items.some((item) => item.slot === PROJECT_SLOT && item.status === 'running');
@@ -28,5 +28,5 @@ export function advanceClassic(state: RunState, loop: Loop, now: number): Decisi
   // With nobody left to change the task lines, one agent has to go on, unless it would only meet another's trouble.
   const isStalled = working === 0 && agents.some((item) => item.status === 'failed' || item.status === 'waiting');
   const next = free.find(holds) ?? (isStalled || (isPickedOver && working) ? undefined : free[0]);
-  return next && startTurn(state, next, now);
+  return next && startTurn(state, next, now, room);
 }

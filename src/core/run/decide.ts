@@ -3,7 +3,7 @@ import { needsBaseline } from './baseline';
 import { isOverBudget } from './budget';
 import { advanceClassic } from './classic';
 import { nextRound } from './classic-rounds';
-import { type Decision, start, startTurn } from './decision';
+import { type Decision, type Room, start, startTurn, waitForRoom } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
 import {
@@ -19,8 +19,10 @@ import {
 import { awaitsWord } from './unchanged';
 import { worksApart } from './work';
 
+const ALONE: Room = { tries: true, landing: true };
+
 /** The one next thing that an active run should do. */
-export function decide(flow: Flow, state: RunState, now: number): Decision {
+export function decide(flow: Flow, state: RunState, now: number, room: Room = ALONE): Decision {
   const seated = state.items.filter((item) => item.slot !== undefined);
   const deliverer = state.items.find((item) => item.phase === 'deliver' && item.status === 'running' && !item.step);
   if (deliverer) return start(deliverer, { kind: 'deliver' });
@@ -31,7 +33,7 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
 
   // A landing that was decided may have happened already, so it is always seen through.
   const lander = idle.find((item) => item.status === 'running' && item.phase === 'land');
-  if (lander) return advance(state, lander, seated, now);
+  if (lander) return advance(state, lander, seated, now, room);
 
   // A worktree is given up as soon as its item stops working, so that the work is safe on its branch.
   const leaver = idle.find(
@@ -50,14 +52,14 @@ export function decide(flow: Flow, state: RunState, now: number): Decision {
     if (isBusy) return { kind: 'wait' };
     if (due.status !== 'running') return { kind: 'halt', status: verdict(state) };
     if (due.slot === undefined) return start(due, { kind: 'prepare', slot: freeSlot(state, due, seated) });
-    const decision = advance(state, due, [due], now);
+    const decision = advance(state, due, [due], now, room);
     return decision.kind === 'wait' && !decision.until ? { kind: 'halt', status: verdict(state) } : decision;
   }
 
   const open = openLoops(flow, state);
   const decisions = [
-    ...idle.filter((item) => item.status === 'running').map((item) => advance(state, item, seated, now)),
-    ...open.flatMap((loop) => (loop.classic && advanceClassic(state, loop, now)) || []),
+    ...idle.filter((item) => item.status === 'running').map((item) => advance(state, item, seated, now, room)),
+    ...open.flatMap((loop) => (loop.classic && advanceClassic(state, loop, now, room)) || []),
   ];
   const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open);
   if (action) return action;
@@ -85,7 +87,7 @@ function openLoops(flow: Flow, state: RunState): Loop[] {
   );
 }
 
-function advance(state: RunState, item: Item, seated: Item[], now: number): Decision {
+function advance(state: RunState, item: Item, seated: Item[], now: number, room: Room): Decision {
   const slot = item.slot ?? PROJECT_SLOT;
   const session = state.sessions.length + 1;
   if (item.phase === 'land') return start(item, { kind: 'land', commit: item.merge?.head ?? '' });
@@ -106,7 +108,7 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
     case 'turn': {
       const needsSnapshot =
         !item.baseline && isGuarded(loopOf(state.spec.flow, item.loop), stageOf(state.spec.flow, item));
-      return needsSnapshot ? start(item, { kind: 'baseline' }) : startTurn(state, item, now);
+      return needsSnapshot ? start(item, { kind: 'baseline' }) : startTurn(state, item, now, room);
     }
     case 'check':
     case 'recheck':
@@ -122,7 +124,8 @@ function advance(state: RunState, item: Item, seated: Item[], now: number): Deci
     case 'merge': {
       // Landing is serial, from the merge to the fast-forward.
       const isTaken = seated.some((other) => other !== item && (other.merge || other.step?.kind === 'merge'));
-      return isTaken ? { kind: 'wait' } : start(item, { kind: 'merge' });
+      if (isTaken) return { kind: 'wait' };
+      return room.landing ? start(item, { kind: 'merge' }) : waitForRoom(now);
     }
     case 'approve':
       throw new Error(`"${item.title}" is running without its approval`);

@@ -10,12 +10,23 @@ export type Decision =
   /** Nothing to do until a step ends, the person acts, or this time comes. */
   | { kind: 'wait'; until?: number };
 
+/** What the other runs leave to this one just now. */
+export interface Room {
+  tries: boolean;
+  landing: boolean;
+}
+
+/** Another run may give way at any moment, and says nothing when it does. */
+export function waitForRoom(now: number): Decision {
+  return { kind: 'wait', until: now + 100 };
+}
+
 export function start(item: Item, step: Step): Decision {
   return { kind: 'record', fact: { type: 'step-started', item: item.key, step } };
 }
 
 /** Starts the item's turn, waits until an agent can take it, or asks the person if none ever will. */
-export function startTurn(state: RunState, item: Item, now: number): Decision {
+export function startTurn(state: RunState, item: Item, now: number, room: Room): Decision {
   const last = item.isWanted ? lastTurnOf(state, item) : undefined;
   if (last?.status === 'interrupted') {
     return start(item, {
@@ -34,6 +45,7 @@ export function startTurn(state: RunState, item: Item, now: number): Decision {
     const isMetered = costOf(agent) === 'metered' || costOf(agent) === 'varies';
     const budgetUsd = isMetered ? allowanceOf(state) : undefined;
     if (isMetered && budgetUsd === undefined) return { kind: 'wait' };
+    if (!room.tries) return waitForRoom(now);
     const resume = conversationFor(state, item, agent);
     return start(item, { kind: 'turn', session: state.sessions.length + 1, agent, budgetUsd, resume });
   }

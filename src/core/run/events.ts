@@ -226,6 +226,9 @@ export interface Landing {
   stat: string;
 }
 
+/** What a run has to wait for because of the others. */
+export type Shortage = 'agents' | 'budget';
+
 export type HaltStatus = 'done' | 'failed' | 'waiting' | 'paused' | 'stopped';
 
 /** What any step can find out about its item's work. Whatever it leaves out is as it was. */
@@ -343,6 +346,12 @@ export type Fact =
   | { type: 'loop-completed'; loop: string }
   /** The classic loops begin again from this one, which has been left this work. */
   | { type: 'round-started'; loop: string; work: string[] }
+  /** Its tries wait for what other runs have or, without `shortage`, no longer do. */
+  | { type: 'run-queued'; shortage?: Shortage }
+  /** Another run has found this agent at its rate limit. */
+  | { type: 'limit-learned'; agent: string; message: string; until: number }
+  /** It works in this set of the project's worktrees from now on. */
+  | { type: 'pool-taken'; pool: number }
   | { type: 'run-halted'; status: HaltStatus }
   | { type: 'run-undone'; commit: string }
   /** `isCleared`: its branches were deleted too. */

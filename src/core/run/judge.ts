@@ -116,6 +116,9 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return withItem(state, started(state, itemOf(state, event.item), event.step));
     case 'run-started':
     case 'run-undone':
+    case 'run-queued':
+    case 'limit-learned':
+    case 'pool-taken':
     case 'batch-chosen':
     case 'loop-chosen':
     case 'tracker-read':

@@ -10,6 +10,7 @@ import type {
   Option,
   RunSettings,
   RunSpec,
+  Shortage,
   Step,
   ToolCounts,
   TrackerState,
@@ -70,6 +71,9 @@ export interface RunState {
   verified: boolean;
   /** Earlier sessions ran in other folders, so their conversations cannot go on. */
   firstSession?: number;
+  /** Which set of the project's worktrees it works in. Runs that go at once each have their own. */
+  pool: number;
+  shortage?: Shortage;
   /** When set, only these items start. */
   batch?: string[];
   /** When set, only this loop runs. */

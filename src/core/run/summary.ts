@@ -1,6 +1,6 @@
 import { type Proof, verifies } from '../proof/proof';
 import { isOverBudget, needsBudget } from './budget';
-import type { ToolCounts, ToolKind } from './events';
+import type { Shortage, ToolCounts, ToolKind } from './events';
 import {
   hasPassed,
   type Item,
@@ -38,6 +38,8 @@ export interface RunSummary {
   /** The run that it was branched from. */
   branchedFrom?: string;
   status: RunStatus;
+  /** Nothing of it is at work, for want of this. */
+  queuedFor?: Shortage;
   verified: boolean;
   /** Verified, and each verified task is proven, not only checked. */
   isProven: boolean;
@@ -76,6 +78,7 @@ export function summarise(state: RunState): RunSummary {
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
     status: state.status,
+    queuedFor: state.status === 'running' && !state.items.some((item) => item.step) ? state.shortage : undefined,
     verified,
     isProven: verified && levels.length > 0 && levels.every((level) => level === 'proven'),
     nothingToVerify: flow.loops.every((loop) => loop.scratch),

@@ -1,6 +1,6 @@
 import prettyMs from 'pretty-ms';
 import { agentTitle } from './agents';
-import type { ToolCounts, Wait } from './events';
+import type { Shortage, ToolCounts, Wait } from './events';
 import type { Question, RunStatus } from './state';
 import type { RunSummary, Spend } from './summary';
 
@@ -38,12 +38,19 @@ export const QUESTION_TITLES: Record<Question['kind'], string> = {
   sandbox: 'The sandbox is in the way',
 };
 
+export const SHORTAGE_WORDS: Record<Shortage, string> = {
+  agents: 'Waiting for a free agent: as many are at work as Settings allow at a time',
+  budget: "Waiting: today's budget for all runs is spent, or lent to agents at work",
+};
+
 export function statusWords({
   status,
+  queuedFor,
   verified,
   nothingToVerify,
   awaitsTyping,
-}: Pick<RunSummary, 'status' | 'verified' | 'nothingToVerify' | 'awaitsTyping'>): string {
+}: Pick<RunSummary, 'status' | 'queuedFor' | 'verified' | 'nothingToVerify' | 'awaitsTyping'>): string {
+  if (queuedFor) return 'Queued';
   if (status === 'running' && awaitsTyping) return STATUS_WORDS.waiting;
   if (status !== 'done' || nothingToVerify) return STATUS_WORDS[status];
   return verified ? 'Done and verified' : 'Done, not verified';

@@ -1,6 +1,7 @@
 import { ValidationError } from '@orpc/contract';
 import { implement, ORPCError, os } from '@orpc/server';
 import { contract } from '../../core/api/contract';
+import { inRun } from '../../core/api/inputs';
 import { Problem, type ProblemKind } from '../../core/problem';
 import type { RunSettings } from '../../core/run/events';
 import { rehearsalIn } from '../flows/rehearsal';
@@ -9,12 +10,15 @@ import { refuseReplays } from '../runs/replays';
 import type { Studio } from '../runs/studio';
 import { causeOf } from '../system/files';
 import type { ServerControls } from './server-controls';
+import { callDriver, NOT_HERE } from './socket/call';
 
 export interface Context {
   studio: Studio;
   server: ServerControls;
-  /** For the runs that this caller starts or resumes: the flags that `serve` was given. */
+  /** For the runs that this caller starts or resumes: the flags that its command was given. */
   overrides?: Partial<RunSettings>;
+  /** It came from another process, over the socket. */
+  isGuest?: boolean;
 }
 
 const CODES: Record<ProblemKind, string> = {
@@ -42,7 +46,19 @@ const watchOnly = os.$context<Context>().middleware(({ context, path, next }, in
   return next();
 });
 
-export const api = implement(contract).$context<Context>().use(inWords).use(watchOnly);
+/** What only the process that drives a run can do. All else is read from its journal, or waits for it to halt. */
+const FOR_DRIVER = /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|retry|skip)|stepIn\.(note|takeOver))$/;
+
+const toDriver = os.$context<Context>().middleware(async ({ context, path, next }, input, output) => {
+  const named = inRun.safeParse(input).data;
+  if (!named || !FOR_DRIVER.test(path.join('.'))) return next();
+  if (context.isGuest && !context.studio.going(named.run)) throw new ORPCError(NOT_HERE);
+  const runs = studioFor(context, named.project).runs(locateProject(named.project));
+  const answer = await callDriver(context.studio.home, () => runs.driverOf(named.run), { path, input });
+  return answer ? output(answer.output) : next();
+});
+
+export const api = implement(contract).$context<Context>().use(inWords).use(watchOnly).use(toDriver);
 
 export function asApiError(error: unknown): ORPCError<string, unknown> {
   if (error instanceof Problem) return new ORPCError(CODES[error.kind], { message: error.message });

@@ -1,4 +1,5 @@
 import { api } from './base';
+import { board } from './board';
 import { builder } from './builder';
 import { changes } from './changes';
 import { flows, templates, trash } from './flows';
@@ -16,6 +17,7 @@ import { workflow } from './workflow';
 import { worktrees } from './worktrees';
 
 export const router = api.router({
+  board,
   templates,
   builder,
   flows,

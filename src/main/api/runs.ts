@@ -5,6 +5,7 @@ import { readRecording } from '../engine/playback';
 import { WindowPerson } from '../engine/window-person';
 import { startLoop } from '../flows/verified-task';
 import { addPermits, locateProject } from '../projects/project';
+import { needOfJournal } from '../runs/claims';
 import { discardRun, itemContextOf, undoRun } from '../runs/afterwards';
 import { isReplays } from '../runs/replays';
 import type { Studio } from '../runs/studio';
@@ -92,7 +93,7 @@ export const runs = {
   recover: api.runs.recover.handler(
     inProject(async (studio, { project, run, item }) => {
       const context = await itemContextOf(studio, project, run, item);
-      await studio.exclusively(project, () => recover(context));
+      await studio.exclusively(project, () => recover(context), needOfJournal(run));
     }),
   ),
   copyLeftOut: api.runs.copyLeftOut.handler(

@@ -1,6 +1,7 @@
 import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
 import { readPrompt, sessionFolder } from '../engine/context';
+import { WindowPerson } from '../engine/window-person';
 import { withoutContract } from '../engine/prompts/prompt';
 import { branchRun } from '../runs/branch';
 import type { Studio } from '../runs/studio';
@@ -17,7 +18,14 @@ export const stepIn = {
     inProject((studio, { project, run, item, text }) => sendLive(studio, project, run, { type: 'noted', item, text })),
   ),
   takeOver: api.stepIn.takeOver.handler(
-    inProject((studio, { project, run, item }) => sendLive(studio, project, run, { type: 'taken-over', item })),
+    inProject((studio, { project, run, item }) => {
+      if (!(studio.person instanceof WindowPerson) && studio.going(run))
+        throw new Problem(
+          'A command drives this run, so its agent cannot be taken over here. Pause it, then resume it here.',
+          'conflict',
+        );
+      return sendLive(studio, project, run, { type: 'taken-over', item });
+    }),
   ),
   prompt: api.stepIn.prompt.handler(
     inProject((studio, { project, run, session }) =>

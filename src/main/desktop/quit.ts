@@ -1,17 +1,17 @@
 import { app, type BrowserWindow, dialog, type Event } from 'electron';
 import { endRehearsals } from '../flows/rehearsal';
-import type { Studio } from '../runs/studio';
+import type { Host } from '../api/host';
 import type { Presence } from './presence';
 
 const ANSWERS = ['Quit', 'Keep Going in the Tray', 'Cancel'] as const;
 
 /** Closing the window quits. That asks first if a run is going, and waits for the agents' processes to end. */
-export function guardQuit(window: BrowserWindow, studio: Studio, presence: Presence): void {
+export function guardQuit(window: BrowserWindow, host: Host, presence: Presence): void {
   let state: 'open' | 'leaving' | 'closed' = 'open';
 
   async function leave(): Promise<void> {
     state = 'leaving';
-    const answer = studio.busy ? await ask(window, presence) : 'Quit';
+    const answer = host.studio.busy ? await ask(window, presence) : 'Quit';
     if (answer !== 'Quit') {
       state = 'open';
       if (answer === 'Keep Going in the Tray') presence.toTray();
@@ -19,7 +19,7 @@ export function guardQuit(window: BrowserWindow, studio: Studio, presence: Prese
     }
     window.hide();
     try {
-      await Promise.all([studio.close(), endRehearsals()]);
+      await Promise.all([host.close(), endRehearsals()]);
     } finally {
       state = 'closed';
       app.quit();

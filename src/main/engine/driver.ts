@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
 import { refusalOf } from '../../core/run/commands';
-import { decide } from '../../core/run/decide';
 import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/events';
 import { isActive, itemOf, type RunState } from '../../core/run/state';
 import { resolvedAs, writesViews } from '../../core/run/work';
@@ -25,6 +24,7 @@ import { PlanSource } from './plan-source';
 import { hostsOf } from './sandbox/confinement';
 import { perform } from './steps';
 import { type TaskSource, taskSourcesOf } from './task-source';
+import { Together } from './together';
 import { TrackerSource } from './tracker-source';
 import { FileViews } from './views/file-views';
 import { ViewWriter } from './views/view-writer';
@@ -36,6 +36,8 @@ export type Listener = (event: RunEvent, before: RunState | undefined, after: Ru
 
 export interface DriverOptions {
   journal: Journal;
+  /** The data folder. */
+  home: string;
   runFolder: string;
   env: Environment;
   runner: Runner;
@@ -65,6 +67,7 @@ export class Driver {
   private readonly views = new ViewWriter(() => this.writeViews());
   private readonly surveyor = new Surveyor(() => this.context());
   private readonly envFiles: string[];
+  private readonly together: Together;
   private sandbox?: Sandbox;
   private wake: () => void = () => undefined;
   /** Set when the driver has to let go without a word in the journal, which leaves the run interrupted. */
@@ -73,6 +76,7 @@ export class Driver {
   constructor(options: DriverOptions) {
     this.options = options;
     const { state } = this;
+    this.together = new Together(options.home);
     this.sources = taskSourcesOf(state);
     this.envFiles = nestedEnvFiles(state.spec.project);
     this.others = state.spec.flow.loops.flatMap((loop) =>
@@ -118,6 +122,7 @@ export class Driver {
       this.abandon(error);
     }
     while (this.pending.size) await Promise.all(this.pending);
+    this.together.leave();
     await this.views.flush();
     await this.sandbox?.close();
     await endTree(mark).finally(dismissReaper);
@@ -137,7 +142,7 @@ export class Driver {
     if (this.state.status === 'stopping') this.endSteps();
     this.readSources();
     if (this.state.status === 'running' && this.sources.some((source) => source.isSettling)) return this.sleep(POLL_MS);
-    const decision = decide(this.state.spec.flow, this.state, Date.now());
+    const decision = this.together.decide(this.state, Date.now());
     if (decision.kind === 'halt') return this.halt(decision.status);
     if (decision.kind === 'wait') return this.sleep(Math.min(POLL_MS, (decision.until ?? Infinity) - Date.now()));
     this.record(decision.fact);
@@ -202,6 +207,7 @@ export class Driver {
   private record(fact: Fact): void {
     const before = this.state;
     const event = this.options.journal.append(fact);
+    this.together.notice(event, before, this.state);
     this.options.listener?.(event, before, this.state);
     this.views.changed();
   }

@@ -9,6 +9,7 @@ import type { ItemContext, RunContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { undo } from '../workspace/undo';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
+import { needOfJournal } from './claims';
 import { refuseReplays } from './replays';
 import type { Studio } from './studio';
 
@@ -83,14 +84,18 @@ async function conclude(
   act: (context: RunContext, journal: Journal) => Promise<Fact>,
 ): Promise<void> {
   await stopHalted(studio, project, run);
-  await studio.exclusively(project, async () => {
-    const context = await contextOf(studio, project, run);
-    const journal = new Journal(context.runFolder);
-    try {
-      journal.append(await act(context, journal));
-      journal.sync();
-    } finally {
-      journal.close();
-    }
-  });
+  await studio.exclusively(
+    project,
+    async () => {
+      const context = await contextOf(studio, project, run);
+      const journal = new Journal(context.runFolder);
+      try {
+        journal.append(await act(context, journal));
+        journal.sync();
+      } finally {
+        journal.close();
+      }
+    },
+    needOfJournal(run),
+  );
 }

@@ -7,7 +7,7 @@ import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
 import type { Fact, ItemSpec, RunEvent, RunSettings, RunSpec } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
-import type { RunState } from '../../core/run/state';
+import { isActive, type RunState } from '../../core/run/state';
 import { Journal } from '../engine/journal';
 import { readSkills } from '../engine/prompts/skills';
 import { projectHome, readProject } from '../projects/project';
@@ -15,6 +15,7 @@ import { amidChanges } from '../system/files';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
+import { needsOf } from './claims';
 import { requireAgents, requireNoGuards, settingsFor } from './settings';
 import { RunStore } from './store';
 import type { ActiveRun, Studio } from './studio';
@@ -52,9 +53,16 @@ export async function startRun(studio: Studio, request: RunRequest | BranchedReq
   const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(studio.home, spec, env);
   const { events, state } =
     'past' in request ? await draftBranch(request, settle) : await draftRun(studio, request, settle);
-  const { project, id, repository } = state.spec;
-  return studio.launch(project, id, async (folder, announce) => {
-    if (repository?.gitDir && !('past' in request)) await amidChanges(() => recordFolder(repository, studio.home, env));
+  const { project, repository } = state.spec;
+  return studio.launch(project, state, needsOf(state), async (folder, announce) => {
+    // Another run may be halfway through a delivery. What has changed since the last record then counts as uncommitted edits.
+    const isAlone = (): boolean =>
+      !studio
+        .runs(project)
+        .list()
+        .runs.some((run) => isActive(run.status));
+    if (repository?.gitDir && !('past' in request) && isAlone())
+      await amidChanges(() => recordFolder(repository, studio.home, env));
     Journal.create(folder, events);
     const journal = new Journal(folder);
     for (const event of events.slice('past' in request ? request.past.length : 0))

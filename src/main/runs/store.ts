@@ -6,29 +6,29 @@ import type { RunList, RunUpdate } from '../../core/api/models';
 import { messageOf, Problem } from '../../core/problem';
 import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
-import { type RunSummary, summarise } from '../../core/run/summary';
+import type { RunSummary } from '../../core/run/summary';
 import { JournalReader, journalPath } from '../engine/journal';
 import { projectHome } from '../projects/project';
 import { sizeChange, sizeOf } from '../system/files';
 import { liveClaims } from '../system/lock';
+import { summaryOf } from './summaries';
 
 const LIVENESS_POLL_MS = 300;
 /** Runs are listed by the time in their ids, because a branched one has the start of its original. */
 const ID_TIME_LENGTH = 'YYYYMMDD-HHMMSS'.length;
 
-/** A halted run's summary stands for as long as its journal does not grow. */
-const summaries = new Map<string, { size: number; summary: RunSummary }>();
-
 /** Why an engine of this process had to let go of a run, by folder. The journal could not be told. */
 const breakdowns = new Map<string, string>();
 
 export class RunStore {
+  private readonly folder: string;
   readonly lockFolder: string;
   readonly runsFolder: string;
 
   constructor(home: string, project: string) {
-    this.lockFolder = join(projectHome(home, project), 'lock');
-    this.runsFolder = join(projectHome(home, project), 'runs');
+    this.folder = projectHome(home, project);
+    this.lockFolder = join(this.folder, 'lock');
+    this.runsFolder = join(this.folder, 'runs');
   }
 
   /** Sorts by time, and is fit for a folder's or a branch's name. */
@@ -49,7 +49,12 @@ export class RunStore {
   }
 
   isLive(run: string): boolean {
-    return liveClaims(this.lockFolder).some((claim) => claim.purpose === run);
+    return this.driverOf(run) !== undefined;
+  }
+
+  /** The id of the process that drives it. */
+  driverOf(run: string): number | undefined {
+    return driverOf(this.folder, run);
   }
 
   setBreakdown(run: string, message: string | undefined): void {
@@ -64,18 +69,7 @@ export class RunStore {
   }
 
   list(): RunList {
-    const list: RunList = { runs: [], unreadable: [] };
-    for (const id of existsSync(this.runsFolder) ? readdirSync(this.runsFolder) : []) {
-      try {
-        if (existsSync(journalPath(this.folderOf(id)))) list.runs.push(this.summaryOf(id));
-      } catch (error) {
-        list.unreadable.push({ id, message: messageOf(error) });
-      }
-    }
-    list.runs.sort(
-      (a, b) => b.id.slice(0, ID_TIME_LENGTH).localeCompare(a.id.slice(0, ID_TIME_LENGTH)) || b.startedAt - a.startedAt,
-    );
-    return list;
+    return listRuns(this.folder);
   }
 
   /** The newest run of a kind, if it is going or can go on. An older one would redo what has landed since. */
@@ -98,13 +92,26 @@ export class RunStore {
       await sizeChange(reader.path, size, LIVENESS_POLL_MS);
     }
   }
+}
 
-  private summaryOf(run: string): RunSummary {
-    const path = journalPath(this.folderOf(run));
-    const [size, known] = [sizeOf(path), summaries.get(path)];
-    if (known?.size === size) return known.summary;
-    const summary = summarise(this.load(run));
-    if (!isActive(summary.status)) summaries.set(path, { size, summary });
-    return summary;
+function driverOf(projectFolder: string, run: string): number | undefined {
+  return liveClaims(join(projectFolder, 'lock')).find((claim) => claim.purpose === run)?.pid;
+}
+
+/** Newest first. */
+export function listRuns(projectFolder: string): RunList {
+  const [list, runsFolder]: [RunList, string] = [{ runs: [], unreadable: [] }, join(projectFolder, 'runs')];
+  for (const id of existsSync(runsFolder) ? readdirSync(runsFolder) : []) {
+    const folder = join(runsFolder, id);
+    try {
+      if (existsSync(journalPath(folder)))
+        list.runs.push(summaryOf(folder, () => Boolean(driverOf(projectFolder, id))));
+    } catch (error) {
+      list.unreadable.push({ id, message: messageOf(error) });
+    }
   }
+  list.runs.sort(
+    (a, b) => b.id.slice(0, ID_TIME_LENGTH).localeCompare(a.id.slice(0, ID_TIME_LENGTH)) || b.startedAt - a.startedAt,
+  );
+  return list;
 }

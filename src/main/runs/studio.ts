@@ -1,5 +1,5 @@
-import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
+import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
 import type { Echo } from '../engine/context';
 import { Driver, type Listener } from '../engine/driver';
@@ -13,7 +13,9 @@ import { withOwnNode } from '../projects/sample';
 import { restrictDataFolder } from '../system/data-folder';
 import { type Environment, inheritable, personalEnvironment } from '../system/environment';
 import { causeOf } from '../system/files';
-import { takeLock } from '../system/lock';
+import { claim, type Release } from '../system/lock';
+import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
+import { keepSummary } from './summaries';
 import { dataHome } from '../system/paths';
 import { type Runner, runInPty } from '../system/pty';
 import { refuseReplays } from './replays';
@@ -24,16 +26,18 @@ import { trimWorktrees } from './worktrees';
 export interface ActiveRun {
   id: string;
   driver: Driver;
-  /** Resolves when the run has halted and let go of the project. */
+  /** Resolves when the run has halted and let go of all that it held. */
   finished: Promise<RunState>;
 }
 
-interface StudioOptions {
+export interface StudioOptions {
   /** A rehearsal has a data folder of its own, the environment of the real studio, and a stand-in for every process. */
   rehearsal?: { home: string; env: Promise<Environment>; runner: Runner };
   loginShell?: boolean;
   listener?: Listener;
   person?: Person;
+  /** Awaited before another process can see that this one drives a run. */
+  beforeLaunch?: () => Promise<unknown>;
   /** Called each time that a run starts or resumes. */
   onLaunch?: (run: ActiveRun) => void;
   echo?: Echo;
@@ -41,7 +45,7 @@ interface StudioOptions {
   cipher?: Cipher;
 }
 
-/** The engines of one process: at most one for each project, here or anywhere else. Projects are real paths. */
+/** Drives the runs of one process, in its environment. Projects are real paths. */
 export class Studio {
   readonly home: string;
   /** Takes the interactive turns. */
@@ -55,10 +59,21 @@ export class Studio {
   private readonly listener?: Listener;
   private readonly echo?: Echo;
   private readonly onLaunch: StudioOptions['onLaunch'];
+  private readonly beforeLaunch: StudioOptions['beforeLaunch'];
   private upkeep: Promise<void> = Promise.resolve();
+  /** By id. */
   private readonly active = new Map<string, ActiveRun>();
 
-  constructor({ rehearsal, loginShell = false, listener, person, onLaunch, echo, cipher }: StudioOptions = {}) {
+  constructor({
+    rehearsal,
+    loginShell = false,
+    listener,
+    person,
+    beforeLaunch,
+    onLaunch,
+    echo,
+    cipher,
+  }: StudioOptions = {}) {
     this.home = rehearsal?.home ?? dataHome();
     restrictDataFolder();
     this.loginShell = loginShell;
@@ -66,6 +81,7 @@ export class Studio {
     this.runner = rehearsal?.runner ?? runInPty;
     this.listener = listener;
     this.person = person;
+    this.beforeLaunch = beforeLaunch;
     this.onLaunch = onLaunch;
     this.echo = echo;
     this.linearKey = new LinearKey(this.home, cipher);
@@ -84,13 +100,22 @@ export class Studio {
     return this.active.size > 0;
   }
 
+  /** The run, for as long as this process drives it and it takes commands. */
+  going(run: string): ActiveRun | undefined {
+    const active = this.active.get(run);
+    return active && isActive(active.driver.state.status) ? active : undefined;
+  }
+
   runs(project: string): RunStore {
     return new RunStore(this.home, project);
   }
 
   async resume(project: string, run: string, how: Resumption = {}): Promise<ActiveRun> {
-    this.runs(project).locate(run);
-    return this.launch(project, run, (runFolder, announce) =>
+    await this.letGo(run);
+    const state = this.runs(project).load(run);
+    const wanted = { ...state, deliver: how.overrides?.deliver ?? state.deliver };
+    const needs = how.command?.type === 'halt-requested' ? [needOfJournal(run)] : needsOf(wanted);
+    return this.launch(project, wanted, needs, (runFolder, announce) =>
       closingOnError(new Journal(runFolder), async (journal) =>
         reopen(journal, { home: this.home, runFolder, env: await this.env, announce }, how),
       ),
@@ -99,15 +124,15 @@ export class Studio {
 
   /** Hands a command to the run's driver. A halted run is resumed to take it. */
   async send(project: string, run: string, command: Command): Promise<ActiveRun | undefined> {
-    const active = this.active.get(project);
-    if (active?.id === run && active.driver.send(command)) return active;
+    const active = this.active.get(run);
+    if (active?.driver.send(command)) return active;
     const isPause = command.type === 'halt-requested' && command.how === 'pause';
     return isPause && !this.runs(project).isLive(run) ? undefined : this.resume(project, run, { command });
   }
 
-  /** Does something to a halted run, or to the project, while no engine can work in it. */
-  async exclusively<T>(project: string, work: () => Promise<T>): Promise<T> {
-    const release = await this.lock(project, 'upkeep');
+  /** Does something to a halted run, to a task file or to the project, while no run can have it. */
+  async exclusively<T>(project: string, work: () => Promise<T>, need: Need = WHOLE_PROJECT): Promise<T> {
+    const release = await this.take(project, [need]);
     return work().finally(release);
   }
 
@@ -119,40 +144,51 @@ export class Studio {
     await this.upkeep;
   }
 
-  private async lock(project: string, purpose: string): Promise<() => void> {
-    refuseReplays(this.home, project);
-    const leaving = this.active.get(project);
-    if (leaving && !isActive(leaving.driver.state.status)) await leaving.finished.catch(() => undefined);
-    const lock = takeLock(this.runs(project).lockFolder, purpose);
-    if (typeof lock === 'function') return lock;
-    const where = lock.pid === process.pid ? '' : ` in another Ralph Studio (process ${lock.pid})`;
-    throw new Problem(
-      `This project already has a run going${where}. Wait for it to end, or stop it there first.`,
-      'conflict',
-    );
+  /** A run that has just halted still holds what it needed, until its last process has ended. */
+  private async letGo(only?: string): Promise<void> {
+    const leaving = [...this.active.values()].filter(({ id }) => (only ?? id) === id && !this.going(id));
+    await Promise.allSettled(leaving.map(({ finished }) => finished));
   }
 
-  /** Drives the journal that `open` gives. For `startRun` and `resume` alone. */
+  private async take(project: string, needs: Need[]): Promise<Release> {
+    refuseReplays(this.home, project);
+    await this.letGo();
+    return takeAll(this.runs(project).lockFolder, needs);
+  }
+
+  /** Drives the journal that `open` gives, whose run is as `expected`. For `startRun` and `resume` alone. */
   async launch(
     project: string,
-    id: string,
+    expected: RunState,
+    needs: Need[],
     open: (folder: string, announce: Listener) => Promise<Journal>,
   ): Promise<ActiveRun> {
-    const release = await this.lock(project, id);
+    const [{ id }, { lockFolder }] = [expected.spec, this.runs(project)];
+    await this.beforeLaunch?.();
+    const held = [await this.take(project, needs)];
+    const release = (): void => {
+      for (const each of held.toReversed()) each();
+    };
     try {
+      held.push(claim(lockFolder, id));
       rememberProject(this.home, project);
       const runFolder = this.runs(project).folderOf(id);
       const listener: Listener = (event, before, after) => {
         if (before && after.permits.length > before.permits.length) addPermits(this.home, project, after.permits);
         this.listener?.(event, before, after);
       };
+      const context = { state: expected, runFolder, env: await this.env };
+      const seats = expected.deliver === 'in-place' ? undefined : await takePool(lockFolder, context);
+      if (seats) held.push(seats.release);
       const journal = await open(runFolder, listener);
+      if (seats && seats.pool !== journal.state.pool) journal.append({ type: 'pool-taken', pool: seats.pool });
       const began = Date.now();
       const env = journal.state.settings.agents.includes('scripted')
         ? withOwnNode(this.home, await this.env)
         : await this.env;
       const driver = new Driver({
         journal,
+        home: this.home,
         runFolder,
         env,
         runner: this.runner,
@@ -167,14 +203,15 @@ export class Studio {
       // The window does not wait for the end, so it is told this way.
       driving.catch((error: unknown) => this.runs(project).setBreakdown(id, causeOf(error)));
       const finished = driving.finally(() => {
-        this.active.delete(project);
+        this.active.delete(id);
         journal.close();
+        keepSummary(runFolder, interrupt(journal.state));
         release();
         this.upkeep = this.upkeep.then(() => trimWorktrees(this.home, env, began)).catch(() => undefined);
       });
       finished.catch(() => undefined);
       const active = { id, driver, finished };
-      this.active.set(project, active);
+      this.active.set(id, active);
       this.onLaunch?.(active);
       return active;
     } catch (error) {

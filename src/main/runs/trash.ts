@@ -17,6 +17,7 @@ import { endTree } from '../system/tree';
 import { projectCheckout, type RunContext } from '../workspace/places';
 import { oldWorktrees, removeOldWorktrees } from '../workspace/version-1';
 import { stopHalted } from './afterwards';
+import { needOfJournal } from './claims';
 import { isReplays } from './replays';
 import type { Studio } from './studio';
 
@@ -58,7 +59,7 @@ export async function deleteRun(studio: Studio, project: string, run: string): P
   if (context?.state.items.some(inWorktree)) await stopHalted(studio, project, run);
   if (context && hasWorktrees()) {
     const stopped = { ...context, state: runs.load(run) };
-    await studio.exclusively(project, () => removeOldWorktrees(stopped));
+    await studio.exclusively(project, () => removeOldWorktrees(stopped), needOfJournal(run));
   }
   if (hasWorktrees()) {
     const where = join(runFolder, 'worktrees');

@@ -7,6 +7,7 @@ import { entriesIn } from '../system/folders';
 import { takeLock } from '../system/lock';
 import { readStored, writeStored } from '../system/stored';
 import { cachesFolder } from '../workspace/places';
+import { UPKEEP } from './claims';
 import { type KeptWorktree, keptWorktrees, removeWorktree } from '../workspace/pool';
 
 /** A shorter run cannot have changed a worktree's size by much, unless it set one up. */
@@ -58,7 +59,7 @@ export async function clearWorktrees(home: string, env: Environment): Promise<vo
 }
 
 async function remove({ project, home }: Kept, env: Environment): Promise<boolean> {
-  const release = takeLock(join(project, 'lock'), 'upkeep');
+  const release = takeLock(join(project, 'lock'), UPKEEP);
   if (typeof release !== 'function') return false;
   await removeWorktree(home, env).finally(release);
   return true;

@@ -1,33 +1,65 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, PRIVATE_FILE } from './private-files';
 import { startOf } from './processes';
 
-// A claim is an empty file named after its process, so it lapses the moment that process dies.
+// A claim is a file named after its process, so it lapses the moment that process dies.
 
 export interface Claim {
   pid: number;
   purpose: string;
+  path: string;
 }
 
-export function liveClaims(folder: string): (Claim & { file: string })[] {
+export type Release = () => void;
+
+let ownStart: string | undefined;
+
+/** `purpose` has no dot in it. */
+export function claimPath(folder: string, purpose: string): string {
+  ownStart ??= startOf(process.pid);
+  return join(folder, `${process.pid}.${ownStart}.${purpose}`);
+}
+
+/** Any text, in a form that can be part of a purpose. */
+export function tokenOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+export function liveClaims(folder: string): Claim[] {
   makePrivateFolder(folder);
+  const starts = new Map<number, string | undefined>(ownStart ? [[process.pid, ownStart]] : []);
   return readdirSync(folder).flatMap((file) => {
-    const [pid, started, purpose = ''] = file.split('.');
-    if (started && startOf(Number(pid)) === started) return [{ pid: Number(pid), purpose, file }];
-    rmSync(join(folder, file), { force: true });
+    const [id, started, purpose = ''] = file.split('.');
+    const [pid, path] = [Number(id), join(folder, file)];
+    if (!starts.has(pid)) starts.set(pid, startOf(pid));
+    if (started && starts.get(pid) === started) return [{ pid, purpose, path }];
+    rmSync(path, { force: true });
     return [];
   });
 }
 
-/** Gives the function that releases the lock, or whoever holds it. Claiming before looking leaves no race. */
-export function takeLock(folder: string, purpose: string): (() => void) | Claim {
-  const holder = liveClaims(folder)[0];
+export function claim(folder: string, purpose: string): Release {
+  const path = claimPath(folder, purpose);
+  makePrivateFolder(folder);
+  writeFileSync(path, '', PRIVATE_FILE);
+  return () => rmSync(path, { force: true });
+}
+
+/**
+ * Gives the function that releases the lock, or the claim that stands in its way: by default, any other.
+ * Claiming before looking again leaves no race.
+ */
+export function takeLock(
+  folder: string,
+  purpose: string,
+  rivalAmong = (others: Claim[]): Claim | undefined => others[0],
+): Release | Claim {
+  const holder = rivalAmong(liveClaims(folder));
   if (holder) return holder;
-  const file = `${process.pid}.${startOf(process.pid)}.${purpose}`;
-  const release = (): void => rmSync(join(folder, file), { force: true });
-  writeFileSync(join(folder, file), '', PRIVATE_FILE);
-  const rival = liveClaims(folder).find((claim) => claim.file !== file);
+  const release = claim(folder, purpose);
+  const rival = rivalAmong(liveClaims(folder).filter(({ path }) => path !== claimPath(folder, purpose)));
   if (rival) release();
   return rival ?? release;
 }

@@ -26,6 +26,11 @@ export function ownProgram(
   };
 }
 
+/** Says how to reach the processes that drive runs. */
+export function enginesFolder(home: string): string {
+  return join(home, 'engines');
+}
+
 /** Where runs, settings and worktrees are kept. */
 export function dataHome(): string {
   const { RALPH_STUDIO_HOME, XDG_DATA_HOME, APPDATA } = process.env;

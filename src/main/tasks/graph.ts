@@ -12,6 +12,7 @@ import { itemSpecOf, markTasks } from '../engine/task-file';
 import { builtInFlow } from '../flows/templates';
 import { readTaskConfig } from '../projects/task-config';
 import { closeRun } from '../runs/afterwards';
+import { needOfFile } from '../runs/claims';
 import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
 import type { ActiveRun, Studio } from '../runs/studio';
@@ -83,10 +84,14 @@ export async function resetTasks(studio: Studio, request: TasksRequest): Promise
   const { project } = request;
   const { file, tasks, unfinished } = planTasks(studio.runs(project), request);
   if (unfinished) await closeRun(studio, project, unfinished.id);
-  await studio.exclusively(project, async () => {
-    markTasks(project, file, new Map(tasks.map((task) => [task.id, 'todo'])));
-    for (const path of Object.values(VIEW_PATHS)) rmSync(inside(project, path), { recursive: true, force: true });
-  });
+  await studio.exclusively(
+    project,
+    async () => {
+      markTasks(project, file, new Map(tasks.map((task) => [task.id, 'todo'])));
+      for (const path of Object.values(VIEW_PATHS)) rmSync(inside(project, path), { recursive: true, force: true });
+    },
+    needOfFile(project, file),
+  );
 }
 
 export function unfinishedRun(runs: RunStore, file: string): RunSummary | undefined {

@@ -70,6 +70,12 @@ async function closeTurn(home: string, env: Environment): Promise<Captured | und
   return captured;
 }
 
+/** The id of the run that has a turn open in this worktree. */
+export function runAtWorkIn(home: string): string | undefined {
+  const turn = readRecord<OpenTurn>(turnPath(home));
+  return turn && basename(turn.runFolder);
+}
+
 /** Frees a worktree for somebody else. Files that cannot be taken as a snapshot go to their run as they are. */
 export async function vacate(home: string, env: Environment, liveRunFolder?: string): Promise<void> {
   const turn = readRecord<OpenTurn>(turnPath(home));

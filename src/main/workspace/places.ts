@@ -114,8 +114,14 @@ export interface Seat {
   root: string;
 }
 
+/** The worktrees of pool 2 are numbered from 2001. */
+export const POOL_SIZE = 1000;
+
 export function seatAt({ state, runFolder }: RunContext, slot: number, isClean = false): Seat {
-  const home = join(poolFolder(join(runFolder, '..', '..')), `${slot}${isClean ? '-checks' : ''}`);
+  const home = join(
+    poolFolder(join(runFolder, '..', '..')),
+    `${state.pool * POOL_SIZE + slot}${isClean ? '-checks' : ''}`,
+  );
   return { home, root: join(home, 'files', basename(repositoryOf(state).root) || 'project') };
 }
 

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import type { Environment } from '../system/environment';
 import { bytesIn } from '../system/files';
 import { outputOf } from '../system/program';
-import { vacate } from './open-turn';
-import { poolFolder } from './places';
+import { runAtWorkIn, vacate } from './open-turn';
+import { POOL_SIZE, poolFolder, type RunContext } from './places';
 import { readRecord, writeRecord } from './records';
 
 export interface KeptWorktree {
@@ -33,6 +33,22 @@ export async function keptWorktrees(projectHome: string, since: number): Promise
     return { home, bytes: size.bytes, usedAt };
   });
   return Promise.all(measured);
+}
+
+function homesOf({ runFolder }: RunContext, pool: number): string[] {
+  const folder = poolFolder(join(runFolder, '..', '..'));
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => Math.floor(Number(name) / POOL_SIZE) === pool).map((name) => join(folder, name));
+}
+
+export function hasOpenTurn(context: RunContext, pool: number): boolean {
+  return homesOf(context, pool).some((home) => runAtWorkIn(home) === context.state.spec.id);
+}
+
+/** What a crash has left in these worktrees goes to the runs that it belongs to, which may go on in others. */
+export async function vacatePool(context: RunContext, pool: number): Promise<void> {
+  for (const home of homesOf(context, pool))
+    if (runAtWorkIn(home) !== context.state.spec.id) await vacate(home, context.env);
 }
 
 /** Only while no run is going in its project. What a crash left in it goes to its run first. */

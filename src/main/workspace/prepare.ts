@@ -27,7 +27,7 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
   if (doubt) return doubt;
   const rescued = await rescueTurn(context);
   await rescueCommit(context);
-  // Another run's, or another item's, that a crash has left open here.
+  // Another item's, that a crash has left open here.
   await vacate(seatOf(context).home, context.env, context.runFolder);
 
   const earlier = rescued?.work ?? item.work;

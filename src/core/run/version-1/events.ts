@@ -26,6 +26,9 @@ type ChangedFact =
 type Later =
   | LaterOutcome
   | 'permitted'
+  | 'run-queued'
+  | 'limit-learned'
+  | 'pool-taken'
   | 'sandbox-blocked'
   | 'turn-metered'
   | 'tests-excused'

@@ -7,7 +7,7 @@ import { inHome } from '../../agents/shared/needs';
 import type { Environment } from '../../system/environment';
 import { relativeWithin } from '../../system/files';
 import { commonFolderOf, gitFolderOf } from '../../system/git/refs';
-import { appRoot } from '../../system/paths';
+import { appRoot, enginesFolder } from '../../system/paths';
 import { listeningPorts } from '../../system/ports';
 import type { Reach } from '../../system/sandbox/reach';
 import { cachesFolder, projectCheckout, seatOf } from '../../workspace/places';
@@ -92,7 +92,7 @@ export function confine(context: StepContext, given: Environment, wants: Wants):
     hidden: real([
       ...secrets.filter((path) => !readable.includes(path)),
       join(data, 'secrets.json'),
-      ...(isInPlace(data) ? [data] : []),
+      isInPlace(data) ? data : enginesFolder(data),
     ]),
     shown:
       wants.folder && isInPlace(data) ? readdirSync(wants.folder).map((name) => join(wants.folder ?? '', name)) : [],

@@ -12,6 +12,7 @@ import { OpenedReplays } from '../sharing/OpenedReplays';
 import { InterruptedRuns } from './InterruptedRuns';
 import { ReadinessCard } from './ReadinessCard';
 import { RecentProjects } from './RecentProjects';
+import { RunBoard } from './RunBoard';
 import './Home.css';
 
 const loadOverview = (): Promise<Overview> => api.app.overview();
@@ -32,6 +33,8 @@ export function Home(): ReactNode {
         </header>
 
         <InterruptedRuns runs={overview.data?.interrupted ?? []} onChange={overview.reload} />
+
+        <RunBoard />
 
         <OpenedReplays />
 

@@ -75,6 +75,7 @@ export function itemLook(state: RunState, item: Item): Look {
     return { status: 'running', note: 'Checking first' };
   const delay = delayOf(state, item, state.updatedAt);
   if (delay) return { status: 'paused', note: `Waits until ${clockWords(delay.until)}` };
+  if (state.shortage && item.phase === 'turn' && !item.step) return { status: 'paused', note: 'Queued' };
   const visit = visitOf(item);
   const doing = item.phase === 'commit' && isPrivate(state) ? 'Saving' : PHASE_WORDS[item.phase];
   return { status: 'running', note: doing + (visit > 1 ? `, try ${visit}` : '') };

@@ -3,10 +3,12 @@ import type { Status } from '../../ui/Status';
 
 export function runStatus({
   status,
+  queuedFor,
   verified,
   isProven,
   awaitsTyping,
-}: Pick<RunSummary, 'status' | 'verified' | 'isProven' | 'awaitsTyping'>): Status {
+}: Pick<RunSummary, 'status' | 'queuedFor' | 'verified' | 'isProven' | 'awaitsTyping'>): Status {
+  if (queuedFor) return 'paused';
   if (status === 'running' && awaitsTyping) return 'waiting';
   if (status === 'pausing' || status === 'stopping') return 'running';
   if (status !== 'done' || !verified) return status;

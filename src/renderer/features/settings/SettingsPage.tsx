@@ -15,6 +15,7 @@ import { KeptCopies } from './KeptCopies';
 import { ProofSettings } from './ProofSettings';
 import { SandboxSettings } from './SandboxSettings';
 import { ServerSettings } from './ServerSettings';
+import { SharedLimits } from './SharedLimits';
 import { TimeoutSettings } from './TimeoutSettings';
 import { useSettings } from './useSettings';
 import './SettingsPage.css';
@@ -47,6 +48,12 @@ export function SettingsPage({
         lead="The most that agents may spend, in US dollars. Where an agent reports only tokens, the cost is an estimate."
       >
         <BudgetSettings {...settings} />
+      </Group>
+      <Group
+        title="All runs together"
+        lead="For every project, and for runs begun on the command line. A change counts at once."
+      >
+        <SharedLimits onSaved={copies.onSaved} />
       </Group>
       <Group title="Permissions" lead="What agents, checks and hooks can get at.">
         <SandboxSettings {...settings} />

@@ -29,7 +29,7 @@ import { useDocumentDraft } from './useDocumentDraft';
 import './NeedsYou.css';
 
 /** A card for a used-up budget, for each open question, and for each task that gave up. */
-export function NeedsYou(): ReactNode {
+export function NeedsYou({ first = 3 }: { first?: number }): ReactNode {
   const { state, isReadOnly } = useRunContext();
   const items = [
     ...state.items.filter((item) => waitOf(state, item)),
@@ -42,7 +42,7 @@ export function NeedsYou(): ReactNode {
   return (
     <section className="needs-you" aria-label="Needs you">
       {lacksBudget && <BudgetCard />}
-      <Few rows={items} first={3}>
+      <Few rows={items} first={first}>
         {(item) =>
           item.question ? (
             <QuestionCard key={item.key} item={item} question={item.question} />

@@ -1,0 +1,108 @@
+// What a run needs to itself in its project. Anything else it shares with the other runs there.
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '../../core/problem';
+import type { RunState } from '../../core/run/state';
+import { type Claim, liveClaims, type Release, takeLock, tokenOf } from '../system/lock';
+import { hasOpenTurn, vacatePool } from '../workspace/pool';
+import type { RunContext } from '../workspace/places';
+import { attempt } from '../workspace/setup/folder';
+
+/** Something that only one may have, and the reason to give to the second. */
+export interface Need {
+  purpose: string;
+  refusal: string;
+}
+
+/** Held while worktrees are removed or a repository is made. Runs wait for it. */
+export const UPKEEP = 'upkeep';
+const RETRY_MS = 50;
+const POOL = 'pool-';
+const WAIT = 'Wait for it to end, or stop it first.';
+
+export const WHOLE_PROJECT: Need = { purpose: UPKEEP, refusal: `This project has a run going. ${WAIT}` };
+
+export function needOfFile(project: string, file: string): Need {
+  const path = join(project, file);
+  return {
+    purpose: `file-${tokenOf(attempt(() => realpathSync.native(path)) ?? path)}`,
+    refusal: `A run is already going on ${file}, and two would do the same tasks twice. ${WAIT}`,
+  };
+}
+
+/** Whoever has this may write the run's journal. */
+export function needOfJournal(run: string): Need {
+  return { purpose: `journal-${run}`, refusal: `This run is already going. ${WAIT}` };
+}
+
+export function needsOf({ spec: { id, project, flow, branchedFrom }, deliver }: RunState): Need[] {
+  const files = flow.folder ? [flow.folder] : flow.loops.flatMap(({ taskFile }) => taskFile ?? []);
+  if (flow.views.includes('plan')) files.push('PROMPT.md');
+  const folder = {
+    purpose: 'folder',
+    refusal: `A run is already going in your folder itself, and two would write over each other. ${WAIT}`,
+  };
+  return [
+    ...(branchedFrom ? [] : [...new Set(files)].map((file) => needOfFile(project, file))),
+    needOfJournal(id),
+    ...(deliver === 'in-place' || flow.loops.some((loop) => loop.classic) ? [folder] : []),
+  ];
+}
+
+/** All of them or none. */
+export async function takeAll(lockFolder: string, needs: Need[]): Promise<Release> {
+  const held: Release[] = [];
+  const release = (): void => {
+    for (const each of held) each();
+  };
+  for (const need of needs) {
+    const lock = await take(lockFolder, need.purpose);
+    if (typeof lock === 'function') {
+      held.unshift(lock);
+      continue;
+    }
+    release();
+    const older = `An older Ralph Studio (process ${lock.pid}) has a run going in this project, and cannot share it.`;
+    throw new Problem(
+      need === WHOLE_PROJECT || lock.purpose === need.purpose ? need.refusal : `${older} ${WAIT}`,
+      'conflict',
+    );
+  }
+  return release;
+}
+
+async function take(lockFolder: string, purpose: string): Promise<Release | Claim> {
+  if (purpose === UPKEEP) return takeLock(lockFolder, purpose);
+  const rivalAmong = (others: Claim[]): Claim | undefined =>
+    others.find((each) => [purpose, UPKEEP].includes(each.purpose) || isOfOlderVersion(each, others));
+  for (;;) {
+    const lock = takeLock(lockFolder, purpose, rivalAmong);
+    if (typeof lock === 'function') return lock;
+    // Two that came at the same moment have both stepped back, and the first to return has it.
+    await sleep(Math.random() * RETRY_MS);
+    if (lock.purpose !== UPKEEP && liveClaims(lockFolder).some(({ path }) => path === lock.path)) return lock;
+  }
+}
+
+/** Those claim a run by its id alone, and count on having the whole project. */
+function isOfOlderVersion({ purpose }: Claim, others: Claim[]): boolean {
+  return /^\d{8}-/.test(purpose) && !others.some((each) => each.purpose === needOfJournal(purpose).purpose);
+}
+
+/** A set of worktrees that no other run is using: the one that it had, where its agents can go on, or else the first. */
+export async function takePool(lockFolder: string, context: RunContext): Promise<{ pool: number; release: Release }> {
+  const had = context.state.pool;
+  for (let [pool, next] = [had, 0]; ; ) {
+    const release = await take(lockFolder, POOL + pool);
+    if (typeof release === 'function') {
+      await vacatePool(context, pool).catch((error: unknown) => {
+        release();
+        throw error;
+      });
+      return { pool, release };
+    }
+    // The run that has taken it is handing over what a crash left there.
+    if (!hasOpenTurn(context, had)) pool = next++;
+  }
+}

@@ -1,0 +1,86 @@
+import { ArrowDown, ArrowUp, Square } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { Board } from '../../../core/api/board';
+import { isActive } from '../../../core/run/state';
+import type { RunSummary } from '../../../core/run/summary';
+import { budgetWords, costWords, dollarWords, SHORTAGE_WORDS } from '../../../core/run/words';
+import { api } from '../../store/api';
+import { showRun } from '../../store/navigation';
+import { useAction } from '../../store/useAction';
+import { useBoard } from '../../store/useBoard';
+import { Button, IconButton } from '../../ui/Button';
+import { Notice } from '../../ui/Notice';
+import { agoWords, folderName } from '../../ui/words';
+import { RunBadge } from '../runs/RunBadge';
+import './RunBoard.css';
+
+const Questions = lazy(async () => ({ default: (await import('./Questions')).Questions }));
+
+/** Every run that is going or waiting, in all projects. */
+export function RunBoard(): ReactNode {
+  const { data: board, error } = useBoard();
+  if (error) return <Notice tone="bad">{error}</Notice>;
+  if (!board?.runs.length) return null;
+  const going = board.runs.filter((run) => isActive(run.status));
+  const order = going.some((run) => run.queuedFor) && going.length > 1 ? going.map(({ id }) => id) : [];
+  return (
+    <section className="run-board stack" aria-label="Going and waiting">
+      <div className="row">
+        <h2 className="grow">Going and waiting</h2>
+        <span className="faint">{totalsOf(board)}</span>
+      </div>
+      <ul className="card rows">
+        {board.runs.map((run) => (
+          <Row key={run.id} summary={run} order={order} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function totalsOf({ agents, agentsAtWork, spentTodayUsd, dailyBudgetUsd }: Board): string {
+  const budget = dailyBudgetUsd === undefined ? '' : ` of ${budgetWords(dailyBudgetUsd)}`;
+  const spent = spentTodayUsd > 0 || budget ? ` · ${dollarWords(spentTodayUsd)}${budget} spent today` : '';
+  return `${agentsAtWork} of ${agents} ${agents === 1 ? 'agent' : 'agents'} at work${spent}`;
+}
+
+/** `order` has the runs that can be moved, in the order in which they get a free agent. */
+function Row({ summary, order }: { summary: RunSummary; order: string[] }): ReactNode {
+  const { project, id: run, title, startedAt, settled, total, spend, queuedFor, needsYou } = summary;
+  const at = order.indexOf(run);
+  const move = useAction((by: number) =>
+    api.board.reorder({ runs: order.toSpliced(at, 1).toSpliced(at + by, 0, run) }),
+  );
+  const stop = useAction(() => api.runs.stop({ project, run }));
+  const facts = [
+    folderName(project),
+    queuedFor ? SHORTAGE_WORDS[queuedFor] : `started ${agoWords(startedAt)}`,
+    total > 1 && `${settled} of ${total} tasks`,
+    spend.costUsd !== undefined && costWords(spend),
+  ];
+  return (
+    <li aria-label={title}>
+      <div className="home-row">
+        <button type="button" className="grow" onClick={() => showRun(project, run)}>
+          <strong className="truncate">{title}</strong>
+          <span className="faint truncate">{facts.filter(Boolean).join(' · ')}</span>
+        </button>
+        <RunBadge run={summary} />
+        {at >= 0 && (
+          <>
+            <IconButton label="Sooner" icon={ArrowUp} disabled={at === 0} onClick={() => move.run(-1)} />
+            <IconButton label="Later" icon={ArrowDown} disabled={at === order.length - 1} onClick={() => move.run(1)} />
+          </>
+        )}
+        <Button variant="ghost" size="small" icon={Square} busy={stop.busy} onClick={() => stop.run()}>
+          Stop
+        </Button>
+      </div>
+      {needsYou > 0 && (
+        <Suspense>
+          <Questions project={project} run={run} />
+        </Suspense>
+      )}
+    </li>
+  );
+}
