@@ -135,6 +135,7 @@ export const flows = {
         loop: id.optional(),
         task: text.optional(),
         model: id.optional(),
+        multiAgent: z.boolean().optional(),
         maxIterations: z.int().min(1).optional(),
         /** The caller answers for the flow's commands, as on the command line. No approval is recorded. */
         skipApproval: z.boolean().optional(),
@@ -145,6 +146,8 @@ export const flows = {
   archive: oc.input(inFlow).output(type<Archive & { folder: string }>()),
   /** Newest first. */
   archives: oc.input(inFlow).output(type<Archive[]>()),
+  /** Writes what its trackers say into its `summary.md`, unless there is one. */
+  summariseArchive: oc.input(inArchive).output(type<{ text: string; path: string; isSaved: boolean }>()),
   archiveFiles: oc.input(inArchive).output(type<FolderEntry[]>()),
   readArchived: oc.input(inArchive.extend({ path: known })).output(type<{ path: string; content: string }>()),
   /** Changes on disk to any flow or template of the project, whoever made them, until the caller aborts. */

@@ -1,7 +1,8 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
-import { inItem, inProject, inRun, inSession, text } from './inputs';
+import type { RunState } from '../run/state';
+import { id, inItem, inProject, inRun, inSession, known, text } from './inputs';
 import { loopInput } from './loop';
 import {
   type ChangedFile,
@@ -20,8 +21,18 @@ const blobId = z
   .regex(/^[0-9a-f]{40,64}$/)
   .optional();
 
+const answer = z.object({
+  item: id,
+  accepted: z.boolean(),
+  text,
+  choice: z.int().min(0).optional(),
+  document: z.string().trim().min(1).max(LIMITS.documentBytes).optional(),
+});
+export type Answer = z.infer<typeof answer>;
+
 export const runs = {
   list: oc.input(inProject).output(type<RunList>()),
+  get: oc.input(inProject.extend({ run: known })).output(type<RunState>()),
   /** Starts the verify loop, and answers with the run's id. */
   start: oc.input(loopInput).output(type<string>()),
   /** The journal so far, then each addition, until the caller aborts. */
@@ -30,18 +41,11 @@ export const runs = {
   /** Also puts away a run that is paused, waiting or interrupted. */
   stop: oc.input(inRun),
   /** With the project's current settings. A run that ended as failed gets fresh tries. */
-  resume: oc.input(inRun.extend({ runBudgetUsd: dollars.optional() })),
+  resume: oc.input(inRun.extend({ runBudgetUsd: dollars.optional(), answer: answer.optional() })),
   /** Ends every wait for a rate limit or between attempts. */
   tryNow: oc.input(inRun),
   /** These resume a halted run. `item` is the item's key. */
-  answer: oc.input(
-    inItem.extend({
-      accepted: z.boolean(),
-      text,
-      choice: z.int().min(0).optional(),
-      document: z.string().trim().min(1).max(LIMITS.documentBytes).optional(),
-    }),
-  ),
+  answer: oc.input(inRun.extend(answer.shape)),
   /** For a question about something that the person may have mended themselves. */
   lookAgain: oc.input(inItem),
   /** For an item whose worktree cannot be set up: the halted run goes on in the project folder. */

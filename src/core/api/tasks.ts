@@ -17,8 +17,8 @@ const taskEdit = z.discriminatedUnion('kind', [
 export const tasks = {
   /** The files in the project that look like task files, after those of `known` that still hold tasks. */
   find: oc.input(inProject.extend({ known: z.array(path).max(20).optional() })).output(type<string[]>()),
-  /** A file that does not exist reads as one without tasks. */
-  plan: oc.input(inTaskFile).output(type<TaskPreview>()),
+  /** A file that does not exist reads as one without tasks, unless such a file is to be refused. */
+  plan: oc.input(inTaskFile.extend({ allowEmpty: z.boolean().optional() })).output(type<TaskPreview>()),
   /** Cheap to ask for, and differs whenever the file, its run or the configuration has changed. */
   stamp: oc.input(inTaskFile).output(type<string>()),
   /** Adding to a file that does not exist starts it. */

@@ -33,4 +33,6 @@ export const workflow = {
   save: oc.input(inProject.extend({ content: text, version: id })).output(type<SaveOutcome>()),
   /** Starts a new run, and answers with its id. */
   run: oc.input(inProject.extend({ approvePlan: z.boolean() })).output(type<string>()),
+  /** Goes on with the newest run, under the configuration as it is now. */
+  resume: oc.input(inProject).output(type<string>()),
 };

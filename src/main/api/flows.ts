@@ -1,6 +1,7 @@
 import { Problem } from '../../core/problem';
 import { approveCommands, reviewCommands } from '../flows/approval';
 import { archiveFiles, archiveFlow, listArchives, readArchived } from '../flows/archives';
+import { summariseArchive } from '../flows/archives/summary';
 import { addItem, listFlowFolder, readFlowConfig, readLiveFile, saveEdit, setModel } from '../flows/files';
 import { createFlow, deleteFlow, flowDetail, listFlows } from '../flows/flows';
 import { loadFlow } from '../flows/load';
@@ -57,6 +58,9 @@ export const flows = {
   ),
   archive: api.flows.archive.handler(inProject(archiveFlow)),
   archives: api.flows.archives.handler(inProject((_, input) => listArchives(input))),
+  summariseArchive: api.flows.summariseArchive.handler(
+    inProject((_, input) => summariseArchive(input, input.timestamp)),
+  ),
   archiveFiles: api.flows.archiveFiles.handler(inProject((_, input) => archiveFiles(input, input.timestamp))),
   readArchived: api.flows.readArchived.handler(
     inProject((_, input) => readArchived(input, input.timestamp, input.path)),

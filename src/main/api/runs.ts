@@ -5,8 +5,8 @@ import { readRecording } from '../engine/playback';
 import { WindowPerson } from '../engine/window-person';
 import { startLoop } from '../flows/verified-task';
 import { addPermits, locateProject } from '../projects/project';
-import { needOfJournal } from '../runs/claims';
 import { discardRun, itemContextOf, undoRun } from '../runs/afterwards';
+import { needOfJournal } from '../runs/claims';
 import { isReplays } from '../runs/replays';
 import type { Studio } from '../runs/studio';
 import { storedDiff } from '../sharing/diffs';
@@ -33,7 +33,10 @@ function attended(
 
 export const runs = {
   list: api.runs.list.handler(inProject((studio, { project }) => studio.runs(project).list())),
-  start: api.runs.start.handler(inProject(async (studio, input) => (await startLoop(studio, input)).id)),
+  get: api.runs.get.handler(inProject((studio, { project, run }) => studio.runs(project).load(run))),
+  start: api.runs.start.handler(
+    inProject(async (studio, input, { overrides }) => (await startLoop(studio, { ...input, overrides })).id),
+  ),
   watch: api.runs.watch.handler(({ context, input, signal }) =>
     streamed(studioFor(context, input.project).runs(locateProject(input.project)).watch(input.run, signal), signal),
   ),
@@ -44,8 +47,11 @@ export const runs = {
     inProject((studio, input) => send(studio, input, { type: 'halt-requested', how: 'stop' })),
   ),
   resume: api.runs.resume.handler(
-    inProject(async (studio, { project, run, runBudgetUsd }, { overrides }) => {
-      await studio.resume(project, run, { overrides: { ...overrides, ...(runBudgetUsd && { runBudgetUsd }) } });
+    inProject(async (studio, { project, run, runBudgetUsd, answer }, { overrides }) => {
+      await studio.resume(project, run, {
+        overrides: { ...overrides, ...(runBudgetUsd && { runBudgetUsd }) },
+        command: answer && { type: 'answered', ...answer },
+      });
     }),
   ),
   tryNow: api.runs.tryNow.handler(inProject((studio, input) => send(studio, input, { type: 'waits-skipped' }))),

@@ -1,8 +1,8 @@
 import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
 import { readPrompt, sessionFolder } from '../engine/context';
-import { WindowPerson } from '../engine/window-person';
 import { withoutContract } from '../engine/prompts/prompt';
+import { WindowPerson } from '../engine/window-person';
 import { branchRun } from '../runs/branch';
 import type { Studio } from '../runs/studio';
 import { api, inProject } from './base';

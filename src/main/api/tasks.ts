@@ -34,6 +34,8 @@ export const tasks = {
       return readTaskSetup(studio.home, project, await studio.env);
     }),
   ),
-  run: api.tasks.run.handler(inProject(async (studio, input) => (await runTasks(studio, input)).id)),
+  run: api.tasks.run.handler(
+    inProject(async (studio, input, { overrides }) => (await runTasks(studio, { ...input, overrides })).id),
+  ),
   reset: api.tasks.reset.handler(inProject(resetTasks)),
 };

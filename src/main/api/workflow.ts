@@ -1,4 +1,4 @@
-import { readWorkflow, savePrompt, startWorkflow } from '../flows/workflow';
+import { readWorkflow, resumeWorkflow, savePrompt, startWorkflow } from '../flows/workflow';
 import { api, inProject } from './base';
 
 export const workflow = {
@@ -6,5 +6,10 @@ export const workflow = {
   save: api.workflow.save.handler(
     inProject((_, { project, content, version }) => savePrompt(project, content, version)),
   ),
-  run: api.workflow.run.handler(inProject(async (studio, input) => (await startWorkflow(studio, input)).id)),
+  run: api.workflow.run.handler(
+    inProject(async (studio, input, { overrides }) => (await startWorkflow(studio, { ...input, overrides })).id),
+  ),
+  resume: api.workflow.resume.handler(
+    inProject(async (studio, input, { overrides }) => (await resumeWorkflow(studio, { ...input, overrides })).id),
+  ),
 };

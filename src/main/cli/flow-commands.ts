@@ -1,18 +1,20 @@
 import type { Command } from 'commander';
+import type { Api } from '../../core/api/contract';
 import type { FlowEntry, LoopStatus } from '../../core/api/flows';
 import { nextSteps } from '../../core/flow/next-steps';
 import { Problem } from '../../core/problem';
 import { statusWords } from '../../core/run/words';
-import { createFlow, listFlows, readFlow } from '../flows/flows';
-import { flowNames, loadFlow, locateFlow } from '../flows/load';
-import { runFlow } from '../flows/runs';
-import { listTemplates } from '../flows/templates';
-import { locateProject } from '../projects/project';
-import { Studio } from '../runs/studio';
-import { count, overridesOf, type RunFlags, someText, withRunFlags } from './flags';
+import { HERE, withApi } from './client';
+import { count, type RunFlags, someText, withRunFlags } from './flags';
 import { follow } from './follow';
 import { offerWindow } from './open-window';
 import { EXIT, indented, print, printJson } from './terminal';
+
+interface InitFlags {
+  template?: string;
+  name?: string;
+  json?: boolean;
+}
 
 interface FlowFlags extends RunFlags {
   flow?: string;
@@ -30,7 +32,7 @@ export function addFlowCommands(program: Command): void {
     .option('-t, --template <name>', 'the template; without it, they are listed')
     .option('-n, --name <name>', "the flow's name; by default the template's")
     .option('--json', 'print JSON')
-    .action(init);
+    .action((flags: InitFlags) => withApi((api) => init(api, flags)));
 
   const running = (name: string): Command =>
     withRunFlags(
@@ -56,17 +58,18 @@ export function addFlowCommands(program: Command): void {
     .description('show how far each flow has come')
     .option('-f, --flow <name>', 'only this flow')
     .option('--json', 'print JSON')
-    .action(status);
+    .action((flags: FlowFlags) => withApi((api) => status(api, flags)));
 }
 
-function init({ template, name = template, json }: { template?: string; name?: string; json?: boolean }): void {
-  const project = locateProject('.');
+async function init(api: Api, { template, name = template, json }: InitFlags): Promise<void> {
   if (template === undefined || name === undefined) {
-    const lines = listTemplates(project).map((each) => `${each.name}: ${each.flow?.description ?? each.problem}`);
+    const lines = (await api.templates.list(HERE)).map(
+      (each) => `${each.name}: ${each.flow?.description ?? each.problem}`,
+    );
     throw new Problem(`Choose a template with -t:\n${indented(lines.join('\n'))}`);
   }
-  createFlow(project, template, name);
-  const { flow } = loadFlow(project, name);
+  const { flow, problem } = await api.flows.create({ ...HERE, template, name });
+  if (!flow) throw new Problem(problem ?? '');
   const input = flow.loops.find((loop) => loop.input);
   if (json) printJson({ flow: name, template, folder: flow.folder, input: input?.taskFile, commands: nextSteps(flow) });
   else {
@@ -77,33 +80,29 @@ function init({ template, name = template, json }: { template?: string; name?: s
 }
 
 function run({ flow, model, maxIterations, task, multiAgent, ui, ...flags }: FlowFlags, loop?: string): Promise<void> {
-  return follow(flags.json, async (studio, server) => {
-    const project = locateProject('.');
-    const request = { project, flow: flow ?? onlyFlow(project), loop, model, maxIterations, task, multiAgent };
-    const started = await runFlow(studio, { ...request, overrides: overridesOf(flags) });
+  return follow(flags, async (api, { server }) => {
+    const request = { ...HERE, flow: flow ?? (await onlyFlow(api)), loop, model, maxIterations, task, multiAgent };
+    await api.flows.run({ ...request, skipApproval: true });
     if (ui) {
+      const { path: project } = await api.projects.read(HERE);
       const stream = flags.json ? process.stderr : process.stdout;
       void server.serve(project).then(({ url, problem }) => print(problem ?? `Serving ${project} at ${url}`, stream));
       void offerWindow(project, stream);
     }
-    return started;
   });
 }
 
 const NO_FLOWS = 'This project has no flows. Create one with: ralph-studio init -t TEMPLATE -n NAME';
 
-function onlyFlow(project: string): string {
-  const [name, ...others] = flowNames(project);
+async function onlyFlow(api: Api): Promise<string> {
+  const [name, ...others] = (await api.flows.list(HERE)).map((each) => each.name);
   if (!name) throw new Problem(NO_FLOWS);
   if (others.length) throw new Problem(`Name the flow with -f: it could be ${[name, ...others].join(', ')}.`);
   return name;
 }
 
-function status({ flow, json }: FlowFlags): void {
-  const [studio, project] = [new Studio(), locateProject('.')];
-  if (flow !== undefined) locateFlow(project, flow);
-  const runs = studio.runs(project);
-  const flows = flow === undefined ? listFlows(runs, project) : [readFlow(runs, project, flow)];
+async function status(api: Api, { flow, json }: FlowFlags): Promise<void> {
+  const flows = flow === undefined ? await api.flows.list(HERE) : [await api.flows.get({ ...HERE, flow })];
   if (json) printJson({ flows: flows.map(statusJson) });
   else print(flows.map(statusText).join('\n\n') || NO_FLOWS);
   if (flow !== undefined && flows[0]?.problem) process.exitCode = EXIT.badInput;

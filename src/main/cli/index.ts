@@ -1,3 +1,4 @@
+import { ORPCError } from '@orpc/client';
 import { Command, CommanderError } from 'commander';
 import * as z from 'zod';
 import { version } from '../../../package.json';
@@ -8,7 +9,7 @@ import { EXIT, print } from './terminal';
 /** The commands in the order of the help, by their names. Only the one that is asked for is loaded. */
 const COMMANDS: [names: string[], load: () => Promise<(program: Command) => void>][] = [
   [['loop'], async () => (await import('./loop-command')).addLoopCommand],
-  [['resume', 'undo', 'sample'], async () => (await import('./run-commands')).addRunCommands],
+  [['runs', 'stop', 'resume', 'undo', 'sample'], async () => (await import('./run-commands')).addRunCommands],
   [['tasks'], async () => (await import('./task-commands')).addTaskCommands],
   [['workflow'], async () => (await import('./workflow-command')).addWorkflowCommand],
   [['init', 'run', 'e2e', 'status'], async () => (await import('./flow-commands')).addFlowCommands],
@@ -39,12 +40,16 @@ async function main(name: string | undefined): Promise<void> {
   await program.parseAsync(process.argv, { from: 'node' });
 }
 
+function isRefusal(error: unknown): boolean {
+  return error instanceof Problem || (error instanceof ORPCError && error.status < 500);
+}
+
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   } else {
     print(causeOf(error), process.stderr);
     if (process.argv.includes('--json')) console.log(JSON.stringify({ error: causeOf(error) }));
-    process.exitCode = error instanceof Problem ? EXIT.badInput : EXIT.notDone;
+    process.exitCode = isRefusal(error) ? EXIT.badInput : EXIT.notDone;
   }
 }

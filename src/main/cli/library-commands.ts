@@ -3,10 +3,8 @@ import * as z from 'zod';
 import { templateDraft } from '../../core/api/templates';
 import { LIMITS } from '../../core/limits';
 import { messageOf, Problem } from '../../core/problem';
-import { summariseArchive } from '../flows/archives/summary';
-import { createTemplate } from '../flows/templates';
-import { locateProject } from '../projects/project';
 import { readText } from '../system/files';
+import { HERE, withApi } from './client';
 import { print } from './terminal';
 
 export function addLibraryCommands(program: Command): void {
@@ -26,7 +24,7 @@ export function addLibraryCommands(program: Command): void {
     .action(summarize);
 }
 
-function create({ config, configFile }: { config?: string; configFile?: string }): void {
+function create({ config, configFile }: { config?: string; configFile?: string }): Promise<void> {
   const source = configFile === undefined ? config : readText(configFile, LIMITS.promptBytes);
   if (source === undefined) throw new Problem('Give the definition with --config JSON or --config-file PATH.');
   let draft: z.infer<typeof templateDraft>;
@@ -36,11 +34,15 @@ function create({ config, configFile }: { config?: string; configFile?: string }
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new Problem(`That is no definition of a template: ${cause}`);
   }
-  const { name } = createTemplate(locateProject('.'), draft);
-  print(`Created the template ${name}. To make a flow of it: ralph-studio init -t ${name} -n NAME`);
+  return withApi(async (api) => {
+    const { name } = await api.templates.create({ ...HERE, ...draft });
+    print(`Created the template ${name}. To make a flow of it: ralph-studio init -t ${name} -n NAME`);
+  });
 }
 
-function summarize(flow: string, archive: string): void {
-  const { text, path, isSaved } = summariseArchive({ project: locateProject('.'), flow }, archive);
-  print(`${text}\n${isSaved ? `Saved as ${path}` : `${path} is there already, and was left as it is.`}`);
+function summarize(flow: string, timestamp: string): Promise<void> {
+  return withApi(async (api) => {
+    const { text, path, isSaved } = await api.flows.summariseArchive({ ...HERE, flow, timestamp });
+    print(`${text}\n${isSaved ? `Saved as ${path}` : `${path} is there already, and was left as it is.`}`);
+  });
 }

@@ -5,9 +5,8 @@ import { paragraphs } from '../../core/formats/markdown';
 import { LIMITS } from '../../core/limits';
 import { agentTitle } from '../../core/run/agents';
 import { dollarWords } from '../../core/run/words';
-import { previewLoop, startLoop } from '../flows/verified-task';
-import { Studio } from '../runs/studio';
 import { readText } from '../system/files';
+import { HERE, withApi } from './client';
 import { count, overridesOf, type RunFlags, someText, withRunFlags } from './flags';
 import { follow } from './follow';
 import { print, printJson } from './terminal';
@@ -37,14 +36,15 @@ export function addLoopCommand(program: Command): void {
     .action(async (argument: string, flags: LoopFlags) => {
       const request = {
         ...flags,
-        project: '.',
+        ...HERE,
         task: argument === '-' ? await readStdin() : argument,
         attachments: flags.attach?.map((name) => ({ name, content: readText(name, LIMITS.attachmentBytes) })),
-        overrides: overridesOf(flags),
       };
-      if (!flags.dryRun) return follow(flags.json, (studio) => startLoop(studio, request), flags.verbose);
-      const preview = await previewLoop(new Studio(), request);
-      return flags.json ? printJson(preview) : print(previewText(preview));
+      if (!flags.dryRun) return follow(flags, (api) => api.runs.start(request));
+      return withApi(async (api) => {
+        const preview = await api.loop.preview(request);
+        return flags.json ? printJson(preview) : print(previewText(preview));
+      }, overridesOf(flags));
     });
 }
 

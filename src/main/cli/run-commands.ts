@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
+import type { Api } from '../../core/api/contract';
+import type { Answer } from '../../core/api/runs';
 import { Problem } from '../../core/problem';
-import type { Command as RunCommand } from '../../core/run/events';
-import type { RunState } from '../../core/run/state';
+import { isActive, type RunState } from '../../core/run/state';
+import { statusWords } from '../../core/run/words';
 import { targetOf } from '../../core/run/work';
-import { startLoop } from '../flows/verified-task';
-import { locateProject, saveSettings } from '../projects/project';
-import { createSample, SAMPLE_TASK, sampleSettings } from '../projects/sample';
-import { undoRun } from '../runs/afterwards';
-import { Studio } from '../runs/studio';
-import { count, overridesOf, type RunFlags, withRunFlags } from './flags';
+import { HERE, withApi } from './client';
+import { count, type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
 import { print, printJson } from './terminal';
 
@@ -18,7 +16,22 @@ interface AnswerFlags {
   refuse?: boolean;
 }
 
+type Json = Pick<RunFlags, 'json'>;
+
 export function addRunCommands(program: Command): void {
+  program
+    .command('runs')
+    .description("list this project's runs, newest first")
+    .option('--json', 'print JSON')
+    .action((flags: Json) => withApi((api) => list(api, flags)));
+
+  program
+    .command('stop')
+    .description('stop a run, wherever it was begun')
+    .argument('[run]', 'its id; by default the only one that is going')
+    .option('--json', 'print JSON')
+    .action((run: string | undefined, flags: Json) => withApi((api) => stop(api, run, flags)));
+
   withRunFlags(program.command('resume'))
     .description('go on with a run that halted')
     .argument('[run]', 'its id; by default the newest that can be resumed')
@@ -26,14 +39,7 @@ export function addRunCommands(program: Command): void {
     .option('--choose <number>', 'pick one of its alternatives', count)
     .option('--refuse', 'refuse what it asks for, or send the work back; --answer then says why')
     .action((run: string | undefined, flags: RunFlags & AnswerFlags) =>
-      follow(flags.json, (studio) => {
-        const project = locateProject('.');
-        const runs = studio.runs(project);
-        const { runs: listed, unreadable } = runs.list();
-        const id = run ?? listed.find((each) => each.resumable || (each.awaitsAdding && flags.deliver === 'merge'))?.id;
-        if (!id) throw new Problem(unreadable.at(-1)?.message ?? 'This project has no run to resume.');
-        return studio.resume(project, id, { overrides: overridesOf(flags), command: answerTo(runs.load(id), flags) });
-      }),
+      follow(flags, (api) => resume(api, run, flags)),
     );
 
   program
@@ -41,38 +47,76 @@ export function addRunCommands(program: Command): void {
     .description('take back what a run made, and nothing else')
     .argument('[run]', 'its id; by default the newest')
     .option('--json', 'print JSON')
-    .action(async (run: string | undefined, { json }: { json?: boolean }) => {
-      const [studio, project] = [new Studio(), locateProject('.')];
-      const id = run ?? studio.runs(project).list().runs[0]?.id;
-      if (!id) throw new Problem('This project has no run to undo.');
-      await undoRun(studio, project, id);
-      const state = studio.runs(project).load(id);
-      const { undoneBy, spec } = state;
-      if (json) printJson({ run: id, commit: undoneBy ?? null });
-      else if (!undoneBy) print(`"${spec.title}" had added nothing to your project. Its branches are deleted.`);
-      else
-        print(
-          `"${spec.title}" is undone${spec.repository?.gitDir ? '' : `, by commit ${undoneBy.slice(0, 7)} on ${targetOf(state)}`}.`,
-        );
-    });
+    .action((run: string | undefined, flags: Json) => withApi((api) => undo(api, run, flags)));
 
   program
     .command('sample')
     .description('watch a scripted agent mend a small project; needs no account and no network')
     .action(() =>
-      follow(false, async (studio) => {
-        const project = await createSample(studio.home, await studio.env);
-        saveSettings(studio.home, project, sampleSettings());
+      follow({}, async (api) => {
+        const { path: project, suggestedTask = '' } = await api.projects.sample();
         print(`The sample project is in ${project}\nIts agent is scripted. The edits, tests and commits are real.\n`);
-        return startLoop(studio, { project, task: SAMPLE_TASK });
+        await api.runs.start({ project, task: suggestedTask });
       }),
     );
 }
 
-function answerTo(state: RunState, { answer, choose, refuse }: AnswerFlags): RunCommand | undefined {
+async function list(api: Api, { json }: Json): Promise<void> {
+  const { runs, unreadable } = await api.runs.list(HERE);
+  for (const { message } of unreadable) print(message, process.stderr);
+  if (json) {
+    printJson({
+      runs: runs.map(({ id, title, status, queuedFor }) => ({ run: id, title, status: queuedFor ? 'queued' : status })),
+    });
+    return;
+  }
+  const width = Math.max(0, ...runs.map((run) => statusWords(run).length));
+  print(
+    runs.map((run) => `${run.id}  ${statusWords(run).padEnd(width)}  ${run.title}`).join('\n') ||
+      'This project has no runs.',
+  );
+}
+
+async function stop(api: Api, named: string | undefined, { json }: Json): Promise<void> {
+  const going = named ? [] : (await api.runs.list(HERE)).runs.filter((each) => isActive(each.status));
+  if (going.length > 1)
+    throw new Problem(
+      `Name the run, since several are going:\n${going.map(({ id, title }) => `${id}  ${title}`).join('\n')}`,
+    );
+  const run = named ?? going[0]?.id;
+  if (!run) throw new Problem('This project has no run going.');
+  await api.runs.stop({ ...HERE, run });
+  for await (const { live } of await api.runs.watch({ ...HERE, run })) if (!live) break;
+  const { spec, status } = await api.runs.get({ ...HERE, run });
+  if (json) printJson({ run, status });
+  else print(`"${spec.title}" is ${status}.`);
+}
+
+async function resume(api: Api, named: string | undefined, flags: RunFlags & AnswerFlags): Promise<void> {
+  const { runs, unreadable } = await api.runs.list(HERE);
+  const run = named ?? runs.find((each) => each.resumable || (each.awaitsAdding && flags.deliver === 'merge'))?.id;
+  if (!run) throw new Problem(unreadable.at(-1)?.message ?? 'This project has no run to resume.');
+  await api.runs.resume({ ...HERE, run, answer: answerTo(await api.runs.get({ ...HERE, run }), flags) });
+}
+
+function answerTo(state: RunState, { answer, choose, refuse }: AnswerFlags): Answer | undefined {
   if (answer === undefined && !choose && !refuse) return undefined;
   const asking = state.items.filter((item) => item.question);
   const item = asking.find((each) => each.question?.kind !== 'blocked') ?? asking[0];
   if (!item) throw new Problem('This run has no question to answer.');
-  return { type: 'answered', item: item.key, accepted: !refuse, text: answer ?? '', choice: choose && choose - 1 };
+  return { item: item.key, accepted: !refuse, text: answer ?? '', choice: choose && choose - 1 };
+}
+
+async function undo(api: Api, named: string | undefined, { json }: Json): Promise<void> {
+  const run = named ?? (await api.runs.list(HERE)).runs[0]?.id;
+  if (!run) throw new Problem('This project has no run to undo.');
+  await api.runs.undo({ ...HERE, run });
+  const state = await api.runs.get({ ...HERE, run });
+  const { undoneBy, spec } = state;
+  if (json) printJson({ run, commit: undoneBy ?? null });
+  else if (!undoneBy) print(`"${spec.title}" had added nothing to your project. Its branches are deleted.`);
+  else
+    print(
+      `"${spec.title}" is undone${spec.repository?.gitDir ? '' : `, by commit ${undoneBy.slice(0, 7)} on ${targetOf(state)}`}.`,
+    );
 }

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { Problem } from '../../core/problem';
-import { parsePort, RestServer } from '../api/rest-server';
+import { openHost } from '../api/host';
+import { parsePort } from '../api/rest-server';
 import { locateProject } from '../projects/project';
-import { Studio } from '../runs/studio';
 import { overridesOf, type RunFlags, withRunFlags } from './flags';
 import { activityPrinter, STOP_SIGNALS } from './follow';
 import { offerWindow } from './open-window';
@@ -23,8 +23,7 @@ export function addServeCommand(program: Command): void {
 }
 
 async function serve(flags: ServeFlags, withWindow: boolean): Promise<void> {
-  const studio = new Studio({ listener: activityPrinter(flags.json ? process.stderr : process.stdout) });
-  const server = new RestServer(studio);
+  const { server, close } = openHost({ listener: activityPrinter(flags.json ? process.stderr : process.stdout) });
   server.overrides = overridesOf(flags);
   const stopped = new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.once(signal, resolve);
@@ -37,8 +36,7 @@ async function serve(flags: ServeFlags, withWindow: boolean): Promise<void> {
   if (withWindow) await offerWindow(locateProject('.'), flags.json ? process.stderr : process.stdout);
 
   await stopped;
-  await server.close();
-  await studio.close();
+  await close();
 }
 
 function port(value: string): number {

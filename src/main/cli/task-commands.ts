@@ -1,20 +1,19 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import type { TaskPlan } from '../../core/api/models';
+import type { Api } from '../../core/api/contract';
+import type { TaskPlan, TaskPreview } from '../../core/api/models';
 import { warningWords } from '../../core/formats/tasks/places';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { itemLabel } from '../../core/run/activity';
 import { progressOf } from '../../core/run/progress';
 import { countWords, statusWords } from '../../core/run/words';
-import { locateProject } from '../projects/project';
-import { Studio } from '../runs/studio';
-import { findTaskFiles } from '../tasks/files';
-import { planTasks, resetTasks, runTasks, type TasksRequest } from '../tasks/graph';
-import { overridesOf, type RunFlags, withRunFlags } from './flags';
+import { HERE, withApi } from './client';
+import { type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
 import { EXIT, print, printJson } from './terminal';
 
+type Request = Parameters<Api['tasks']['plan']>[0];
 type Flags = RunFlags & ReadOptions & { yes?: boolean };
 
 export function addTaskCommands(program: Command): void {
@@ -36,38 +35,34 @@ export function addTaskCommands(program: Command): void {
       .action(async (file: string | undefined, flags: Flags) => void (await action(file, flags)));
 
   const run = (nextBatchOnly?: boolean) => (file: string | undefined, flags: Flags) =>
-    follow(flags.json, (studio) =>
-      runTasks(studio, { ...requestFor(studio, file, flags), nextBatchOnly, overrides: overridesOf(flags) }),
-    );
+    follow(flags, async (api) => api.tasks.run({ ...(await requestFor(api, file, flags)), nextBatchOnly }));
+  const read = (act: typeof plan) => (file: string | undefined, flags: Flags) =>
+    withApi(async (api) => act(api, await requestFor(api, file, flags), flags));
 
-  add('plan', 'show the order in which the tasks would run', plan).option('--json', 'print JSON');
+  add('plan', 'show the order in which the tasks would run', read(plan)).option('--json', 'print JSON');
   withRunFlags(add('run', 'run all open tasks', run(false)));
-  add('status', 'show how far the tasks have come', status).option('--json', 'print JSON');
+  add('status', 'show how far the tasks have come', read(status)).option('--json', 'print JSON');
   withRunFlags(add('resume', 'go on with the run that halted', run()));
   withRunFlags(add('next', 'run the next batch only', run(true)));
-  add('reset', 'open every task again; commits and branches stay', reset)
+  add('reset', 'open every task again; commits and branches stay', read(reset))
     .option('-y, --yes', 'do not ask')
     .option('--json', 'print JSON');
 }
 
-function requestFor(studio: Studio, named: string | undefined, { flip, independent }: Flags): TasksRequest {
-  const project = locateProject('.');
-  return { project, file: named ?? obviousFile(studio, project), flip, independent };
+async function requestFor(api: Api, named: string | undefined, { flip, independent }: Flags): Promise<Request> {
+  return { ...HERE, file: named ?? (await obviousFile(api)), flip, independent, allowEmpty: false };
 }
 
-function obviousFile(studio: Studio, project: string): string {
-  const runs = studio
-    .runs(project)
-    .list()
-    .runs.filter((run) => run.taskFile);
+async function obviousFile(api: Api): Promise<string> {
+  const runs = (await api.runs.list(HERE)).runs.filter((run) => run.taskFile);
   const known = (runs.find((run) => run.resumable) ?? runs[0])?.taskFile;
-  const [file, ...others] = known ? [known] : findTaskFiles(project);
+  const [file, ...others] = known ? [known] : await api.tasks.find(HERE);
   if (!file) throw new Problem('No task file was found here. Name one.');
   if (others.length) throw new Problem(`Name the task file: it could be ${[file, ...others].join(', ')}.`);
   return file;
 }
 
-function planJson({ tasks, batches, warnings }: TaskPlan): {
+function planJson({ tasks, batches, warnings }: TaskPreview): {
   tasks: object[];
   batches: string[][];
   warnings: object[];
@@ -82,7 +77,7 @@ function planJson({ tasks, batches, warnings }: TaskPlan): {
       timeoutMs,
     })),
     batches,
-    warnings,
+    warnings: warnings.map(({ source: _shown, ...warning }) => warning),
   };
 }
 
@@ -91,10 +86,8 @@ function printWarnings({ file, warnings, looksReversed }: TaskPlan): void {
   if (looksReversed) print('To read the arrows the other way, add --flip.', process.stderr);
 }
 
-function plan(file: string | undefined, flags: Flags): void {
-  const studio = new Studio();
-  const request = requestFor(studio, file, flags);
-  const planned = planTasks(studio.runs(request.project), request);
+async function plan(api: Api, request: Request, flags: Flags): Promise<void> {
+  const planned = await api.tasks.plan(request);
   if (flags.json) {
     printJson(planJson(planned));
     return;
@@ -115,13 +108,10 @@ function plan(file: string | undefined, flags: Flags): void {
   printWarnings(planned);
 }
 
-function status(file: string | undefined, flags: Flags): void {
-  const studio = new Studio();
-  const request = requestFor(studio, file, flags);
-  const planned = planTasks(studio.runs(request.project), request);
-  const runs = studio.runs(request.project);
-  const latest = runs.list().runs.find((run) => run.taskFile === planned.file);
-  const state = latest && runs.load(latest.id);
+async function status(api: Api, request: Request, flags: Flags): Promise<void> {
+  const planned = await api.tasks.plan(request);
+  const latest = (await api.runs.list(HERE)).runs.find((run) => run.taskFile === planned.file);
+  const state = latest && (await api.runs.get({ ...HERE, run: latest.id }));
   if (flags.json) {
     printJson({ file: planned.file, ...planJson(planned), run: state && !state.discarded ? progressOf(state) : null });
     return;
@@ -139,16 +129,14 @@ function status(file: string | undefined, flags: Flags): void {
   print([`${planned.file}: ${done} of ${countWords(planned.tasks.length, 'task')} done${last}`, ...lines].join('\n'));
 }
 
-async function reset(file: string | undefined, flags: Flags): Promise<void> {
-  const studio = new Studio();
-  const request = requestFor(studio, file, flags);
+async function reset(api: Api, request: Request, flags: Flags): Promise<void> {
   // In a script, giving the command is the confirmation.
   if (process.stdin.isTTY && !flags.yes && !(await confirm(`Open every task of ${request.file} again? [y/N] `))) {
     process.exitCode = EXIT.notDone;
     return;
   }
-  await resetTasks(studio, request);
-  if (flags.json) printJson(planJson(planTasks(studio.runs(request.project), request)));
+  await api.tasks.reset(request);
+  if (flags.json) printJson(planJson(await api.tasks.plan(request)));
   else print(`Every task of ${request.file} is open again.`);
 }
 

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { resumeWorkflow, startWorkflow } from '../flows/workflow';
-import { locateProject } from '../projects/project';
-import { overridesOf, type RunFlags, withRunFlags } from './flags';
+import { HERE } from './client';
+import { type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
 
 export function addWorkflowCommand(program: Command): void {
@@ -10,9 +9,8 @@ export function addWorkflowCommand(program: Command): void {
     .option('--resume', 'go on with the workflow that halted')
     .option('--approve-plan', 'halt once PLAN.md is written, to approve, edit or regenerate it')
     .action((flags: RunFlags & { resume?: boolean; approvePlan?: boolean }) =>
-      follow(flags.json, (studio) => {
-        const request = { project: locateProject('.'), approvePlan: flags.approvePlan, overrides: overridesOf(flags) };
-        return flags.resume ? resumeWorkflow(studio, request) : startWorkflow(studio, request);
-      }),
+      follow(flags, ({ workflow }) =>
+        flags.resume ? workflow.resume(HERE) : workflow.run({ ...HERE, approvePlan: flags.approvePlan ?? false }),
+      ),
     );
 }

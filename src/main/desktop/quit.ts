@@ -1,6 +1,6 @@
 import { app, type BrowserWindow, dialog, type Event } from 'electron';
-import { endRehearsals } from '../flows/rehearsal';
 import type { Host } from '../api/host';
+import { endRehearsals } from '../flows/rehearsal';
 import type { Presence } from './presence';
 
 const ANSWERS = ['Quit', 'Keep Going in the Tray', 'Cancel'] as const;

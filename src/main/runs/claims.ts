@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
 import { type Claim, liveClaims, type Release, takeLock, tokenOf } from '../system/lock';
-import { hasOpenTurn, vacatePool } from '../workspace/pool';
 import type { RunContext } from '../workspace/places';
+import { hasOpenTurn, vacatePool } from '../workspace/pool';
 import { attempt } from '../workspace/setup/folder';
 
 /** Something that only one may have, and the reason to give to the second. */

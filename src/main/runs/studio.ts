@@ -14,13 +14,13 @@ import { restrictDataFolder } from '../system/data-folder';
 import { type Environment, inheritable, personalEnvironment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { claim, type Release } from '../system/lock';
-import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
-import { keepSummary } from './summaries';
 import { dataHome } from '../system/paths';
 import { type Runner, runInPty } from '../system/pty';
+import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
 import { refuseReplays } from './replays';
 import { type Resumption, reopen } from './resume';
 import { RunStore } from './store';
+import { keepSummary } from './summaries';
 import { trimWorktrees } from './worktrees';
 
 export interface ActiveRun {

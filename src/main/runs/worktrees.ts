@@ -7,8 +7,8 @@ import { entriesIn } from '../system/folders';
 import { takeLock } from '../system/lock';
 import { readStored, writeStored } from '../system/stored';
 import { cachesFolder } from '../workspace/places';
-import { UPKEEP } from './claims';
 import { type KeptWorktree, keptWorktrees, removeWorktree } from '../workspace/pool';
+import { UPKEEP } from './claims';
 
 /** A shorter run cannot have changed a worktree's size by much, unless it set one up. */
 const WORTH_MEASURING_MS = 60_000;

@@ -13,7 +13,7 @@ import { planTasks, type TasksRequest, unfinishedRun } from './graph';
 const SOURCE_LENGTH = 300;
 
 export function previewTasks(runs: RunStore, request: TasksRequest): TaskPreview {
-  const plan = planTasks(runs, { ...request, allowEmpty: true });
+  const plan = planTasks(runs, { allowEmpty: true, ...request });
   const text = taskTextOrNone(request.project, plan.file);
   const parts = isFolder(text) ? filesIn(text) : [{ name: undefined, text }];
   const lines = new Map(parts.map((part) => [part.name, part.text.split(/\r\n?|\n/)]));

@@ -1,7 +1,7 @@
 // How to reach each process that drives runs. Only this user can read the records, and no sandbox shows them.
 import { readFileSync } from 'node:fs';
-import { enginesFolder } from '../../system/paths';
 import { liveClaims } from '../../system/lock';
+import { enginesFolder } from '../../system/paths';
 
 export const ADDRESS = 'address';
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { MOST_AGENTS, type SharedLimits as Limits, sharedLimitsSchema } from '../../../core/api/board';
+import { type SharedLimits as Limits, MOST_AGENTS, sharedLimitsSchema } from '../../../core/api/board';
 import { parseDollars } from '../../../core/formats/dollars';
 import { budgetWords, dollarWords } from '../../../core/run/words';
 import { api } from '../../store/api';
