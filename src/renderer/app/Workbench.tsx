@@ -1,15 +1,13 @@
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { BuilderScreen } from '../features/builder/BuilderScreen';
 import { ProjectScreen } from '../features/project/ProjectScreen';
 import { RunScreen } from '../features/run/RunScreen';
-import { prepareTerminals } from '../features/terminal/prepare';
 import type { Place } from '../store/navigation';
 
 export { CommandPalette } from './CommandPalette';
 
 /** Every screen but Home, which shows before these have loaded. */
 export function Workbench({ place }: { place: Exclude<Place, { screen: 'home' }> }): ReactNode {
-  useEffect(() => void requestIdleCallback(prepareTerminals), []);
   switch (place.screen) {
     case 'project':
       return <ProjectScreen key={place.project} path={place.project} tab={place.tab} flow={place.flow} />;

@@ -1,7 +1,6 @@
 import type { RemedyAction } from '../../../core/api/models';
 import { api } from '../../store/api';
 import { attempt } from '../../store/useAction';
-import { writeNow } from '../terminal/internals';
 import { passKeys, refuseTyping } from '../terminal/typing';
 
 /** Runs a tool's remedy in `host`, and gives its exit code. When `signal` aborts, the command and the terminal end. */
@@ -27,7 +26,7 @@ export async function runInTerminal(
     // Any sooner, the dialog would take the focus back, as its button has just gone.
     if (!hasPrinted) terminal.focus();
     hasPrinted = true;
-    writeNow(terminal, update.text);
+    terminal.write(update.text);
   }
   return undefined;
 }

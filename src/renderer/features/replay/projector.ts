@@ -3,7 +3,6 @@ import { type Frame, KEPT_LINES } from '../../../core/api/replay';
 import { api } from '../../store/api';
 import type { RunContextValue } from '../run/context';
 import { useFontSize } from '../terminal/fontSize';
-import { writeNow } from '../terminal/internals';
 import type { OpenedTerminal } from '../terminal/openTerminal';
 import { together } from './together';
 
@@ -101,18 +100,26 @@ export class Projector {
     const size = isPainted ? frame.strokes.findLast((stroke) => typeof stroke !== 'string') : undefined;
     // Measured first, because any change to the terminal makes the page work out its styles again.
     const fontSize = size && this.fontSizeFor(size);
+    // xterm queues output. A reset that did not wait in that queue would leave the screen blank until the output is read.
+    const inOrder = (change: () => void): void => terminal.write('', () => this.signal.aborted || change());
     if (frame.isFresh) {
-      terminal.reset();
-      writeNow(terminal, RESET);
-      this.host.toggleAttribute('data-painted', isPainted);
-      if (wasPainted && !isPainted) this.fit();
+      inOrder(() => {
+        terminal.reset();
+        this.host.toggleAttribute('data-painted', isPainted);
+        if (wasPainted && !isPainted) this.fit();
+      });
+      terminal.write(RESET);
     }
-    if (fontSize) terminal.options.fontSize = fontSize;
+    if (fontSize)
+      inOrder(() => {
+        terminal.options.fontSize = fontSize;
+      });
     for (const stroke of frame.strokes) {
       // In one piece, so that no time goes to painting half of it. A frame's size is bounded.
-      if (typeof stroke === 'string') writeNow(terminal, stroke);
-      else if (isPainted) terminal.resize(stroke.cols, stroke.rows);
+      if (typeof stroke === 'string') terminal.write(stroke);
+      else if (isPainted) inOrder(() => terminal.resize(stroke.cols, stroke.rows));
     }
+    await new Promise<void>((resolve) => terminal.write('', resolve));
     // It has the page laid out, which the frame does anyway.
     if (isPainted) requestAnimationFrame(() => this.signal.aborted || this.scrollToLastLine());
   }

@@ -5,8 +5,7 @@ import { type ILinkHandler, Terminal } from '@xterm/xterm';
 import { guardTerminal } from '../../../core/formats/terminal-guards';
 import { copyText } from '../../ui/CopyButton';
 import { useFontSize } from './fontSize';
-import { prepareTerminals } from './prepare';
-import { DARK, terminalTheme } from './theme';
+import { terminalTheme } from './theme';
 import { refuseTyping } from './typing';
 import '@xterm/xterm/css/xterm.css';
 
@@ -17,6 +16,8 @@ export interface OpenedTerminal {
   /** Called when the host or the font changes size. It fits the terminal to the host, until it is replaced. */
   onRoomChange: () => void;
 }
+
+const DARK = matchMedia('(prefers-color-scheme: dark)');
 
 const opened = new WeakMap<Element, OpenedTerminal>();
 
@@ -31,7 +32,9 @@ export function terminalIn(element: Element | null): OpenedTerminal | undefined 
  * It starts out mute: nothing listens to its input or its answers to queries, and it has no clipboard addon.
  */
 export async function openTerminal(host: HTMLElement, signal: AbortSignal): Promise<OpenedTerminal | undefined> {
-  const fontFamily = await prepareTerminals();
+  const fontFamily = getComputedStyle(document.documentElement).getPropertyValue('--mono');
+  // The cell is measured once, so the font has to be there first.
+  await document.fonts.load(`1em ${fontFamily}`);
   if (signal.aborted) return undefined;
 
   const links = linkHandler(host);

@@ -1,5 +1,4 @@
 import type { Terminal } from '@xterm/xterm';
-import { writeNow } from './internals';
 
 /** Tab belongs to the agent, so this key leads out of the terminal. */
 export const LEAVE_KEY = 'F6';
@@ -30,7 +29,7 @@ export function takeTyping(terminal: Terminal, send: (keys: string) => void): vo
 export function passKeys(terminal: Terminal, send: (keys: string) => void): void {
   terminal.options.disableStdin = false;
   terminal.options.cursorInactiveStyle = 'outline';
-  writeNow(terminal, SHOW_CURSOR);
+  terminal.write(SHOW_CURSOR);
   terminal.textarea?.setAttribute('aria-label', `Type to the agent. ${LEAVE_KEY} leaves the terminal.`);
   terminal.onData(send);
   terminal.attachCustomKeyEventHandler((event) => {
@@ -50,7 +49,7 @@ export function passKeys(terminal: Terminal, send: (keys: string) => void): void
 export function refuseTyping(terminal: Terminal): void {
   terminal.options.disableStdin = true;
   terminal.options.cursorInactiveStyle = 'none';
-  writeNow(terminal, HIDE_CURSOR);
+  terminal.write(HIDE_CURSOR);
   terminal.attachCustomKeyEventHandler((event) => event.shiftKey && event.key.startsWith('Page'));
   terminal.textarea?.setAttribute('aria-label', 'Terminal output');
 }

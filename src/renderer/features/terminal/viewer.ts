@@ -3,7 +3,6 @@ import { type TerminalChunk, terminalSizeSchema } from '../../../core/api/models
 import { inPieces } from '../../../core/formats/text';
 import { api } from '../../store/api';
 import { attempt } from '../../store/useAction';
-import { writeNow } from './internals';
 import { type OpenedTerminal, openTerminal } from './openTerminal';
 import { Ration } from './ration';
 import { refuseTyping, takeTyping } from './typing';
@@ -72,7 +71,7 @@ async function draw(
   const options = { signal, priority: isInteractive ? 'user-visible' : 'background' } as const;
   const write = async (part: string): Promise<void> => {
     for (const piece of inPieces(part, PIECE_LENGTH))
-      await scheduler.postTask(() => writeNow(terminal, piece), options);
+      await scheduler.postTask(() => new Promise<void>((resolve) => terminal.write(piece, resolve)), options);
   };
   if (skipped) await write(SKIPPED);
   let drawn = 0;
