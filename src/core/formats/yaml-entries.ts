@@ -68,7 +68,7 @@ export function lineEnd(text: string, offset: number): number {
   return end < 0 ? text.length : end;
 }
 
-export function commentsAbove(text: string, head: number, column: number): number {
+function commentsAbove(text: string, head: number, column: number): number {
   const indent = ' '.repeat(column);
   let start = head - column;
   if (!text.startsWith(indent, start)) return head;

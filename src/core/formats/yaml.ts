@@ -1,10 +1,8 @@
-import { type Document, isAlias, isScalar, visit } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, Problem } from '../problem';
 import { plainText } from './line-ends';
 import { yamlDocument } from './yaml-document';
 import { type Entry, lineEnd, rootOf } from './yaml-entries';
-import { reparse } from './yaml-reparse';
 
 export type YamlPath = readonly PropertyKey[];
 
@@ -14,52 +12,30 @@ export interface ParsedYaml {
   root: Entry;
   /** Plain JSON, shared between callers. */
   data: unknown;
-  /** It has no aliases, tags or directives, by which one part could bear on another. */
-  isSimple: boolean;
   broken?: { line: number; cause: string };
 }
 
 let latest: ParsedYaml | undefined;
-let latestSimple: ParsedYaml | undefined;
 
 /** The last result is kept: in the builder, an edit's check, the drawing and the next edit all read the same text. */
 export function parseYaml(source: string): ParsedYaml {
   const text = plainText(source);
-  if (latest?.text === text) return latest;
-  const root = latestSimple && reparse(latestSimple.text, latestSimple.root, text, parsePart);
-  latest = root ? { text, root, data: root.value, isSimple: true } : parseWhole(text);
-  if (latest.isSimple) latestSimple = latest;
+  if (latest?.text !== text) latest = parse(text);
   return latest;
 }
 
-export function parseWhole(text: string): ParsedYaml {
+function parse(text: string): ParsedYaml {
   const { document, fault } = yamlDocument(text);
   try {
     if (fault) throw fault;
     // The aliases have been weighed. The library would count them, and refuse a setting that a hundred stages share.
     const data = JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: -1 }) ?? {}));
-    return { text, root: rootOf(text, document.contents, data), data, isSimple: isSimple(text, document) };
+    return { text, root: rootOf(text, document.contents, data), data };
   } catch (error) {
     const offset = fault?.offset ?? 0;
     const broken = { line: lineAt(text, offset), cause: messageOf(error) + hintAt(text, offset) };
-    return { text, root: rootOf(text, undefined, undefined), data: undefined, isSimple: false, broken };
+    return { text, root: rootOf(text, undefined, undefined), data: undefined, broken };
   }
-}
-
-function parsePart(text: string): Entry | undefined {
-  const { isSimple, root } = parseWhole(text);
-  return isSimple ? root : undefined;
-}
-
-function isSimple(text: string, document: Document): boolean {
-  let found = /^(%|---|\.\.\.)|^[ -]*\?\s/m.test(text);
-  visit(document, {
-    Node(place, node) {
-      const isOddKey = place === 'key' && !(isScalar(node) && typeof node.value === 'string');
-      found ||= isAlias(node) || isOddKey || Boolean(node.tag ?? node.anchor);
-    },
-  });
-  return !found;
 }
 
 /** Parses and validates a YAML file. Any refusal names the file, the line and the cause. */

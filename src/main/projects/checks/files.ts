@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import { plainText } from '../../../core/formats/line-ends';
-import { parseWhole } from '../../../core/formats/yaml';
+import { parseYaml } from '../../../core/formats/yaml';
 import { LIMITS } from '../../../core/limits';
 import { messageOf, Problem } from '../../../core/problem';
 import { readText } from '../../system/files';
@@ -34,7 +34,7 @@ export function readToml(folder: Folder, name: string): Table {
 }
 
 export function readYaml(folder: Folder, name: string, text: string = readFile(folder, name)): Table {
-  const { data, broken } = parseWhole(text);
+  const { data, broken } = parseYaml(text);
   if (!broken) return tableOf(data);
   const cause = broken.cause.replace(/\.$/, '');
   throw new Problem(`${folder.child(name).way} is not valid YAML: line ${broken.line}: ${cause}.`);
