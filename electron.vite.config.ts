@@ -1,13 +1,10 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { bundledHooks } from './scripts/bundled-hooks.mjs';
-import { plainYaml } from './scripts/plain-yaml.mjs';
-import { withoutFetch } from './scripts/without-fetch.mjs';
 
 export default defineConfig({
   main: {
-    plugins: [withoutFetch, bundledHooks],
-    resolve: { alias: plainYaml },
+    plugins: [bundledHooks],
     build: {
       // All but the window's own process may run on plain Node.
       target: 'node20',
@@ -16,7 +13,7 @@ export default defineConfig({
       rollupOptions: {
         input: {
           index: 'src/main/index.ts',
-          cli: 'src/main/cli/start.ts',
+          cli: 'src/main/cli/index.ts',
           reaper: 'src/main/system/reaper-process.ts',
           'windows-wrapper': 'src/main/system/windows/wrapper-process.ts',
           'opencode-plugin': 'src/main/agents/opencode/plugin.ts',

@@ -1,4 +1,3 @@
-import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import { CHANNELS } from '../core/api/desktop';
@@ -50,7 +49,6 @@ async function open(): Promise<void> {
     given = undefined;
     return folder;
   };
-  enableCompileCache(join(app.getPath('userData'), 'Engine Code Cache'));
   let attached: Promise<void> | undefined;
   window.webContents.ipc.handle(CHANNELS.start, () => {
     attached ??= import('./desktop/engine')

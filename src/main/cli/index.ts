@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { ORPCError } from '@orpc/client';
 import { Command, CommanderError } from 'commander';
 import * as z from 'zod';
