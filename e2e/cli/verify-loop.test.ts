@@ -223,6 +223,7 @@ test('context that cannot be fetched stops the run before it begins', async () =
   await expectRefusal(['--linear', 'ENG-12'], /refused the API key/, { LINEAR_API_KEY: 'lin_api_old' });
   await expectRefusal(['--linear', 'ENG-12'], /unusual character/, { LINEAR_API_KEY: 'lin_api\nx' });
   await expectRefusal(['--linear', 'ENG-12'], /Set LINEAR_API_KEY/, { LINEAR_API_KEY: '' });
+  await expectRefusal(['--linear', 'ENG-12'], /must use HTTPS/, { LINEAR_API_URL: linear.url.replace('http', 'ftp') });
   await linear.stop();
   await expectRefusal(['--linear', 'ENG-12'], /could not be reached/);
 

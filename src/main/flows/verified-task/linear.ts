@@ -1,7 +1,6 @@
-import type { LinearError } from '@linear/sdk';
 import { bullets, paragraphs } from '../../../core/formats/markdown';
 import { messageOf, Problem } from '../../../core/problem';
-import { durationWords } from '../../../core/run/words';
+import { type Ask, askLinear } from './linear-api';
 
 const TIME_LIMIT_MS = 60_000;
 const MAX_PAGES = 10;
@@ -40,26 +39,16 @@ interface Project {
   issues: Page<IssueHead>;
 }
 
-/** Answers with the page after a cursor, or with nothing if there is no such thing. */
-type Ask = <Data>(query: string, after?: string | null) => Promise<Data | undefined>;
-
 /** An issue with its comments, or a project with its issues, as Markdown. */
 export async function fetchFromLinear(reference: string, apiKey: string): Promise<string> {
   const id = idOf(reference);
-  // Over 3 MB, which no other run should wait for.
-  const { LinearClient } = await import('@linear/sdk');
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
   try {
-    const { client } = new LinearClient({ apiKey, apiUrl: process.env.LINEAR_API_URL || undefined, signal });
-    const ask: Ask = <Data>(query: string, after?: string | null) =>
-      client.rawRequest<Data, Record<string, unknown>>(query, { id, after }).then(
-        ({ data }) => data,
-        (error: LinearError) => (!after && /entity not found/i.test(error.message) ? undefined : Promise.reject(error)),
-      );
+    const ask = askLinear(id, apiKey, signal);
     const text = (await issueText(ask)) ?? (await projectText(ask));
     if (text) return text;
   } catch (error) {
-    const cause = signal.aborted ? 'It did not answer within a minute.' : refusalOf(error as LinearError);
+    const cause = signal.aborted ? 'It did not answer within a minute.' : causeOf(error as Error);
     throw new Problem(`Cannot fetch ${id} from Linear. ${cause.replaceAll(apiKey, '…')}`);
   }
   throw new Problem(`Linear has no issue or project "${id}" that this key may see.`, 'not-found');
@@ -124,16 +113,7 @@ async function allOf<Node>(
   return { nodes, rest: last?.pageInfo.hasNextPage ? `Linear has more than these ${nodes.length}.` : '' };
 }
 
-function refusalOf(error: LinearError): string {
-  const { status, raw, errors = [], cause } = error;
-  if (!status) return cause ? `It could not be reached: ${messageOf(cause)}.` : `${messageOf(error)}.`;
-  // The SDK goes by `type` alone, and so can take a rate limit, which comes as HTTP 400, for a bad key.
-  const { code, type } = (raw?.response?.errors?.[0]?.extensions ?? {}) as { code?: string; type?: string };
-  if (code === 'RATELIMITED' || type === 'ratelimited' || status === 429) {
-    const waitMs = Number(raw?.response?.headers?.get('x-ratelimit-requests-reset')) - Date.now();
-    return `Its rate limit is reached. Try again ${waitMs > 0 ? `in ${durationWords(waitMs)}` : 'later'}.`;
-  }
-  if (code === 'AUTHENTICATION_ERROR' || type === 'authentication error' || status === 401)
-    return 'It refused the API key. Check that the key is whole and has not been revoked.';
-  return errors[0] ? `It says: ${errors[0].message}` : `It answered with HTTP ${status}. Try again later.`;
+function causeOf(error: Error): string {
+  if (error instanceof Problem) return error.message;
+  return error.cause ? `It could not be reached: ${messageOf(error.cause)}.` : `${error.message}.`;
 }
