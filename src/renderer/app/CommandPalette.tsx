@@ -1,12 +1,12 @@
 import { Dialog } from '@base-ui/react/dialog';
+import { useQuery } from '@tanstack/react-query';
 import { Command, defaultFilter } from 'cmdk';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigation } from '../store/navigation';
 import { setPaletteOpen, usePalette } from '../store/palette';
 import { attempt } from '../store/useAction';
-import { useLoad } from '../store/useLoad';
-import { type CommandGroups, commandsAt, type PaletteCommand } from './commands';
+import { commandsAt, type PaletteCommand } from './commands';
 import '../ui/Dialog.css';
 import './CommandPalette.css';
 
@@ -24,10 +24,6 @@ export function CommandPalette(): ReactNode {
   );
 }
 
-function loadCommands(): Promise<CommandGroups> {
-  return commandsAt(useNavigation.getState().place);
-}
-
 function choose({ act }: PaletteCommand): void {
   setPaletteOpen(false);
   void attempt(async () => act());
@@ -39,7 +35,10 @@ function score(_value: string, search: string, keywords: string[] = []): number 
 }
 
 function Commands(): ReactNode {
-  const { data: groups } = useLoad(loadCommands);
+  const { data: groups } = useQuery({
+    queryKey: ['commands'],
+    queryFn: () => commandsAt(useNavigation.getState().place),
+  });
   return (
     <Command label="Search commands" filter={score} loop>
       <div className="palette-search row">

@@ -1,8 +1,9 @@
-import { useEffect, useEffectEvent, useState } from 'react';
+import type { QueryKey, UseQueryOptions } from '@tanstack/react-query';
+import { useEffect, useEffectEvent } from 'react';
 import type { FlowChange } from '../../core/api/flows';
 import { toast } from '../ui/Toasts';
 import { api } from './api';
-import { type Loaded, type Refresh, useLoad } from './useLoad';
+import { type Queried, queryClient, useSteadyQuery } from './queries';
 import { follow } from './useStream';
 
 const listeners = new Set<(change: FlowChange) => void>();
@@ -27,21 +28,17 @@ export function useFlowChanges(listener: (change: FlowChange) => void): void {
   }, []);
 }
 
-/** `useLoad`, again whenever the library changes or a change `concerns` it. */
-export function useLiveLoad<Value>(
-  load: () => Promise<Value>,
+/** Asks again whenever the library changes or a change `concerns` it. */
+export function useLiveQuery<Value, Key extends QueryKey>(
+  options: UseQueryOptions<Value, Error, Value, Key>,
   concerns?: (change: Exclude<FlowChange, { type: 'library' }>) => boolean,
-  refresh?: Refresh,
-): Loaded<Value> {
-  const loaded = useLoad(load, refresh);
-  const { loading, reload } = loaded;
-  const [isStale, setStale] = useState(false);
-  useFlowChanges((change) => (change.type === 'library' || concerns?.(change)) && setStale(true));
-  // A reload drops the answer that is on its way. Without waiting for it, steady writes would drop every one.
-  useEffect(() => {
-    if (!isStale || loading) return;
-    setStale(false);
-    reload();
-  }, [isStale, loading, reload]);
-  return loaded;
+): Queried<Value> {
+  useFlowChanges(async (change) => {
+    if (change.type !== 'library' && !concerns?.(change)) return;
+    const own = { queryKey: options.queryKey, exact: true };
+    // An answer on its way may be older than the change. It is waited for, or steady writes would drop every one.
+    await queryClient.refetchQueries({ ...own, fetchStatus: 'fetching' }, { cancelRefetch: false });
+    await queryClient.invalidateQueries(own, { cancelRefetch: false });
+  });
+  return useSteadyQuery(options);
 }

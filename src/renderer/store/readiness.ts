@@ -1,43 +1,30 @@
-import { useEffect } from 'react';
-import { create } from 'zustand';
+import { queryOptions, useQuery } from '@tanstack/react-query';
 import type { Readiness } from '../../core/api/models';
 import { api } from './api';
-import { type Loaded, useLoad } from './useLoad';
+import { type Queried, queries, refresh } from './queries';
 
-let checking: Promise<Readiness[]> | undefined;
+/** A check starts every agent's program. It takes no signal, so that it outlasts the screen that asked. */
+const CHECK = queryOptions({
+  queryKey: queries.app.readiness.key(),
+  queryFn: () => api.app.readiness(),
+  gcTime: Number.POSITIVE_INFINITY,
+});
+
+/** Starts a check or joins the one under way, and has nothing to show until that ends. */
+export function useReadiness(): Queried<Readiness[]> & { isFetching: boolean } {
+  const { data, error, isFetchedAfterMount, isFetching, refetch } = useQuery(CHECK);
+  return isFetchedAfterMount
+    ? { data, error, isFetching, refetch }
+    : { data: undefined, error: null, isFetching, refetch };
+}
+
 /** What the latest check found, for screens that should not start one of their own. */
-export const useLastReadiness = create<Readiness[]>(() => []);
-const watchers = new Set<() => void>();
-
-/** A check starts every agent's program, so those who ask meanwhile share its answer. */
-function check(): Promise<Readiness[]> {
-  checking ??= api.app
-    .readiness()
-    .then((tools) => {
-      useLastReadiness.setState(tools, true);
-      return tools;
-    })
-    .finally(() => {
-      checking = undefined;
-    });
-  return checking;
+export function useLastReadiness(): Readiness[] {
+  return useQuery({ ...CHECK, enabled: false }).data ?? [];
 }
 
-/** Something was installed, signed in to or chosen, so a check that is under way is out of date too. */
+/** Something was installed, signed in to or chosen. If that was git, the project may be able to run now. */
 export function noteToolsChanged(): void {
-  checking = undefined;
-  for (const watcher of watchers) watcher();
-}
-
-export function useToolChanges(onChange: () => void): void {
-  useEffect(() => {
-    watchers.add(onChange);
-    return () => void watchers.delete(onChange);
-  }, [onChange]);
-}
-
-export function useReadiness(): Loaded<Readiness[]> {
-  const readiness = useLoad(check);
-  useToolChanges(readiness.reload);
-  return readiness;
+  refresh(CHECK.queryKey);
+  refresh(queries.projects.open.key());
 }

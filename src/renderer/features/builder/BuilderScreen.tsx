@@ -1,9 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { ReactFlowProvider } from '@xyflow/react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { usePanelRef } from 'react-resizable-panels';
 import { keyOf, openBuilder, useBuilder } from '../../store/builder';
 import { type BuilderTarget, showProject } from '../../store/navigation';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Split, SplitHandle, SplitPanel } from '../../ui/Split';
@@ -17,11 +17,15 @@ import './BuilderScreen.css';
 const EDITORS_SIZE = '36%';
 
 export function BuilderScreen({ project, kind, name }: BuilderTarget): ReactNode {
-  const { error, reload } = useLoad(useCallback(() => openBuilder({ project, kind, name }), [project, kind, name]));
+  const { error, refetch } = useQuery({
+    queryKey: ['builder', project, kind, name],
+    // What it opens goes to the builder's store, and a query has to answer with something.
+    queryFn: () => openBuilder({ project, kind, name }).then(() => null),
+  });
   const isOpen = useBuilder(({ target }) => target && keyOf(target) === keyOf({ project, kind, name }));
   if (error) {
     return (
-      <Failed title={`This ${kind} could not be opened`} message={error} onRetry={reload}>
+      <Failed title={`This ${kind} could not be opened`} message={error.message} onRetry={refetch}>
         <Button onClick={() => showProject(project, `${kind}s`)}>Back to the {kind}s</Button>
       </Failed>
     );

@@ -1,6 +1,6 @@
+import { useQuery } from '@tanstack/react-query';
 import type { editor } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { useLoad } from '../../store/useLoad';
 import { EDITOR_OPTIONS, loadMonaco, type Monaco } from '../../ui/monaco/load';
 import { Failed, Loading } from '../../ui/Placeholder';
 import '../../ui/monaco/CodeEditor.css';
@@ -16,8 +16,8 @@ interface DiffEditorProps {
 
 /** Two texts compared, read-only: side by side where there is room. Fills its parent. */
 export function DiffEditor(props: DiffEditorProps): ReactNode {
-  const { data: monaco, error, reload } = useLoad(loadMonaco);
-  if (error) return <Failed title="The editor could not be loaded" message={error} onRetry={reload} />;
+  const { data: monaco, error, refetch } = useQuery({ queryKey: ['monaco'], queryFn: loadMonaco });
+  if (error) return <Failed title="The editor could not be loaded" message={error.message} onRetry={refetch} />;
   return monaco ? <LoadedEditor key={props.path} monaco={monaco} {...props} /> : <Loading />;
 }
 

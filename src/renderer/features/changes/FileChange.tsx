@@ -1,8 +1,7 @@
 import { FileDigit, Files, FileWarning } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useCallback } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import type { ChangedFile } from '../../../core/api/models';
-import { api } from '../../store/api';
-import { useLoad } from '../../store/useLoad';
+import { queries, useSteadyQuery } from '../../store/queries';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { DiffEditor } from './DiffEditor';
@@ -14,10 +13,10 @@ type FileChangeProps = { file: ChangedFile } & Pick<ComponentProps<typeof DiffEd
 /** One file in the diff editor, or why it cannot be shown there. */
 export function FileChange({ file: { path, before, after }, attach }: FileChangeProps): ReactNode {
   const { project, run } = useRunContext().ref;
-  const { data, error, reload } = useLoad(
-    useCallback(() => api.changes.texts({ project, run, before, after }), [project, run, before, after]),
+  const { data, error, refetch } = useSteadyQuery(
+    queries.changes.texts.queryOptions({ input: { project, run, before, after } }),
   );
-  if (error) return <Failed title="This file could not be read" message={error} onRetry={reload} />;
+  if (error) return <Failed title="This file could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   if (data.kind !== 'text') {
     const [icon, title] =

@@ -23,10 +23,11 @@ export function ItemChanges({ item }: { item: Item }): ReactNode {
 
 function ChangedFiles({ item }: { item: Item }): ReactNode {
   const { replay, isReadOnly } = useRunContext();
-  const { data: files, error, reload } = useChangedFiles(item);
+  const { data: files, error, refetch } = useChangedFiles(item);
   const [choice, setChoice] = useState<ChangedFile>();
   // A look at a workspace can fail just as it is handed on, and the last list stands until the next look.
-  if (error && !files) return <Failed title="The changes could not be read" message={error} onRetry={reload} />;
+  if (error && !files)
+    return <Failed title="The changes could not be read" message={error.message} onRetry={refetch} />;
   if (!files) return <Loading />;
   const namesakes = files.filter(({ path }) => path === choice?.path);
   const file = namesakes.find(({ before }) => before === choice?.before) ?? namesakes[0] ?? files[0];

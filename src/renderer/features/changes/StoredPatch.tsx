@@ -1,7 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { FileDiff } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
-import { api } from '../../store/api';
-import { useLoad } from '../../store/useLoad';
+import type { ReactNode } from 'react';
+import { queries } from '../../store/queries';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { Patch } from '../run/side/Patch';
@@ -9,10 +9,8 @@ import { Patch } from '../run/side/Patch';
 /** An exported run holds only the changed lines and those around them, so there are no whole files to compare. */
 export function StoredPatch({ item }: { item: string }): ReactNode {
   const { project, run } = useRunContext().ref;
-  const { data, error, reload } = useLoad(
-    useCallback(() => api.runs.diff({ project, run, item }), [project, run, item]),
-  );
-  if (error) return <Failed title="The changes could not be read" message={error} onRetry={reload} />;
+  const { data, error, refetch } = useQuery(queries.runs.diff.queryOptions({ input: { project, run, item } }));
+  if (error) return <Failed title="The changes could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   if (!data.patch.trim()) return <Empty icon={FileDiff} title="No changes" />;
   return (

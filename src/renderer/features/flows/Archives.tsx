@@ -1,10 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { Archive as ArchiveIcon } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Archive } from '../../../core/api/flows';
 import { countWords } from '../../../core/run/words';
-import { api } from '../../store/api';
-import { useLiveLoad } from '../../store/flowChanges';
-import { useLoad } from '../../store/useLoad';
+import { useLiveQuery } from '../../store/flowChanges';
+import { queries } from '../../store/queries';
 import { Select } from '../../ui/Field';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 import { FileBrowser, FileContent, folderOf } from './FileBrowser';
@@ -13,11 +13,9 @@ import type { FlowRef } from './inputs';
 type ArchiveRef = FlowRef & { timestamp: string };
 
 export function Archives({ project, flow }: FlowRef): ReactNode {
-  const { data, error, reload } = useLiveLoad(
-    useCallback(() => api.flows.archives({ project, flow }), [project, flow]),
-  );
+  const { data, error, refetch } = useLiveQuery(queries.flows.archives.queryOptions({ input: { project, flow } }));
   const [wanted, setWanted] = useState<string>();
-  if (error) return <Failed title="The archives could not be listed" message={error} onRetry={reload} />;
+  if (error) return <Failed title="The archives could not be listed" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   const timestamp = wanted ?? data[0]?.timestamp;
   if (!timestamp) {
@@ -53,11 +51,11 @@ function archiveWords({ timestamp, summary: { storyCount, taskCount }, fileCount
 }
 
 function ArchivedFiles({ project, flow, timestamp }: ArchiveRef): ReactNode {
-  const { data, error, reload } = useLoad(
-    useCallback(() => api.flows.archiveFiles({ project, flow, timestamp }), [project, flow, timestamp]),
+  const { data, error, refetch } = useQuery(
+    queries.flows.archiveFiles.queryOptions({ input: { project, flow, timestamp } }),
   );
   const [wanted, setWanted] = useState<string>();
-  if (error) return <Failed title="This archive could not be read" message={error} onRetry={reload} />;
+  if (error) return <Failed title="This archive could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   const files = data
     .filter(({ isDirectory }) => !isDirectory)
@@ -72,9 +70,9 @@ function ArchivedFiles({ project, flow, timestamp }: ArchiveRef): ReactNode {
 }
 
 function ArchivedFile({ project, flow, timestamp, path }: ArchiveRef & { path: string }): ReactNode {
-  const { data, error, reload } = useLoad(
-    useCallback(() => api.flows.readArchived({ project, flow, timestamp, path }), [project, flow, timestamp, path]),
+  const { data, error, refetch } = useQuery(
+    queries.flows.readArchived.queryOptions({ input: { project, flow, timestamp, path } }),
   );
-  if (error) return <Failed title="This file could not be read" message={error} onRetry={reload} />;
+  if (error) return <Failed title="This file could not be read" message={error.message} onRetry={refetch} />;
   return data ? <FileContent {...data} /> : <Loading />;
 }

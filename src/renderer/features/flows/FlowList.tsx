@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import type { FlowEntry } from '../../../core/api/flows';
 import { statusWords } from '../../../core/run/words';
 import { showFlow } from '../../store/navigation';
-import type { Loaded } from '../../store/useLoad';
+import type { Queried } from '../../store/queries';
 import { Notice } from '../../ui/Notice';
 import { Section } from '../../ui/Page';
 import { StatusBadge } from '../../ui/Status';
 import { runStatus } from '../runs/runStatus';
 
-export function FlowList({ project, flows }: { project: string; flows: Loaded<FlowEntry[]> }): ReactNode {
-  if (flows.error) return <Notice tone="bad">The flows could not be listed. {flows.error}</Notice>;
+export function FlowList({ project, flows }: { project: string; flows: Queried<FlowEntry[]> }): ReactNode {
+  if (flows.error) return <Notice tone="bad">The flows could not be listed. {flows.error.message}</Notice>;
   if (!flows.data?.length) return null;
   return (
     <Section title="Your flows">

@@ -35,15 +35,15 @@ interface FlowPageProps {
 }
 
 export function FlowPage({ name, ...page }: FlowPageProps): ReactNode {
-  const { data, error, reload } = useFlow(page.project.path, name);
+  const { data, error, refetch } = useFlow(page.project.path, name);
   if (error) {
     return (
-      <Failed title="This flow could not be opened" message={error} onRetry={reload}>
+      <Failed title="This flow could not be opened" message={error.message} onRetry={refetch}>
         <Button onClick={() => showProject(page.project.path)}>Back to the flows</Button>
       </Failed>
     );
   }
-  return data ? <OpenFlow {...page} detail={data} onChange={reload} /> : <Loading />;
+  return data ? <OpenFlow {...page} detail={data} onChange={refetch} /> : <Loading />;
 }
 
 function OpenFlow(

@@ -1,10 +1,11 @@
 import { Pencil } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { FileText, FlowFileEntry } from '../../../core/api/flows';
 import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { useLiveLoad } from '../../store/flowChanges';
+import { useLiveQuery } from '../../store/flowChanges';
+import { overwrite, queries } from '../../store/queries';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
@@ -29,15 +30,17 @@ async function readWhole(ref: FlowRef & { path: string }): Promise<FileText> {
 
 /** A flow's file as it is on disk now. An edit is a draft beside it, which no outside change touches. */
 export function LiveFile({ project, flow, file: { path, generated } }: FlowRef & { file: FlowFileEntry }): ReactNode {
-  const { data, error, reload, set } = useLiveLoad(
-    useCallback(() => readWhole({ project, flow, path }), [project, flow, path]),
+  const queryKey = queries.flows.read.queryKey({ input: { project, flow, path } });
+  const { data, error, refetch } = useLiveQuery(
+    { queryKey, queryFn: () => readWhole({ project, flow, path }) },
     (change) => change.type === 'file' && change.flow === flow && change.path === path,
   );
   const [edit, setEdit] = useDraft<Edit | undefined>(`flow-file:${project}:${flow}:${path}`, undefined);
   const [refusal, setRefusal] = useState<string>();
   const [isSaving, setSaving] = useState(false);
   const [isComparing, setComparing] = useState(false);
-  if (error && !(edit && data)) return <Failed title="This file could not be read" message={error} onRetry={reload} />;
+  if (error && !(edit && data))
+    return <Failed title="This file could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   const name = <code className="grow truncate soft">{path}</code>;
 
@@ -67,7 +70,7 @@ export function LiveFile({ project, flow, file: { path, generated } }: FlowRef &
     const content = data.content.includes('\r\n') ? edit.content.replace(/\r?\n/g, '\r\n') : edit.content;
     try {
       const outcome = await api.flows.write({ project, flow, path, content, version });
-      set(outcome.saved ? outcome.file : outcome.onDisk);
+      overwrite(queryKey, outcome.saved ? outcome.file : outcome.onDisk);
       if (outcome.saved) setEdit(undefined);
     } catch (cause) {
       setRefusal(`It was not saved. ${messageOf(cause)}`);

@@ -1,11 +1,11 @@
 import { Network, Play } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import type { Flow } from '../../../core/flow/flow';
 import { readTasks } from '../../../core/formats/tasks/read';
 import { countWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { showTaskFile } from '../../store/composer';
-import { useLiveLoad } from '../../store/flowChanges';
+import { useLiveQuery } from '../../store/flowChanges';
 import { showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
@@ -27,15 +27,18 @@ export function Plans({ project, flow }: { project: string; flow: Flow }): React
 
 /** `file` starts at the project, and `path` at the flow's folder. */
 function Plan({ project, flow, file, path }: FlowRef & { file: string; path: string }): ReactNode {
-  const { data, error } = useLiveLoad(
-    useCallback(async () => {
-      const { content } = await api.flows.read({ project, flow, path });
-      return readTasks(path, content, { allowEmpty: true }).tasks;
-    }, [project, flow, path]),
+  const { data, error } = useLiveQuery(
+    {
+      queryKey: ['plan', project, flow, path],
+      queryFn: async () => {
+        const { content } = await api.flows.read({ project, flow, path });
+        return readTasks(path, content, { allowEmpty: true }).tasks;
+      },
+    },
     (change) => change.type === 'file' && change.flow === flow && change.path === path,
   );
   const start = useAction(async () => showRun(project, await api.tasks.run({ project, file })));
-  if (error) return <Notice tone="attention">The plan cannot be run. {error}</Notice>;
+  if (error) return <Notice tone="attention">The plan cannot be run. {error.message}</Notice>;
   const open = data?.filter(({ status }) => status !== 'done' && status !== 'skipped').length;
   if (!open) return null;
   return (

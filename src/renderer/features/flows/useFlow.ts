@@ -1,8 +1,7 @@
-import { useCallback, useState } from 'react';
+import { useState } from 'react';
 import type { FlowDetail, LoopStatus } from '../../../core/api/flows';
-import { api } from '../../store/api';
-import { useFlowChanges, useLiveLoad } from '../../store/flowChanges';
-import type { Loaded } from '../../store/useLoad';
+import { useFlowChanges, useLiveQuery } from '../../store/flowChanges';
+import { type Queried, queries } from '../../store/queries';
 
 /** A run can start, halt or ask without touching any of the flow's files. */
 const REFRESH_MS = 2000;
@@ -14,14 +13,17 @@ export interface FlowProps {
 }
 
 /** A flow as it is on disk now. Trackers change too often to load it for each: see `useLoopStatus`. */
-export function useFlow(project: string, flow: string): Loaded<FlowDetail> {
-  const loaded: Loaded<FlowDetail> = useLiveLoad(
-    useCallback(() => api.flows.get({ project, flow }), [project, flow]),
+export function useFlow(project: string, flow: string): Queried<FlowDetail> {
+  const loaded: Queried<FlowDetail> = useLiveQuery(
+    queries.flows.get.queryOptions({
+      input: { project, flow },
+      refetchOnWindowFocus: true,
+      refetchInterval: REFRESH_MS,
+    }),
     (change) =>
       change.type === 'file' &&
       change.flow === flow &&
       !loaded.data?.files.some(({ path, kind }) => kind === 'tracker' && path === change.path),
-    { onFocus: true, everyMs: REFRESH_MS },
   );
   return loaded;
 }

@@ -1,10 +1,8 @@
 import { FolderOpen, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Overview } from '../../../core/api/models';
-import { api } from '../../store/api';
 import { pickProject, trySample } from '../../store/projects';
+import { queries, useSteadyQuery } from '../../store/queries';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Logo } from '../../ui/Logo';
 import { Badge } from '../../ui/Status';
@@ -15,10 +13,8 @@ import { RecentProjects } from './RecentProjects';
 import { RunBoard } from './RunBoard';
 import './Home.css';
 
-const loadOverview = (): Promise<Overview> => api.app.overview();
-
 export function Home(): ReactNode {
-  const overview = useLoad(loadOverview, { onFocus: true });
+  const overview = useSteadyQuery(queries.app.overview.queryOptions({ refetchOnWindowFocus: true }));
   const open = useAction(pickProject);
   const sample = useAction(trySample);
   return (
@@ -32,7 +28,7 @@ export function Home(): ReactNode {
           </div>
         </header>
 
-        <InterruptedRuns runs={overview.data?.interrupted ?? []} onChange={overview.reload} />
+        <InterruptedRuns runs={overview.data?.interrupted ?? []} onChange={overview.refetch} />
 
         <RunBoard />
 

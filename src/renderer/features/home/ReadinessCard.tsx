@@ -8,14 +8,19 @@ import { Failed, Loading } from '../../ui/Placeholder';
 import { ChosenProgram, ReadinessBadge, Remedy } from './Remedy';
 
 export function ReadinessCard(): ReactNode {
-  const { data, error, loading, reload } = useReadiness();
+  const { data, error, isFetching, refetch } = useReadiness();
   const again = (
-    <IconButton label="Check again" icon={RefreshCw} busy={loading && data !== undefined} onClick={reload} />
+    <IconButton
+      label="Check again"
+      icon={RefreshCw}
+      busy={isFetching && data !== undefined}
+      onClick={() => refetch()}
+    />
   );
   return (
     <Section title="On this computer" extra={again}>
       <div className="card home-list">
-        {error && <Failed title="It could not be checked" message={error} onRetry={reload} />}
+        {error && <Failed title="It could not be checked" message={error.message} onRetry={refetch} />}
         {!error && !data && <Loading>Looking for git and agents…</Loading>}
         {!error && data && <Tools tools={data} />}
       </div>

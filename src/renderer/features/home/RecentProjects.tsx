@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import type { Overview } from '../../../core/api/models';
 import { api } from '../../store/api';
 import { openProject } from '../../store/projects';
+import type { Queried } from '../../store/queries';
 import { attempt } from '../../store/useAction';
-import type { Loaded } from '../../store/useLoad';
 import { IconButton } from '../../ui/Button';
 import { Section } from '../../ui/Page';
 import { Failed, Loading } from '../../ui/Placeholder';
 
-export function RecentProjects({ overview }: { overview: Loaded<Overview> }): ReactNode {
+export function RecentProjects({ overview }: { overview: Queried<Overview> }): ReactNode {
   return (
     <Section title="Recent projects">
       <div className="card home-list">
@@ -19,8 +19,8 @@ export function RecentProjects({ overview }: { overview: Loaded<Overview> }): Re
   );
 }
 
-function Projects({ data, error, reload }: Loaded<Overview>): ReactNode {
-  if (error) return <Failed title="They could not be listed" message={error} onRetry={reload} />;
+function Projects({ data, error, refetch }: Queried<Overview>): ReactNode {
+  if (error) return <Failed title="They could not be listed" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   if (data.recent.length === 0)
     return <p className="placeholder faint">The folders that you open will be listed here.</p>;
@@ -36,7 +36,7 @@ function Projects({ data, error, reload }: Loaded<Overview>): ReactNode {
           <IconButton
             label={`Remove ${name} from this list`}
             icon={X}
-            onClick={() => attempt(() => api.projects.forget({ project: path }).then(reload))}
+            onClick={() => attempt(() => api.projects.forget({ project: path }).then(() => refetch()))}
           />
         </li>
       ))}

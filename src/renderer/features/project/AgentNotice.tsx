@@ -33,6 +33,6 @@ export function AgentNotice({ project }: { project: Project }): ReactNode {
 
 /** While it is shown, it also looks again after each remedy. */
 function CheckAgain(): ReactNode {
-  const { loading, reload } = useReadiness();
-  return <IconButton label="Check the agents again" icon={RefreshCw} disabled={loading} onClick={reload} />;
+  const { isFetching, refetch } = useReadiness();
+  return <IconButton label="Check the agents again" icon={RefreshCw} disabled={isFetching} onClick={() => refetch()} />;
 }

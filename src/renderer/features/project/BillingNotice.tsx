@@ -1,9 +1,9 @@
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import type { Project } from '../../../core/api/models';
 import { BILLINGS, type Billing, billingWords } from '../../../core/run/billing';
 import { api } from '../../store/api';
+import { queries, useSteadyQuery } from '../../store/queries';
 import { attempt } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import './BillingNotice.css';
@@ -20,11 +20,9 @@ interface BillingNoticeProps {
 /** Asks what should pay when an API key would override a subscription, and keeps the answer in sight. */
 export function BillingNotice({ project: { path, settings }, roles, onSaved }: BillingNoticeProps): ReactNode {
   const { billing } = settings;
-  // As text, so that only a change of agents makes it ask again.
-  const chains = JSON.stringify([settings.agents, ...Object.values({ ...settings.roles, ...roles })].flat());
-  const { data: keys = [] } = useLoad(
-    useCallback(() => api.app.overridingKeys({ agents: JSON.parse(chains) }), [chains]),
-    { onFocus: true },
+  const agents = [settings.agents, ...Object.values({ ...settings.roles, ...roles })].flat();
+  const { data: keys = [] } = useSteadyQuery(
+    queries.app.overridingKeys.queryOptions({ input: { agents }, refetchOnWindowFocus: true }),
   );
   if (keys.length === 0) return null;
 

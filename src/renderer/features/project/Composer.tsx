@@ -1,5 +1,5 @@
 import { Play, SlidersHorizontal } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useCallback, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { LoopInput } from '../../../core/api/loop';
 import type { Project } from '../../../core/api/models';
 import { CHECK_CHOICES, CHECK_TITLES, type CheckChoice, selectChecks } from '../../../core/flow/checks';
@@ -8,8 +8,8 @@ import { messageOf } from '../../../core/problem';
 import { api, desktop } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
+import { queries, useSteadyQuery } from '../../store/queries';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Select, TextField } from '../../ui/Field';
@@ -38,8 +38,9 @@ export function Composer({ project }: { project: Project }): ReactNode {
   const [refusal, setRefusal] = useState<string>();
   const [showsOptions, setShowsOptions] = useState(false);
   const [previewed, setPreviewed] = useState<LoopInput>();
-  const loadOutline = useCallback(() => api.loop.outline({ project: path, task }), [path, task]);
-  const outline = useLoad(loadOutline, { onFocus: true });
+  const outline = useSteadyQuery(
+    queries.loop.outline.queryOptions({ input: { project: path, task }, refetchOnWindowFocus: true }),
+  );
   const setup = useTaskSetup(path);
 
   const choices = CHECK_CHOICES.filter((choice) => choice === 'all' || selectChecks(project.checks, choice).length > 0);
@@ -76,7 +77,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
         onKeyDown={runByKey}
       />
       {refusal && <Notice tone="bad">{refusal}</Notice>}
-      {(outline.error ? [outline.error] : outline.data?.problems)?.map((problem) => (
+      {(outline.error ? [outline.error.message] : outline.data?.problems)?.map((problem) => (
         <Notice key={problem} tone="attention">
           {problem}
         </Notice>

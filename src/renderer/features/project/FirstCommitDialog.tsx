@@ -1,7 +1,8 @@
-import { type ReactNode, useCallback } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { api } from '../../store/api';
+import { queries } from '../../store/queries';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Output } from '../../ui/Output';
@@ -14,7 +15,7 @@ interface FirstCommitDialogProps {
 }
 
 export function FirstCommitDialog({ project, title, onClose }: FirstCommitDialogProps): ReactNode {
-  const { data, error, reload } = useLoad(useCallback(() => api.repository.preview({ project }), [project]));
+  const { data, error, refetch } = useQuery(queries.repository.preview.queryOptions({ input: { project } }));
   const commit = useAction((files: string[]) => api.repository.start({ project, files }).then(onClose));
   return (
     <Dialog title={title} onClose={onClose}>
@@ -22,7 +23,7 @@ export function FirstCommitDialog({ project, title, onClose }: FirstCommitDialog
         A first commit saves the files as they are now, so that each finished task can follow it as a commit of its own.
         Nothing leaves this computer.
       </p>
-      {error && <Failed title="The files could not be listed" message={error} onRetry={reload} />}
+      {error && <Failed title="The files could not be listed" message={error.message} onRetry={refetch} />}
       {!error && !data && <Loading>Listing the files…</Loading>}
       {data && (
         <>

@@ -5,7 +5,7 @@ import type { Project } from '../../../core/api/models';
 import type { RunSummary } from '../../../core/run/summary';
 import { type How, useHow } from '../../store/composer';
 import { showProject } from '../../store/navigation';
-import type { Loaded } from '../../store/useLoad';
+import type { Queried } from '../../store/queries';
 import { Button } from '../../ui/Button';
 import { Choice, type Option } from '../../ui/Choice';
 import { Page, Section } from '../../ui/Page';
@@ -48,7 +48,7 @@ const WAYS: Option<How>[] = [
 
 interface FlowsPageProps {
   project: Project;
-  flows: Loaded<FlowEntry[]>;
+  flows: Queried<FlowEntry[]>;
   runs: RunSummary[];
   onRecheck: () => void;
 }

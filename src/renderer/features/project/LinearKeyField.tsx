@@ -1,8 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { KeyPlace } from '../../../core/api/loop';
 import { api } from '../../store/api';
+import { overwrite, queries } from '../../store/queries';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { TextField } from '../../ui/Field';
 
@@ -13,14 +14,12 @@ const PLACES: Record<KeyPlace, string> = {
   environment: 'The key in LINEAR_API_KEY is used.',
 };
 
-const load = (): Promise<KeyPlace> => api.loop.linearKey();
-
 export function LinearKeyField(): ReactNode {
-  const { data: place = 'none', error, set } = useLoad(load);
+  const { data: place = 'none', error } = useQuery(queries.loop.linearKey.queryOptions());
   // Not a draft: those are written to disk as they are.
   const [key, setKey] = useState('');
   const keep = useAction(async (given: string) => {
-    set(await api.loop.setLinearKey({ key: given }));
+    overwrite(queries.loop.linearKey.queryKey(), await api.loop.setLinearKey({ key: given }));
     setKey('');
   });
   const save = (): unknown => key.trim() && keep.run(key);
@@ -33,7 +32,7 @@ export function LinearKeyField(): ReactNode {
         autoComplete="off"
         placeholder={isKept ? '••••••••••••' : undefined}
         hint={PLACES[place]}
-        error={error}
+        error={error?.message}
         value={key}
         onChange={(event) => setKey(event.target.value)}
         onBlur={save}

@@ -1,17 +1,17 @@
-import { type ReactNode, useCallback } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import type { LoopInput } from '../../../core/api/loop';
-import { api } from '../../store/api';
-import { useLoad } from '../../store/useLoad';
+import { queries } from '../../store/queries';
 import { Dialog } from '../../ui/Dialog';
 import { Code, Output } from '../../ui/Output';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { SkillBadges } from './LoopTerms';
 
 export function LoopPreviewDialog({ request, onClose }: { request: LoopInput; onClose: () => void }): ReactNode {
-  const { data, error, reload } = useLoad(useCallback(() => api.loop.preview(request), [request]));
+  const { data, error, refetch } = useQuery(queries.loop.preview.queryOptions({ input: request }));
   return (
     <Dialog wide title="What the agent would be told" onClose={onClose}>
-      {error && <Failed title="This run could not start" message={error} onRetry={reload} />}
+      {error && <Failed title="This run could not start" message={error.message} onRetry={refetch} />}
       {!error && !data && <Loading />}
       {data && (
         <>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Project } from '../../../core/api/models';
 import { untrustedIn } from '../../../core/api/trust';
-import { useReadiness, useToolChanges } from '../../store/readiness';
+import { useReadiness } from '../../store/readiness';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
@@ -57,9 +57,8 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
   );
 }
 
-function GitRemedy({ onRecheck }: NoticeProps): ReactNode {
+function GitRemedy(): ReactNode {
   const git = useReadiness().data?.find(({ id }) => id === 'git');
-  useToolChanges(onRecheck);
   return git && <Remedy tool={git} />;
 }
 

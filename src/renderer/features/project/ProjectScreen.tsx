@@ -1,9 +1,9 @@
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import type { Project } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
-import { api } from '../../store/api';
-import { useLiveLoad, watchFlows } from '../../store/flowChanges';
+import { useLiveQuery, watchFlows } from '../../store/flowChanges';
 import { type ProjectTab, showHome } from '../../store/navigation';
-import { useLoad } from '../../store/useLoad';
+import { overwrite, queries, useSteadyQuery } from '../../store/queries';
 import { usePosts } from '../../store/usePosts';
 import { Button } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
@@ -20,40 +20,35 @@ import './ProjectScreen.css';
 const WHILE_RUNNING_MS = 1500;
 
 export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectTab; flow?: string }): ReactNode {
-  const project = useLoad(
-    useCallback(() => api.projects.open({ project: path }), [path]),
-    { onFocus: true },
+  const input = { project: path };
+  const project = useSteadyQuery(queries.projects.open.queryOptions({ input, refetchOnWindowFocus: true }));
+  const onSaved = (saved: Project): void => overwrite(queries.projects.open.queryKey({ input }), saved);
+  const list = useLiveQuery(
+    queries.runs.list.queryOptions({
+      input,
+      refetchOnWindowFocus: true,
+      refetchInterval: ({ state }) => state.data?.runs.some((run) => isActive(run.status)) && WHILE_RUNNING_MS,
+    }),
   );
-  const [isBusy, setBusy] = useState(false);
-  const loadRuns = useCallback(async () => {
-    const list = await api.runs.list({ project: path });
-    setBusy(list.runs.some((run) => isActive(run.status)));
-    return list;
-  }, [path]);
-  const list = useLiveLoad(loadRuns, undefined, { onFocus: true, everyMs: isBusy ? WHILE_RUNNING_MS : undefined });
   const runs = list.data?.runs ?? [];
-  const flows = useLiveLoad(
-    useCallback(() => api.flows.list({ project: path }), [path]),
-    undefined,
-    { onFocus: true },
-  );
+  const flows = useLiveQuery(queries.flows.list.queryOptions({ input, refetchOnWindowFocus: true }));
   const posts = usePosts(path);
   useEffect(() => watchFlows(path), [path]);
 
   const page = (): ReactNode => {
     if (project.error) {
       return (
-        <Failed title="This folder could not be opened" message={project.error} onRetry={project.reload}>
+        <Failed title="This folder could not be opened" message={project.error.message} onRetry={project.refetch}>
           <Button onClick={showHome}>Home</Button>
         </Failed>
       );
     }
     if (!project.data) return <Loading />;
     if (flow)
-      return <FlowPage project={project.data} name={flow} runs={runs} posts={posts} onRecheck={project.reload} />;
+      return <FlowPage project={project.data} name={flow} runs={runs} posts={posts} onRecheck={project.refetch} />;
     switch (tab) {
       case 'flows':
-        return <FlowsPage project={project.data} flows={flows} runs={runs} onRecheck={project.reload} />;
+        return <FlowsPage project={project.data} flows={flows} runs={runs} onRecheck={project.refetch} />;
       case 'runs':
         return <RunsPage project={path} list={list} />;
       case 'needs-you':
@@ -63,7 +58,7 @@ export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectT
       case 'templates':
         return <TemplatesPage project={path} />;
       case 'settings':
-        return <SettingsPage project={project.data} flows={flows.data ?? []} onChange={project.set} />;
+        return <SettingsPage project={project.data} flows={flows.data ?? []} onChange={onSaved} />;
     }
   };
 
@@ -79,7 +74,7 @@ export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectT
         posts={posts.length}
       />
       <main key={`${tab}/${flow}`} className="project-main card">
-        <ProjectSaved value={project.set}>{page()}</ProjectSaved>
+        <ProjectSaved value={onSaved}>{page()}</ProjectSaved>
       </main>
     </div>
   );

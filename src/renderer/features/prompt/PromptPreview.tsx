@@ -1,9 +1,9 @@
+import { skipToken } from '@tanstack/react-query';
 import { EyeOff } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Draft } from '../../../core/builder/draft';
 import type { Loop } from '../../../core/flow/flow';
-import { api } from '../../store/api';
-import { useLoad } from '../../store/useLoad';
+import { queries, useSteadyQuery } from '../../store/queries';
 import { useSettled } from '../../store/useSettled';
 import { Output } from '../../ui/Output';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
@@ -23,13 +23,14 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
   const stages = loop.stages.filter((each) => each.agent);
   const stage = stages.find(({ name }) => name === choice.stage) ?? stages[0];
   const { item, visit } = choice;
-  const ask = useCallback(
-    async () => stage && api.prompts.preview({ project, draft, loop: loop.key, stage: stage.name, item, visit }),
+  const request = useMemo(
+    () => stage && { project, draft, loop: loop.key, stage: stage.name, item, visit },
     [project, draft, loop.key, stage, item, visit],
   );
-  const { data, error, reload } = useLoad(useSettled(ask));
+  const input = useSettled(request) ?? skipToken;
+  const { data, error, refetch } = useSteadyQuery(queries.prompts.preview.queryOptions({ input }));
   if (!stage) return <Empty icon={EyeOff} title="No stage of this loop has an agent" />;
-  if (error) return <Failed title="There is no preview" message={error} onRetry={reload} />;
+  if (error) return <Failed title="There is no preview" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
 
   const tokens = Math.ceil(data.prompt.length / CHARACTERS_PER_TOKEN / 10) * 10;

@@ -1,9 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { SearchX } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { type Hit, MAX_HITS } from '../../../core/api/replay';
-import { messageOf } from '../../../core/problem';
 import { countWords } from '../../../core/run/words';
-import { api } from '../../store/api';
+import { queries } from '../../store/queries';
+import { useSettled } from '../../store/useSettled';
 import { Dialog } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
 import { Empty, Loading } from '../../ui/Placeholder';
@@ -11,7 +12,6 @@ import { timerWords } from '../../ui/words';
 import { useReplayContext, useRunContext } from '../run/context';
 import { sessionTitle } from './sessionTitle';
 
-const TYPING_REST_MS = 200;
 const SOURCES: Record<Hit['source'], string> = { terminal: 'Terminal', prompt: 'Prompt', result: 'Result' };
 
 interface SearchDialogProps {
@@ -28,24 +28,11 @@ export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogPr
     openTurn,
   } = useRunContext();
   const { whole, playhead, seek } = useReplayContext();
-  const [found, setFound] = useState<{ query: string; hits?: Hit[]; error?: string }>();
-  const { hits, error } = found?.query === query ? found : {};
-
-  useEffect(() => {
-    if (!query.trim()) return undefined;
-    const abort = new AbortController();
-    const { signal } = abort;
-    const timer = setTimeout(() => {
-      api.replay.search({ project, run, query }, { signal }).then(
-        (all) => setFound({ query, hits: all.sort((a, b) => a.at - b.at) }),
-        (cause) => signal.aborted || setFound({ query, error: messageOf(cause) }),
-      );
-    }, TYPING_REST_MS);
-    return () => {
-      clearTimeout(timer);
-      abort.abort();
-    };
-  }, [project, run, query]);
+  const isSettled = useSettled(query) === query;
+  const { data, error } = useQuery(
+    queries.replay.search.queryOptions({ input: { project, run, query }, enabled: isSettled && query.trim() !== '' }),
+  );
+  const hits = data?.toSorted((a, b) => a.at - b.at);
 
   const go = (hit: Hit | undefined): void => {
     if (!hit) return;
@@ -61,7 +48,7 @@ export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogPr
       <TextField
         label="Text to find"
         hint={count ?? 'In the terminals, the prompts and the results'}
-        error={error}
+        error={error?.message}
         autoFocus
         maxLength={200}
         value={query}

@@ -1,11 +1,11 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
 import { TRIAL_WORDS } from '../../../core/proof/words';
 import type { History } from '../../../core/run/replay';
 import type { RunState, Session } from '../../../core/run/state';
 import { spendOf } from '../../../core/run/summary';
 import { costWords, durationWords, toolWords } from '../../../core/run/words';
-import { api } from '../../store/api';
-import { useLoad } from '../../store/useLoad';
+import { type Queried, queries } from '../../store/queries';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { Output } from '../../ui/Output';
@@ -112,21 +112,20 @@ function Facts({ state, session }: Subject): ReactNode {
 }
 
 function Fetched<Value>({
-  load,
+  query: { data, error },
   children,
 }: {
-  load: () => Promise<Value>;
+  query: Queried<Value>;
   children: (value: Value) => ReactNode;
 }): ReactNode {
-  const { data, error } = useLoad(load);
-  if (error) return <Notice>{error}</Notice>;
+  if (error) return <Notice>{error.message}</Notice>;
   return data === undefined ? <Loading /> : children(data);
 }
 
 function Prompt({ session: { id } }: Subject): ReactNode {
   const { project, run } = useRunContext().ref;
-  const load = useCallback(() => api.sessions.prompt({ project, run, session: id }), [project, run, id]);
-  return <Fetched load={load}>{(prompt) => <Output label="Prompt">{prompt}</Output>}</Fetched>;
+  const query = useQuery(queries.sessions.prompt.queryOptions({ input: { project, run, session: id } }));
+  return <Fetched query={query}>{(prompt) => <Output label="Prompt">{prompt}</Output>}</Fetched>;
 }
 
 function Result({ session: { result, failure } }: Subject): ReactNode {
@@ -163,9 +162,9 @@ function Checks({ state, history, session }: Subject): ReactNode {
 
 function Changes({ session: { id } }: Subject): ReactNode {
   const { project, run } = useRunContext().ref;
-  const load = useCallback(() => api.replay.diff({ project, run, session: id }), [project, run, id]);
+  const query = useQuery(queries.replay.diff.queryOptions({ input: { project, run, session: id } }));
   return (
-    <Fetched load={load}>
+    <Fetched query={query}>
       {({ patch, cut }) => (
         <>
           {cut && <Notice>This is the first megabyte of a larger change.</Notice>}
@@ -184,9 +183,9 @@ function Changes({ session: { id } }: Subject): ReactNode {
 
 function Tools({ session: { id, tools } }: Subject): ReactNode {
   const { project, run } = useRunContext().ref;
-  const load = useCallback(() => api.replay.outlines({ project, run, sessions: [id] }), [project, run, id]);
+  const query = useQuery(queries.replay.outlines.queryOptions({ input: { project, run, sessions: [id] } }));
   return (
-    <Fetched load={load}>
+    <Fetched query={query}>
       {([outline]) => {
         const calls = outline?.markers.map(([, label]) => label).join('\n');
         return (

@@ -1,12 +1,12 @@
+import { useQuery } from '@tanstack/react-query';
 import { Coffee, History, SearchX, Trash2 } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { RunList } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
-import { api } from '../../store/api';
 import { showProject } from '../../store/navigation';
-import { type Loaded, useLoad } from '../../store/useLoad';
+import { type Queried, queries, refresh } from '../../store/queries';
 import { Button, IconButton } from '../../ui/Button';
 import { Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
@@ -21,18 +21,15 @@ import { RunRow } from './RunRow';
 
 const ROW_HEIGHT = 56;
 
-export function RunsPage({ project, list }: { project: string; list: Loaded<RunList> }): ReactNode {
+export function RunsPage({ project, list }: { project: string; list: Queried<RunList> }): ReactNode {
   const { runs: all = [], unreadable = [] } = list.data ?? {};
   const [damaged] = unreadable;
   const [text, setText] = useState('');
   const [outcome, setOutcome] = useState('');
-  const storage = useLoad(
-    useCallback(() => api.storage.read({ project }), [project]),
-    { onFocus: true },
-  );
+  const storage = useQuery(queries.storage.read.queryOptions({ input: { project }, refetchOnWindowFocus: true }));
   const reload = (): void => {
-    list.reload();
-    storage.reload();
+    refresh(queries.runs.list.key());
+    refresh(queries.storage.read.key());
   };
   const bytes = storage.data?.bytes;
   const total = bytes && Object.values(bytes).reduce((sum, each) => sum + each, 0);
@@ -90,7 +87,7 @@ export function RunsPage({ project, list }: { project: string; list: Loaded<RunL
   );
 }
 
-export function NeedsYouPage({ list }: { list: Loaded<RunList> }): ReactNode {
+export function NeedsYouPage({ list }: { list: Queried<RunList> }): ReactNode {
   return (
     <Page title="Needs you" lead="Runs that wait for an answer, an approval or a sign-in." layout="fill">
       <Rows list={list} runs={list.data?.runs.filter((run) => run.needsYou > 0)}>
@@ -109,12 +106,13 @@ function Rows({
   row = (run) => <RunRow run={run} />,
   children,
 }: {
-  list: Loaded<RunList>;
+  list: Queried<RunList>;
   runs?: RunSummary[];
   row?: (run: RunSummary) => ReactNode;
   children: ReactNode;
 }): ReactNode {
-  if (list.error) return <Failed title="The runs could not be listed" message={list.error} onRetry={list.reload} />;
+  if (list.error)
+    return <Failed title="The runs could not be listed" message={list.error.message} onRetry={list.refetch} />;
   if (!runs) return <Loading />;
   if (runs.length === 0) return children;
   return (

@@ -37,7 +37,7 @@ export function AgentSettings({ flows, ...props }: SettingsProps & { flows: Flow
 
   return (
     <>
-      {readiness.error && <Notice tone="bad">{readiness.error}</Notice>}
+      {readiness.error && <Notice tone="bad">{readiness.error.message}</Notice>}
       <div className="card rows">
         <Role name="Default" purpose="For every role without its own">
           <Chain {...shared} name="Default" chain={settings.agents} onChange={(agents) => props.save({ agents })} />
@@ -81,8 +81,8 @@ export function AgentSettings({ flows, ...props }: SettingsProps & { flows: Flow
         size="small"
         className="roles-recheck"
         icon={RefreshCw}
-        busy={readiness.loading}
-        onClick={readiness.reload}
+        busy={readiness.isFetching}
+        onClick={() => readiness.refetch()}
       >
         Check the agents again
       </Button>

@@ -1,28 +1,28 @@
-import { type ReactNode, useRef } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import type { TaskConfig } from '../../../core/api/models';
-import { api } from '../../store/api';
+import { queries } from '../../store/queries';
 import { attempt } from '../../store/useAction';
-import { useTaskSetup } from '../../store/useTaskSetup';
+import { showTaskSetup, useTaskSetup } from '../../store/useTaskSetup';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { CopiedFiles } from './CopiedFiles';
 import { SavedField } from './SavedField';
 
 /** How a worktree is set up. A value that is as detected is not stored, so it goes on following the project. */
 export function CopySettings({ project, onSaved }: { project: string; onSaved: () => void }): ReactNode {
-  const { data: setup, error, reload, set } = useTaskSetup(project);
-  const latest = useRef(0);
-  if (error) return <Failed title="These settings could not be read" message={error} onRetry={reload} />;
+  const { data: setup, error, refetch } = useTaskSetup(project);
+  const { mutateAsync: configure } = useMutation(queries.tasks.configure.mutationOptions());
+  if (error) return <Failed title="These settings could not be read" message={error.message} onRetry={refetch} />;
   if (!setup) return <Loading />;
 
   const { config, detected } = setup;
   const save = async (change: Partial<TaskConfig>): Promise<boolean> => {
-    const turn = ++latest.current;
     const changed = { ...config, ...change };
     // Shown at once, so that a change made right after this one builds on it.
-    set({ ...setup, config: changed });
-    const isSaved = await attempt(() => api.tasks.configure({ project, config: changed }));
+    showTaskSetup(project, { ...setup, config: changed });
+    // Only the latest change has its `onError` called.
+    const isSaved = await attempt(() => configure({ project, config: changed }, { onError: () => refetch() }));
     if (isSaved) onSaved();
-    else if (turn === latest.current) reload();
     return isSaved;
   };
   const setCommand = (command: string): Promise<boolean> =>

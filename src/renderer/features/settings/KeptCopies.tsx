@@ -1,8 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { Eraser } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { api } from '../../store/api';
+import { overwrite, queries } from '../../store/queries';
 import { attempt, useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
@@ -17,19 +18,23 @@ function refuse(text: string): string | undefined {
 
 /** The room that kept worktrees take, and the most that they may. */
 export function KeptCopies({ project, onSaved }: { project: string; onSaved: () => void }): ReactNode {
-  const { data, error, reload, set } = useLoad(useCallback(() => api.worktrees.read({ project }), [project]));
+  const copies = queries.worktrees.read.queryOptions({ input: { project } });
+  const { data, error, refetch } = useQuery(copies);
   const clear = useAction(async () => {
     const left = await api.worktrees.clear({ project });
-    set(left);
+    overwrite(copies.queryKey, left);
     if (left.totalBytes > 0) toast('The copies of a project in which a run is going were kept.');
   });
-  if (error) return <Failed title="The kept copies could not be measured" message={error} onRetry={reload} />;
+  if (error) return <Failed title="The kept copies could not be measured" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading>Measuring the kept copies…</Loading>;
 
   const { count, bytes, totalBytes, capBytes } = data;
   const setCap = (text: string): Promise<boolean> =>
     attempt(async () => {
-      set(await api.worktrees.setCap({ project, capBytes: Math.round(Number.parseFloat(text) * GIGABYTE) }));
+      overwrite(
+        copies.queryKey,
+        await api.worktrees.setCap({ project, capBytes: Math.round(Number.parseFloat(text) * GIGABYTE) }),
+      );
       onSaved();
     });
   return (

@@ -1,11 +1,11 @@
+import { useQuery } from '@tanstack/react-query';
 import { Film, SquareTerminal, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RECORDING_FLOW } from '../../../core/formats/shared-files';
 import type { RunSummary } from '../../../core/run/summary';
 import { durationWords, statusWords } from '../../../core/run/words';
-import { api } from '../../store/api';
 import { showReplay } from '../../store/navigation';
-import { useLoad } from '../../store/useLoad';
+import { queries } from '../../store/queries';
 import { IconButton } from '../../ui/Button';
 import { Few } from '../../ui/Few';
 import { Notice } from '../../ui/Notice';
@@ -13,17 +13,15 @@ import { Section } from '../../ui/Page';
 import { agoWords } from '../../ui/words';
 import { deleteRun } from '../runs/deleteRun';
 
-const loadOpened = (): Promise<RunSummary[]> => api.sharing.opened();
-
 export function OpenedReplays(): ReactNode {
-  const { data, error, reload } = useLoad(loadOpened);
-  if (error) return <Notice tone="attention">The opened replays could not be listed. {error}</Notice>;
+  const { data, error, refetch } = useQuery(queries.sharing.opened.queryOptions());
+  if (error) return <Notice tone="attention">The opened replays could not be listed. {error.message}</Notice>;
   if (!data?.length) return null;
   return (
     <Section title="Opened replays">
       <div className="card rows">
         <Few rows={data} first={3}>
-          {(run) => <Row key={run.id} run={run} onChange={reload} />}
+          {(run) => <Row key={run.id} run={run} onChange={refetch} />}
         </Few>
       </div>
     </Section>

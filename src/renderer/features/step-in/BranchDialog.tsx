@@ -1,12 +1,14 @@
+import { useQuery } from '@tanstack/react-query';
 import { GitBranch } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { agentTitle } from '../../../core/run/agents';
 import type { Session } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
+import { queries } from '../../store/queries';
+import { useReadiness } from '../../store/readiness';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Select, TextArea } from '../../ui/Field';
@@ -22,9 +24,9 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
   const {
     data: original,
     error,
-    reload,
-  } = useLoad(useCallback(() => api.stepIn.prompt({ project, run, session: session.id }), [project, run, session.id]));
-  const { data: readiness = [] } = useLoad(useCallback(() => api.app.readiness(), []));
+    refetch,
+  } = useQuery(queries.stepIn.prompt.queryOptions({ input: { project, run, session: session.id } }));
+  const { data: readiness = [] } = useReadiness();
   const [prompt, setPrompt] = useDraft<string | undefined>(`branch:${run}:${session.id}`, undefined);
   const [agent, setAgent] = useState('');
   const start = useAction(async () => {
@@ -47,7 +49,7 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
         A new run takes this turn again, from the code as it was then, and goes on to the end. Its work is kept apart
         until you add it, so this run and your folder stay as they are.
       </p>
-      {error && <Failed title="The prompt could not be read" message={error} onRetry={reload} />}
+      {error && <Failed title="The prompt could not be read" message={error.message} onRetry={refetch} />}
       {original === undefined && !error && <Loading />}
       {original !== undefined && (
         <div className="branch-prompt">

@@ -1,9 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { ChevronRight, FilePlus, FileText, FileUp, Folder, FolderOpen } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
-import { api, desktop } from '../../store/api';
+import { type ReactNode, useState } from 'react';
+import { desktop } from '../../store/api';
 import { adoptFile, adoptFolder } from '../../store/files';
+import { queries } from '../../store/queries';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
@@ -19,10 +20,7 @@ interface FilePickerProps {
 }
 
 export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNode {
-  const found = useLoad(
-    useCallback(() => api.tasks.find({ project, known }), [project, known]),
-    { onFocus: true },
-  );
+  const found = useQuery(queries.tasks.find.queryOptions({ input: { project, known }, refetchOnWindowFocus: true }));
   const [isNaming, setNaming] = useState(false);
   const pick = useAction(async () => {
     const picked = await desktop.pickFile(project);
@@ -46,7 +44,7 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
     </>
   );
   const again = (
-    <Button size="small" onClick={found.reload}>
+    <Button size="small" onClick={() => found.refetch()}>
       Look again
     </Button>
   );
@@ -62,7 +60,7 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
       <Section title="Found in this project">
         {found.error && (
           <Notice tone="bad" action={again}>
-            {found.error}
+            {found.error.message}
           </Notice>
         )}
         {!found.data && !found.error && <Loading>Looking for task files…</Loading>}

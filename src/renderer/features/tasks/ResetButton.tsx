@@ -13,7 +13,7 @@ export function ResetButton({ plan, open }: { plan: TaskPreview; open: OpenTaskF
   const [isAsking, setAsking] = useState(false);
   const reset = useAction(async () => {
     await api.tasks.reset(open.request);
-    open.plan.reload();
+    void open.plan.refetch();
   });
   const canReset = unfinished ? !isActive(unfinished.status) : tasks.some((task) => task.status !== 'todo');
   if (!canReset && !reset.busy) return null;

@@ -7,6 +7,7 @@ import { countWords, statusWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
+import { showTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { StatusBadge } from '../../ui/Status';
@@ -25,7 +26,7 @@ interface RunBarProps {
 /** What a run would start, and the ways to start it. */
 export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
   const { unfinished, batches, tasks } = plan;
-  const setup = open.setup.error === undefined ? open.setup.data : undefined;
+  const setup = open.setup.error ? undefined : open.setup.data;
   const [isConfiguring, setConfiguring] = useState(false);
   const [refusal, setRefusal] = useState<string>();
   const start = useAction(async (nextBatchOnly: boolean) => {
@@ -36,7 +37,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
       setRefusal(messageOf(error));
     }
   });
-  const trouble = open.setup.error ?? refusal;
+  const trouble = open.setup.error?.message ?? refusal;
   const canStart = setup !== undefined && !project.obstacle && !start.busy && tasks.length > 0;
   const isInPlace = (unfinished?.deliver ?? deliveryOf(project)) === 'in-place';
   // A waiting run goes on by its answer, which is given on its own screen.
@@ -92,7 +93,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
         <RunSettings
           project={project.path}
           config={setup.config}
-          onSaved={open.setup.set}
+          onSaved={(saved) => showTaskSetup(project.path, saved)}
           onClose={() => setConfiguring(false)}
         />
       )}

@@ -2,7 +2,7 @@ import { ArrowLeftRight, FileText, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Project, TaskPreview } from '../../../core/api/models';
 import { countWords } from '../../../core/run/words';
-import { api, desktop } from '../../store/api';
+import { desktop } from '../../store/api';
 import { attempt, useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
@@ -20,10 +20,10 @@ interface WorkbenchProps {
 
 export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode {
   const open = useTaskPlan(project.path, file);
-  const { error, data, reload, set } = open.plan;
+  const { error, data, refetch } = open.plan;
   // A plan that the file no longer gives must not be run or edited.
-  const plan = error === undefined ? data : undefined;
-  const undo = useAction(async () => set(await api.tasks.undo(open.request)));
+  const plan = error ? undefined : data;
+  const undo = useAction(open.undo);
 
   return (
     <section className="workbench card" aria-label="Task file">
@@ -44,12 +44,12 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
         </Button>
       </header>
       <ReadingOptions plan={plan} open={open} />
-      {error !== undefined && (
-        <Failed title="This file could not be read" message={error} onRetry={reload}>
+      {error && (
+        <Failed title="This file could not be read" message={error.message} onRetry={refetch}>
           <Button onClick={() => attempt(() => desktop.showFolder(project.path))}>Show the folder</Button>
         </Failed>
       )}
-      {error === undefined && !plan && <Loading>Reading {file}…</Loading>}
+      {!error && !plan && <Loading>Reading {file}…</Loading>}
       {plan && <PlanView plan={plan} open={open} />}
       {plan && <RunBar project={project} plan={plan} open={open} />}
     </section>

@@ -1,9 +1,10 @@
-import { useCallback, useEffect } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
 import type { TaskPreview, TaskSetup } from '../../../core/api/models';
 import type { ReadOptions, TaskEdit } from '../../../core/formats/tasks/types';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { type Loaded, useLoad } from '../../store/useLoad';
+import { overwrite, type Queried, queries, refresh, useSteadyQuery } from '../../store/queries';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { toast } from '../../ui/Toasts';
 
@@ -12,38 +13,44 @@ const WATCH_MS = 600;
 export type Reading = Pick<ReadOptions, 'flip' | 'independent'>;
 
 export interface OpenTaskFile {
-  plan: Loaded<TaskPreview>;
-  setup: Loaded<TaskSetup>;
+  plan: Queried<TaskPreview>;
+  setup: Queried<TaskSetup>;
   /** Names the file, and how it is read, to the engine. */
   request: Reading & { project: string; file: string };
   read: (reading: Reading) => void;
   edit: (edit: TaskEdit) => Promise<TaskPreview>;
+  undo: () => Promise<void>;
 }
 
 /** A task file's plan and the project's run settings, kept up with what is on disk. */
 export function useTaskPlan(project: string, file: string): OpenTaskFile {
   const [{ flip, independent }, choose] = useDraft<Reading>(`reading:${project}:${file}`, {});
-  const plan = useLoad(
-    useCallback(() => api.tasks.plan({ project, file, flip, independent }), [project, file, flip, independent]),
-    { onFocus: true },
-  );
+  const { data: stamp } = useQuery({
+    queryKey: queries.tasks.stamp.queryKey({ input: { project, file } }),
+    // Whatever is wrong, loading the plan will put it in words.
+    queryFn: () => api.tasks.stamp({ project, file }).catch(() => 'unreadable'),
+    refetchInterval: WATCH_MS,
+  });
+  const planning = queries.tasks.plan.queryOptions({
+    input: { project, file, flip, independent },
+    // Read after the first stamp, so that no write can fall between the two unnoticed.
+    enabled: stamp !== undefined,
+    refetchOnWindowFocus: true,
+  });
+  const plan = useSteadyQuery(planning);
   const setup = useTaskSetup(project);
-  const [reloadPlan, reloadSetup] = [plan.reload, setup.reload];
-  useOutsideChanges(
-    project,
-    file,
-    useCallback(() => {
-      reloadPlan();
-      reloadSetup();
-    }, [reloadPlan, reloadSetup]),
-  );
+  useEffect(() => {
+    if (stamp === undefined) return;
+    refresh(queries.tasks.plan.key());
+    refresh(queries.tasks.setup.key());
+  }, [stamp]);
 
   const inherited = plan.data?.options;
   const request = { project, file, flip: flip ?? inherited?.flip, independent: independent ?? inherited?.independent };
   const edit = async (change: TaskEdit): Promise<TaskPreview> => {
     const before = plan.data;
     const after = await api.tasks.edit({ ...request, edit: change });
-    plan.set(after);
+    overwrite(planning.queryKey, after);
     if (before && before.statesOrder !== after.statesOrder && after.tasks.length > 2 && !request.independent) {
       toast(
         after.statesOrder
@@ -53,25 +60,6 @@ export function useTaskPlan(project: string, file: string): OpenTaskFile {
     }
     return after;
   };
-  return { plan, setup, request, read: (reading) => choose({ flip, independent, ...reading }), edit };
-}
-
-/** The first answer counts as a change too, since the file may have been written after it was first read. */
-function useOutsideChanges(project: string, file: string, onChange: () => void): void {
-  useEffect(() => {
-    let known: string | undefined;
-    let isOver = false;
-    const look = async (): Promise<void> => {
-      if (isOver) return;
-      // Whatever is wrong, loading the plan will put it in words.
-      const stamp = await api.tasks.stamp({ project, file }).catch(() => 'unreadable');
-      if (stamp !== known && !isOver) onChange();
-      known = stamp;
-      setTimeout(look, WATCH_MS);
-    };
-    setTimeout(look, WATCH_MS);
-    return () => {
-      isOver = true;
-    };
-  }, [project, file, onChange]);
+  const undo = async (): Promise<void> => overwrite(planning.queryKey, await api.tasks.undo(request));
+  return { plan, setup, request, read: (reading) => choose({ flip, independent, ...reading }), edit, undo };
 }

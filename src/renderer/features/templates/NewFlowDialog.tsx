@@ -1,7 +1,8 @@
-import { type ReactNode, useCallback } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { api } from '../../store/api';
 import { showFlow } from '../../store/navigation';
-import { useLoad } from '../../store/useLoad';
+import { queries } from '../../store/queries';
 import { NameDialog } from './NameDialog';
 
 interface NewFlowDialogProps {
@@ -11,11 +12,11 @@ interface NewFlowDialogProps {
 }
 
 export function NewFlowDialog({ project, template, onClose }: NewFlowDialogProps): ReactNode {
-  const flows = useLoad(useCallback(() => api.flows.list({ project }), [project]));
+  const flows = useQuery(queries.flows.list.queryOptions({ input: { project } }));
   const create = async (name: string): Promise<void> => {
     showFlow(project, (await api.flows.create({ project, template, name })).name);
   };
-  if (flows.loading) return null;
+  if (!flows.isFetchedAfterMount) return null;
   return (
     <NameDialog
       title={`A new flow from ${template}`}

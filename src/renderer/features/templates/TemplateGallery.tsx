@@ -1,10 +1,11 @@
 import { Copy, Pencil, Trash2 } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { TemplateEntry } from '../../../core/api/templates';
 import { api } from '../../store/api';
 import { compose, type How } from '../../store/composer';
-import { useLiveLoad } from '../../store/flowChanges';
+import { useLiveQuery } from '../../store/flowChanges';
 import { showBuilder } from '../../store/navigation';
+import { queries } from '../../store/queries';
 import { useAction } from '../../store/useAction';
 import { Button, IconButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
@@ -26,8 +27,8 @@ const WAYS: Record<string, How> = {
 };
 
 export function TemplateGallery({ project }: { project: string }): ReactNode {
-  const { data, error, reload } = useLiveLoad(useCallback(() => api.templates.list({ project }), [project]));
-  if (error) return <Failed title="The templates could not be read" message={error} onRetry={reload} />;
+  const { data, error, refetch } = useLiveQuery(queries.templates.list.queryOptions({ input: { project } }));
+  if (error) return <Failed title="The templates could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   const builtIn = data.filter(({ type }) => type === 'built-in');
   return (
@@ -38,7 +39,7 @@ export function TemplateGallery({ project }: { project: string }): ReactNode {
           project={project}
           template={template}
           all={data}
-          onChange={reload}
+          onChange={refetch}
         />
       ))}
     </ul>

@@ -1,9 +1,10 @@
 import { Undo2 } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import type { Trashed } from '../../../core/api/trash';
 import { api } from '../../store/api';
-import { useLiveLoad } from '../../store/flowChanges';
+import { useLiveQuery } from '../../store/flowChanges';
 import { showFlow } from '../../store/navigation';
+import { queries } from '../../store/queries';
 import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Few } from '../../ui/Few';
@@ -25,7 +26,7 @@ export function offerUndo(project: string, trashed: Trashed): void {
 
 /** The way back that stays after the offer to undo has passed. */
 export function RecentlyDeleted({ project, kind }: { project: string; kind: Trashed['kind'] }): ReactNode {
-  const { data } = useLiveLoad(useCallback(() => api.trash.list({ project }), [project]));
+  const { data } = useLiveQuery(queries.trash.list.queryOptions({ input: { project } }));
   const rows = data?.filter((each) => each.kind === kind) ?? [];
   if (rows.length === 0) return null;
   return (

@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { FileText } from '../../../core/api/flows';
 import type { Project } from '../../../core/api/models';
 import type { Workflow } from '../../../core/api/workflow';
@@ -9,8 +9,8 @@ import { countWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
+import { overwrite, queries, useSteadyQuery } from '../../store/queries';
 import { useAction } from '../../store/useAction';
-import { useLoad } from '../../store/useLoad';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Field';
@@ -24,14 +24,11 @@ const FOLLOW_MS = 1000;
 
 /** The project's PROMPT.md, to be planned, built, reviewed and committed. */
 export function WorkflowComposer({ project }: { project: Project }): ReactNode {
-  const { path } = project;
-  const { data, error, reload, set } = useLoad(
-    useCallback(() => api.workflow.read({ project: path }), [path]),
-    { everyMs: FOLLOW_MS },
-  );
-  if (error) return <Failed title="This cannot be run as it is" message={error} onRetry={reload} />;
+  const workflow = queries.workflow.read.queryOptions({ input: { project: project.path }, refetchInterval: FOLLOW_MS });
+  const { data, error, refetch } = useSteadyQuery(workflow);
+  if (error) return <Failed title="This cannot be run as it is" message={error.message} onRetry={refetch} />;
   return data ? (
-    <Editor project={project} workflow={data} onRead={(prompt) => set({ ...data, prompt })} />
+    <Editor project={project} workflow={data} onRead={(prompt) => overwrite(workflow.queryKey, { ...data, prompt })} />
   ) : (
     <Loading />
   );

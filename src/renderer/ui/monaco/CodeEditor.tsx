@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import type { editor } from 'monaco-editor/editor';
 import {
   type DragEvent,
@@ -9,7 +10,6 @@ import {
   useRef,
   useState,
 } from 'react';
-import { useLoad } from '../../store/useLoad';
 import { Failed, Loading } from '../Placeholder';
 import { type Assistant, assistants, rangeOf } from './assistant';
 import { EDITOR_OPTIONS, loadMonaco, type Monaco } from './load';
@@ -44,8 +44,8 @@ const LANGUAGE_OPTIONS: Record<CodeEditorProps['language'], editor.IEditorOption
 
 /** Fills its parent. */
 export function CodeEditor(props: CodeEditorProps): ReactNode {
-  const { data: monaco, error, reload } = useLoad(loadMonaco);
-  if (error) return <Failed title="The editor could not be loaded" message={error} onRetry={reload} />;
+  const { data: monaco, error, refetch } = useQuery({ queryKey: ['monaco'], queryFn: loadMonaco });
+  if (error) return <Failed title="The editor could not be loaded" message={error.message} onRetry={refetch} />;
   return monaco ? <LoadedEditor monaco={monaco} {...props} /> : <Loading />;
 }
 
