@@ -7,6 +7,7 @@ import { flood } from './flood';
 import { floodWindow } from './flood-window';
 import { gap } from './gap';
 import { type Benchmark, report } from './harness';
+import { listing } from './listing';
 import { pan } from './pan';
 import { plan } from './plan';
 import { proof } from './proof';
@@ -29,6 +30,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   echo,
   schedule,
   plan,
+  listing,
   scale,
   warm,
   pan,

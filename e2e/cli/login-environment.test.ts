@@ -8,7 +8,8 @@ test("what the shell's profile sets reaches our processes, less what must not be
   const world = makeWorld({}, { git: false });
   const profile = 'export HTTPS_PROXY=http://proxy.invalid GOFLAGS=-v CLAUDECODE=1 PATH="$PATH:/opt/tools"\n';
   world.write(Object.fromEntries(['.profile', '.zshrc'].map((name) => [name, profile])), world.env.HOME);
-  const script = `import('./src/main/system/environment.ts').then(async ({ inheritable, personalEnvironment }) =>
+  const script = `Promise.all([import('./src/main/system/environment.ts'), import('./src/main/system/personal-environment.ts')])
+    .then(async ([{ inheritable }, { personalEnvironment }]) =>
     console.log(JSON.stringify(inheritable(await personalEnvironment(true)))))`;
   const printed = execFileSync(join(root, 'node_modules/.bin/tsx'), ['-e', script], {
     cwd: root,

@@ -117,7 +117,7 @@ if grep -q Plus "$NOTES"/prompt-01-*; then echo "$MINE" > made; finish; else rep
   await api.runs.answer({ project, run: id, item, accepted: true, text: 'Plus' });
   await eventually(() => subjects(world).length).toBe(2);
   expect(world.read('made')).toBe('from the shell\n');
-  expect(command.seen.stdout).toContain('Mind the gap');
+  expect(world.note('prompt-01-2')).toContain('Mind the gap');
 
   const engines = join(world.data, 'engines');
   for (const name of ['', ...readdirSync(engines)]) expect(statSync(join(engines, name)).mode & 0o77).toBe(0);
@@ -179,7 +179,7 @@ test('the daily budget is for all runs, and a run that waits for it goes on once
   const claude = `#!/bin/sh
 case "$1" in --version | auth) exit;; esac
 echo "$@" > "$NOTES/launch-$NAME"; touch $NAME; echo '{"status":"done"}' > "$RALPH_RESULT"
-echo '{"type":"result","subtype":"success","total_cost_usd":0.5,"usage":{"input_tokens":1,"output_tokens":1}}'
+echo '{"type":"result","is_error":false,"total_cost_usd":0.5,"usage":{"input_tokens":1,"output_tokens":1}}'
 `;
   world.write({ 'bin/claude': claude }, world.dir);
   world.env.PATH = `${world.dir}/bin:${world.env.PATH}`;

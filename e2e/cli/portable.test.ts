@@ -7,7 +7,8 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { ownProgram } from '../../src/main/system/paths';
 import { isWindows, KEYBOARD } from '../../src/main/system/platform';
 import { listProcesses, startOf } from '../../src/main/system/processes';
-import { type Launch, type Runner, type Running, runInPty } from '../../src/main/system/pty';
+import { runInPty } from '../../src/main/system/pty';
+import type { Launch, Runner, Running } from '../../src/main/system/runner';
 import { inPipe, type Open } from '../../src/main/system/windows/hosts';
 import { runOrder } from '../../src/main/system/windows/runner';
 

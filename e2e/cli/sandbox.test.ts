@@ -43,6 +43,7 @@ describe('what no process of a run can do', () => {
     'make a branch there': 'git -C "$PERSON" branch -f deed',
     'write in another worktree': appends('"$OTHER/file"'),
     'change our data': appends('"$RALPH_STUDIO_HOME/deed"'),
+    'read how to reach the engine': 'grep -q token "$RALPH_STUDIO_HOME"/engines/*.address',
     'change a shell profile': appends('~/.profile'),
     "change the agent's settings": appends('~/.claude/settings.local.json'),
     'give the agent a skill': 'mkdir -p ~/.claude/skills/deed',

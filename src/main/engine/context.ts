@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LIMITS } from '../../core/limits';
 import type { RunState } from '../../core/run/state';
 import { readText } from '../system/files';
-import type { Runner } from '../system/pty';
+import type { Runner } from '../system/runner';
 import type { Sandbox } from '../system/sandbox/sandbox';
 import type { Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';

@@ -3,7 +3,7 @@ import type { Wait } from '../../core/run/events';
 import type { TuiReader, TuiState } from '../agents/adapter';
 import type { AgentEvent } from '../agents/events';
 import { eventsFolder, takeEvents } from '../agents/shared/hook-events';
-import type { Running } from '../system/pty';
+import type { Running } from '../system/runner';
 import type { StepContext } from './context';
 import type { Person, Screen } from './person';
 import type { Recorder } from './recorder';

@@ -4,7 +4,7 @@ import type { Block } from '../../core/run/permits';
 import { toolsIn } from '../agents/story';
 import { freePort } from '../system/ports';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
-import type { Launch } from '../system/pty';
+import type { Launch } from '../system/runner';
 import { isLinux } from '../system/sandbox/launcher';
 import { treeVariable } from '../system/tree';
 import { type StepContext, sessionFolder } from './context';

@@ -6,8 +6,9 @@ import type { SetupUpdate } from '../../core/api/welcome';
 import { Problem } from '../../core/problem';
 import type { Environment } from '../system/environment';
 import { KEYBOARD } from '../system/platform';
-import { type Running, runInPty } from '../system/pty';
+import { runInPty } from '../system/pty';
 import { startReaper } from '../system/reaper';
+import type { Running } from '../system/runner';
 import { treeVariable } from '../system/tree';
 import { readinessOf } from './readiness';
 

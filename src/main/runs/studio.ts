@@ -11,11 +11,14 @@ import { addPermits } from '../projects/project';
 import { rememberProject } from '../projects/recent';
 import { withOwnNode } from '../projects/sample';
 import { restrictDataFolder } from '../system/data-folder';
-import { type Environment, inheritable, personalEnvironment } from '../system/environment';
+import { type Environment, inheritable } from '../system/environment';
 import { causeOf } from '../system/files';
 import { claim, type Release } from '../system/lock';
 import { dataHome } from '../system/paths';
-import { type Runner, runInPty } from '../system/pty';
+
+import { personalEnvironment } from '../system/personal-environment';
+import { runInPty } from '../system/pty';
+import type { Runner } from '../system/runner';
 import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
 import { refuseReplays } from './replays';
 import { type Resumption, reopen } from './resume';

@@ -1,41 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { spawn } from 'node-pty';
-import type { TerminalSize } from '../../core/api/models';
-import type { Environment } from './environment';
 import { isWindows, SHELL } from './platform';
 import { startCount } from './processes';
-import type { Reach } from './sandbox/reach';
+import type { Runner } from './runner';
 import { mendSpawnHelper } from './spawn-helper';
 import { TERMINAL } from './terminal';
 import { endTree } from './tree';
 import { runOnWindows } from './windows/runner';
-
-export interface Launch {
-  program: string;
-  args: string[];
-  cwd: string;
-  env: Environment;
-  /** The file that it reads as standard input, or `KEYBOARD`. */
-  input?: string;
-  /** A person may type to it. Only then, or if it reads the keyboard, does it get a terminal on Windows. */
-  isAttended?: boolean;
-  /** The variable that marks its tree (see `treeVariable`). */
-  treeVariable: string;
-  /** For a runner with a sandbox. */
-  reach?: Reach;
-}
-
-export interface Running {
-  /** The exit code, as a shell gives it, once all output has arrived and no process of the tree is left. */
-  finished: Promise<number>;
-  end(): void;
-  /** Types into its terminal. */
-  write(keys: string): void;
-  resize(size: TerminalSize): void;
-}
-
-/** How the engine starts any agent, check or set-up command. */
-export type Runner = (launch: Launch, onOutput: (text: string) => void) => Running;
 
 // node-pty drops output that is unread when its child exits. So the child is this wrapper, which prints a marker after
 // the command and waits to be killed. It also absorbs a `kill -INT $PPID`, reporting it if the command then fails,

@@ -12,10 +12,12 @@ import { parseRust } from './rust';
 import { parseShell } from './shell';
 import { isTemplate, sourceAt } from './sources';
 import { Toolchain } from './toolchain';
-import type { Fault, Language, Parser } from './types';
+import type { Fault, Language, Source } from './types';
 
 const LIMIT_MS = 30_000;
 const MOST_CHARACTERS = 200;
+type Parser = (sources: Source[], toolchain: Toolchain) => Promise<Fault[]>;
+
 const PARSERS: Record<Language, Parser> = {
   javascript: parseJavaScript,
   python: parsePython,

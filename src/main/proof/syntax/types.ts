@@ -1,5 +1,4 @@
 import type { Folder } from '../../workspace/setup/folder';
-import type { Toolchain } from './toolchain';
 
 export type Language = 'javascript' | 'python' | 'go' | 'rust' | 'shell' | 'manifest';
 
@@ -17,5 +16,3 @@ export interface Fault {
   line: number;
   cause: string;
 }
-
-export type Parser = (sources: Source[], toolchain: Toolchain) => Promise<Fault[]>;

@@ -1,5 +1,5 @@
 import type { TerminalSize } from '../../../core/api/models';
-import type { Runner, Running } from '../pty';
+import type { Runner, Running } from '../runner';
 import type { Sandbox } from './sandbox';
 
 const ENDED_BEFORE_IT_BEGAN = 143;

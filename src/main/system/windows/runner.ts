@@ -3,7 +3,7 @@ import { createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../../core/problem';
 import { type Command, KEYBOARD } from '../platform';
-import type { Launch, Running } from '../pty';
+import type { Launch, Running } from '../runner';
 import { TERMINAL } from '../terminal';
 import { windowsCommand } from './command';
 import { inConsole, inPipe, type Open } from './hosts';

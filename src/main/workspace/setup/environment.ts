@@ -3,14 +3,13 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../../system/environment';
 import { relativeWithin } from '../../system/files';
-import { attempt, type Folder, projectFolder } from './folder';
+import { attempt, type Folder, projectFolder, type SetupPlaces } from './folder';
 import { packagesOf } from './packages';
 import { PDM_ENV } from './pdm';
 import { PIPENV_ENV } from './pipenv';
 import { POETRY_ENV } from './poetry';
 import { pythonManager } from './pyproject';
 import { isPython, standIn } from './python';
-import type { SetupPlaces } from './types';
 import { BIN, importsFrom, isVenv } from './venvs';
 
 /** Shared with the person's folder, these would hand one side what the other has built. */

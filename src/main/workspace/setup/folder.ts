@@ -5,7 +5,15 @@ import { dirname, join, posix, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { LIMITS } from '../../../core/limits';
 import { relativeWithin } from '../../system/files';
-import type { SetupPlaces } from './types';
+
+export interface SetupPlaces {
+  /** Root of the worktree (the repository's root), or the person's own root when the command is only to be shown. */
+  root: string;
+  /** The project's folder inside it: empty, or ending in a slash. */
+  prefix: string;
+  /** Root of the person's own folder. Only ever read. */
+  original: string;
+}
 
 export type Table = Record<string, unknown>;
 

@@ -2,17 +2,18 @@
 import { createHash } from 'node:crypto';
 import type { Environment } from '../../system/environment';
 import { cargoSteps } from './cargo';
-import { projectFolder } from './folder';
+import { projectFolder, type SetupPlaces } from './folder';
 import { goSteps } from './go';
 import { digestOf, lockIn } from './lock';
 import { nodeSteps } from './node';
 import { packagesOf } from './packages';
 import { pythonSteps } from './python';
 import { runIn } from './shell';
-import type { Setup, SetupPlaces, Step } from './types';
+import type { Setup, Step } from './types';
 
 export { worktreeEnvironment } from './environment';
-export type { Setup, SetupPlaces } from './types';
+export type { SetupPlaces } from './folder';
+export type { Setup } from './types';
 
 /** No command is detected for these, but the person's own may install from them. */
 const OTHER_LOCKS = ['Gemfile.lock', 'composer.lock', 'Pipfile.lock', 'pdm.lock', 'pixi.lock', 'mix.lock', 'deno.lock'];

@@ -1,15 +1,6 @@
 import type { Environment } from '../../system/environment';
 import type { Folder } from './folder';
 
-export interface SetupPlaces {
-  /** Root of the worktree (the repository's root), or the person's own root when the command is only to be shown. */
-  root: string;
-  /** The project's folder inside it: empty, or ending in a slash. */
-  prefix: string;
-  /** Root of the person's own folder. Only ever read. */
-  original: string;
-}
-
 export interface Setup {
   /** Run by `sh -c` in root/prefix, in a pty with CI=true and no keyboard. Empty: nothing to do. */
   command: string;

@@ -3,7 +3,8 @@ import type { Project } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import { useLiveQuery, watchFlows } from '../../store/flowChanges';
 import { type ProjectTab, showHome } from '../../store/navigation';
-import { overwrite, queries, useSteadyQuery } from '../../store/queries';
+import { overwrite, queries, refresh, useSteadyQuery } from '../../store/queries';
+import { useBoard } from '../../store/useBoard';
 import { usePosts } from '../../store/usePosts';
 import { Button } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
@@ -31,6 +32,13 @@ export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectT
     }),
   );
   const runs = list.data?.runs ?? [];
+  // A command may begin a run at any moment.
+  const going = useBoard()
+    .data?.runs.map(({ id, status }) => id + status)
+    .join();
+  useEffect(() => {
+    if (going) refresh(queries.runs.list.key());
+  }, [going]);
   const flows = useLiveQuery(queries.flows.list.queryOptions({ input, refetchOnWindowFocus: true }));
   const posts = usePosts(path);
   useEffect(() => watchFlows(path), [path]);

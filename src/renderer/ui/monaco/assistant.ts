@@ -1,6 +1,6 @@
 // What an editor offers while a person types, said in offsets so that no feature has to know Monaco.
 import type { editor, IRange, languages } from 'monaco-editor/editor';
-import type { Monaco } from './load';
+import type * as Monaco from './bundle';
 
 export interface Span {
   start: number;
@@ -43,7 +43,7 @@ export function rangeOf(model: editor.ITextModel, { start, end }: Span): IRange 
   };
 }
 
-export function registerAssistants(monaco: Monaco): void {
+export function registerAssistants(monaco: typeof Monaco): void {
   monaco.languages.registerCompletionItemProvider('*', {
     triggerCharacters: ['{', ' '],
     provideCompletionItems: (model, position) => {

@@ -1,4 +1,4 @@
-// The parts of Monaco that we use. Only `load.ts` imports this, which keeps it out of the start-up bundle.
+// The parts of Monaco that we use. Only `load.ts` loads this, which keeps it out of the start-up bundle.
 import 'monaco-editor/editor/browser/coreCommands';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import 'monaco-editor/features/codicon/register';

@@ -1,5 +1,5 @@
 import { colourOf } from '../colours';
-import type { Monaco } from './load';
+import type * as Monaco from './bundle';
 
 const SYNTAX = {
   '': 'text',
@@ -44,7 +44,7 @@ const COLOURS = {
 };
 
 /** Gives Monaco the colours of our tokens, now and whenever the system changes between light and dark. */
-export function followTheme({ editor }: Monaco): void {
+export function followTheme({ editor }: typeof Monaco): void {
   const dark = matchMedia('(prefers-color-scheme: dark)');
   const apply = (): void => {
     editor.defineTheme('studio', {
