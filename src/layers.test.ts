@@ -30,6 +30,18 @@ const ALLOWED = {
   'main/desktop': ['core', 'node:fs', 'electron', ...MAIN],
 };
 
+/** Those of these files that the linter fails under a rule. */
+function refusals(rule, files) {
+  const world = makeWorld({ 'biome.json': readFileSync(join(root, 'biome.json'), 'utf8'), '.gitignore': '', ...files });
+  const biome = join(root, 'node_modules', '.bin', 'biome');
+  const args = ['lint', '--reporter=github', '--max-diagnostics=none', 'src'];
+  const { stdout, status } = spawnSync(biome, args, { cwd: world.project, env: world.env, encoding: 'utf8' });
+  expect(status).toBe(1);
+  return [...stdout.matchAll(new RegExp(`^::error .*${rule},file=.*/(src/[^,]+)`, 'gm'))]
+    .map(([, file]) => file)
+    .sort();
+}
+
 test('the linter refuses every import against the direction of the layers, and no other', () => {
   const imports = Object.keys(ALLOWED).flatMap((from) =>
     [...Object.keys(ALLOWED), 'electron', 'node:fs', 'node:fs/promises'].map((to) => ({
@@ -38,20 +50,26 @@ test('the linter refuses every import against the direction of the layers, and n
       isAllowed: [from, ...ALLOWED[from]].includes(to.replace(/\/(promises|rest)$/, '')),
     })),
   );
-  const world = makeWorld({
-    'biome.json': readFileSync(join(root, 'biome.json'), 'utf8'),
-    '.gitignore': '',
-    ...Object.fromEntries(
-      imports.map(({ file, source }) => [file, `import { thing } from '${source}';\n\nthing();\n`]),
-    ),
-  });
-
-  const biome = join(root, 'node_modules', '.bin', 'biome');
-  const args = ['lint', '--reporter=github', '--max-diagnostics=none', 'src'];
-  const { stdout, status } = spawnSync(biome, args, { cwd: world.project, env: world.env, encoding: 'utf8' });
-  const refused = [...stdout.matchAll(/^::error .*noRestrictedImports,file=.*\/(src\/[^,]+)/gm)].map(
-    ([, file]) => file,
+  const files = imports.map(({ file, source }) => [file, `import { thing } from '${source}';\n\nthing();\n`]);
+  expect(refusals('noRestrictedImports', Object.fromEntries(files))).toEqual(
+    imports.flatMap(({ file, isAllowed }) => (isAllowed ? [] : file)).sort(),
   );
-  expect(refused.sort()).toEqual(imports.flatMap(({ file, isAllowed }) => (isAllowed ? [] : file)).sort());
-  expect(status).toBe(1);
+});
+
+test('the linter lets only the verbs of git run it with a list of arguments', () => {
+  const folder = 'src/main/system/git';
+  const raw = { git: 'git', gitValue: 'git', gitFields: 'git', gitScript: 'git', runDetached: 'output' };
+  const uses = (from, way) =>
+    Object.entries(raw).map(([name, file]) => [
+      `${from}/uses-${name}.ts`,
+      `import { ${name} } from '${way}/${file}';\n\n${name}();\n`,
+    ]);
+  const outside = [...uses('src/main/workspace', '../system/git'), ...uses('src/main/system', './git')];
+  const copies = [`${folder}/git.ts`, `${folder}/output.ts`].map((path) => [
+    path,
+    readFileSync(join(root, path), 'utf8'),
+  ]);
+
+  const refused = refusals('noPrivateImports', Object.fromEntries([...copies, ...uses(folder, '.'), ...outside]));
+  expect(refused).toEqual(outside.map(([file]) => file).sort());
 });

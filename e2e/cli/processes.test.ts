@@ -166,14 +166,14 @@ test('B6: a thousand iterations leave no more open handles than twenty, and fit 
   const held = async (visit) => {
     await expect.poll(() => hasNote(world, `at-${visit}`), { timeout: 280_000 }).toBe(true);
     const { pid } = engine.child;
-    // Only the reaper and the agent, once the shells that start git have been idle for long enough.
+    // Only the reaper and the agent.
     await eventually(() => childrenOf(pid)).toHaveLength(2);
     const counts = [readdirSync(`/proc/${pid}/fd`).length, readdirSync(`/proc/${pid}/task`).length];
     leaveNote(world, `go-${visit}`);
     return counts;
   };
   const [early, late] = [await held(20), await held(1000)];
-  // The last shell's pipes may still be closing.
+  // The last git's pipes may still be closing.
   for (const [index, count] of late.entries()) expect(count).toBeLessThanOrEqual(early[index] + 3);
   expect((await engine.done).code).toBe(0);
 });

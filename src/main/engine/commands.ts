@@ -2,6 +2,7 @@
 import type { Outcome, Step } from '../../core/run/events';
 import { durationWords } from '../../core/run/words';
 import { aside } from '../agents/story';
+import { hookedCommit } from '../system/git/hooked-commit';
 import { SHELL } from '../system/platform';
 import { tidyingAfter } from '../workspace/after-process';
 import type { HookRunner } from '../workspace/hooks';
@@ -55,9 +56,9 @@ export function setupHold(command: string, output: string | undefined): Outcome 
 }
 
 export function hookRunner(context: StepContext, session: number): HookRunner {
-  return async (args, cwd) => {
+  return async (messageFile, cwd) => {
     // Without CI, which makes many hooks step aside.
-    const request = { program: 'git', args, cwd, env: { PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: ':' } };
+    const request = { ...hookedCommit(messageFile), cwd };
     const { cause, excerpt: output } = await runCommand(context, session, 'git commit', request);
     if (cause === 'exit') return { output };
     if (cause === 'stop') return { output, ended: { type: 'step-interrupted' } };

@@ -11,7 +11,8 @@ import type { AgentResult, Document } from '../../core/run/events';
 import { labelled } from '../../core/run/notes';
 import { inWorktree } from '../../core/run/state';
 import { readText } from '../system/files';
-import { git } from '../system/git/git';
+import { fileStatsBetween } from '../system/git/patches';
+import { shortId } from '../system/git/refs';
 import { ownCheckout } from '../workspace/disarm';
 import { seatOf, workFolder } from '../workspace/places';
 import type { StepContext } from './context';
@@ -106,14 +107,10 @@ async function withRanges(
       ? ownCheckout(seatOf(context), context)
       : { cwd: workFolder(context), env: context.env };
     const ends = /^([^\s-]\S*?)\.\.([^\s.-]\S*)$/.exec(range)?.slice(1) ?? [];
-    const found = await Promise.all(
-      ends.map((end) => git(checkout, ['rev-parse', '-q', '--verify', '--short=12', end], { expect: [1, 128] })),
-    );
-    const ids = found.map(({ stdout }) => stdout.trim()).filter(Boolean);
-    const stat =
-      ids.length === 2 && (await git(checkout, ['diff-tree', '-r', '--stat', ...ids], { expect: [128] })).stdout;
+    const [from, to] = await Promise.all(ends.map((end) => shortId(checkout, end)));
+    const stat = from && to && (await fileStatsBetween(checkout, from, to));
     if (!stat) throw new Error(`${name}: "${range}" is not BASE..HEAD between two real commits that differ`);
-    pinned[name] = `${ids.join('..')}\n${fenced(Excerpt.of(stat))}`;
+    pinned[name] = `${from}..${to}\n${fenced(Excerpt.of(stat))}`;
   }
   return pinned;
 }

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import which from 'which';
 import type { Readiness } from '../../core/api/models';
 import { Problem } from '../../core/problem';
 import { ADAPTERS } from '../agents/registry';
 import type { Environment } from '../system/environment';
-import { gitValue } from '../system/git/git';
+import { gitVersion } from '../system/git/inspect';
 import { isSwitchedOff, sandboxLack } from '../system/sandbox/availability';
 import { chosenPrograms } from './programs';
 
@@ -68,7 +67,7 @@ function sandboxInstaller(env: Environment): string | undefined {
 
 async function gitReadiness(env: Environment): Promise<Readiness> {
   const card = { id: 'git', title: 'Git' };
-  const version = await gitValue({ cwd: tmpdir(), env }, ['version']).catch(() => undefined);
+  const version = await gitVersion(env);
   if (version) return { ...card, status: 'ready', detail: version.replace('git version', 'Version') };
   return {
     ...card,

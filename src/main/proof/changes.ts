@@ -6,8 +6,9 @@ import { holdsTestsInline } from '../../core/proof/inline-tests';
 import { isManifest, isSource, type Judges, type Role, roleOf } from '../../core/proof/roles';
 import { spliced } from '../../core/proof/splice';
 import { formerPaths, type Texts } from '../../core/proof/test-text';
-import { patchBetween, textAt, writeBlob } from '../system/git/commits';
+import { textAt, writeBlob } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
+import { type PatchStyle, patchBetween } from '../system/git/patches';
 import { covers } from '../system/git/status';
 import { type Difference, differences, type Entries, type Entry } from '../system/git/trees';
 import { type ItemContext, repositoryOf, storeCheckout } from '../workspace/places';
@@ -163,8 +164,8 @@ export async function patchOf(
   context: ItemContext,
   range: [string, string],
   changes: Change[],
-  flags: string[] = [],
+  style?: PatchStyle,
 ): Promise<string> {
-  const scope = changes.slice(0, MOST_READ).map(({ path }) => `:(top,literal)${path}`);
-  return scope.length ? patchBetween(storeCheckout(context), ...range, flags, scope) : '';
+  const only = changes.slice(0, MOST_READ).map(({ path }) => path);
+  return only.length ? patchBetween(storeCheckout(context), ...range, { style, only }) : '';
 }

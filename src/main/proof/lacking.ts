@@ -105,7 +105,7 @@ export async function leanings(
   const { state } = context;
   const { root } = repositoryOf(state);
   const written = changes.filter(({ path, after }) => after && (isSource(path) || after.startsWith('120000')));
-  const added = (await patchOf(context, range, written, ['-U0'])).match(/^\+(?!\+\+ ).*/gm)?.join('\n') ?? '';
+  const added = (await patchOf(context, range, written, 'lines')).match(/^\+(?!\+\+ ).*/gm)?.join('\n') ?? '';
   const copies = state.settings.copyFiles || !added ? [] : (await context.survey()).copies;
   const suspects = copies.filter(
     (path) =>

@@ -88,7 +88,7 @@ export async function scrutinise(
         context,
         range,
         changes.list.filter(({ path }) => code.has(path)),
-        ['-U0'],
+        'lines',
       ),
     ),
     ...opinion.doubts,

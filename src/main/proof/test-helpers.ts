@@ -7,10 +7,9 @@ import type { Checkout } from '../system/git/git';
 const SCRIPT = /\.([cm]?[jt]sx?|py)$/;
 /** A program's own start is named by no other file either. */
 const ENTRY = /^(index|main|cli|__init__|__main__)$/;
-const LOADS_ASSERTIONS: [string, string] = [
-  '-E',
-  `(require\\(|from )['"]((node:)?assert(/strict)?|chai|vitest|@jest/globals)['"]|^(import|from) (pytest|unittest)([ .]|$)`,
-];
+const LOADS_ASSERTIONS = {
+  pattern: `(require\\(|from )['"]((node:)?assert(/strict)?|chai|vitest|@jest/globals)['"]|^(import|from) (pytest|unittest)([ .]|$)`,
+};
 const MOST_FILES = 200;
 
 export async function testHelpersAmong<File extends { path: string }>(
@@ -28,7 +27,7 @@ export async function testHelpersAmong<File extends { path: string }>(
   );
   const helpers: File[] = [];
   for (const file of scripts.filter(({ path }) => asserting.includes(path))) {
-    const naming = await filesMatching(store, commit, ['-wF', parse(file.path).name]);
+    const naming = await filesMatching(store, commit, { word: parse(file.path).name });
     const users = naming.filter(
       (path) => path !== file.path && (SCRIPT.test(path) || /(package\.json|\.toml)$/.test(path)),
     );

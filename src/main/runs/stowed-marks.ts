@@ -7,7 +7,8 @@ import { joinFiles } from '../../core/formats/tasks/folder';
 import type { Item } from '../../core/run/state';
 import { readTaskText } from '../engine/task-file';
 import { isTaskFolder } from '../engine/task-folder';
-import { textAt, tipsSince } from '../system/git/commits';
+import { textAt } from '../system/git/commits';
+import { tipsSince } from '../system/git/put-away';
 import { wasWrittenByGit } from '../system/git/refs';
 import { projectCheckout, type RunContext } from '../workspace/places';
 
@@ -31,9 +32,9 @@ async function clearedIn(context: RunContext, prefix: string, file: string, item
   const { spec, startedAt } = context.state;
   const project = projectCheckout(context);
   const writtenAt = statSync(join(spec.project, file, part), { throwIfNoEntry: false })?.mtimeMs;
-  if (writtenAt === undefined || wasWrittenByGit(project, writtenAt)) return [];
+  if (writtenAt === undefined || (await wasWrittenByGit(project, writtenAt))) return [];
   await sleep(Math.max(0, Math.min(LOGGING_MS, writtenAt + LOGGING_MS - Date.now())));
-  if (wasWrittenByGit(project, writtenAt)) return [];
+  if (await wasWrittenByGit(project, writtenAt)) return [];
 
   // The file has been written since, by an editor or by a stash that was applied.
   const path = posix.join(prefix, file, part);

@@ -11,7 +11,7 @@ import { runMark } from '../engine/driver';
 import { projectHome } from '../projects/project';
 import { bytesIn } from '../system/files';
 import { entriesIn } from '../system/folders';
-import { git, gitValue } from '../system/git/git';
+import { listRefs, updateRefs } from '../system/git/refs';
 import { readStored, writeStored } from '../system/stored';
 import { endTree } from '../system/tree';
 import { projectCheckout, type RunContext } from '../workspace/places';
@@ -77,9 +77,9 @@ export async function deleteRun(studio: Studio, project: string, run: string): P
   if (existsSync(kept)) await rm(kept, { recursive: true });
   renameSync(runFolder, kept);
   if (context)
-    await updateRefs(
+    await setBoundaries(
       context,
-      Object.keys(refs).map((ref) => `delete ${ref}\n`),
+      Object.keys(refs).map((ref) => [ref]),
     );
 }
 
@@ -90,11 +90,7 @@ export async function restoreRun(studio: Studio, project: string, run: string): 
   renameSync(kept, folder);
   const { refs } = readStored(join(folder, 'boundaries.json'), boundariesSchema);
   const context = await contextIfReadable(studio, project, run);
-  if (context)
-    await updateRefs(
-      context,
-      Object.entries(refs).map(([ref, commit]) => `update ${ref} ${commit}\n`),
-    );
+  if (context) await setBoundaries(context, Object.entries(refs));
 }
 
 export function emptyRunTrash(studio: Studio, project: string): Promise<void> {
@@ -116,15 +112,12 @@ async function contextIfReadable(studio: Studio, project: string, run: string): 
 async function boundariesOf(context: RunContext): Promise<Record<string, string>> {
   const { id, repository } = context.state.spec;
   if (!repository) return {};
-  const args = ['for-each-ref', '--format=%(refname) %(objectname)', `refs/ralph/${id}/`];
-  const listed = await gitValue(projectCheckout(context), args, { expect: [128] });
   return Object.fromEntries(
-    [...listed.matchAll(/^(refs\/ralph\/[^/]+\/before-\d+) (\w+)$/gm)].map((match) => match.slice(1)),
+    await listRefs(projectCheckout(context), [`refs/ralph/${id}/before-*`], { isLenient: true }),
   );
 }
 
 /** Git may have collected a boundary meanwhile. The run then only cannot be branched from. */
-async function updateRefs(context: RunContext, commands: string[]): Promise<void> {
-  if (commands.length)
-    await git(projectCheckout(context), ['update-ref', '--stdin'], { input: commands.join(''), expect: [128] });
+async function setBoundaries(context: RunContext, refs: [name: string, commit?: string][]): Promise<void> {
+  if (refs.length) await updateRefs(projectCheckout(context), refs, { isLenient: true });
 }

@@ -2,10 +2,11 @@
 // then there is none.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { tipsSince } from '../system/git/commits';
-import { type Checkout, git, gitValue, splitZ } from '../system/git/git';
+import type { Checkout } from '../system/git/git';
+import { trackedYetIgnored } from '../system/git/listings';
+import { bringBack, tipsSince } from '../system/git/put-away';
 import { revision } from '../system/git/refs';
-import type { DirtyPath } from '../system/git/status';
+import { type DirtyPath, hasTrackedChanges } from '../system/git/status';
 import { stagedDifferences, statsWithin } from '../system/git/trees';
 import { disarmAllNested } from './disarm';
 
@@ -23,9 +24,8 @@ export async function takeUpWorkPutAway(
     const [tip] = (await tipsSince(own, since)).filter(isItsOwn);
     if (!tip || (await revision(own, 'HEAD')) !== head) return false;
     disarmAllNested(own.cwd);
-    if (changes.length && (await gitValue(own, ['status', '--porcelain', '-uno']))) return false;
-    const isStash = tip === (await revision(own, 'refs/stash'));
-    await git(own, isStash ? ['stash', 'pop', '-q'] : ['merge', '-q', '--squash', '--ff', '-Xtheirs', tip]);
+    if (changes.length && (await hasTrackedChanges(own))) return false;
+    await bringBack(own, tip);
     return true;
   } catch {
     return false;
@@ -37,6 +37,6 @@ export async function untrackedByAgent(own: Checkout, engine: Checkout, head: st
   const staged = await stagedDifferences(own, head).catch(() => []);
   const gone = staged.filter(({ path, after }) => !after && statsWithin(own.cwd, path)?.isFile());
   if (gone.length === 0) return [];
-  const ignored = new Set(splitZ((await git(engine, ['ls-files', '-z', '-ci', '--exclude-standard'])).stdout));
+  const ignored = new Set(await trackedYetIgnored(engine));
   return gone.map(({ path }) => path).filter((path) => ignored.has(path));
 }

@@ -4,8 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { headOf, type LeftOut, type Work } from '../../core/run/work';
 import type { Environment } from '../system/environment';
-import { commitTree, textAt } from '../system/git/commits';
-import { type Checkout, git } from '../system/git/git';
+import { blobSize, commitTree, textAt } from '../system/git/commits';
+import type { Checkout } from '../system/git/git';
 import { covers, type Status, status } from '../system/git/status';
 import {
   fileAbove,
@@ -100,7 +100,7 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
     : work.files;
   setEngineHead(seat, files);
   if (now.dirty.length === sorted.paths.length) noteFiles(seat, files);
-  const whole = await withCommitsPutBack(checkout, own, { ...work, files });
+  const whole = await withCommitsPutBack(seat, checkout, own, { ...work, files });
   if (whole !== files || untracked.length) noteOtherHead(seat);
   return { work: { ...work, files: whole }, leftOut, grownTaskFiles };
 }
@@ -120,9 +120,8 @@ export async function sortChanges(
   leftOut.push(...moved.map((path) => ({ path, why: 'ignored' as const })));
   const paths: string[] = [];
   for (const { path } of own.filter(({ isNew }) => !isNew)) {
-    const size =
-      isLarge(checkout.cwd, path) && (await git(checkout, ['cat-file', '-s', `${turn.work.files}:${path}`])).stdout;
-    if (size && Number(size) <= LARGE_BYTES) leftOut.push({ path, why: 'large' });
+    if (isLarge(checkout.cwd, path) && (await blobSize(checkout, `${turn.work.files}:${path}`)) <= LARGE_BYTES)
+      leftOut.push({ path, why: 'large' });
     else paths.push(path);
   }
   return { paths: [...paths, ...committable.filter((path) => !moved.includes(path))], leftOut };

@@ -3,9 +3,8 @@ import type { ChangedFile, ChangedTexts, Diff } from '../../core/api/models';
 import { Problem } from '../../core/problem';
 import type { Change } from '../../core/run/events';
 import { headOf, targetOf } from '../../core/run/work';
-import { mergeBase, patchBetween } from '../system/git/commits';
-import { type Checkout, git, gitValue, splitZ } from '../system/git/git';
-import { SUBMODULE_MODE } from '../system/git/trees';
+import { blobSize, blobText, mergeBase } from '../system/git/commits';
+import { filesBetween, patchBetween } from '../system/git/patches';
 import { filesSoFar } from './open-turn';
 import { type ItemContext, projectCheckout, type RunContext, storeCheckout } from './places';
 import { isOfVersion1, oldChange } from './version-1';
@@ -16,7 +15,7 @@ const DIFF_LENGTH = 2 ** 20;
 /** The same changes as one patch. */
 export async function diffOf(context: ItemContext): Promise<Diff> {
   const patches = (await changesOf(context, false)).map(({ before, after }) =>
-    patchBetween(storeCheckout(context), before, after, ['-M']),
+    patchBetween(storeCheckout(context), before, after, { style: 'moves' }),
   );
   return cutPatch((await Promise.all(patches)).join(''));
 }
@@ -31,7 +30,7 @@ export async function changedFiles(context: ItemContext): Promise<ChangedFile[]>
   const files: ChangedFile[] = [];
   const positions = new Map<string, number>();
   for (const change of changes) {
-    for (const file of await filesOf(storeCheckout(context), change)) {
+    for (const file of await filesBetween(storeCheckout(context), change.before, change.after)) {
       const position = positions.get(file.path) ?? -1;
       const earlier = files[position];
       // Where somebody else changed the file in between, it is listed twice, so that their work is not in it.
@@ -49,13 +48,10 @@ export async function changedTexts(
   ids: Pick<ChangedFile, 'before' | 'after'>,
 ): Promise<ChangedTexts> {
   const checkout = storeCheckout(context);
-  const both = (flag: string): Promise<string[]> =>
-    Promise.all(
-      [ids.before, ids.after].map(async (id) => (id ? (await git(checkout, ['cat-file', flag, id])).stdout : '')),
-    );
-  const bytes = Math.max(...(await both('-s')).map(Number));
+  const both = [ids.before, ids.after];
+  const bytes = Math.max(...(await Promise.all(both.map((id) => (id ? blobSize(checkout, id) : 0)))));
   if (bytes > TEXT_BYTES) return { kind: 'large', bytes };
-  const [before = '', after = ''] = await both('blob');
+  const [before = '', after = ''] = await Promise.all(both.map((id) => (id ? blobText(checkout, id) : '')));
   return before.includes('\0') || after.includes('\0') ? { kind: 'binary', bytes } : { kind: 'text', before, after };
 }
 
@@ -88,27 +84,4 @@ export async function changeOnBranch(context: ItemContext, branch: string): Prom
 /** The counts of lines do not add up over two changes, so there are none. */
 function joined(first: ChangedFile, second: ChangedFile): ChangedFile {
   return { path: second.path, movedFrom: first.movedFrom, before: first.before, after: second.after };
-}
-
-async function filesOf(checkout: Checkout, change: Change): Promise<ChangedFile[]> {
-  const args = ['diff-tree', '-r', '-z', '-M', '--raw', '--numstat', change.before, change.after];
-  const fields = splitZ(await gitValue(checkout, args)).reverse();
-  const next = (): string => fields.pop() ?? '';
-  const files: ChangedFile[] = [];
-  while (fields.at(-1)?.startsWith(':')) {
-    const [oldMode, newMode, before, after, status] = next().slice(1).split(' ');
-    const movedFrom = status?.startsWith('R') ? next() : undefined;
-    files.push({ path: next(), movedFrom, before: blobOf(oldMode, before), after: blobOf(newMode, after) });
-  }
-  // The counts follow in the same order. A moved file's two names are fields of their own.
-  for (const file of files) {
-    const [added, removed] = next().split('\t');
-    if (file.movedFrom) fields.length -= 2;
-    if (added !== '-') file.lines = { added: Number(added), removed: Number(removed) };
-  }
-  return files;
-}
-
-function blobOf(mode: string | undefined, id: string | undefined): string | undefined {
-  return Number(mode) === 0 || mode === SUBMODULE_MODE ? undefined : id;
 }

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../core/problem';
 import { type Advance, advance } from '../system/git/advance';
 import { publish } from '../system/git/commits';
-import { type Checkout, GitError, git, splitZ, withEnv } from '../system/git/git';
+import { type Checkout, GitError, withEnv } from '../system/git/git';
+import { flaggedPaths } from '../system/git/listings';
 import { mergeCommits } from '../system/git/merge';
 import { branchTip, checkoutOf, gitFolderOf, isBeingRebased, revision, unfinishedOperation } from '../system/git/refs';
 import {
@@ -104,10 +105,10 @@ async function planAroundEdits(
   const index = join(scratch, 'index');
   copyFileSync(join(gitFolderOf(checkout), 'index'), index);
   const frozen = withEnv(checkout, { GIT_INDEX_FILE: index });
-  const flagged = splitZ((await git(frozen, ['ls-files', '-t', '-z'])).stdout);
-  if (flagged.some((line) => line.startsWith('M ')))
+  const flagged = await flaggedPaths(frozen);
+  if (flagged.unmerged.length)
     return { result: 'busy', cause: 'Your folder has conflicts that are not resolved. Resolve them' };
-  const sparse = new Set(flagged.filter((line) => line.startsWith('S ')).map((line) => line.slice(2)));
+  const sparse = new Set(flagged.sparse);
   const paths = changes
     .filter(
       ({ path, before }) =>

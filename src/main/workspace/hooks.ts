@@ -18,8 +18,8 @@ import { readRecord, writeRecord } from './records';
 import type { WorkContext } from './survey';
 import { noteOtherHead, noteUse, show, unstage } from './worktree';
 
-/** Runs git in a terminal at the worktree's root. Gives what it printed, and the outcome of the step if it had to be ended. */
-export type HookRunner = (args: string[], cwd: string) => Promise<{ output: string; ended?: Outcome }>;
+/** Commits in a terminal at the worktree's root. Gives what it printed, and the outcome of the step if it had to be ended. */
+export type HookRunner = (messageFile: string, cwd: string) => Promise<{ output: string; ended?: Outcome }>;
 
 interface Attempt {
   work: Work;
@@ -35,8 +35,6 @@ interface Passed {
   message: string;
 }
 
-/** The commit that the hooks see is not yet the one that is delivered, so a hook must not publish it. */
-const NO_PUSH = ['-c', 'url./dev/null/not-pushed-from-a-copy/.pushInsteadOf='];
 const MESSAGE_FILE = join('.git', 'RALPH_MESSAGE');
 
 function passedPath({ runFolder, item }: WorkContext): string {
@@ -48,7 +46,7 @@ export async function rescueCommit(context: WorkContext): Promise<void> {
   const seat = seatOf(context);
   if (context.item.phase !== 'commit' || !existsSync(join(seat.root, MESSAGE_FILE))) return;
   const own = ownCheckout(seat, context);
-  const [made] = await logOf(own, '-1', 'HEAD').catch(() => []);
+  const [made] = await logOf(own, 'HEAD').catch(() => []);
   if (!made) return;
   writeRecord<Passed>(passedPath(context), {
     parent: made.parents[0],
@@ -77,11 +75,10 @@ export async function runHooks(
   const messageFile = join(seat.root, MESSAGE_FILE);
   writeFileSync(messageFile, `${message}\n`);
 
-  const args = ['commit', '-q', '--allow-empty', '--no-gpg-sign', '--cleanup=whitespace', '-F', messageFile];
-  const { output, ended } = await run([...NO_PUSH, ...args], seat.root);
+  const { output, ended } = await run(messageFile, seat.root);
   const own = ownCheckout(seat, context);
   const head = await revision(own, 'HEAD');
-  const made = head && head !== parent ? (await logOf(own, '-1', head))[0] : undefined;
+  const made = head && head !== parent ? (await logOf(own, head))[0] : undefined;
   // A hook that hangs after the commit has not refused it.
   if (ended && (!made || ended.type === 'step-interrupted')) return { work, message, outcome: ended };
 

@@ -1,6 +1,6 @@
 // An item's work as a whole, for a prompt.
 import { fenced } from '../../core/formats/markdown';
-import { patchBetween } from '../system/git/commits';
+import { patchBetween } from '../system/git/patches';
 import { storeCheckout, workOf } from './places';
 import { type WorkContext, withEdits } from './survey';
 
@@ -16,7 +16,7 @@ async function rangeOf(context: WorkContext): Promise<[string, string]> {
 export async function diffSoFar(context: WorkContext): Promise<string> {
   if (!context.item.work) return 'The work is done in place, so there is no diff to give. Read the changed files.';
   const patch = (
-    await patchBetween(storeCheckout(context), ...(await rangeOf(context)), ['--stat=200', '-M'])
+    await patchBetween(storeCheckout(context), ...(await rangeOf(context)), { style: 'listed' })
   ).trimEnd();
   if (patch.length <= DIFF_LENGTH) return fenced(patch) || 'No file has changed.';
   return `${fenced(patch.slice(0, DIFF_LENGTH))}\n\nThe patch is cut here. Read the remaining files themselves.`;

@@ -1,6 +1,7 @@
 import type { Landing, Outcome } from '../../core/run/events';
 import { destinationOf, hasQueue, headOf, resolvedAs, type Work } from '../../core/run/work';
-import { publish, statBetween } from '../system/git/commits';
+import { publish } from '../system/git/commits';
+import { statBetween } from '../system/git/patches';
 import { branchTip, checkoutOf, updateRefs } from '../system/git/refs';
 import { type Delivered, deliver } from './delivery';
 import { copyIntoProject } from './left-out';

@@ -1,8 +1,9 @@
 // An item's changes without the person's uncommitted edits, on top of which it worked.
 import { headOf, type OwnCommit, resolvedAs, type Work } from '../../core/run/work';
-import { commitTree, patchBetween } from '../system/git/commits';
+import { commitTree } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
+import { patchBetween } from '../system/git/patches';
 import { changedPaths, differences, type Entries, sideOf, snapshot } from '../system/git/trees';
 import { storeCheckout } from './places';
 import type { WorkContext } from './survey';
@@ -63,10 +64,9 @@ export async function admittedEdits(
 
 async function keepsEdits(store: Checkout, work: Work, files: string, paths: string[]): Promise<boolean> {
   if (paths.length === 0) return false;
-  const scope = paths.map((path) => `:(literal)${path}`);
   const [theirs = [], committed = []] = await Promise.all(
     [work.start, files].map(async (commit) => {
-      const patch = await patchBetween(store, headOf(work), commit, ['-U0', '--text'], scope);
+      const patch = await patchBetween(store, headOf(work), commit, { style: 'all-lines', only: paths });
       return (patch.match(/^\+(?!\+\+ ).*/gm) ?? []).map((line) => line.slice(1).trim()).filter(Boolean);
     }),
   );

@@ -7,10 +7,12 @@ import type { Checkout } from '../system/git/git';
 import { commonFolderOf, unfinishedOperation } from '../system/git/refs';
 import { readPlain, writePlain } from '../system/plain-files';
 import { projectCheckout, type RunContext, type Seat, storeFolder } from './places';
+import { readRecord, writeRecord } from './records';
 import type { Survey } from './survey';
 
 const SHA1_LENGTH = 40;
 const HEAD_BYTES = 4096;
+const LAID_REFS = 'refs.json';
 const INHERITED = ['info/exclude', 'info/attributes', 'shallow', 'git-crypt'];
 
 function lay(context: RunContext, survey: Survey, folder: string, commit: string): void {
@@ -56,6 +58,7 @@ export function layRepository(context: RunContext, survey: Survey, seat: Seat, a
   lay(context, survey, folder, anyCommit);
   writePlain(folder, 'objects/info/alternates', `${storeFolder(context.runFolder)}\n`);
   writePlain(folder, 'packed-refs', [...survey.refs].map(([name, id]) => `${id} ${name}\n`).join(''));
+  writeRecord(join(seat.home, LAID_REFS), [...survey.refs]);
   if (existsSync(join(theirs, 'hooks'))) {
     const filter = (path: string): boolean => !path.endsWith('.sample');
     cpSync(join(theirs, 'hooks'), join(folder, 'hooks'), {
@@ -64,6 +67,11 @@ export function layRepository(context: RunContext, survey: Survey, seat: Seat, a
       filter: (path) => filter(path) && existsSync(path),
     });
   }
+}
+
+/** The person's refs as that repository was given them, wherever an agent has moved them since. */
+export function laidRefs({ home }: Seat): [name: string, commit: string][] {
+  return readRecord(join(home, LAID_REFS)) ?? [];
 }
 
 /** Puts that repository on `branch`, at `commit`, with the files staged as they are. */
@@ -87,7 +95,7 @@ export function isInOrder(own: Checkout): boolean {
 /** Lets whoever works in this worktree see where a branch of the person's has got to. */
 export function mirrorBranch({ root }: Seat, branch: string, commit: string): void {
   try {
-    // Not while somebody is committing on it there.
+    // Not while somebody is committing on it there. Git is not asked, because that process can change its settings.
     if (readPlain(join(root, '.git', 'HEAD'), HEAD_BYTES)?.includes(`refs/heads/${branch}\n`) === false)
       writePlain(root, `.git/refs/heads/${branch}`, `${commit}\n`);
   } catch {

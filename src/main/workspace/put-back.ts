@@ -1,5 +1,5 @@
 // An agent may reset, stash or clean away what is the person's, in its copy. That is not its work, and is put back.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { headOf, type Work } from '../../core/run/work';
 import { isAncestor, mergeBase } from '../system/git/commits';
@@ -8,28 +8,27 @@ import { mergeCommits } from '../system/git/merge';
 import { currentBranch, revision } from '../system/git/refs';
 import { covers } from '../system/git/status';
 import { changedPaths } from '../system/git/trees';
-import { enginePaths, type Stepping, storeCheckout, warnOnce } from './places';
+import { laidRefs } from './own-repository';
+import { enginePaths, type Seat, type Stepping, storeCheckout, warnOnce } from './places';
 import type { WorkContext } from './survey';
 
 /**
  * The files with the commits that the agent's own repository has been moved off, by a reset or a switch, and without
  * those of the branch that it has switched to.
  */
-export async function withCommitsPutBack(engine: Checkout, own: Checkout, work: Work): Promise<string> {
+export async function withCommitsPutBack(seat: Seat, engine: Checkout, own: Checkout, work: Work): Promise<string> {
   const head = headOf(work);
   if (work.unmerged || !existsSync(join(own.cwd, '.git', 'HEAD'))) return work.files;
-  const base = (await revision(own, 'HEAD').catch(() => head)) === head ? head : await groundOf(own, head);
+  const base = (await revision(own, 'HEAD').catch(() => head)) === head ? head : await groundOf(seat, own, head);
   if (!base || base === head) return work.files;
   return (await mergeCommits(engine, { base, ours: work.files, theirs: head }, { favour: 'ours' })).commit;
 }
 
 /** The commit of the person's on which the agent's files now stand. */
-async function groundOf(own: Checkout, head: string): Promise<string | undefined> {
+async function groundOf(seat: Seat, own: Checkout, head: string): Promise<string | undefined> {
   const [branch, now] = await Promise.all([currentBranch(own), revision(own, 'HEAD')]);
   const names = [branch, branch.replace('refs/heads/', 'refs/remotes/origin/')];
-  const listed = join(own.cwd, '.git', 'packed-refs');
-  const refs = [...(existsSync(listed) ? readFileSync(listed, 'utf8') : '').matchAll(/^(\w+) (refs\/.+)$/gm)];
-  const tip = refs.find(([, id, name = '']) =>
+  const tip = laidRefs(seat).find(([name, id]) =>
     branch ? names.includes(name) && !/^refs\/heads\/ralph[/-]/.test(name) : id === now,
   )?.[1];
   return mergeBase(own, tip && !(await isAncestor(own, tip, head)) ? tip : head, 'HEAD');

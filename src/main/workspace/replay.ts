@@ -4,8 +4,9 @@ import { sealed } from '../../core/proof/trailer';
 import type { Outcome } from '../../core/run/events';
 import { sealOf } from '../../core/run/routes';
 import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run/work';
-import { commitTree, patchBetween, treeOf } from '../system/git/commits';
+import { commitTree, treeOf } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
+import { patchBetween } from '../system/git/patches';
 import { indexInfo, setEntries } from '../system/git/trees';
 import { ownCheckout } from './disarm';
 import { published } from './landing';
@@ -109,13 +110,7 @@ async function conflicted(
   const cleared = indexInfo(new Map(conflicts.map((path) => [path, undefined])), target);
   await setEntries(ownCheckout(seatOf(context), context), cleared + stages);
 
-  const hunks = await patchBetween(
-    store,
-    target,
-    commit,
-    [],
-    conflicts.slice(0, 200).map((path) => `:(literal)${path}`),
-  );
+  const hunks = await patchBetween(store, target, commit, { only: conflicts.slice(0, 200) });
   const request = `The newest ${destinationOf(context.state)} has been merged into your work, and these files conflict. Edit them to keep the intent of both sides, and remove every marker.`;
   const output = `${request}\n\n${conflicts.join('\n')}\n\n${hunks}`;
   return { type: 'merge-conflicted', files: conflicts, output, work: moved, setup: setupDue(context) };

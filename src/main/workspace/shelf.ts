@@ -80,7 +80,7 @@ export async function workOnBranch(context: ItemContext, tip: string): Promise<W
   const { state, item } = context;
   const store = storeCheckout(context);
   const base = (await mergeBase(store, item.work?.base ?? `refs/heads/${targetOf(state)}`, tip)) ?? tip;
-  const log = await logOf(store, '--topo-order', `${base}..${tip}`);
+  const log = await logOf(store, tip, base);
   const finished = log.filter(({ message, parents }) => message !== UNFINISHED && parents.length === 1);
   const head = log.find(({ message }) => message !== UNFINISHED)?.id;
   if (!head) return { base, commits: [], start: base, files: tip };

@@ -1,12 +1,11 @@
 // What a person can do with a run's work once the run has let go of it.
-import { join } from 'node:path';
 import { Problem } from '../../core/problem';
 import type { Change } from '../../core/run/events';
 import { targetOf } from '../../core/run/work';
 import { commitTree, publish } from '../system/git/commits';
 import { readConfig } from '../system/git/config';
-import { git } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
+import { applyChange } from '../system/git/patches';
 import { branchTip } from '../system/git/refs';
 import { changeOnBranch } from './changes';
 import { deliver } from './delivery';
@@ -16,12 +15,8 @@ import { type ItemContext, projectCheckout, type RunContext, storeCheckout } fro
 export async function recover(context: ItemContext): Promise<void> {
   const { branch } = context.item;
   if (!branch) throw new Problem('This task has no unlanded work.', 'conflict');
-  const checkout = projectCheckout(context);
   const { before, after } = await changeOnBranch(context, branch);
-  const patch = join(context.runFolder, 'recovered.patch');
-  await git(checkout, ['diff-tree', '-p', '--binary', `--output=${patch}`, before, after]);
-  const { code } = await git(checkout, ['apply', '--whitespace=nowarn', patch], { expect: [1, 128] });
-  if (code !== 0) {
+  if (!(await applyChange(projectCheckout(context), before, after))) {
     const advice = `Retry the task to have an agent merge it. The work stays on the branch ${branch}.`;
     throw new Problem(
       `This work no longer fits the files in your folder, so nothing was copied. ${advice}`,

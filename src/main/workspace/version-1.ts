@@ -7,10 +7,10 @@ import type { Change, Fact } from '../../core/run/events';
 import { type Item, PROJECT_SLOT, type RunState } from '../../core/run/state';
 import { targetOf, type Work } from '../../core/run/work';
 import { commitTree, mergeBase, publish } from '../system/git/commits';
-import { type Checkout, exactPaths, git } from '../system/git/git';
-import { adminFolder, branchTip, listRefs, revision, updateRefs } from '../system/git/refs';
+import type { Checkout } from '../system/git/git';
+import { adminFolder, branchTip, listRefs, removeLinkedWorktree, revision, updateRefs } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import { entriesOnDisk, snapshot, stage, statsOf } from '../system/git/trees';
+import { entriesOnDisk, restoreOnly, snapshot, stage, statsOf } from '../system/git/trees';
 import { sortNewFiles } from './file-kinds';
 import {
   branchOf,
@@ -138,8 +138,7 @@ export async function upgrade(context: RunContext): Promise<Upgrade> {
   if (plan.inFolder.length) {
     await stage(project, plan.inFolder);
     const left = (await status(project)).dirty.map((each) => each.path).filter(covers(plan.inFolder));
-    const { args, input } = exactPaths(left);
-    if (left.length) await git(project, ['restore', '--source=HEAD', '--staged', '--worktree', ...args], { input });
+    await restoreOnly(project, left);
     writeRecord(path, { ...plan, inFolder: [] });
   }
   await removeOldWorktrees(context);
@@ -196,7 +195,7 @@ export async function removeOldWorktrees(context: RunContext): Promise<void> {
         [left.files],
         `refs/ralph/${state.spec.id}/leftovers-${left.files.slice(0, 7)}`,
       );
-    await git(projectCheckout(context), ['worktree', 'remove', '-f', '-f', cwd], { expect: [128] });
+    await removeLinkedWorktree(projectCheckout(context), cwd);
     await rm(cwd, { recursive: true, force: true });
   }
 }

@@ -5,18 +5,10 @@ import { dirname, join } from 'node:path';
 import { destinationOf, headOf, type Work } from '../../core/run/work';
 import { amidChanges } from '../system/files';
 import type { Checkout } from '../system/git/git';
+import { trackedPaths } from '../system/git/listings';
 import { branchTip } from '../system/git/refs';
 import { covers, status } from '../system/git/status';
-import {
-  differences,
-  indexInfo,
-  restore,
-  SUBMODULE_MODE,
-  setEntries,
-  sideOf,
-  statsOf,
-  trackedPaths,
-} from '../system/git/trees';
+import { differences, indexInfo, restore, SUBMODULE_MODE, setEntries, sideOf, statsOf } from '../system/git/trees';
 import { copyOver, turnLinksInward } from './copies';
 import { ownCheckout } from './disarm';
 import { sortNewFiles } from './file-kinds';

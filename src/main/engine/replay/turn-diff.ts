@@ -2,7 +2,7 @@ import type { Diff } from '../../../core/api/models';
 import { Problem } from '../../../core/problem';
 import type { Change, RunEvent } from '../../../core/run/events';
 import { itemOf, type RunState, type Session } from '../../../core/run/state';
-import { patchBetween } from '../../system/git/commits';
+import { patchBetween } from '../../system/git/patches';
 import { cutPatch } from '../../workspace/changes';
 import { type RunContext, storeCheckout } from '../../workspace/places';
 import { boundaryRef } from '../../workspace/version-1';
@@ -23,8 +23,8 @@ export async function turnDiff(context: RunContext, id: number, journal?: RunEve
     : { before: session.before, after: session.after ?? next?.before };
   if (!before || !after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
 
-  const others = isOld ? itemOf(state, session.item).foreign?.map((path) => `:(top,exclude,literal)${path}`) : [];
-  const patch = await patchBetween(storeCheckout(context), before, after, ['-M'], others).catch(() => {
+  const except = isOld ? itemOf(state, session.item).foreign : [];
+  const patch = await patchBetween(storeCheckout(context), before, after, { style: 'moves', except }).catch(() => {
     throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
   });
   return cutPatch(patch);

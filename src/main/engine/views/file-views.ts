@@ -1,6 +1,6 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFile as writeAtomically } from 'atomically';
 import type { ViewName } from '../../../core/flow/flow';
@@ -13,7 +13,7 @@ import { type Item, itemOf, type RunState, type Session } from '../../../core/ru
 import { writesViews } from '../../../core/run/work';
 import type { Environment } from '../../system/environment';
 import { inside, stagingPath } from '../../system/files';
-import { gitValue } from '../../system/git/git';
+import { excludeFile } from '../../system/git/config';
 import { PRIVATE_FILE, privateStream } from '../../system/private-files';
 import { promptPath, sessionFolder } from '../context';
 import { flowFilesOf } from './flow-files';
@@ -123,14 +123,10 @@ export class FileViews {
   private async hideFromGit({ spec }: RunState, paths: string[]): Promise<void> {
     if (!spec.repository || spec.repository.gitDir) return;
     const { root, prefix } = spec.repository;
-    const file = resolve(
-      root,
-      await gitValue({ cwd: root, env: this.env }, ['rev-parse', '--git-path', 'info/exclude']),
-    );
+    const file = await excludeFile({ cwd: root, env: this.env });
     const known = existsSync(file) ? (await readFile(file, 'utf8')).split(/\r?\n/) : [];
     const literal = prefix.replace(/[\\*?[]/g, '\\$&');
     const missing = paths.map((path) => `/${literal}${path}`).filter((line) => !known.includes(line));
-    await mkdir(dirname(file), { recursive: true });
     if (missing.length) await appendFile(file, `\n# Written by Ralph Studio\n${missing.join('\n')}\n`);
   }
 }

@@ -4,7 +4,6 @@ import { deliversTo, type Flow } from '../../../core/flow/flow';
 import { appendTasks } from '../../../core/formats/tasks/append';
 import type { Environment } from '../../system/environment';
 import { inside } from '../../system/files';
-import { git } from '../../system/git/git';
 import { commitAll, initRepository } from '../../system/git/init';
 import { EXAMPLE_TASK } from '../draft';
 import { FLOWS_FOLDER } from '../load';
@@ -19,9 +18,9 @@ export async function makeScratchProject(project: string, flow: Flow, env: Envir
   };
   await initRepository(checkout);
   write('.gitignore', `${FLOWS_FOLDER}\n`);
-  await commitAll(checkout, 'Start a rehearsal');
+  const first = await commitAll(checkout, 'Start a rehearsal');
   write('README.md', 'Nothing here is kept.\n');
-  await commitAll(checkout, 'Say what this is');
+  const second = await commitAll(checkout, 'Say what this is');
 
   for (const [at, loop] of flow.loops.entries()) {
     const { taskFile, tracker, classic, idPrefix } = loop;
@@ -29,6 +28,5 @@ export async function makeScratchProject(project: string, flow: Flow, env: Envir
     if (taskFile && !isFed) write(taskFile, appendTasks(taskFile, '', [EXAMPLE_TASK], idPrefix).text);
     if (classic && tracker) write(tracker, '- [ ] The work\n');
   }
-  const { stdout } = await git(checkout, ['rev-parse', 'HEAD~', 'HEAD']);
-  return stdout.trim().replace('\n', '..');
+  return `${first}..${second}`;
 }

@@ -23,20 +23,18 @@ export type Advanced = 'done' | 'locked' | 'changed' | 'in-the-way';
 const RESULTS: Record<number, Advanced> = { 0: 'done', 10: 'locked', 11: 'changed', 12: 'in-the-way' };
 
 // It holds git's own lock on the index throughout, so none of the person's commands sees the step half done. The new
-// index is built in that lock file, as git does it.
+// index is built in that lock file, as git does it. The tip is looked at before any file is: where another run has just
+// delivered the same change, turning back would take that out of the files.
 const SCRIPT = `dir=$RALPH_GIT; lock=$dir/index.lock
 trap 'exit 1' TERM
 set -C; true 2>/dev/null >"$lock" || exit 10; set +C
 trap 'rm -f "$lock"' EXIT
-on_branch() {
-  read -r _ head <"$dir/HEAD"
-  [ "$head" != refs/heads/.invalid ] || head=$(git symbolic-ref -q HEAD)
-  [ "$head" = "$RALPH_REF" ]
-}
-move() { git update-ref -m "$RALPH_REASON" --stdin; }
+on_branch() { [ "$(git symbolic-ref -q HEAD)" = "$RALPH_REF" ]; }
+move() { printf %s "$RALPH_MOVES" | git update-ref -m "$RALPH_REASON" --stdin; }
 if [ -z "$RALPH_BEFORE" ]; then on_branch && exit 11; move || exit 11; exit; fi
 
 on_branch && [ ! -e "$dir/MERGE_HEAD" ] || exit 11
+[ "$(git rev-parse -q --verify "$RALPH_REF")" = "$RALPH_FROM" ] || exit 11
 cp -p "$dir/index" "$lock" || exit
 export GIT_INDEX_FILE="$lock"
 if [ "$RALPH_INDEX" ]; then
@@ -57,20 +55,18 @@ export async function advance(
 ): Promise<{ result: Advanced; output: string }> {
   const ref = `refs/heads/${branch}`;
   if (edits) for (const side of ['before', 'after'] as const) writeFileSync(`${edits.index}.${side}`, edits[side]);
+  const moves = [`${ref} ${to} ${from}`, ...[witness, follower].flatMap((other) => (other ? `${other} ${to}` : []))];
   const values = {
     RALPH_GIT: gitFolderOf(checkout),
     RALPH_REF: ref,
+    RALPH_FROM: from,
+    // Not as input, which a crash could cut short while the script goes on.
+    RALPH_MOVES: moves.map((line) => `update ${line}\n`).join(''),
     RALPH_REASON: reason,
     RALPH_BEFORE: files?.before ?? '',
     RALPH_AFTER: files?.after ?? '',
     RALPH_INDEX: edits?.index ?? '',
   };
-  const input = [`${ref} ${to} ${from}`, ...[witness, follower].flatMap((other) => (other ? `${other} ${to}` : []))]
-    .map((line) => `update ${line}\n`)
-    .join('');
-  const { code, stderr } = await gitScript(withEnv(checkout, values), 'read-tree', SCRIPT, {
-    input,
-    expect: [10, 11, 12],
-  });
+  const { code, stderr } = await gitScript(withEnv(checkout, values), 'read-tree', SCRIPT, { expect: [10, 11, 12] });
   return { result: RESULTS[code] ?? 'done', output: stderr };
 }

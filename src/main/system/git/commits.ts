@@ -1,8 +1,4 @@
-import { type Checkout, git, gitScript, gitValue, splitZ, withEnv } from './git';
-import { noteSameFiles } from './known-differences';
-
-const KNOWN_TREES = 1000;
-const trees = new Map<string, string>();
+import { type Checkout, git, gitFields, gitScript, gitValue, withEnv } from './git';
 
 export async function isAncestor(checkout: Checkout, older: string, newer: string): Promise<boolean> {
   return (
@@ -15,15 +11,8 @@ export async function mergeBase(checkout: Checkout, one: string, other: string):
   return (await gitValue(checkout, ['merge-base', one, other], { expect: [1, 128] })) || undefined;
 }
 
-export async function treeOf(checkout: Checkout, commit: string): Promise<string> {
-  const tree = trees.get(commit) ?? (await gitValue(checkout, ['rev-parse', `${commit}^{tree}`]));
-  if (/^[0-9a-f]{40,}$/.test(commit)) noteTree(commit, tree);
-  return tree;
-}
-
-function noteTree(commit: string, tree: string | undefined): void {
-  if (trees.size >= KNOWN_TREES) trees.clear();
-  if (tree) trees.set(commit, tree);
+export function treeOf(checkout: Checkout, commit: string): Promise<string> {
+  return gitValue(checkout, ['rev-parse', `${commit}^{tree}`]);
 }
 
 /** Those of these words that some file of the commit holds. */
@@ -36,22 +25,30 @@ export async function mentionedIn(checkout: Checkout, commit: string, words: str
   return words.filter((word) => lines.some((line) => line.includes(word)));
 }
 
-/** The commit's files, of `paths` or of all, that hold a pattern. `flag` says how to read it, as for `git grep`. */
+/** The commit's files, of `paths` or of all, that hold an extended regular expression or a whole word. */
 export async function filesMatching(
   checkout: Checkout,
   commit: string,
-  [flag, pattern]: [string, string],
+  sought: { pattern: string } | { word: string },
   paths: string[] = [],
 ): Promise<string[]> {
   const scope = paths.map((path) => `:(top,literal)${path}`);
-  const found = await gitValue(checkout, ['grep', '-Ilz', flag, '-e', pattern, commit, '--', ...scope], {
-    expect: [1],
-  });
-  return splitZ(found).map((each) => each.slice(commit.length + 1));
+  const query = 'word' in sought ? ['-wF', '-e', sought.word] : ['-E', '-e', sought.pattern];
+  const found = await gitFields(checkout, ['grep', '-Ilz', ...query, commit, '--', ...scope], { expect: [1] });
+  return found.map((each) => each.slice(commit.length + 1));
 }
 
-export async function pathsAt(checkout: Checkout, commit: string): Promise<string[]> {
-  return splitZ(await gitValue(checkout, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]));
+export function pathsAt(checkout: Checkout, commit: string): Promise<string[]> {
+  return gitFields(checkout, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]);
+}
+
+/** `name` is an id, or `COMMIT:PATH`. */
+export async function blobSize(checkout: Checkout, name: string): Promise<number> {
+  return Number(await gitValue(checkout, ['cat-file', '-s', name]));
+}
+
+export async function blobText(checkout: Checkout, id: string): Promise<string> {
+  return (await git(checkout, ['cat-file', 'blob', id])).stdout;
 }
 
 export function writeBlob(checkout: Checkout, text: string): Promise<string> {
@@ -69,18 +66,13 @@ export async function existing(checkout: Checkout, names: string[]): Promise<str
 }
 
 /** A commit with the files of `source`. No ref, index or file is touched. */
-export async function commitTree(
+export function commitTree(
   checkout: Checkout,
   source: string,
   { parents, message, isSigned }: { parents: string[]; message: string; isSigned?: boolean },
 ): Promise<string> {
   const args = [...parents.flatMap((parent) => ['-p', parent]), isSigned ? '-S' : '--no-gpg-sign'];
-  const commit = await gitValue(checkout, ['commit-tree', ...args, `${source}^{tree}`], {
-    input: `${message.trim()}\n`,
-  });
-  noteSameFiles(commit, source);
-  noteTree(commit, trees.get(source));
-  return commit;
+  return gitValue(checkout, ['commit-tree', ...args, `${source}^{tree}`], { input: `${message.trim()}\n` });
 }
 
 export interface LoggedCommit {
@@ -89,38 +81,15 @@ export interface LoggedCommit {
   message: string;
 }
 
-/** Newest first. `range` is as for `git log`. */
-export async function logOf(checkout: Checkout, ...range: string[]): Promise<LoggedCommit[]> {
-  const { stdout } = await git(checkout, ['log', '-z', '--no-show-signature', '--format=%H %P%n%B', ...range, '--']);
-  return splitZ(stdout).map((entry) => {
+/** The commits since `base`, newest first. Without one, only `tip` itself. */
+export async function logOf(checkout: Checkout, tip: string, base?: string): Promise<LoggedCommit[]> {
+  const range = base ? ['--topo-order', `${base}..${tip}`] : ['-1', tip];
+  const entries = await gitFields(checkout, ['log', '-z', '--no-show-signature', '--format=%H %P%n%B', ...range, '--']);
+  return entries.map((entry) => {
     const [ids = '', ...lines] = entry.split('\n');
     const [id = '', ...parents] = ids.trim().split(' ');
     return { id, parents, message: lines.join('\n').trim() };
   });
-}
-
-/** The stashes and the tips of branches that were made at this time or later. */
-export async function tipsSince(checkout: Checkout, atMs: number): Promise<string[]> {
-  const flags = ['--no-show-signature', '--format=%H', `--max-age=${Math.floor(atMs / 1000)}`];
-  const lists = await Promise.all([
-    gitValue(checkout, ['stash', 'list', ...flags]),
-    gitValue(checkout, ['log', '--no-walk', '--branches', ...flags]),
-  ]);
-  return lists.flatMap((list) => list.split('\n')).filter(Boolean);
-}
-
-export async function statBetween(checkout: Checkout, from: string, to: string): Promise<string> {
-  return (await gitValue(checkout, ['diff-tree', '-r', '--shortstat', from, to])).trim();
-}
-
-export async function patchBetween(
-  checkout: Checkout,
-  from: string,
-  to: string,
-  flags: string[] = [],
-  paths: string[] = [],
-): Promise<string> {
-  return (await git(checkout, ['diff-tree', '-p', ...flags, '--end-of-options', from, to, '--', ...paths])).stdout;
 }
 
 export async function textAt(checkout: Checkout, commit: string, path: string): Promise<string | undefined> {

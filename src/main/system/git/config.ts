@@ -1,5 +1,8 @@
-import { resolve } from 'node:path';
-import { type Checkout, git, splitZ } from './git';
+import { mkdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import type { Environment } from '../environment';
+import { type Checkout, git, gitFields, gitValue } from './git';
 
 export interface GitConfig {
   /** Every file that has a say in this checkout, in git's order. */
@@ -9,7 +12,7 @@ export interface GitConfig {
 }
 
 export async function readConfig(checkout: Checkout): Promise<GitConfig> {
-  const fields = splitZ((await git(checkout, ['config', '--list', '--show-origin', '-z'], { runsHooks: true })).stdout);
+  const fields = await gitFields(checkout, ['config', '--list', '--show-origin', '-z'], { runsHooks: true });
   const files = new Set<string>();
   const values = new Map<string, string>();
   for (let at = 0; at < fields.length; at += 2) {
@@ -22,6 +25,24 @@ export async function readConfig(checkout: Checkout): Promise<GitConfig> {
     hooksPath: values.get('core.hookspath'),
     signsCommits: /^(true|yes|on|1)$/i.test(values.get('commit.gpgsign') ?? ''),
   };
+}
+
+/** Git has been told a name and an email, and does not have to guess them. */
+export async function knowsIdentity(checkout: Checkout): Promise<boolean> {
+  const args = ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'];
+  return (await git(checkout, args, { expect: [1, 128] })).code === 0;
+}
+
+/** The file of ignore rules that are not committed. It may be missing, but its folder is there. */
+export async function excludeFile(checkout: Checkout): Promise<string> {
+  const file = resolve(checkout.cwd, await gitValue(checkout, ['rev-parse', '--git-path', 'info/exclude']));
+  mkdirSync(dirname(file), { recursive: true });
+  return file;
+}
+
+/** In the person's own settings. */
+export async function addSafeDirectory(env: Environment, folder: string): Promise<void> {
+  await git({ cwd: tmpdir(), env }, ['config', '--global', '--add', 'safe.directory', folder]);
 }
 
 /** A value as a configuration file holds it. */

@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+// The linter keeps what is marked as the package's within this folder, so everything else uses git through its verbs.
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Environment } from '../environment';
 import { type Command, isWindows, SHELL } from '../platform';
-import { startable } from '../program';
-import { collect, type Output } from './output';
+import { runDetached } from './output';
 import { refusalIn } from './ownership';
-import { runInShell } from './shells';
 
 /** A worktree lies deep in the data folder, and Windows limits a path to 260 characters unless asked. */
 const LONG_PATHS = isWindows ? ['-c', 'core.longpaths=true'] : [];
@@ -14,7 +15,9 @@ const SETTINGS = [
   'gc.auto=0',
   'core.quotePath=false',
   'core.fsmonitor=',
+  // Another run, or the person's own git, may hold a ref for a moment.
   'core.filesRefLockTimeout=3000',
+  'core.packedRefsTimeout=3000',
 ];
 const FLAGS = ['--no-optional-locks', ...SETTINGS.flatMap((each) => ['-c', each]), ...LONG_PATHS];
 /** The project's hooks are for commits, which run them in a terminal and within the time limits. */
@@ -26,14 +29,14 @@ export interface Checkout {
   env: Environment;
 }
 
-export interface GitOptions {
+interface GitOptions {
   /** Exit codes besides 0 that the caller deals with. */
   expect?: number[];
   input?: string;
   runsHooks?: boolean;
 }
 
-export interface GitResult {
+interface GitResult {
   code: number;
   stdout: string;
   stderr: string;
@@ -48,6 +51,7 @@ export class GitError extends Error {
   }
 }
 
+/** @package */
 export function git(checkout: Checkout, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const flags = options.runsHooks ? FLAGS : [...FLAGS, ...NO_HOOKS];
   return run(checkout, { program: 'git', args: [...flags, ...args] }, args[0] ?? '', options);
@@ -56,6 +60,7 @@ export function git(checkout: Checkout, args: string[], options: GitOptions = {}
 /**
  * Several commands as one shell script, which goes on to its end even if the engine is killed. Values reach it through
  * the environment.
+ * @package
  */
 export function gitScript(
   checkout: Checkout,
@@ -79,7 +84,10 @@ async function run(
   { expect = [], input }: GitOptions,
 ): Promise<GitResult> {
   const whole = { ...command, env: { ...env, GIT_TERMINAL_PROMPT: '0' } };
-  const { code, stdout, stderr } = await (isWindows ? runAlone : runInShell)(whole, cwd, input);
+  const { code, stdout, stderr } = await runDetached(whole, cwd, input).catch((error: Error) => {
+    // Node blames the program for a missing folder.
+    throw existsSync(cwd) ? error : new GitError(verb, `the folder ${cwd} is gone`);
+  });
   // Before `expect`, whose callers would take it for a plain no.
   const refusal = code ? refusalIn(stderr) : undefined;
   if (refusal) throw refusal;
@@ -87,33 +95,35 @@ async function run(
   throw new GitError(verb, code === null ? 'it was ended before it finished' : stderr || stdout);
 }
 
-function runAlone(command: Command, cwd: string, input?: string): Promise<Output> {
-  const { program, args, ...options } = startable(command);
-  // Detached, so that Ctrl-C in our terminal does not cut a write to the repository short.
-  const child = spawn(program, args, {
-    ...options,
-    cwd,
-    detached: true,
-    windowsHide: true,
-    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
-  });
-  child.stdin?.on('error', () => undefined).end(input);
-  return collect(child);
-}
-
-/** The output of a command that prints one value. */
+/**
+ * The output of a command that prints one value.
+ * @package
+ */
 export async function gitValue(checkout: Checkout, args: string[], options?: GitOptions): Promise<string> {
   return (await git(checkout, args, options)).stdout.replace(/\n$/, '');
 }
 
-export function splitZ(output: string): string[] {
-  return output.split('\0').filter(Boolean);
+/**
+ * The output of a command that ends each field with a null character.
+ * @package
+ */
+export async function gitFields(checkout: Checkout, args: string[], options?: GitOptions): Promise<string[]> {
+  return (await git(checkout, args, options)).stdout.split('\0').filter(Boolean);
 }
 
-/** Arguments and input that name exactly these paths, whatever characters they hold. */
+/**
+ * Arguments and input that name exactly these paths, whatever characters they hold.
+ * @package
+ */
 export function exactPaths(paths: string[]): { args: string[]; input: string } {
   return {
     args: ['--pathspec-from-file=-', '--pathspec-file-nul'],
     input: paths.map((path) => `:(literal)${path}\0`).join(''),
   };
+}
+
+/** Gives `work` an empty folder of its own, for an index or a patch. */
+export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'ralph-git-'));
+  return work(folder).finally(() => rmSync(folder, { recursive: true, force: true }));
 }

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 import type { Project } from '../../../core/api/models';
 import type { Repository } from '../../../core/run/events';
-import { type Checkout, git } from './git';
+import type { Environment } from '../environment';
+import { knowsIdentity } from './config';
+import { type Checkout, git, gitValue } from './git';
 import { UntrustedRepository } from './ownership';
 import { currentBranch, unfinishedOperation } from './refs';
 
@@ -18,6 +21,11 @@ export interface Inspection {
 }
 
 const PRIVATE_HISTORY = 'so Ralph Studio keeps a private record of it, for changes and undo.';
+
+/** Undefined if git does not start. */
+export function gitVersion(env: Environment): Promise<string | undefined> {
+  return gitValue({ cwd: tmpdir(), env }, ['version']).catch(() => undefined);
+}
 
 /** Everything about a folder's repository that could spoil a run, found before anything is spent. Runs no hook. */
 export function inspectRepository(checkout: Checkout): Promise<Inspection> {
@@ -38,9 +46,9 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
     return { lack: 'git', notices: [notice] };
   }
   const ask = (...args: string[]): ReturnType<typeof git> => git(checkout, args, { expect: [1, 128] });
-  const [place, identity] = await Promise.all([
+  const [place, hasIdentity] = await Promise.all([
     ask('rev-parse', '--show-toplevel', '--show-prefix', '-q', '--verify', 'HEAD'),
-    ask('-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'),
+    knowsIdentity(checkout),
   ]);
   const [root = '', prefix = '', commit] = place.stdout.split('\n');
 
@@ -78,7 +86,6 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
     return { notices: [], obstacle };
   }
 
-  const hasIdentity = identity.code === 0;
   const anonymous =
     'Git does not know your name and email, so commits are signed "Ralph Studio". To use yours, set user.name and user.email with "git config".';
   return {

@@ -1,10 +1,8 @@
 // Three-way merges between commits. No checkout is touched.
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitTree } from './commits';
-import { type Checkout, git, gitValue, splitZ } from './git';
-import { noteDifferences } from './known-differences';
+import { type Checkout, git, gitValue, withScratch } from './git';
 import { gitFolderOf } from './refs';
 import { covers } from './status';
 import {
@@ -48,16 +46,9 @@ export async function mergeCommits(checkout: Checkout, sides: Sides, options: Me
   if (news.length && base === ours) return { commit: theirs, conflicts: [], stages: '' };
   // A file that both sides lack may have been moved by one of them.
   const mayBeMoved = news.some(({ before }) => !before) && other.some(({ path, after }) => !after && made.has(path));
-  if (mayBeMoved || overlap(own, news) || overlap(news, own)) return mergeContents(checkout, sides, options);
-  const commit = await snapshot(checkout, ours, sideOf(news, 'after'));
-  const theirPaths = sideOf(other, 'after');
-  noteDifferences(ours, commit, news);
-  noteDifferences(
-    theirs,
-    commit,
-    own.filter(({ path }) => !theirPaths.has(path)),
-  );
-  return { commit, conflicts: [], stages: '' };
+  if (mayBeMoved || overlap(own, news) || overlap(news, own))
+    return withScratch((scratch) => mergeContents(checkout, scratch, sides, options));
+  return { commit: await snapshot(checkout, ours, sideOf(news, 'after')), conflicts: [], stages: '' };
 }
 
 function overlap(one: Difference[], other: Difference[]): boolean {
@@ -68,41 +59,39 @@ function overlap(one: Difference[], other: Difference[]): boolean {
 /** In an empty folder, where git writes only the files that it merges. */
 async function mergeContents(
   checkout: Checkout,
+  scratch: string,
   { base, ours, theirs }: Sides,
   { favour, labels = ['ours', 'theirs'] }: MergeOptions,
 ): Promise<Merged> {
-  const cwd = mkdtempSync(join(tmpdir(), 'ralph-merge-'));
-  const places = { GIT_DIR: gitFolderOf(checkout), GIT_WORK_TREE: cwd, GIT_INDEX_FILE: `${cwd}.index` };
+  const cwd = join(scratch, 'files');
+  mkdirSync(cwd);
+  const places = { GIT_DIR: gitFolderOf(checkout), GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(scratch, 'index') };
   const named = [ours, theirs].flatMap((id, at) => (/^\w+$/.test(id) ? [[`GITHEAD_${id}`, labels[at]]] : []));
   const aside = { cwd, env: { ...checkout.env, ...places, ...Object.fromEntries(named) } };
-  try {
-    await git(aside, ['-c', 'core.sparseCheckout=false', 'read-tree', ours]);
-    const before = await writeTree(aside);
-    const settings = ['-c', 'core.sparseCheckout=false', '-c', 'merge.directoryRenames=false'];
-    await git(aside, [...settings, 'merge-recursive', ...(favour ? [`--${favour}`] : []), base, '--', ours, theirs], {
-      expect: [1],
-    });
-    const stages = await gitValue(aside, ['ls-files', '-u', '-z']);
-    const versions = splitZ(stages).map((line) => /^(\d+ \w+) (\d)\t(.*)$/s.exec(line) ?? []);
-    const conflicts = [...new Set(versions.map(([, , , path = '']) => path))];
-    const version = (path: string, side: string): string | undefined =>
-      versions.find((each) => each[3] === path && each[2] === side)?.[1];
-    const chosen: Entries = new Map(
-      conflicts.map((path) => [
-        path,
-        favour ? version(path, favour === 'ours' ? '2' : '3') : (version(path, '2') ?? version(path, '3')),
-      ]),
+  await git(aside, ['-c', 'core.sparseCheckout=false', 'read-tree', ours]);
+  const before = await writeTree(aside);
+  const settings = ['-c', 'core.sparseCheckout=false', '-c', 'merge.directoryRenames=false'];
+  await git(aside, [...settings, 'merge-recursive', ...(favour ? [`--${favour}`] : []), base, '--', ours, theirs], {
+    expect: [1],
+  });
+  const stages = await gitValue(aside, ['ls-files', '-u', '-z']);
+  const versions = [...stages.matchAll(/(\d+ \w+) (\d)\t([^\0]*)\0/g)];
+  const conflicts = [...new Set(versions.map(([, , , path = '']) => path))];
+  const version = (path: string, side: string): string | undefined =>
+    versions.find((each) => each[3] === path && each[2] === side)?.[1];
+  const chosen: Entries = new Map(
+    conflicts.map((path) => [
+      path,
+      favour ? version(path, favour === 'ours' ? '2' : '3') : (version(path, '2') ?? version(path, '3')),
+    ]),
+  );
+  await setEntries(aside, indexInfo(chosen, before));
+  if (!favour)
+    await stage(
+      aside,
+      conflicts.filter((path) => chosen.get(path) && existsSync(join(cwd, path))),
     );
-    await setEntries(aside, indexInfo(chosen, before));
-    if (!favour)
-      await stage(
-        aside,
-        conflicts.filter((path) => chosen.get(path) && existsSync(join(cwd, path))),
-      );
-    const tree = await writeTree(aside);
-    const commit = tree === before ? ours : await commitTree(checkout, tree, { parents: [ours], message: 'Files' });
-    return favour ? { commit, conflicts: [], stages: '' } : { commit, conflicts, stages };
-  } finally {
-    for (const path of [cwd, places.GIT_INDEX_FILE]) rmSync(path, { recursive: true, force: true });
-  }
+  const tree = await writeTree(aside);
+  const commit = tree === before ? ours : await commitTree(checkout, tree, { parents: [ours], message: 'Files' });
+  return favour ? { commit, conflicts: [], stages: '' } : { commit, conflicts, stages };
 }

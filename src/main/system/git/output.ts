@@ -1,5 +1,7 @@
-import type { ChildProcess } from 'node:child_process';
-import { endChild } from '../program';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Command } from '../platform';
+import { endChild, startable } from '../program';
 
 const TIME_LIMIT_MS = 15 * 60_000;
 const OUTPUT_LIMIT = 64 * 2 ** 20;
@@ -12,35 +14,34 @@ export interface Output {
 }
 
 /**
- * What a detached child prints until it closes or, with a `marker`, until both streams have shown that. The marker is
- * left in. At a limit the child is ended with its whole group, so that a filter goes too.
+ * Detached, so that Ctrl-C in our terminal does not cut a write to the repository short. At a limit it is ended with its
+ * whole group, so that a filter goes too.
+ * @package
  */
-export function collect(child: ChildProcess, marker?: string): Promise<Output> {
+export async function runDetached(command: Command, cwd: string, input?: string): Promise<Output> {
+  const { program, args, ...options } = startable(command);
+  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const child = spawn(program, args, {
+    ...options,
+    cwd,
+    detached: true,
+    windowsHide: true,
+    stdio: [stdin, 'pipe', 'pipe'],
+  });
+  child.stdin?.on('error', () => undefined).end(input);
+
   const end = (): void => {
     endChild(child);
     child.stdout?.destroy();
     child.stderr?.destroy();
   };
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name]?.setEncoding('utf8').on('data', (text: string) => {
+      output[name] += text;
+      if (output[name].length > OUTPUT_LIMIT) end();
+    });
   const timer = setTimeout(end, TIME_LIMIT_MS);
-
-  return new Promise<Output>((resolve, reject) => {
-    const output = { stdout: '', stderr: '' };
-    const marked = new Set<string>();
-    const finish = (code: number | null): void => {
-      child.off('close', finish).off('error', reject);
-      for (const stream of [child.stdout, child.stderr]) stream?.removeAllListeners('data');
-      resolve({ code, ...output });
-    };
-    for (const name of ['stdout', 'stderr'] as const) {
-      let tail = '';
-      child[name]?.setEncoding('utf8').on('data', (text: string) => {
-        output[name] += text;
-        if (output[name].length > OUTPUT_LIMIT) return end();
-        if (!marker) return;
-        tail = tail.slice(-marker.length) + text;
-        if (tail.includes(marker) && marked.add(name).size === 2) finish(0);
-      });
-    }
-    child.on('close', finish).on('error', reject);
-  }).finally(() => clearTimeout(timer));
+  const [code] = await once(child, 'close').finally(() => clearTimeout(timer));
+  return { code, ...output };
 }

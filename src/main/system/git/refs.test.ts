@@ -1,7 +1,8 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeWorld } from '../../../../e2e/support/make-world';
-import { currentBranch, revision } from './refs';
+import { currentBranch, revision, wasWrittenByGit } from './refs';
 
 test('refs read as git reads them: loose, packed, aliased and detached, in a linked worktree too', async () => {
   const world = makeWorld();
@@ -26,4 +27,14 @@ test('refs read as git reads them: loose, packed, aliased and detached, in a lin
       expect(await revision(checkout, 'refs/heads/side')).toBeUndefined();
     }
   }
+});
+
+test('a file that a stash wrote is known by its time, and one of another time is not', async () => {
+  const world = makeWorld({ 'a.txt': 'old\n' });
+  const checkout = { cwd: world.project, env: world.env };
+  world.write({ 'a.txt': 'new\n' });
+  expect(await wasWrittenByGit(checkout, Date.now() - 1000)).toBe(false);
+  world.git('stash');
+  const at = statSync(join(world.project, 'a.txt')).mtimeMs;
+  expect([await wasWrittenByGit(checkout, at), await wasWrittenByGit(checkout, at + 5000)]).toEqual([true, false]);
 });

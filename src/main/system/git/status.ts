@@ -1,4 +1,4 @@
-import { type Checkout, git, splitZ } from './git';
+import { type Checkout, gitFields, gitValue } from './git';
 
 export interface DirtyPath {
   /** From the repository's root. A folder ends in a slash. */
@@ -35,7 +35,7 @@ export async function status(
 ): Promise<Status> {
   const args = ['status', '--porcelain=2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
   const scope = [SUBMODULE_FLAGS[submodules], '--ignored=matching', untracked === 'files' ? '-uall' : '-unormal'];
-  const entries = splitZ((await git(checkout, [...args, ...scope])).stdout).map((entry) => entry.split(' '));
+  const entries = (await gitFields(checkout, [...args, ...scope])).map((entry) => entry.split(' '));
   return {
     head: entries.find(([kind, key]) => kind === '#' && key === 'branch.oid')?.[2] ?? '',
     dirty: entries.flatMap((fields) => {
@@ -54,6 +54,11 @@ export async function status(
     }),
     ignored: entries.flatMap(([kind, ...rest]) => (kind === '!' ? rest.join(' ') : [])),
   };
+}
+
+/** Git runs in each submodule too, under its settings. */
+export async function hasTrackedChanges(checkout: Checkout): Promise<boolean> {
+  return Boolean(await gitValue(checkout, ['status', '--porcelain', '-uno']));
 }
 
 /** Whether a path is one of these files, or lies in one of these folders. */

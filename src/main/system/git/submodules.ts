@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Checkout, git, gitValue, splitZ } from './git';
+import { type Checkout, git, gitFields, gitValue } from './git';
 import { SUBMODULE_FLAGS, type Submodules } from './status';
 import { statsOf } from './trees';
 
@@ -7,10 +7,8 @@ import { statsOf } from './trees';
 export async function submodulePaths({ cwd, env }: Checkout): Promise<string[]> {
   if (!statsOf(join(cwd, '.gitmodules'))?.isFile()) return [];
   const args = ['config', '-z', '-f', '.gitmodules', '--get-regexp', '^submodule\\..*\\.path$'];
-  const { stdout } = await git({ cwd, env }, args, { expect: [1, 3, 128] });
-  return splitZ(stdout)
-    .map((entry) => entry.slice(entry.indexOf('\n') + 1))
-    .filter(leadsDown);
+  const entries = await gitFields({ cwd, env }, args, { expect: [1, 3, 128] });
+  return entries.map((entry) => entry.slice(entry.indexOf('\n') + 1)).filter(leadsDown);
 }
 
 function leadsDown(path: string): boolean {
@@ -51,17 +49,11 @@ export async function filesOf(
   since?: string,
   submodules: Submodules = 'commits',
 ): Promise<string[]> {
-  const lists = await Promise.all([
-    git(
-      checkout,
-      since
-        ? ['diff', '--name-only', '--no-renames', SUBMODULE_FLAGS[submodules], '-z', since, '--']
-        : ['ls-files', '-z'],
-      {
-        expect: [128],
-      },
-    ),
-    git(checkout, ['ls-files', '-z', '--others', '--exclude-standard'], { expect: [128] }),
-  ]);
-  return [...new Set(lists.flatMap(({ stdout }) => splitZ(stdout)))].filter(leadsDown);
+  const tracked = since
+    ? ['diff', '--name-only', '--no-renames', SUBMODULE_FLAGS[submodules], '-z', since, '--']
+    : ['ls-files', '-z'];
+  const lists = [tracked, ['ls-files', '-z', '--others', '--exclude-standard']].map((args) =>
+    gitFields(checkout, args, { expect: [128] }),
+  );
+  return [...new Set((await Promise.all(lists)).flat())].filter(leadsDown);
 }

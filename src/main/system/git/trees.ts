@@ -1,10 +1,7 @@
 // Snapshots: commits that only stand for a set of files. Their cost grows with what differs, not with the repository.
-import { randomUUID } from 'node:crypto';
-import { lstatSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Checkout, exactPaths, git, gitValue, splitZ, withEnv } from './git';
-import { knownDifferences, noteDifferences } from './known-differences';
+import { type Checkout, exactPaths, git, gitFields, gitValue, withEnv, withScratch } from './git';
 import { covers } from './status';
 
 export const SUBMODULE_MODE = '160000';
@@ -22,9 +19,7 @@ export interface Difference {
 }
 
 export async function differences(checkout: Checkout, from: string, to: string): Promise<Difference[]> {
-  const changes = knownDifferences(from, to) ?? (await rawDifferences(checkout, ['diff-tree', '-r', from, to]));
-  noteDifferences(from, to, changes);
-  return changes;
+  return from === to ? [] : rawDifferences(checkout, ['diff-tree', '-r', from, to]);
 }
 
 /** From a commit to the index. */
@@ -66,12 +61,6 @@ export async function snapshot(checkout: Checkout, parent: string, entries: Entr
   return gitValue(checkout, ['-c', 'core.fsync=none', 'fast-import', '--quiet'], { input: stream.join('\n') });
 }
 
-/** Gives `work` an empty index of its own. */
-async function withIndex<T>(checkout: Checkout, work: (aside: Checkout) => Promise<T>): Promise<T> {
-  const index = join(tmpdir(), `ralph-index-${randomUUID()}`);
-  return work(withEnv(checkout, { GIT_INDEX_FILE: index })).finally(() => rmSync(index, { force: true }));
-}
-
 /** As `update-index -z --index-info` reads them. `anyId` shows how long an id is here. */
 export function indexInfo(entries: Entries, anyId: string): string {
   return [...entries].map(([path, entry]) => `${entry ?? `0 ${'0'.repeat(anyId.length)}`}\t${path}\0`).join('');
@@ -85,19 +74,19 @@ export async function setEntries(checkout: Checkout, info: string): Promise<void
 export async function stage(checkout: Checkout, paths: string[]): Promise<void> {
   // Git refuses to look for a file behind a link.
   const buried = new Set(paths.filter((path) => fileAbove(checkout.cwd, path)));
-  const update = async (flags: string[], some: string[]): Promise<void> => {
-    if (some.length)
-      await git(checkout, ['update-index', ...flags, '-z', '--stdin'], { input: `${some.join('\0')}\0` });
-  };
-  await update(['--force-remove'], [...buried]);
-  await update(
-    ['--add', '--remove', '--replace'],
-    paths.filter((path) => !buried.has(path)),
-  );
+  const others = paths.filter((path) => !buried.has(path));
+  await untrack(checkout, [...buried]);
+  await updateIndex(checkout, ['--add', '--remove', '--replace'], others);
 }
 
-export async function trackedPaths(checkout: Checkout): Promise<string[]> {
-  return splitZ((await git(checkout, ['ls-files', '-z'])).stdout);
+/** Takes these paths out of the index, and leaves their files. */
+export function untrack(checkout: Checkout, paths: string[]): Promise<void> {
+  return updateIndex(checkout, ['--force-remove'], paths);
+}
+
+async function updateIndex(checkout: Checkout, flags: string[], paths: string[]): Promise<void> {
+  if (paths.length)
+    await git(checkout, ['update-index', ...flags, '-z', '--stdin'], { input: `${paths.join('\0')}\0` });
 }
 
 /** Those of these files that are byte for byte as in the commit. Git calls one changed if it would now store it another way. */
@@ -117,13 +106,15 @@ export function writeTree(checkout: Checkout): Promise<string> {
 
 /** Makes the index and the files match the last commit. They may differ from it only at `paths`, if those are given. */
 export async function restore(checkout: Checkout, paths?: string[]): Promise<void> {
-  if (paths?.length === 0) return;
   // `git restore` cannot put a file in place of a folder.
   const nests = (all: string[]): boolean => all.map((path) => dirname(path)).some(covers(all));
-  if (!paths || paths.length > MANY_PATHS || nests(paths)) {
-    await git(checkout, ['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD']);
-    return;
-  }
+  if (paths && paths.length <= MANY_PATHS && !nests(paths)) return restoreOnly(checkout, paths);
+  await git(checkout, ['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD']);
+}
+
+/** The same at exactly these paths. Changes at any other stay. */
+export async function restoreOnly(checkout: Checkout, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
   const { args, input } = exactPaths(paths);
   await git(
     checkout,
@@ -158,10 +149,11 @@ export async function entriesOnDisk(checkout: Checkout, commit: string, paths: s
     );
   };
   const present = paths.filter(isStageable);
-  const listing = await withIndex(checkout, async (aside) => {
+  const listing = await withScratch(async (folder) => {
+    const aside = withEnv(checkout, { GIT_INDEX_FILE: join(folder, 'index') });
     await setEntries(aside, indexInfo(new Map(present.map((path) => [path, known.get(path)])), commit));
     await stage(aside, present);
-    return splitZ((await git(aside, ['ls-files', '-s', '-z'])).stdout);
+    return gitFields(aside, ['ls-files', '-s', '-z']);
   });
   const found = new Map(listing.map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ', 2).join(' ')]));
   return new Map(paths.flatMap((path) => (found.get(path) === known.get(path) ? [] : [[path, found.get(path)]])));
