@@ -49,6 +49,15 @@ test('runs work at once in worktrees of their own, and each is proven on what th
   expect(world.git('status', '--porcelain')).toBe('');
 });
 
+test('runs that begin at once in a folder with no repository both deliver', async () => {
+  const world = makeWorld({}, { git: false });
+  const runs = ['a', 'b'].map((name) => loop(world, name));
+  for (const name of ['at-a', 'at-b']) await noteAppears(world, name);
+  for (const name of ['a', 'b']) leaveNote(world, name);
+  for (const { done } of runs) expect(await done).toMatchObject({ code: 0 });
+  expect(world.read('a.txt') + world.read('b.txt')).toBe('a\nb\n');
+});
+
 test('a second run on one task file, or in the folder itself, is refused with the reason', async () => {
   const world = taskWorld(['01'], { files: { 'other.md': '- [ ] 01: Other\n' } });
   const tasks = tasksRun(world.agent(WORK('t')));

@@ -5,6 +5,7 @@ import { findItem } from '../../core/run/state';
 import { hasWorkApart, writesViews } from '../../core/run/work';
 import { Journal } from '../engine/journal';
 import { markTasks } from '../engine/task-file';
+import { betweenLandings } from '../engine/together/landing-queue';
 import type { ItemContext, RunContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { undo } from '../workspace/undo';
@@ -52,7 +53,10 @@ export async function undoRun(studio: Studio, project: string, run: string): Pro
     if (hasWorkApart(state) && !state.discarded) return discardRun(studio, project, run);
     throw new Problem('This run landed nothing, so there is nothing to undo.', 'conflict');
   }
-  await conclude(studio, project, run, async (halted) => ({ type: 'run-undone', commit: await undo(halted) }));
+  await conclude(studio, project, run, async (halted) => ({
+    type: 'run-undone',
+    commit: await betweenLandings(studio.home, state, () => undo(halted)),
+  }));
   untick(context, false);
 }
 

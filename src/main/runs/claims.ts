@@ -72,6 +72,14 @@ export async function takeAll(lockFolder: string, needs: Need[]): Promise<Releas
   return release;
 }
 
+/** For what nobody holds for long. */
+export async function waitFor(lockFolder: string, purpose: string): Promise<Release> {
+  for (;;) {
+    const lock = await take(lockFolder, purpose);
+    if (typeof lock === 'function') return lock;
+  }
+}
+
 async function take(lockFolder: string, purpose: string): Promise<Release | Claim> {
   if (purpose === UPKEEP) return takeLock(lockFolder, purpose);
   const rivalAmong = (others: Claim[]): Claim | undefined =>

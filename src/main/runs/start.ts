@@ -15,7 +15,7 @@ import { amidChanges } from '../system/files';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
-import { needsOf } from './claims';
+import { needsOf, waitFor } from './claims';
 import { requireAgents, requireNoGuards, settingsFor } from './settings';
 import { RunStore } from './store';
 import type { ActiveRun, Studio } from './studio';
@@ -55,15 +55,17 @@ export async function startRun(studio: Studio, request: RunRequest | BranchedReq
     'past' in request ? await draftBranch(request, settle) : await draftRun(studio, request, settle);
   const { project, repository } = state.spec;
   return studio.launch(project, state, needsOf(state), async (folder, announce) => {
-    // Another run may be halfway through a delivery. What has changed since the last record then counts as uncommitted edits.
-    const isAlone = (): boolean =>
-      !studio
-        .runs(project)
-        .list()
-        .runs.some((run) => isActive(run.status));
-    if (repository?.gitDir && !('past' in request) && isAlone())
-      await amidChanges(() => recordFolder(repository, studio.home, env));
-    Journal.create(folder, events);
+    const runs = studio.runs(project);
+    const isRecorded = repository?.gitDir !== undefined && !('past' in request);
+    const release = isRecorded ? await waitFor(runs.lockFolder, 'recording') : undefined;
+    try {
+      // Another run may be halfway through a delivery. What has changed since the last record then counts as edits.
+      if (isRecorded && !runs.list().runs.some((run) => isActive(run.status)))
+        await amidChanges(() => recordFolder(repository, studio.home, env));
+      Journal.create(folder, events);
+    } finally {
+      release?.();
+    }
     const journal = new Journal(folder);
     for (const event of events.slice('past' in request ? request.past.length : 0))
       announce(event, undefined, journal.state);

@@ -1,9 +1,12 @@
 // Runs that deliver to one branch take turns, so that none proves its work on a commit that another is about to replace.
 // This only saves work: a delivery moves the branch only from the commit that its proof was on.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunState } from '../../../core/run/state';
 import { destinationOf } from '../../../core/run/work';
 import { claim, liveClaims, type Release, tokenOf } from '../../system/lock';
+
+const POLL_MS = 100;
 
 export interface Ticket {
   isFirst(): boolean;
@@ -18,4 +21,15 @@ export function takeTicket(home: string, state: RunState): Ticket {
     release: claim(folder, own),
     isFirst: () => !liveClaims(folder).some(({ purpose }) => purpose.startsWith(branch) && purpose < own),
   };
+}
+
+/** For whatever else moves the branch that a run delivers to. */
+export async function betweenLandings<T>(home: string, state: RunState, work: () => Promise<T>): Promise<T> {
+  const ticket = takeTicket(home, state);
+  try {
+    while (!ticket.isFirst()) await sleep(POLL_MS);
+    return await work();
+  } finally {
+    ticket.release();
+  }
 }
