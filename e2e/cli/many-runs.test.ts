@@ -126,7 +126,7 @@ if grep -q Plus "$NOTES"/prompt-01-*; then echo "$MINE" > made; finish; else rep
   await api.runs.answer({ project, run: id, item, accepted: true, text: 'Plus' });
   await eventually(() => subjects(world).length).toBe(2);
   expect(world.read('made')).toBe('from the shell\n');
-  expect(world.note('prompt-01-2')).toContain('Mind the gap');
+  expect(world.note('prompt-01-1')).toContain('Mind the gap');
 
   const engines = join(world.data, 'engines');
   for (const name of ['', ...readdirSync(engines)]) expect(statSync(join(engines, name)).mode & 0o77).toBe(0);
