@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../limits';
 
 export const path = z.string().min(1).max(4096);
-export const text = z.string().max(LIMITS.promptBytes, 'it is larger than the limit of 2 MB');
+export const text = z.string().max(LIMITS.promptBytes);
 export const id = z.string().min(1).max(1000);
 /** A name that is only ever looked up among those that exist, so any other is simply not found. */
 export const known = z.string();

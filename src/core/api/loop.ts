@@ -12,7 +12,7 @@ export type Attachment = z.infer<typeof attachment>;
 
 /** One task for the verify loop, with its options. */
 export const loopInput = inProject.extend({
-  task: text,
+  task: z.string(),
   maxIterations: z.int().min(1).optional(),
   verifyOnly: z.enum(CHECK_CHOICES).optional(),
   /** For each turn. */

@@ -10,7 +10,7 @@ import { buildPrompt } from '../engine/prompts/prompt';
 import { readSkills } from '../engine/prompts/skills';
 import { itemSpecOf, readLoopTasks } from '../engine/task-file';
 import { projectHome, readProject } from '../projects/project';
-import { settingsFor } from '../runs/settings';
+import { withSandbox } from '../runs/settings';
 import type { Environment } from '../system/environment';
 import { privateRepository } from '../workspace/private-repository';
 import { EXAMPLE_TASK, flowOfDraft } from './draft';
@@ -39,7 +39,7 @@ export async function previewPrompt(home: string, env: Environment, input: Previ
   const { id = '' } = items.find((each) => each.id === input.item) ?? items[0] ?? {};
   const { state } = judgeAll(
     [
-      { type: 'run-started', spec, settings: settingsFor(home, spec) },
+      { type: 'run-started', spec, settings: await withSandbox(home, spec, env) },
       { type: 'items-listed', loop: loop.key, items, removed: [] },
     ],
     0,

@@ -16,7 +16,7 @@ import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
 import { needsOf, waitFor } from './claims';
-import { requireAgents, requireNoGuards, settingsFor } from './settings';
+import { requireAgents, requireNoGuards, withSandbox } from './settings';
 import { RunStore } from './store';
 import type { ActiveRun, Studio } from './studio';
 
@@ -77,7 +77,7 @@ export async function startRun(studio: Studio, request: RunRequest | BranchedReq
 export async function draftRun(
   studio: Studio,
   request: RunRequest,
-  settle = async (spec: RunSpec): Promise<RunSettings> => settingsFor(studio.home, spec),
+  settle = async (spec: RunSpec): Promise<RunSettings> => withSandbox(studio.home, spec, await studio.env),
 ): Promise<Draft> {
   const spec = await specOf(studio, request);
   const listings = spec.flow.loops.map(
