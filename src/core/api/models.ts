@@ -4,10 +4,9 @@ import type { ReadOptions, TaskFile, TaskWarning } from '../formats/tasks/types'
 import { LIMITS } from '../limits';
 import { parseAgent } from '../run/agents';
 import { BILLINGS } from '../run/billing';
-import type { RunEvent } from '../run/events';
+import { DELIVERIES, type RunEvent } from '../run/events';
 import { PERMIT_KINDS, type Permit } from '../run/permits';
 import type { RunSummary } from '../run/summary';
-import { DELIVERIES } from '../run/work';
 
 const command = z.string().max(100_000);
 /** A timer longer than this overflows and fires at once. */

@@ -1,5 +1,3 @@
-import type { RunSettings } from './events';
-
 /** What the run and the window know of each kind of agent. A budget can only hold for one whose requests are metered. */
 export const AGENT_KINDS = {
   claude: { title: 'Claude Code', cost: 'metered' },
@@ -44,12 +42,15 @@ export function hasCommandLine({ kind }: AgentName): boolean {
   return kind === 'command' || kind === 'acp';
 }
 
+export interface AgentCommands {
+  /** The command line of the agent called `command` or `acp`, and of each `command/NAME` and `acp/NAME`. */
+  agentCommand?: string;
+  commandAgents: Record<string, string>;
+  acpAgents?: Record<string, string>;
+}
+
 export function commandLineOf(
-  {
-    agentCommand = '',
-    commandAgents,
-    acpAgents = {},
-  }: Pick<RunSettings, 'agentCommand' | 'commandAgents' | 'acpAgents'>,
+  { agentCommand = '', commandAgents, acpAgents = {} }: AgentCommands,
   { kind, profile }: AgentName,
 ): string {
   const named = new Map(Object.entries(kind === 'acp' ? acpAgents : commandAgents));

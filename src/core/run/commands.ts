@@ -1,13 +1,12 @@
 import { labelOf } from '../proof/proof';
 import { agentTitle, canBeTakenOver } from './agents';
-import type { Command } from './events';
+import type { Command, Resolution } from './events';
 import { isPastHearing } from './hearing';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
 import { finish, passGate, sendBack, visit } from './routes';
 import { findItem, type Item, isSettled, type Question, type RunState, sessionOf } from './state';
-import type { Resolution } from './work';
 
 /** A plain yes picks the first of their alternatives, and a no sends the work back. */
 const YES_OR_NO: Question['kind'][] = ['left-out', 'needs-edits', 'flaky', 'failing', 'unchanged', 'cannot-check'];

@@ -3,10 +3,9 @@ import type { Flow, Severity } from '../flow/flow';
 import type { NewTask } from '../formats/tasks/append';
 import type { ReadOptions } from '../formats/tasks/types';
 import type { Baseline, Finding, NamedTest, Trial } from '../proof/proof';
+import type { AgentCommands } from './agents';
 import type { Billing, OverridingKey } from './billing';
 import type { Block, Permit } from './permits';
-import type { Ruling } from './ruling';
-import type { Deliver, Hold, LeftOut, Work } from './work';
 
 export const JOURNAL_VERSION = 2;
 
@@ -44,14 +43,10 @@ export interface Repository {
 }
 
 /** What a person may change between one sitting of a run and the next. */
-export interface RunSettings {
+export interface RunSettings extends AgentCommands {
   /** The fallback chain of every stage whose role has none of its own. */
   agents: string[];
   roles: Record<string, string[]>;
-  /** The command line of the agent called `command` or `acp`, and of each `command/NAME` and `acp/NAME`. */
-  agentCommand?: string;
-  commandAgents: Record<string, string>;
-  acpAgents?: Record<string, string>;
   turnBudgetUsd: number;
   runBudgetUsd: number;
   /** What pays where an agent has both a subscription and a key, as found at the start of the sitting. */
@@ -229,6 +224,58 @@ export interface Landing {
 /** What a run has to wait for because of the others. */
 export type Shortage = 'agents' | 'budget';
 
+export const DELIVERIES = ['merge', 'branch', 'in-place'] as const;
+export type Deliver = (typeof DELIVERIES)[number];
+
+/**
+ * `base` and `commits` are fit for the person's repository. `start` and `files` may hold their uncommitted edits, and
+ * never leave the run's own folder.
+ */
+export interface Work {
+  /** The commit of the target that it builds on. */
+  base: string;
+  commits: OwnCommit[];
+  /** The last of those, with the person's edits laid over it. Whatever differs from this is the item's doing. */
+  start: string;
+  /** The files as they are now. */
+  files: string;
+  /** While a conflict is being resolved: the commits as they were, and the files as the merge left them. */
+  unmerged?: Omit<OwnCommit, 'id'> & { head: string; marked: string };
+}
+
+export interface OwnCommit {
+  id: string;
+  message: string;
+  /** The stages whose work it holds. None for the person's own edits, where they let those in. */
+  stages: string[];
+}
+
+/** A file that an agent made and no commit takes. A copy is kept in the run's folder. */
+export interface LeftOut {
+  /** From the repository's root. */
+  path: string;
+  why: 'ignored' | 'large' | 'repository' | 'secret';
+}
+
+/** What keeps a step from going on, until the person has decided. */
+export type Hold =
+  | { kind: 'edits'; files: string[] }
+  | { kind: 'left-out'; files: LeftOut[] }
+  /** The person has left the target, and it no longer holds what the run built on. `current` is where they are. */
+  | { kind: 'destination'; current?: string; isGone: boolean }
+  /** A check cannot run. The text names the cause and its remedy. */
+  | { kind: 'cannot-check'; text: string; output: string }
+  /** A check fails, and these may be what it lacks. */
+  | { kind: 'sandbox'; text: string; output: string; permits: Permit[] };
+
+export type Resolution =
+  | { choice: 'commit-edits' | 'keep-mine' | 'take-theirs' | 'copy' | 'commit' | 'leave'; files: string[] }
+  /** Without a branch, the work stays on the run's own. */
+  | { choice: 'destination'; branch?: string }
+  /** `unverified`: the work lands without a proof. `mended`: what failed earlier does not make a check flaky. */
+  | { choice: 'go-on' | 'unverified' | 'mended' | 'send-back' | 'tick' | 'leave-open' }
+  | { choice: 'excuse'; tests: string[] };
+
 export type HaltStatus = 'done' | 'failed' | 'waiting' | 'paused' | 'stopped';
 
 /** What any step can find out about its item's work. Whatever it leaves out is as it was. */
@@ -382,6 +429,21 @@ export type Fact =
   | { type: 'sandbox-blocked'; item: string; block: Block }
   | (Outcome & { item: string })
   | Command;
+
+export interface Amendment {
+  /** Null clears a value. */
+  set?: Record<string, unknown>;
+  /** A list keeps its first entries, so that one that grows is not written out again each time. */
+  lists?: Record<string, { keep: number; add: unknown[] }>;
+}
+
+/** What was decided on a fact: the values that it gave to the run and to its items. */
+export interface Ruling {
+  run?: Amendment;
+  added?: (ItemSpec & { loop: string })[];
+  /** By key. */
+  items?: Record<string, Amendment>;
+}
 
 /** One line of the journal: what happened, and what was decided on it. */
 export type RunEvent = Fact & { seq: number; at: number; ruling?: Ruling };

@@ -1,9 +1,11 @@
 // The questions about files and branches that only the person can answer, and what each answer leads to.
 import { paragraphs } from '../formats/markdown';
-import { sandboxQuestion, together } from './permits';
+import type { Hold, LeftOut, Resolution } from './events';
+import { together } from './permits';
 import { sendToMend } from './routes';
+import { sandboxQuestion } from './sandbox';
 import type { Item, Question, RunState } from './state';
-import { type Hold, type LeftOut, type Resolution, targetOf } from './work';
+import { targetOf } from './work';
 
 type Choice = NonNullable<Question['options']>[number];
 

@@ -1,9 +1,9 @@
 // From an item's commit to the person's branch.
-import type { Landing, Outcome } from './events';
+import type { Deliver, Landing, Outcome } from './events';
 import { checksFor, finish, sendToMend, toLanding, wrapUp } from './routes';
 import { type Item, isActive, isSettled, type RunState } from './state';
 import { withFinalProof } from './unchanged';
-import { type Deliver, hasQueue, resolvedAs } from './work';
+import { hasQueue, resolvedAs } from './work';
 
 export function afterRefusal(
   state: RunState,

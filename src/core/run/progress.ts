@@ -1,6 +1,6 @@
 import type { Proof } from '../proof/proof';
 import { proofLines } from '../proof/words';
-import { isSandboxed, sandboxNotice } from './permits';
+import { isSandboxed, sandboxNotice } from './sandbox';
 import { hasPassed, type RunState } from './state';
 import { blockedItems, proofOfItem, summarise, toolsOf } from './summary';
 import { branchWithWork, stillLeftOut } from './work';

@@ -1,5 +1,5 @@
 // How the journal records what was decided: as the values that the decision gave to the run and to its items.
-import type { ItemSpec } from './events';
+import type { Amendment, Ruling } from './events';
 import { listItems } from './items';
 import { type Item, itemOf, type RunState } from './state';
 
@@ -23,20 +23,6 @@ const DECIDED = [
   'verified',
   'version1',
 ] as const satisfies (keyof RunState)[];
-
-interface Amendment {
-  /** Null clears a value. */
-  set?: Record<string, unknown>;
-  /** A list keeps its first entries, so that one that grows is not written out again each time. */
-  lists?: Record<string, { keep: number; add: unknown[] }>;
-}
-
-export interface Ruling {
-  run?: Amendment;
-  added?: (ItemSpec & { loop: string })[];
-  /** By key. */
-  items?: Record<string, Amendment>;
-}
 
 /** What leads from one state to the other, if they differ. */
 export function rulingBetween(noted: RunState, judged: RunState): Ruling | undefined {

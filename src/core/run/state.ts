@@ -4,10 +4,13 @@ import type {
   AgentResult,
   Change,
   Commit,
+  Deliver,
   Document,
   HaltStatus,
   ItemSpec,
+  LeftOut,
   Option,
+  Resolution,
   RunSettings,
   RunSpec,
   Shortage,
@@ -17,9 +20,9 @@ import type {
   TurnFailure,
   Usage,
   Wait,
+  Work,
 } from './events';
 import type { Block, Permit } from './permits';
-import type { Deliver, LeftOut, Resolution, Work } from './work';
 
 /** `interrupted` is never journalled: it is how a run looks when its engine died (see `interrupt`). */
 export type RunStatus = 'running' | 'pausing' | 'stopping' | 'interrupted' | HaltStatus;

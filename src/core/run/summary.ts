@@ -1,6 +1,6 @@
 import { type Proof, verifies } from '../proof/proof';
 import { isOverBudget, needsBudget } from './budget';
-import type { Shortage, ToolCounts, ToolKind } from './events';
+import type { Deliver, Shortage, ToolCounts, ToolKind } from './events';
 import {
   hasPassed,
   type Item,
@@ -12,7 +12,7 @@ import {
   type Session,
   waitOf,
 } from './state';
-import { type Deliver, hasQueue } from './work';
+import { hasQueue } from './work';
 
 export interface Spend {
   /** Undefined when no agent has reported a cost. */

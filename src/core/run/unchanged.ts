@@ -1,9 +1,10 @@
 // The level at which an item ends, and the one question about all those in which nothing was changed.
 import { loopOf } from '../flow/flow';
 import { blankProof } from '../proof/proof';
+import type { Resolution } from './events';
 import { restarted } from './items';
 import { type Item, inWorktree, type Question, type RunState } from './state';
-import { hasChosen, type Resolution, resolvedAs } from './work';
+import { hasChosen, resolvedAs } from './work';
 
 /** `commit` is what has landed. */
 export function withFinalProof(state: RunState, item: Item, commit?: string): Item {

@@ -1,59 +1,7 @@
 // An item's work as git holds it, and where a run's work goes.
 import { loopOf } from '../flow/flow';
-import type { Permit } from './permits';
+import type { LeftOut, Resolution, Work } from './events';
 import type { Item, RunState } from './state';
-
-export const DELIVERIES = ['merge', 'branch', 'in-place'] as const;
-export type Deliver = (typeof DELIVERIES)[number];
-
-/**
- * `base` and `commits` are fit for the person's repository. `start` and `files` may hold their uncommitted edits, and
- * never leave the run's own folder.
- */
-export interface Work {
-  /** The commit of the target that it builds on. */
-  base: string;
-  commits: OwnCommit[];
-  /** The last of those, with the person's edits laid over it. Whatever differs from this is the item's doing. */
-  start: string;
-  /** The files as they are now. */
-  files: string;
-  /** While a conflict is being resolved: the commits as they were, and the files as the merge left them. */
-  unmerged?: Omit<OwnCommit, 'id'> & { head: string; marked: string };
-}
-
-export interface OwnCommit {
-  id: string;
-  message: string;
-  /** The stages whose work it holds. None for the person's own edits, where they let those in. */
-  stages: string[];
-}
-
-/** A file that an agent made and no commit takes. A copy is kept in the run's folder. */
-export interface LeftOut {
-  /** From the repository's root. */
-  path: string;
-  why: 'ignored' | 'large' | 'repository' | 'secret';
-}
-
-/** What keeps a step from going on, until the person has decided. */
-export type Hold =
-  | { kind: 'edits'; files: string[] }
-  | { kind: 'left-out'; files: LeftOut[] }
-  /** The person has left the target, and it no longer holds what the run built on. `current` is where they are. */
-  | { kind: 'destination'; current?: string; isGone: boolean }
-  /** A check cannot run. The text names the cause and its remedy. */
-  | { kind: 'cannot-check'; text: string; output: string }
-  /** A check fails, and these may be what it lacks. */
-  | { kind: 'sandbox'; text: string; output: string; permits: Permit[] };
-
-export type Resolution =
-  | { choice: 'commit-edits' | 'keep-mine' | 'take-theirs' | 'copy' | 'commit' | 'leave'; files: string[] }
-  /** Without a branch, the work stays on the run's own. */
-  | { choice: 'destination'; branch?: string }
-  /** `unverified`: the work lands without a proof. `mended`: what failed earlier does not make a check flaky. */
-  | { choice: 'go-on' | 'unverified' | 'mended' | 'send-back' | 'tick' | 'leave-open' }
-  | { choice: 'excuse'; tests: string[] };
 
 export function headOf({ base, commits }: Pick<Work, 'base' | 'commits'>): string {
   return commits.at(-1)?.id ?? base;

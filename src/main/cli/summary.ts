@@ -1,7 +1,7 @@
 import { proofWords } from '../../core/proof/words';
 import { itemLabel } from '../../core/run/activity';
 import { LEFT_OUT_WORDS } from '../../core/run/holds';
-import { isSandboxed } from '../../core/run/permits';
+import { isSandboxed } from '../../core/run/sandbox';
 import { type Item, isSettled, PROJECT_SLOT, type Question, type RunState } from '../../core/run/state';
 import { blockedItems, isItemVerified, proofOfItem, summarise } from '../../core/run/summary';
 import { costWords, countWords, dollarWords, durationWords, statusWords } from '../../core/run/words';

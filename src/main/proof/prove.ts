@@ -5,9 +5,9 @@ import { blankProof, type CheckRun, type Finding, type Proof } from '../../core/
 import { roleOf } from '../../core/proof/roles';
 import { sessionsOf } from '../../core/proof/runs';
 import { isJudging } from '../../core/run/baseline';
-import type { Outcome } from '../../core/run/events';
+import type { LeftOut, Outcome } from '../../core/run/events';
 import { checkingStage, checksFor } from '../../core/run/routes';
-import { type LeftOut, resolvedAs } from '../../core/run/work';
+import { resolvedAs } from '../../core/run/work';
 import { treeOf } from '../system/git/commits';
 import { differences, snapshot, statsOf } from '../system/git/trees';
 import { withAdmittedFiles } from '../workspace/commit';

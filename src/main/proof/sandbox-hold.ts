@@ -2,7 +2,8 @@
 import { reportsOf } from '../../core/proof/failure';
 import type { CheckRun } from '../../core/proof/proof';
 import type { Outcome } from '../../core/run/events';
-import { type Block, openPermits, type Permit } from '../../core/run/permits';
+import type { Block, Permit } from '../../core/run/permits';
+import { openPermits } from '../../core/run/sandbox';
 import type { ProofContext } from './context';
 import type { Trials } from './trials';
 

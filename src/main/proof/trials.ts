@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { wordsOf } from '../../core/proof/commands';
 import type { CheckRun, Trial } from '../../core/proof/proof';
 import { missingProgram, passes } from '../../core/proof/runs';
-import { permitsOf } from '../../core/run/permits';
+import { permitsOf } from '../../core/run/sandbox';
 import { inWorktree, visitOf } from '../../core/run/state';
 import { treeOf } from '../system/git/commits';
 import { covers } from '../system/git/status';

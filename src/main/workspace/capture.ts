@@ -2,7 +2,8 @@
 import { rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { headOf, type LeftOut, type Work } from '../../core/run/work';
+import type { LeftOut, Work } from '../../core/run/events';
+import { headOf } from '../../core/run/work';
 import type { Environment } from '../system/environment';
 import { blobSize, commitTree, textAt } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';

@@ -1,7 +1,7 @@
 // Which files are nobody's work, and which must never enter a commit.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { LeftOut } from '../../core/run/work';
+import type { LeftOut } from '../../core/run/events';
 import { readBytes } from '../system/files';
 import { existing } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';

@@ -3,8 +3,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { safeName } from '../../core/flow/names';
-import type { Outcome } from '../../core/run/events';
-import { destinationOf, type Work } from '../../core/run/work';
+import type { Outcome, Work } from '../../core/run/events';
+import { destinationOf } from '../../core/run/work';
 import { logOf, treeOf } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { revision } from '../system/git/refs';

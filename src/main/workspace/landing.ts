@@ -1,5 +1,5 @@
-import type { Landing, Outcome } from '../../core/run/events';
-import { destinationOf, hasQueue, headOf, resolvedAs, type Work } from '../../core/run/work';
+import type { Landing, Outcome, Work } from '../../core/run/events';
+import { destinationOf, hasQueue, headOf, resolvedAs } from '../../core/run/work';
 import { publish } from '../system/git/commits';
 import { statBetween } from '../system/git/patches';
 import { branchTip, checkoutOf, updateRefs } from '../system/git/refs';

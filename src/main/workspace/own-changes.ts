@@ -1,5 +1,7 @@
 // An item's changes without the person's uncommitted edits, on top of which it worked.
-import { headOf, type OwnCommit, resolvedAs, type Work } from '../../core/run/work';
+
+import type { OwnCommit, Work } from '../../core/run/events';
+import { headOf, resolvedAs } from '../../core/run/work';
 import { commitTree } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';

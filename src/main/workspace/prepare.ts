@@ -1,8 +1,8 @@
 import { accessSync, constants } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Outcome } from '../../core/run/events';
+import type { Outcome, Work } from '../../core/run/events';
 import { inWorktree } from '../../core/run/state';
-import { headOf, type Work } from '../../core/run/work';
+import { headOf } from '../../core/run/work';
 import { existing } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';

@@ -1,7 +1,8 @@
 // An agent may reset, stash or clean away what is the person's, in its copy. That is not its work, and is put back.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { headOf, type Work } from '../../core/run/work';
+import type { Work } from '../../core/run/events';
+import { headOf } from '../../core/run/work';
 import { isAncestor, mergeBase } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';

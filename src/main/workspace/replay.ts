@@ -1,9 +1,9 @@
 // Puts an item's own commits, and no others, on top of the newest commit of the branch that they are meant for.
 
 import { sealed } from '../../core/proof/trailer';
-import type { Outcome } from '../../core/run/events';
+import type { Outcome, OwnCommit, Work } from '../../core/run/events';
 import { sealOf } from '../../core/run/routes';
-import { destinationOf, headOf, type OwnCommit, type Work } from '../../core/run/work';
+import { destinationOf, headOf } from '../../core/run/work';
 import { commitTree, treeOf } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
 import { patchBetween } from '../system/git/patches';

@@ -1,9 +1,9 @@
 // Work that has not landed is kept on a branch, without the person's edits.
 import { safeName } from '../../core/flow/names';
 import { sealed } from '../../core/proof/trailer';
-import type { Outcome } from '../../core/run/events';
+import type { Outcome, Work } from '../../core/run/events';
 import { inWorktree } from '../../core/run/state';
-import { headOf, targetOf, type Work } from '../../core/run/work';
+import { headOf, targetOf } from '../../core/run/work';
 import { commitTree, logOf, mergeBase, publish } from '../system/git/commits';
 import { mergeCommits } from '../system/git/merge';
 import { branchTip, checkoutOf, revision, updateRefs } from '../system/git/refs';

@@ -3,9 +3,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Change, Fact } from '../../core/run/events';
+import type { Change, Fact, Work } from '../../core/run/events';
 import { type Item, PROJECT_SLOT, type RunState } from '../../core/run/state';
-import { targetOf, type Work } from '../../core/run/work';
+import { targetOf } from '../../core/run/work';
 import { commitTree, mergeBase, publish } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { adminFolder, branchTip, listRefs, removeLinkedWorktree, revision, updateRefs } from '../system/git/refs';

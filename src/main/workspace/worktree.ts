@@ -2,7 +2,8 @@
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { destinationOf, headOf, type Work } from '../../core/run/work';
+import type { Work } from '../../core/run/events';
+import { destinationOf, headOf } from '../../core/run/work';
 import { amidChanges } from '../system/files';
 import type { Checkout } from '../system/git/git';
 import { trackedPaths } from '../system/git/listings';

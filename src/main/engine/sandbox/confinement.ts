@@ -1,7 +1,8 @@
 // The one place that says what a process of a run can get at.
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { isAmong, type Permit, permitsOf } from '../../../core/run/permits';
+import { isAmong, type Permit } from '../../../core/run/permits';
+import { permitsOf } from '../../../core/run/sandbox';
 import { inWorktree } from '../../../core/run/state';
 import { inHome } from '../../agents/shared/needs';
 import type { Environment } from '../../system/environment';

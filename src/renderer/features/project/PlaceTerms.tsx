@@ -1,9 +1,9 @@
 import { type ReactNode, useContext } from 'react';
 import type { Project, TaskSetup } from '../../../core/api/models';
 import type { Flow } from '../../../core/flow/flow';
+import type { Deliver } from '../../../core/run/events';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
-import type { Deliver } from '../../../core/run/work';
 import { Code } from '../../ui/Output';
 import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf, WITHOUT_GIT } from '../settings/deliveries';
 import { useSettings } from '../settings/useSettings';

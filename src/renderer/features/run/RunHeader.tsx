@@ -15,7 +15,7 @@ import type { ReactNode } from 'react';
 import { LEVEL_WORDS } from '../../../core/proof/words';
 import { costOf } from '../../../core/run/agents';
 import { budgetNotice, needsBudget } from '../../../core/run/budget';
-import { isSandboxed } from '../../../core/run/permits';
+import { isSandboxed } from '../../../core/run/sandbox';
 import { isActive } from '../../../core/run/state';
 import { proofOfItem, type RunSummary, type Spend, summarise } from '../../../core/run/summary';
 import { budgetWords, costWords } from '../../../core/run/words';

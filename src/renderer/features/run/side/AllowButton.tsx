@@ -1,6 +1,7 @@
 import { ShieldPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { isAmong, type Permit, permitsOf, permitWords } from '../../../../core/run/permits';
+import { isAmong, type Permit, permitWords } from '../../../../core/run/permits';
+import { permitsOf } from '../../../../core/run/sandbox';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';

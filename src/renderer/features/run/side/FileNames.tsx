@@ -1,7 +1,7 @@
 import { File } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { LeftOut } from '../../../../core/run/events';
 import { LEFT_OUT_WORDS } from '../../../../core/run/holds';
-import type { LeftOut } from '../../../../core/run/work';
 import { Few } from '../../../ui/Few';
 
 /** Files by name, each with the reason why no commit holds it, where there is one. */
