@@ -1,6 +1,7 @@
 import type { Flow } from '../flow/flow';
 import { nameProblem } from '../flow/names';
 import { uncheckedFlow } from '../flow/resolve';
+import { agentPlaceholderOf } from '../flow/source';
 import { type Fault, faultsOf } from '../flow/validate';
 import { isMapping } from '../formats/mappings';
 import { lineOf, parseYaml, type YamlPath } from '../formats/yaml';
@@ -66,7 +67,8 @@ function strayPaths({ loops }: Pipeline): Found[] {
 }
 
 function promptFaults(flow: Flow, { loops }: Pipeline): Found[] {
-  return flow.loops.flatMap(({ key, prompt, classic }) => {
+  return flow.loops.flatMap((loop) => {
+    const { key, prompt } = loop;
     const texts: [path: YamlPath, text: unknown][] = [
       [['prompt'], prompt],
       ...(loops[key]?.stages ?? []).flatMap((stage, at) =>
@@ -76,7 +78,7 @@ function promptFaults(flow: Flow, { loops }: Pipeline): Found[] {
       ),
     ];
     return texts.flatMap(([path, text]) =>
-      variableProblems(String(text), classic?.placeholder).map(({ start, message }) => ({
+      variableProblems(String(text), agentPlaceholderOf(loop)).map(({ start, message }) => ({
         severity: 'warning' as const,
         path: ['loops', key, ...path],
         message,

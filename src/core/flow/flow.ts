@@ -39,7 +39,6 @@ export interface Loop {
   prompt: string;
   promptFile: string;
   tracker?: string;
-  /** Without one, and unless it is classic, the loop has a single item for each round. */
   taskFile?: string;
   /** What the ids of new items begin with, such as STORY. */
   idPrefix: string;
@@ -51,6 +50,7 @@ export interface Loop {
   scratch: boolean;
   /** The loop to which each finished item is handed on. */
   forward?: string;
+  /** The journal stores this and `taskFile` as they are here. `sourceOf` says what they mean. */
   classic?: Classic;
   stages: Stage[];
 }

@@ -2,6 +2,7 @@
 import type { Flow, Loop, Stage } from './flow';
 import { resolveStage } from './resolve';
 import { stageEntry } from './schema';
+import { runsStages } from './source';
 
 const NAME = 'second-opinion';
 
@@ -37,7 +38,7 @@ function withSecondOpinion(loop: Loop, isForAll: boolean): Loop {
   const isWanted = loop.stages.some(
     ({ check, secondOpinion }) => check?.expect === 'pass' && (secondOpinion ?? isForAll),
   );
-  if (!isWanted || loop.classic || loop.scratch || loop.stages.some(({ name }) => name === NAME)) return loop;
+  if (!isWanted || !runsStages(loop) || loop.scratch || loop.stages.some(({ name }) => name === NAME)) return loop;
   const stage = resolveStage(stageEntry({ name: NAME, role: NAME, prompt: PROMPT }), loop.stages[0]?.name, String);
   const stages = loop.stages.map((each) => ({ ...each, secondOpinion: each.secondOpinion ?? isForAll }));
   return { ...loop, stages: [{ ...stage, isOpinion: true }, ...stages] };

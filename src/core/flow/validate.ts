@@ -2,6 +2,7 @@ import type { YamlPath } from '../formats/yaml';
 import { Problem } from '../problem';
 import { type Flow, type Loop, receivesItems, type Stage } from './flow';
 import type { FlowFile } from './schema';
+import { findsOwnWork, runsStages } from './source';
 
 export interface Fault {
   /** A flow with an error is refused. One with a warning runs, though hardly as it was meant to. */
@@ -26,7 +27,7 @@ export class FlowProblem extends Problem {
 /** Everything in a flow that does not fit together. `title` is what a loop is called in the messages. */
 export function faultsOf(flow: Flow, file: FlowFile, title: 'key' | 'name' = 'key'): Fault[] {
   return flow.loops.flatMap((loop) => {
-    const ofStages = (loop.classic ? [] : loop.stages).flatMap((stage, at) =>
+    const ofStages = (runsStages(loop) ? loop.stages : []).flatMap((stage, at) =>
       [...findingsOfStage(loop, stage)].map(
         ([severity, path, words]): Finding => [severity, ['stages', at, ...path], words],
       ),
@@ -68,7 +69,7 @@ function* findingsOfLinks(flow: Flow, file: FlowFile, loop: Loop, title: 'key' |
 }
 
 function* findingsOfLoop(flow: Flow, loop: Loop): Generator<Finding> {
-  if (loop.classic && !loop.tracker) yield ['error', ['items'], 'needs either "items" or a "tracker"'];
+  if (findsOwnWork(loop) && !loop.tracker) yield ['error', ['items'], 'needs either "items" or a "tracker"'];
   if (loop.stages.length === 0) yield ['error', ['stages'], 'has no stages'];
   if (loop.taskFile && !loop.input && !receivesItems(flow, loop.key)) {
     yield ['warning', ['items'], 'has no source of items. Connect another loop to it, or let it ask you for them'];

@@ -1,5 +1,6 @@
 import { CHECK_TITLES } from '../flow/checks';
 import { loopOf } from '../flow/flow';
+import { runsStages } from '../flow/source';
 import { failedTestsText } from '../proof/failure';
 import type { Baseline } from '../proof/proof';
 import { proofWords, TRIAL_WORDS } from '../proof/words';
@@ -287,7 +288,8 @@ function consequence(was: Item, item: Item, state: RunState, at: number): Line |
     if (item.question)
       return { tone: 'attention', text: `Needs you: ${item.question.text}`, detail: item.question.output };
   }
-  if (item.evidence && item.evidence !== was.evidence && loopOf(state.spec.flow, item.loop).classic) return undefined;
+  if (item.evidence && item.evidence !== was.evidence && !runsStages(loopOf(state.spec.flow, item.loop)))
+    return undefined;
   if (item.evidence && (item.visits[item.stage] ?? 0) > (was.visits[item.stage] ?? 0)) {
     const route = item.stage === was.stage ? 'trying again' : `on to ${item.stage}`;
     const text = `${item.evidence.reason}, ${route} (${visitOf(item)} of ${visitLimit(state, item)})`;

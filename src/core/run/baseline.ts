@@ -17,8 +17,7 @@ export function isJudging({ stages, scratch }: Loop, stage: Stage): boolean {
 /** Each with the JUnit file that it writes. Work in place has a baseline for each item, of its own loop's checks. */
 export function baselineChecks(state: RunState, item: Item): (Check & { junit?: string })[] {
   const { flow } = state.spec;
-  const own = loopOf(flow, item.loop);
-  const loops = own.classic ? [] : worksApart(state, item) ? flow.loops : [own];
+  const loops = worksApart(state, item) ? flow.loops : [loopOf(flow, item.loop)];
   const checks = loops.flatMap((loop) =>
     loop.stages
       .filter((stage) => isJudging(loop, stage))

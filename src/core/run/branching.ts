@@ -1,3 +1,4 @@
+import { findsOwnWork } from '../flow/source';
 import type { Fact } from './events';
 import { restarted } from './items';
 import { type Item, isSettled, type RunState, type Session } from './state';
@@ -11,10 +12,10 @@ export function branchRefusal(
 ): string | undefined {
   if (session?.kind !== 'turn') return "A run can be branched only where an agent's turn begins.";
   const loop = items[positions.get(session.item) ?? -1]?.loop;
-  const isClassicAhead = spec.flow.loops.some(
-    ({ key, classic }) => classic && (key === loop || items.some((item) => item.loop === key && !isSettled(item))),
-  );
-  if (isClassicAhead) return 'A classic loop works from its tracker in the project folder, so it cannot be branched.';
+  const isTrackerAhead = spec.flow.loops
+    .filter(findsOwnWork)
+    .some(({ key }) => key === loop || items.some((item) => item.loop === key && !isSettled(item)));
+  if (isTrackerAhead) return 'A classic loop works from its tracker in the project folder, so it cannot be branched.';
   return deliver === 'in-place'
     ? 'This run worked in the project folder, so its files as they were are not kept.'
     : undefined;

@@ -1,8 +1,9 @@
 import { type Flow, isGuarded, type Loop, loopOf, stageOf, upstreamOf } from '../flow/flow';
+import { findsOwnWork } from '../flow/source';
 import { needsBaseline } from './baseline';
 import { isOverBudget } from './budget';
-import { advanceClassic } from './classic';
-import { nextRound } from './classic-rounds';
+import { nextRound } from './classic/rounds';
+import { advanceByTracker } from './classic/turns';
 import { type Decision, type Room, start, startTurn, waitForRoom } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
@@ -59,7 +60,7 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
   const open = openLoops(flow, state);
   const decisions = [
     ...idle.filter((item) => item.status === 'running').map((item) => advance(state, item, seated, now, room)),
-    ...open.flatMap((loop) => (loop.classic && advanceClassic(state, loop, now, room)) || []),
+    ...open.filter(findsOwnWork).flatMap((loop) => advanceByTracker(state, loop, now, room) ?? []),
   ];
   const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open);
   if (action) return action;
@@ -138,12 +139,12 @@ function seatNext(state: RunState, seated: Item[], open: Loop[]): Decision | und
   const occupant = seated.find((item) => item.slot === PROJECT_SLOT);
   const hasRoom = new Set(
     open
-      .filter((loop) => !loop.classic)
+      .filter((loop) => !findsOwnWork(loop))
       .filter((loop) => working.filter((item) => item.loop === loop.key).length < loop.maxAgents)
       .map((loop) => loop.key),
   );
-  const isClassicAtWork = state.items.some((item) => item.slot === undefined && item.step?.kind === 'turn');
-  const isProjectBusy = isClassicAtWork || (occupant !== undefined && (working.includes(occupant) || occupant.stuck));
+  const isUnseatedAtWork = state.items.some((item) => item.slot === undefined && item.step?.kind === 'turn');
+  const isProjectBusy = isUnseatedAtWork || (occupant !== undefined && (working.includes(occupant) || occupant.stuck));
 
   let best: Item | undefined;
   for (const item of state.items) {

@@ -1,4 +1,5 @@
 import { type Flow, loopOf, upstreamOf } from '../flow/flow';
+import { runsOnce } from '../flow/source';
 import type { NewTask } from '../formats/tasks/append';
 import type { Review } from './events';
 import { listItems, ownItems } from './items';
@@ -49,7 +50,7 @@ export function afterDelivery(before: RunState, origin: Item, delivered: { loop:
   const reopened = delivered.map(({ loop }) => loop).filter((loop) => startsRound(flow, origin.loop, loop));
   if (reopened.length === 0) return state;
   state = { ...state, round: state.round + 1 };
-  for (const loop of flow.loops.filter(({ taskFile, classic }) => !taskFile && !classic)) {
+  for (const loop of flow.loops.filter(runsOnce)) {
     const isDue = upstreamOf(flow, loop.key).some((key) => reopened.includes(key));
     if (isDue && state.items.every((item) => item.loop !== loop.key || isSettled(item))) {
       state = listItems(state, loop.key, ownItems(loop, state.round), []);

@@ -151,7 +151,7 @@ export interface Review {
   strengths: string[];
 }
 
-/** What the engine needs to know of a classic loop's tracker. */
+/** What the engine needs to know of a loop's tracker. */
 export interface TrackerState {
   complete: boolean;
   /** Changes whenever a task line does. */
@@ -391,7 +391,7 @@ export type Fact =
   | { type: 'loop-chosen'; loop?: string }
   | { type: 'tracker-read'; loop: string; tracker: TrackerState }
   | { type: 'loop-completed'; loop: string }
-  /** The classic loops begin again from this one, which has been left this work. */
+  /** The loops with trackers begin again from this one, which has been left this work. */
   | { type: 'round-started'; loop: string; work: string[] }
   /** Its tries wait for what other runs have or, without `shortage`, no longer do. */
   | { type: 'run-queued'; shortage?: Shortage }

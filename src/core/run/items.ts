@@ -1,4 +1,5 @@
 import { type Loop, loopOf } from '../flow/flow';
+import { findsOwnWork } from '../flow/source';
 import type { ItemSpec } from './events';
 import { type Item, isSettled, itemKey, type RunState, slotName } from './state';
 
@@ -39,9 +40,9 @@ export function restarted(
   return { ...newItem(state, loop, { id, title, text, needs, file, timeoutMs }), rank, origin };
 }
 
-/** The items of a loop that has no task file: one for each of a classic loop's agents, else one for the round. */
+/** The items of a loop that has no task file: one for each agent if they find their own work, else one for the round. */
 export function ownItems(loop: Loop, round: number, text = ''): ItemSpec[] {
-  if (loop.classic) {
+  if (findsOwnWork(loop)) {
     return Array.from({ length: loop.maxAgents }, (_, at) => ({
       id: slotName(at + 1),
       title: loop.name,

@@ -3,7 +3,7 @@ import { stageOf } from '../flow/flow';
 import { labelOf } from '../proof/proof';
 import { conclude, note } from './apply';
 import { branch } from './branching';
-import { withRound, workPassedOver } from './classic-rounds';
+import { withRound, workPassedOver } from './classic/rounds';
 import { answer, resolutionOf, retry } from './commands';
 import { afterDelivery } from './deliveries';
 import type { Fact, Outcome, RunEvent, Step } from './events';

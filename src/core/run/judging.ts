@@ -1,7 +1,8 @@
 // Whether a turn and its changes let an item go on.
 import { isGuarded, loopOf, stageOf } from '../flow/flow';
+import { findsOwnWork } from '../flow/source';
 import { withAccount } from './accounts';
-import { workIn } from './classic-rounds';
+import { afterTrackerTurn } from './classic/rounds';
 import { blockingFindings } from './deliveries';
 import type { AgentResult } from './events';
 import { ask, passGate, sendBack, visit } from './routes';
@@ -11,9 +12,7 @@ export function afterTurn(state: RunState, item: Item, result: AgentResult): Ite
   const loop = loopOf(state.spec.flow, item.loop);
   if (stageOf(state.spec.flow, item).isOpinion) return afterOpinion(state, item);
   if (isGuarded(loop, stageOf(state.spec.flow, item))) return { ...item, phase: 'guard', unguarded: result };
-  const tracker = state.trackers[item.loop];
-  const parked = loop.classic && item.sawTasks === tracker?.digest;
-  return afterResult(state, { ...item, parked, sawWork: tracker && workIn(tracker), owesTurn: undefined }, result);
+  return afterResult(state, findsOwnWork(loop) ? afterTrackerTurn(state, item) : item, result);
 }
 
 /** Whatever it wrote is put aside, and neither that nor its words reach the agent that does the task. */

@@ -1,4 +1,5 @@
 import type { Loop, Stage } from '../flow/flow';
+import { runsStages } from '../flow/source';
 
 export const FATES = ['pass', 'fail-once', 'fail'] as const;
 export type Fate = (typeof FATES)[number];
@@ -30,7 +31,7 @@ export function pitfallOf({ findings, check, approve, choose, agent }: Stage): P
 
 /** What happens when the stage fails, for the person. */
 export function failureWords(loops: Loop[], loop: Loop, stage: Stage): string {
-  if (loop.classic) return 'The tracker stays open, so it goes round again';
+  if (!runsStages(loop)) return 'The tracker stays open, so it goes round again';
   const pitfall = pitfallOf(stage);
   if (!pitfall) return 'Nothing here can fail';
   const fixer = pitfall === 'review' && loops.find(({ key }) => key === stage.findings?.loop);

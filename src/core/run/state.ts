@@ -82,7 +82,7 @@ export interface RunState {
   /** When set, only this loop runs. */
   onlyLoop?: string;
   round: number;
-  /** By classic loop. */
+  /** By loop, for those that work from one. */
   trackers: Record<string, TrackerState>;
   /** Under version 1: what was uncommitted in the project folder at the halt, and what set-up made in each worktree. */
   version1?: { dirty?: string[]; setUp: Record<number, string[]> };
@@ -411,7 +411,7 @@ export function slotName(slot: number): string {
   return `agent-${Math.max(slot, 1)}`;
 }
 
-/** Which agent is at work on it. A classic loop's items are its agents, and all share the project folder. */
+/** Which agent is at work on it. Agents that find their own work are items themselves, and have no slot. */
 export function laneOf(item: Item): number {
   return item.slot ?? Number(/^agent-(\d+)$/.exec(item.id)?.[1] ?? PROJECT_SLOT);
 }

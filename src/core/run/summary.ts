@@ -100,7 +100,7 @@ export function summarise(state: RunState): RunSummary {
   };
 }
 
-/** A classic loop's items are its agents, so its tasks are those of its tracker. */
+/** A loop with a tracker has its agents for items, so its tasks are those of the tracker. */
 export function taskCount({ items, trackers }: RunState, onlyLoop?: string): Pick<RunSummary, 'settled' | 'total'> {
   const counts = (loop: string): boolean => (onlyLoop ?? loop) === loop;
   const own = items.filter(({ loop }) => counts(loop) && !trackers[loop]?.progress);

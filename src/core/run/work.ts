@@ -1,5 +1,6 @@
 // An item's work as git holds it, and where a run's work goes.
 import { loopOf } from '../flow/flow';
+import { usesWorkspace, workspaceOf } from '../flow/workspace';
 import type { LeftOut, Resolution, Work } from './events';
 import type { Item, RunState } from './state';
 
@@ -30,7 +31,11 @@ export function stillLeftOut(item: Item): LeftOut[] {
 
 /** It is worked on in a worktree, and has to land. */
 export function worksApart(state: RunState, item: Item): boolean {
-  return state.deliver !== 'in-place' && !loopOf(state.spec.flow, item.loop).classic;
+  return state.deliver !== 'in-place' && workspaceOf(loopOf(state.spec.flow, item.loop)) === 'worktree';
+}
+
+export function hasWorktrees({ deliver, spec }: RunState): boolean {
+  return deliver !== 'in-place' && usesWorkspace(spec.flow, 'worktree');
 }
 
 /** The folder has no repository, so branches and commits mean nothing to the person. */
@@ -65,8 +70,7 @@ export function hasWorkApart(state: RunState): boolean {
 
 /** The branch that has the run's work, if it has one. */
 export function branchWithWork(state: RunState): string | undefined {
-  if (state.deliver === 'in-place' || isPrivate(state) || state.spec.flow.loops.every((loop) => loop.classic))
-    return undefined;
+  if (!hasWorktrees(state) || isPrivate(state)) return undefined;
   if (state.isCleared) return targetOf(state);
   const isAhead =
     hasQueue(state) || state.items.some((item) => item.question?.kind === 'edits' && item.phase === 'merge');

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { ServerState } from '../../core/api/server';
 import { DEFAULT_PORT, type ServerSettings, serverSettingsSchema } from '../../core/api/server-settings';
+import { postsToApi } from '../../core/flow/source';
 import { Problem } from '../../core/problem';
 import type { RunEvent, RunSettings } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
@@ -28,14 +29,14 @@ interface Listening {
   closing: AbortController;
 }
 
-/** Keeps the REST server listening for as long as it is switched on, or a classic loop's agents may post to it. */
+/** Keeps the REST server listening for as long as it is switched on, or a run's agents may post to it. */
 export class RestServer implements ServerControls {
   readonly token: string = process.env.RALPH_STUDIO_TOKEN || randomBytes(24).toString('base64url');
   /** For the runs that are started over HTTP. */
   overrides: Partial<RunSettings> = {};
   private readonly studio: Studio;
   private readonly changes = new EventEmitter().setMaxListeners(0);
-  private readonly classicProjects = new Set<string>();
+  private readonly postingProjects = new Set<string>();
   private settings?: ServerSettings;
   private forced?: { port?: number };
   private shownProject?: string;
@@ -89,15 +90,15 @@ export class RestServer implements ServerControls {
 
   /** Call it for each event of each run. Gives the server's state if the event called for the server. */
   notice({ type }: RunEvent, { spec }: RunState): Promise<ServerState> | undefined {
-    if (type === 'run-halted' && this.classicProjects.delete(spec.project)) void this.reconcile();
-    if ((type !== 'run-started' && type !== 'run-resumed') || !spec.flow.loops.some((loop) => loop.classic)) return;
-    this.classicProjects.add(spec.project);
+    if (type === 'run-halted' && this.postingProjects.delete(spec.project)) void this.reconcile();
+    if ((type !== 'run-started' && type !== 'run-resumed') || !spec.flow.loops.some(postsToApi)) return;
+    this.postingProjects.add(spec.project);
     return this.reconcile();
   }
 
   async close(): Promise<void> {
     this.shownProject = undefined;
-    this.classicProjects.clear();
+    this.postingProjects.clear();
     await this.work.then(() => this.stop());
   }
 
@@ -129,7 +130,7 @@ export class RestServer implements ServerControls {
       ? { enabled: true, port: this.forced.port ?? this.storedSettings().port }
       : this.storedSettings();
     const { enabled, port } = this.settings;
-    const [project = enabled ? this.shownProject : undefined] = this.classicProjects;
+    const [project = enabled ? this.shownProject : undefined] = this.postingProjects;
     if (this.listening?.project === project && this.listening?.wantedPort === port) return;
     await this.stop();
     if (project) await this.start(project, port);

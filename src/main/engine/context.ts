@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { LIMITS } from '../../core/limits';
+import type { Fact } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import { readText } from '../system/files';
 import type { Runner } from '../system/runner';
@@ -39,4 +40,14 @@ export function promptPath(sessionFolder: string): string {
 
 export function readPrompt(sessionFolder: string): string {
   return readText(promptPath(sessionFolder), LIMITS.promptBytes, 'the prompt');
+}
+
+/** A file outside the run that says what there is to do. */
+export interface TaskSource {
+  /** The file is being written, for all that one can tell, so nothing should be decided on it. */
+  readonly isSettling?: boolean;
+  /** What the run has to learn from the file. */
+  poll(state: RunState): Fact[];
+  /** Gives the keys of the items that it has ticked. */
+  writeMarks?(state: RunState): string[];
 }

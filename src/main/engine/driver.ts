@@ -15,17 +15,15 @@ import { endTree, treeVariable } from '../system/tree';
 import { poolFolder, type RunContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { Surveyor } from '../workspace/survey';
-import type { Echo, StepContext } from './context';
+import type { Echo, StepContext, TaskSource } from './context';
 import { FlowBackup } from './flow-backup';
 import type { Journal } from './journal';
 import { maskOutcome } from './masking';
 import type { Person } from './person';
-import { PlanSource } from './plan-source';
 import { hostsOf } from './sandbox/confinement';
 import { perform } from './steps';
-import { type TaskSource, taskSourcesOf } from './task-source';
+import { taskSourcesOf } from './task-sources';
 import { Together } from './together';
-import { TrackerSource } from './tracker-source';
 import { FileViews } from './views/file-views';
 import { ViewWriter } from './views/view-writer';
 
@@ -61,7 +59,6 @@ export class Driver {
   private readonly steps = new Map<string, AbortController>();
   private readonly pending = new Set<Promise<void>>();
   private readonly sources: TaskSource[];
-  private readonly others: (TrackerSource | PlanSource)[];
   private readonly backup: FlowBackup;
   private readonly files: FileViews;
   private readonly views = new ViewWriter(() => this.writeViews());
@@ -79,10 +76,6 @@ export class Driver {
     this.together = new Together(options.home);
     this.sources = taskSourcesOf(state);
     this.envFiles = nestedEnvFiles(state.spec.project);
-    this.others = state.spec.flow.loops.flatMap((loop) =>
-      loop.classic ? new TrackerSource(state.spec.project, loop) : [],
-    );
-    if (state.spec.flow.views.includes('plan')) this.others.push(new PlanSource());
     this.backup = new FlowBackup(state.spec, options.runFolder);
     this.files = new FileViews(options.runFolder, options.env);
   }
@@ -146,7 +139,7 @@ export class Driver {
     if (decision.kind === 'halt') return this.halt(decision.status);
     if (decision.kind === 'wait') return this.sleep(Math.min(POLL_MS, (decision.until ?? Infinity) - Date.now()));
     this.record(decision.fact);
-    // What a classic loop has left in the folder is there for the loops after it.
+    // What the loop has left in the folder is there for the loops after it.
     if (decision.fact.type === 'loop-completed') this.surveyor.forget();
     if (decision.fact.type === 'step-started') this.act(decision.fact.item, decision.fact.step);
   }
@@ -214,8 +207,7 @@ export class Driver {
 
   private readSources(): void {
     this.backup.sync();
-    for (const source of [...this.sources, ...this.others])
-      for (const fact of source.poll(this.state)) this.record(fact);
+    for (const source of this.sources) for (const fact of source.poll(this.state)) this.record(fact);
   }
 
   private async writeViews(): Promise<void> {
@@ -230,7 +222,7 @@ export class Driver {
   private writeMarks(): void {
     if (!writesViews(this.state) || !this.state.spec.flow.views.includes('task-marks')) return;
     try {
-      const items = this.sources.flatMap((source) => source.writeMarks(this.state));
+      const items = this.sources.flatMap((source) => source.writeMarks?.(this.state) ?? []);
       if (items.length && isActive(this.state.status) && !this.abandoned) this.record({ type: 'items-ticked', items });
     } catch (error) {
       this.warnOfView(error);

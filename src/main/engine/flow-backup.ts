@@ -1,5 +1,6 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { sourceFileOf } from '../../core/flow/source';
 import type { RunSpec } from '../../core/run/events';
 import { inside, stampOf } from '../system/files';
 
@@ -12,11 +13,10 @@ export class FlowBackup {
   private readonly files: { live: string; copy: string; stamp?: string }[];
 
   constructor({ project, flow }: RunSpec, runFolder: string) {
-    const paths = flow.loops.flatMap(({ promptFile, taskFile, tracker, classic, stages }) => [
-      promptFile,
-      taskFile,
-      classic && tracker,
-      ...stages.map((stage) => stage.produces?.file),
+    const paths = flow.loops.flatMap((loop) => [
+      loop.promptFile,
+      sourceFileOf(loop),
+      ...loop.stages.map((stage) => stage.produces?.file),
     ]);
     const kept = flow.folder ? [`${flow.folder}/ralphflow.yaml`, ...paths.filter((path) => path !== undefined)] : [];
     this.project = project;

@@ -8,12 +8,13 @@ import { latestDocument } from '../../core/run/documents';
 import type { Fact } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import { inside, readText, stampOf } from '../system/files';
+import type { TaskSource } from './context';
 import { currentItem } from './views/workflow-files';
 
 const [PLAN_FILE] = WORKFLOW_PATHS.plan;
 
 /** The plan's view may be edited while no agent is at work, and the run then follows the edit. */
-export class PlanSource {
+export class PlanSource implements TaskSource {
   private stamp?: string;
 
   poll(state: RunState): Fact[] {

@@ -1,30 +1,40 @@
-// What an agent's turn is allowed.
-import { classicPermissions } from '../../core/flow/classic-permissions';
-import { loopOf } from '../../core/flow/flow';
+// What an agent's turn is allowed, and what it owes.
+import { existsSync } from 'node:fs';
 import { parseAgent } from '../../core/run/agents';
 import { modelFor } from '../../core/run/chain';
 import type { Step } from '../../core/run/events';
 import { checksFor } from '../../core/run/routes';
 import type { TurnRequest } from '../agents/adapter';
+import type { TurnReport } from '../agents/turn-record';
 import type { StepContext } from './context';
 import { asAskedFor } from './masking';
+import { type Reading, readResult } from './result';
+import type { SessionEnd } from './session';
 
 export type TurnStep = Extract<Step, { kind: 'turn' }>;
 
-/** How a classic prompt has its agent end the turn. */
-const END_OF_TURN = 'kill -INT $PPID';
+/** How an agent says that its turn is over, and what came of it. That depends on where its loop's tasks come from. */
+export interface TurnContract {
+  amend(request: TurnRequest): TurnRequest;
+  /** For an interactive agent that has stopped without exiting. */
+  isOver(finalMessage?: string): boolean;
+  read(end: SessionEnd, report?: TurnReport): Promise<Reading>;
+}
+
+export function resultFileContract(context: StepContext, path: string): TurnContract {
+  return { amend: (request) => request, isOver: () => existsSync(path), read: () => readResult(context, path) };
+}
 
 export function requestFor(
-  { state, item, env, record }: StepContext,
+  { state, item, env }: StepContext,
   step: TurnStep,
   paths: Pick<TurnRequest, 'cwd' | 'folder' | 'promptFile' | 'resultFolder'>,
 ): TurnRequest {
-  const { classic, name } = loopOf(state.spec.flow, item.loop);
   const checks = [...state.settings.checks, ...checksFor(state, item)].map((check) => check.command);
   const commands = [...new Set([...checks, ...(state.settings.tools ?? []), ...state.settings.allowedCommands])];
   // In the sandbox there is nothing to ask about.
   const settings = { ...state.settings, allowAll: state.settings.allowAll || state.settings.sandbox === 'on' };
-  const request: TurnRequest = {
+  return {
     settings,
     env,
     profile: parseAgent(step.agent).profile,
@@ -37,10 +47,4 @@ export function requestFor(
     claudeArgs: [],
     ...paths,
   };
-  if (!classic) return request;
-
-  const { allowAll, claudeArgs, withheld } = classicPermissions(classic, settings.allowAll);
-  const message = `"${name}" asks for permissions that a project's own file cannot grant (${withheld.join(', ')}). It runs without them, unless you give full permissions in Settings or with --allow-all.`;
-  if (withheld.length && !state.warnings.includes(message)) record({ type: 'warned', message });
-  return { ...request, settings: { ...state.settings, allowAll }, commands: [...commands, END_OF_TURN], claudeArgs };
 }

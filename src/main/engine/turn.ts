@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopOf, stageOf } from '../../core/flow/flow';
+import { postsToApi, trackerSourceOf } from '../../core/flow/source';
 import { LIMITS } from '../../core/limits';
 import { agentTitle, costOf } from '../../core/run/agents';
 import type { Outcome, TurnFailure } from '../../core/run/events';
@@ -17,17 +18,15 @@ import { tidyingAfter } from '../workspace/after-process';
 import { diffSoFar } from '../workspace/inspection';
 import { closeOwnTurn, openTurn } from '../workspace/open-turn';
 import { itemEnvironment, workFolder } from '../workspace/places';
-import { classicResult, isClassicTurnOver } from './classic-result';
+import { trackerContract } from './classic/contract';
 import { promptPath, type StepContext, sessionFolder } from './context';
 import { logOfFailure } from './failure-log';
 import { readLinkedFile } from './linked-file';
 import { withEditedPrompts } from './prompts/edited';
 import { buildPrompt, type PromptSources } from './prompts/prompt';
 import { readSkills } from './prompts/skills';
-import { readResult } from './result';
 import { runSession, type SessionEnd } from './session';
-import { trackerText } from './tracker-source';
-import { requestFor, type TurnStep } from './turn-terms';
+import { requestFor, resultFileContract, type TurnStep } from './turn-terms';
 import { TurnWatch } from './turn-watch';
 
 const COMMAND_NOT_FOUND = 127;
@@ -77,11 +76,13 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
         });
   writeFileSync(promptPath(folder), prompt, PRIVATE_FILE);
 
-  const trackerBefore = loop.classic ? trackerText(state.spec.project, loop) : '';
+  const tracker = trackerSourceOf(loop);
+  const contract = tracker ? trackerContract(context, tracker, prompt) : resultFileContract(context, resultPath);
   const cwd = workFolder(context);
   const terms = tui?.startsAfresh && !step.isTakeover ? { ...step, resume: undefined } : step;
   const given = tui ? { ...terms, budgetUsd: undefined } : terms;
-  const request = requestFor(context, given, { cwd, folder, promptFile: promptPath(folder), resultFolder });
+  const paths = { cwd, folder, promptFile: promptPath(folder), resultFolder };
+  const request = contract.amend(requestFor(context, given, paths));
   const tuiReader = tui?.reader(request);
   const reader = tuiReader ?? adapter.reader?.(request);
   const watch: TurnWatch | undefined =
@@ -94,12 +95,10 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
       keepsBudget: adapter.keepsBudget && !tui,
       hasResult: () => existsSync(resultPath),
     });
-  const isOver = (): boolean =>
-    loop.classic ? isClassicTurnOver(context, trackerBefore, watch?.report().finalMessage) : existsSync(resultPath);
   const command = (tui ?? adapter).command(request);
   for (const [path, text] of Object.entries(command.files ?? {})) writeFileSync(path, text, PRIVATE_FILE);
   makePrivateFolder(eventsFolder(folder));
-  const restPort = loop.classic && (await context.restPort());
+  const restPort = postsToApi(loop) && (await context.restPort());
   const tidy = tidyingAfter(context);
   const end = await runSession(context, {
     ...command,
@@ -123,7 +122,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
         person,
         reader: tuiReader,
         take: (events) => watch?.take(events),
-        isOver: () => !step.isTakeover && isOver(),
+        isOver: () => !step.isTakeover && contract.isOver(watch?.report().finalMessage),
       },
   }).finally(() => {
     tidy();
@@ -145,9 +144,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   // The person's word stands in for the agent's. The stage's other demands, and its checks, still hold.
   if (end.cause === 'finish' && !existsSync(resultPath))
     writeFileSync(resultPath, JSON.stringify(FINISHED), PRIVATE_FILE);
-  const found = loop.classic
-    ? classicResult(context, { end, report, prompt, trackerBefore })
-    : await readResult(context, resultPath);
+  const found = await contract.read(end, report);
   // An agent that gave up after being denied a tool has a question for the person, whatever it called it.
   if ('result' in found && (found.result.status === 'done' || reported?.kind !== 'denied')) {
     return { type: 'turn-ended', result: found.result, usage, tools, conversation };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { commandsOf } from '../../core/flow/commands';
 import type { Flow } from '../../core/flow/flow';
+import { usesWorkspace } from '../../core/flow/workspace';
 import { detectChecks } from '../projects/checks';
 import { projectHome, readSettings } from '../projects/project';
 import { settingsFor } from '../runs/settings';
@@ -23,7 +24,7 @@ export function reviewCommands(home: string, project: string, flow: Flow): { com
     detectedChecks: detectChecks(project).checks,
     overrides: {},
   });
-  const isSetUp = readSettings(home, project).deliver !== 'in-place' && flow.loops.some((loop) => !loop.classic);
+  const isSetUp = readSettings(home, project).deliver !== 'in-place' && usesWorkspace(flow, 'worktree');
   const setup = isSetUp ? detectSetup({ root: project, prefix: '', original: project }, {}, setupCommand).command : '';
   const commands = [...new Set([setup, ...commandsOf(flow, checks)].filter(Boolean))];
   const seen = readApprovals(home, project).get(flow.name) ?? [];

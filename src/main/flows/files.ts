@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConfigText, FileText, FlowFileEntry, SaveOutcome } from '../../core/api/flows';
 import { findLoop } from '../../core/flow/find-loop';
 import type { Loop } from '../../core/flow/flow';
+import { findsOwnWork, runsStages } from '../../core/flow/source';
 import { appendTasks } from '../../core/formats/tasks';
 import { setYamlText } from '../../core/formats/yaml-edit';
 import { LIMITS } from '../../core/limits';
@@ -41,7 +42,7 @@ export function describerOf(loaded?: LoadedFlow): (path: string) => FlowFileEntr
     };
     for (const path of file.loops[loop.key]?.data_files ?? []) note('items', `${flow.folder}/${path}`);
     for (const path of [loop.taskFile, ...loop.stages.map((stage) => stage.produces?.file)]) note('items', path);
-    note('tracker', loop.tracker, !loop.classic && flow.views.includes('trackers'));
+    note('tracker', loop.tracker, !findsOwnWork(loop) && flow.views.includes('trackers'));
     note('prompt', loop.promptFile);
     folders.push([posix.dirname(pathInFlow(flow, loop.promptFile)), loop]);
   }
@@ -49,7 +50,8 @@ export function describerOf(loaded?: LoadedFlow): (path: string) => FlowFileEntr
 
   return (path) => {
     const [folder = '', loop] = folders.find(([each]) => each === '.' || path.startsWith(`${each}/`)) ?? [];
-    const isDocument = loop !== undefined && !loop.classic && posix.dirname(path) === posix.join(folder, 'documents');
+    const isDocument =
+      loop !== undefined && runsStages(loop) && posix.dirname(path) === posix.join(folder, 'documents');
     return {
       path,
       kind: isDocument ? 'document' : 'other',

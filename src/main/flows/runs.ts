@@ -1,5 +1,6 @@
 import { findLoop } from '../../core/flow/find-loop';
 import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
+import { findsOwnWork, runsOnce } from '../../core/flow/source';
 import { Problem } from '../../core/problem';
 import type { Fact, ItemSpec, RunSettings, RunSpec } from '../../core/run/events';
 import { ownItems } from '../../core/run/items';
@@ -36,8 +37,9 @@ export async function runFlow(studio: Studio, request: FlowRequest): Promise<Act
   const only = request.loop === undefined ? undefined : loopMeant(whole, request.loop);
   if (only && request.multiAgent && !loaded.file.loops[only.key]?.multi_agent)
     throw new Problem(`The loop "${only.name}" has one agent. Give it "multi_agent", or leave out --multi-agent.`);
-  // A classic loop keeps all of its state in its tracker, so it can have a run to itself.
-  const flow = only?.classic ? { ...whole, loops: [{ ...only, fedBy: [] }] } : whole;
+  // Such a loop keeps all of its state in its own files, so it can have a run to itself.
+  const isAlone = only !== undefined && findsOwnWork(only);
+  const flow = isAlone ? { ...whole, loops: [{ ...only, fedBy: [] }] } : whole;
   const prelude = (state: RunState): Fact[] => {
     requireWork(state, only);
     return only?.key === state.onlyLoop ? [] : [{ type: 'loop-chosen', loop: only?.key }];
@@ -52,7 +54,7 @@ export async function runFlow(studio: Studio, request: FlowRequest): Promise<Act
     return studio.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
   }
 
-  const title = [flow.name, only?.classic && only.name].filter(Boolean).join(': ');
+  const title = [flow.name, isAlone && only.name].filter(Boolean).join(': ');
   const itemsOf = (loop: Loop, spec: RunSpec): ItemSpec[] =>
     loop.taskFile
       ? readLoopTasks(spec, loop).map(itemSpecOf)
@@ -98,7 +100,7 @@ function placeTask(request: FlowRequest, flow: Flow): string | undefined {
   const task = request.task?.trim();
   if (!task) return undefined;
   const loop = inputLoop(flow);
-  if (!loop || loop.classic)
+  if (!loop || findsOwnWork(loop))
     throw new Problem(`The flow "${flow.name}" takes its work from its own files. Write the task there.`);
   if (!loop.taskFile) return task;
   const [title = '', ...text] = task.split(/\r?\n/);
@@ -137,7 +139,9 @@ function requireWork({ spec: { flow }, items }: RunState, only?: Loop): void {
 
   const hasBegun = items.some((item) => item.status !== 'todo' && !item.mark);
   const hasInput = (loop: Loop): boolean =>
-    Boolean(loop.taskFile || loop.classic || hasBegun || (loop.fedBy.length === 0 && !loop.input)) ||
+    !runsOnce(loop) ||
+    hasBegun ||
+    (loop.fedBy.length === 0 && !loop.input) ||
     items.some((item) => item.loop === loop.key && item.text);
   if (
     only

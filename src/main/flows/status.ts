@@ -3,8 +3,8 @@ import type { Flow, Loop } from '../../core/flow/flow';
 import type { Task } from '../../core/formats/tasks/types';
 import { progressIn, readTracker } from '../../core/formats/tracker';
 import { orProblem } from '../../core/problem';
+import { trackerText } from '../engine/classic/tracker-reader';
 import { readLoopTasks } from '../engine/task-file';
-import { trackerText } from '../engine/tracker-source';
 
 export function itemsOf(project: string, flow: Flow, loop: Loop): { tasks: Task[]; problem?: string } {
   const { tasks = [], problem } = orProblem(() => ({ tasks: readLoopTasks({ project, flow }, loop) }));

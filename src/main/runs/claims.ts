@@ -2,6 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
 import { type Claim, liveClaims, type Release, takeLock, tokenOf } from '../system/lock';
@@ -46,7 +47,7 @@ export function needsOf({ spec: { id, project, flow, branchedFrom }, deliver }: 
   return [
     ...(branchedFrom ? [] : [...new Set(files)].map((file) => needOfFile(project, file))),
     needOfJournal(id),
-    ...(deliver === 'in-place' || flow.loops.some((loop) => loop.classic) ? [folder] : []),
+    ...(deliver === 'in-place' || usesWorkspace(flow, 'folder') ? [folder] : []),
   ];
 }
 

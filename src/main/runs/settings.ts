@@ -1,6 +1,7 @@
 import { basename, delimiter, resolve } from 'node:path';
 import type { ProjectSettings } from '../../core/api/models';
 import { type Flow, needsWorktree } from '../../core/flow/flow';
+import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
 import { chainsOf } from '../../core/run/chain';
 import type { RunSettings, RunSpec } from '../../core/run/events';
@@ -62,7 +63,7 @@ export function turnBudgetOf(flow: Flow, { turnBudgetUsd }: ProjectSettings): nu
 
 /** How a worktree is set up holds for every run. The rest of `.ralph/config.yaml` is for those that work through tasks. */
 function fromTaskConfig({ project, flow, repository }: RunSpec): Partial<RunSettings> {
-  if (flow.loops.every((loop) => loop.classic)) return {};
+  if (!usesWorkspace(flow, 'worktree')) return {};
   const { maxRetries, retryDelayMs, timeoutMs, projectContext, setupCommand, copyFiles } = readTaskConfig(project);
   for (const path of copyFiles ?? []) inside(repository?.root ?? project, `${repository?.prefix ?? ''}${path}`);
   const hasTasks = flow.loops.some((loop) => loop.taskFile || needsWorktree(loop));
@@ -97,7 +98,7 @@ export async function withSandbox(home: string, spec: RunSpec, env: Environment)
   if (settings.sandbox !== 'on' || isSwitchedOff(env)) return { ...settings, sandbox: 'off' };
   const listed = env.RALPH_STUDIO_SANDBOX_WRITE?.split(delimiter).filter(Boolean) ?? [];
   const sandboxWrite = [...(settings.sandboxWrite ?? []), ...listed.map((path) => resolve(path))];
-  const isInPlace = settings.deliver === 'in-place' || spec.flow.loops.some((loop) => loop.classic);
+  const isInPlace = settings.deliver === 'in-place' || usesWorkspace(spec.flow, 'folder');
   const lack = await sandboxLack(env, [home, isInPlace ? spec.project : basename(spec.repository?.root ?? '')]);
   return lack ? { ...settings, sandbox: 'lacking', sandboxLack: lack } : { ...settings, sandboxWrite };
 }

@@ -2,6 +2,7 @@
 import { selectChecks } from '../../core/flow/checks';
 import type { Loop } from '../../core/flow/flow';
 import { hasSecondOpinion, withSecondOpinions } from '../../core/flow/second-opinion';
+import { usesWorkspace } from '../../core/flow/workspace';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
@@ -118,7 +119,7 @@ async function specOf(
   if (lacking && lacking !== 'all')
     throw new Problem(`This project has no "${lacking}" check. Add one, or choose another.`);
 
-  const needsRecord = !isInPlace && flow.loops.some((loop) => !loop.classic);
+  const needsRecord = !isInPlace && usesWorkspace(flow, 'worktree');
   const repository =
     project.repository ??
     (needsRecord ? privateRepository(projectHome(studio.home, project.path), project.path) : undefined);
@@ -132,7 +133,7 @@ async function specOf(
         ? project.notices
         : []),
     ...(isInPlace && hasSecondOpinion(opinionated) ? [NO_OPINION] : []),
-    ...(isKeptApart && flow.loops.some((loop) => loop.classic) ? [CLASSIC_IN_PLACE] : []),
+    ...(isKeptApart && usesWorkspace(flow, 'folder') ? [CLASSIC_IN_PLACE] : []),
   ];
   return {
     id,

@@ -6,6 +6,7 @@ import { findLoop } from '../../../core/flow/find-loop';
 import type { Flow, Loop } from '../../../core/flow/flow';
 import { nextSteps } from '../../../core/flow/next-steps';
 import type { FlowFile } from '../../../core/flow/schema';
+import { stageNamesOf } from '../../../core/flow/source';
 import { Problem } from '../../../core/problem';
 import { anyObject, at, fileText, OK, ok, open, parsedConfig, unbroken } from './base';
 
@@ -51,7 +52,7 @@ function listLoop(flow: Flow, file: FlowFile | undefined, loop: Loop): z.infer<t
     key: loop.key,
     name: loop.name,
     order: entry?.order ?? 0,
-    stages: loop.classic?.stageNames ?? loop.stages.map((stage) => stage.name),
+    stages: stageNamesOf(loop),
     multiAgent: entry?.multi_agent?.enabled ?? false,
     model: loop.model ?? null,
     feeds: entry?.feeds ?? fed,

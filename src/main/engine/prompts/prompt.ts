@@ -1,4 +1,5 @@
 import { loopOf, stageOf } from '../../../core/flow/flow';
+import { agentPlaceholderOf, runsStages } from '../../../core/flow/source';
 import { substitute, type Variables, variablesIn } from '../../../core/flow/variables';
 import { fenced, paragraphs } from '../../../core/formats/markdown';
 import type { Skill } from '../../../core/formats/skill';
@@ -106,9 +107,9 @@ function assemble(
     ),
     section('Notes from the person', paragraphs(item.remarks ?? [])),
   ]);
-  if (loop.classic) {
+  if (!runsStages(loop)) {
     // It runs as written: it has its own contract, with its tracker.
-    const { placeholder } = loop.classic;
+    const placeholder = agentPlaceholderOf(loop);
     const text = placeholder ? written.replaceAll(placeholder, '{{AGENT_NAME}}') : written;
     return paragraphs([filled(text, values), answers]);
   }

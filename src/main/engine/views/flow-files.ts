@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { type Loop, loopOf } from '../../../core/flow/flow';
 import { safeName } from '../../../core/flow/names';
+import { findsOwnWork, runsStages } from '../../../core/flow/source';
 import { paragraphs } from '../../../core/formats/markdown';
 import { itemLabel } from '../../../core/run/activity';
 import { noteText } from '../../../core/run/notes';
@@ -12,9 +13,9 @@ import { type Item, isSettled, laneOf, type RunState, slotName } from '../../../
 export function flowFilesOf(state: RunState): [path: string, text: string][] {
   const { folder, views, loops } = state.spec.flow;
   if (!folder) return [];
-  const tracked = views.includes('trackers') ? loops.filter((loop) => !loop.classic) : [];
+  const tracked = views.includes('trackers') ? loops.filter((loop) => !findsOwnWork(loop)) : [];
   const noted = views.includes('documents')
-    ? state.items.filter((item) => item.notes.length && !loopOf(state.spec.flow, item.loop).classic)
+    ? state.items.filter((item) => item.notes.length && runsStages(loopOf(state.spec.flow, item.loop)))
     : [];
   return [
     ...tracked.flatMap((loop): [string, string][] => (loop.tracker ? [[loop.tracker, trackerOf(state, loop)]] : [])),

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Archive, FlowFileEntry } from '../../../core/api/flows';
+import { trackerSourceOf } from '../../../core/flow/source';
 import { blankTracker } from '../../../core/formats/tracker';
 import { LIMITS } from '../../../core/limits';
 import { orProblem, Problem } from '../../../core/problem';
@@ -108,15 +109,15 @@ function reset(project: string, folder: string, loaded: LoadedFlow): void {
   for (const entry of filesBelow(folder).map(describerOf(loaded))) {
     const { path, kind } = entry;
     if (kind !== 'tracker' && kind !== 'items' && !isOutput(entry)) continue;
-    const classic = loaded.flow.loops.find((loop) => loop.key === entry.loop)?.classic;
+    const loop = loaded.flow.loops.find(({ key }) => key === entry.loop);
+    const source = loop && trackerSourceOf(loop);
     // A flow made by RalphFlow has the name of one of our templates, but not its files.
-    const original = template && !(classic && template.type === 'built-in') && join(template.folder, 'loops', path);
+    const original = template && !(source && template.type === 'built-in') && join(template.folder, 'loops', path);
     if (original && existsSync(original)) save(inside(folder, path), readFileSync(original, 'utf8'));
     else if (isOutput(entry)) rmSync(join(folder, path));
     else {
       const text = readFileSync(inside(folder, path), 'utf8');
-      const frame =
-        kind === 'tracker' && blankTracker(text, classic?.completion ?? '', classic?.stageNames[0] ?? 'idle');
+      const frame = kind === 'tracker' && blankTracker(text, source?.completion ?? '', source?.stageNames[0] ?? 'idle');
       save(inside(folder, path), frame || (PREAMBLE.exec(text)?.[0] ?? ''));
     }
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { bullets, paragraphs } from '../../../core/formats/markdown';
 import { progressIn, readTracker } from '../../../core/formats/tracker';
-import { trackerText } from '../../engine/tracker-source';
+import { trackerText } from '../../engine/classic/tracker-reader';
 import { save } from '../../system/stored';
 import type { FlowPlace } from '../files';
 import { CONFIG_FILE, loadFlowFolder } from '../load';

@@ -1,6 +1,7 @@
 // What the stand-in says and hands back: always just what the stage asks for.
 
 import { type Field, type Flow, loopOf, type Stage, stageOf } from '../../../core/flow/flow';
+import { trackerSourceOf } from '../../../core/flow/source';
 import { paragraphs } from '../../../core/formats/markdown';
 import { startsRound } from '../../../core/run/deliveries';
 import { type Item, type RunState, visitOf } from '../../../core/run/state';
@@ -13,18 +14,18 @@ const AS_TOLD = 'It fails because you told it to.';
 
 export function turnPart(state: RunState, item: Item, fails: boolean, range: string): Part {
   const { flow } = state.spec;
-  const [{ classic, tracker = '' }, stage] = [loopOf(flow, item.loop), stageOf(flow, item)];
+  const [tracker, stage] = [trackerSourceOf(loopOf(flow, item.loop)), stageOf(flow, item)];
   // A file of its own for each turn, so that no turn touches a frozen file or conflicts with another.
   const turn = state.sessions.findLast((session) => session.item === item.key)?.id;
-  const file = classic ? tracker : `turn-${turn}.txt`;
-  const content = classic ? `- [${fails ? ' ' : 'x'}] The work of turn ${turn}\n` : `${item.key} ${stage.name}\n`;
+  const file = tracker?.file ?? `turn-${turn}.txt`;
+  const content = tracker ? `- [${fails ? ' ' : 'x'}] The work of turn ${turn}\n` : `${item.key} ${stage.name}\n`;
   const story = [
     aside('Rehearsal · a stand-in that uses no AI, account or network') +
       said(`${item.title}: ${stage.name}, try ${visitOf(item)}.`),
     (stage.readOnly ? '' : usedTool('Write', file)) + (fails ? warning(AS_TOLD) : said('Done.')),
   ];
   const part = { story, files: stage.readOnly ? {} : { [file]: content }, exitCode: 0 };
-  if (classic) return part;
+  if (tracker) return part;
   if (fails && !stage.findings) return { ...part, result: { status: 'fail', findings: AS_TOLD } };
   const summary = `Stood in for "${stage.name}".`;
   const finding = { severity: stage.findings?.blocking[0], title: `A made-up fault from turn ${turn}`, text: AS_TOLD };

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { deliversTo, type Flow } from '../../../core/flow/flow';
+import { findsOwnWork } from '../../../core/flow/source';
 import { appendTasks } from '../../../core/formats/tasks/append';
 import type { Environment } from '../../system/environment';
 import { inside } from '../../system/files';
@@ -23,10 +24,10 @@ export async function makeScratchProject(project: string, flow: Flow, env: Envir
   const second = await commitAll(checkout, 'Say what this is');
 
   for (const [at, loop] of flow.loops.entries()) {
-    const { taskFile, tracker, classic, idPrefix } = loop;
+    const { taskFile, tracker, idPrefix } = loop;
     const isFed = flow.loops.slice(0, at).some((earlier) => deliversTo(earlier, loop.key));
     if (taskFile && !isFed) write(taskFile, appendTasks(taskFile, '', [EXAMPLE_TASK], idPrefix).text);
-    if (classic && tracker) write(tracker, '- [ ] The work\n');
+    if (findsOwnWork(loop) && tracker) write(tracker, '- [ ] The work\n');
   }
   return `${first}..${second}`;
 }

@@ -1,6 +1,7 @@
 import { FileDiff, Maximize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { itemLabel } from '../../../core/run/activity';
+import { hasWorktrees } from '../../../core/run/work';
 import { IconButton } from '../../ui/Button';
 import { Empty } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
@@ -23,7 +24,7 @@ export function ChangesTab(): ReactNode {
   if (!item) {
     return (
       <Empty icon={FileDiff} title="No changes">
-        {state.deliver === 'in-place' || state.spec.flow.loops.every((loop) => loop.classic)
+        {!hasWorktrees(state)
           ? 'Agents work in your folder itself, so their changes cannot be told from yours.'
           : 'They appear here as agents work.'}
       </Empty>

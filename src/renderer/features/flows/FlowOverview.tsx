@@ -2,6 +2,7 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import type { LoopStatus } from '../../../core/api/flows';
 import type { Flow, Loop } from '../../../core/flow/flow';
+import { findsOwnWork } from '../../../core/flow/source';
 import type { RunSummary } from '../../../core/run/summary';
 import { api } from '../../store/api';
 import { attempt } from '../../store/useAction';
@@ -55,7 +56,7 @@ export function FlowOverview({
       {inputs.map((loop) => (
         <LoopInput key={loop.key} {...own} loop={loop} />
       ))}
-      {inputs.length === 0 && flow.loops.some((loop) => loop.classic) && (
+      {inputs.length === 0 && flow.loops.some(findsOwnWork) && (
         <Notice>These loops find their work in their own data files. Fill those in under Files.</Notice>
       )}
       <div className="flow-graph card">

@@ -2,6 +2,7 @@ import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FlowDetail } from '../../../core/api/flows';
 import type { Project } from '../../../core/api/models';
+import { findsOwnWork } from '../../../core/flow/source';
 import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { getDraft, setDraft, useDraft } from '../../store/drafts';
@@ -37,7 +38,7 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
     const inputs = flow ? inputLoops(flow) : [];
     const typedFor = (key: string): string => getDraft<string>(inputKey(ref, key))?.trim() ?? '';
     const isEmpty = (key: string): boolean => !typedFor(key) && !items[key]?.tasks.length;
-    if (inputs[0] && !unfinished && flow?.loops.every(({ key, classic }) => !classic && isEmpty(key))) {
+    if (inputs[0] && !unfinished && flow?.loops.every((each) => !findsOwnWork(each) && isEmpty(each.key))) {
       return setLacksInput(true);
     }
     if (!approved) return setAsking({ loop, commands });

@@ -2,6 +2,7 @@ import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { ChevronRight, FileText, Lock, type LucideIcon, ScanSearch, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Loop, Stage } from '../../../core/flow/flow';
+import { runsStages, stageNamesOf } from '../../../core/flow/source';
 import { IconButton } from '../../ui/Button';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
 import { type PipelineProgress, STEP_LOOKS, stageTitle, stepsOf } from './steps';
@@ -62,9 +63,10 @@ export function rulesOf({
   ].filter((rule) => typeof rule === 'object');
 }
 
-/** A classic loop's own stages are known by name only, so a run shows the one stage that the engine repeats. */
+/** Stages that the prompt goes through by itself are only names, so a run shows the one stage that the engine repeats. */
 export function rowsOf(loop: Loop, progress?: PipelineProgress): StageRow[] {
-  if (loop.classic?.stageNames.length && !progress) return loop.classic.stageNames.map((name) => ({ name, rules: [] }));
+  const names = stageNamesOf(loop);
+  if (!runsStages(loop) && names.length && !progress) return names.map((name) => ({ name, rules: [] }));
   return loop.stages.map((stage) => {
     const steps = progress && stepsOf(loop, stage).map((kind) => progress.step(loop, stage, kind));
     return { name: stageTitle(stage), rules: rulesOf(stage), ...(steps && (mostUrgent(steps) ?? { status: 'todo' })) };

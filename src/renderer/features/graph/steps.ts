@@ -1,5 +1,6 @@
 import { Bot, GitCommitHorizontal, GitMerge, ListChecks, type LucideIcon, UserCheck } from 'lucide-react';
 import type { Loop, Stage } from '../../../core/flow/flow';
+import { workspaceOf } from '../../../core/flow/workspace';
 import type { Status } from '../../ui/Status';
 
 export type StepKind = 'turn' | 'check' | 'approve' | 'commit' | 'land';
@@ -29,7 +30,7 @@ export interface PipelineProgress {
 
 /** A stage's turn and gates, in order. Where agents work apart, the last commit is shown as the landing. */
 export function stepsOf(loop: Loop, stage: Stage): StepKind[] {
-  const lands = loop.maxAgents > 1 && !stage.next && !loop.scratch && !loop.classic;
+  const lands = loop.maxAgents > 1 && !stage.next && !loop.scratch && workspaceOf(loop) === 'worktree';
   const present = {
     turn: stage.agent,
     check: stage.check,

@@ -1,6 +1,7 @@
 import { type ReactNode, useContext } from 'react';
 import type { Project, TaskSetup } from '../../../core/api/models';
 import type { Flow } from '../../../core/flow/flow';
+import { usesWorkspace } from '../../../core/flow/workspace';
 import type { Deliver } from '../../../core/run/events';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
@@ -25,8 +26,7 @@ export interface PlaceTermsProps {
 /** The rows of "What will run" that say where the work goes, and how an agent's copy of the project is set up. */
 export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTermsProps): ReactNode {
   const { project, save } = useSettings(saved, useContext(ProjectSaved));
-  const classic = flow?.loops.filter((loop) => loop.classic) ?? [];
-  if (classic.length === flow?.loops.length) {
+  if (flow && !usesWorkspace(flow, 'worktree')) {
     return (
       <>
         <dt>Work</dt>
@@ -59,7 +59,7 @@ export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTer
             ))}
           </select>
         )}
-        {classic.length > 0 && deliver !== 'in-place' && (
+        {flow && usesWorkspace(flow, 'folder') && deliver !== 'in-place' && (
           <span className="what-will-run-caveat">Classic loops work in your folder itself all the same.</span>
         )}
       </dd>

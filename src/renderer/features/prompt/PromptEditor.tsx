@@ -15,7 +15,7 @@ interface PromptEditorProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
-  /** A classic loop's own word for the agent's name. */
+  /** The loop's own word for the agent's name. */
   placeholder?: string;
   /** Puts the cursor there. Each request is a new object. */
   wanted?: { line: number };

@@ -1,6 +1,7 @@
 import { FileText } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Loop } from '../../../core/flow/flow';
+import { agentPlaceholderOf, runsStages } from '../../../core/flow/source';
 import { edit, isReadable, tryEdit, useBuilder } from '../../store/builder';
 import { Empty } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
@@ -17,8 +18,7 @@ export function PromptPanel(): ReactNode {
   const canEdit = useBuilder(isReadable);
   if (!loop) return <Empty icon={FileText} title="Select a loop or a stage to write its prompt" />;
   if (!canEdit) return <Empty icon={FileText} title="Mend the YAML first" />;
-  // A classic loop's stages are only names in its one prompt.
-  return <SelectedPrompt loop={loop} stage={loop.classic ? undefined : stage} />;
+  return <SelectedPrompt loop={loop} stage={runsStages(loop) ? stage : undefined} />;
 }
 
 function SelectedPrompt({ loop, stage }: { loop: Loop; stage?: string }): ReactNode {
@@ -65,7 +65,7 @@ function SelectedPrompt({ loop, stage }: { loop: Loop; stage?: string }): ReactN
       label="Prompt"
       value={field === WHOLE_LOOP ? loop.prompt : String(written[field] ?? '')}
       onChange={write}
-      placeholder={loop.classic?.placeholder}
+      placeholder={agentPlaceholderOf(loop)}
       wanted={asked ? cursor : undefined}
       heading={heading}
       preview={target && <PromptPreview key={place} project={target.project} draft={draft} loop={loop} stage={stage} />}

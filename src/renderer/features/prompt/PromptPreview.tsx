@@ -3,6 +3,7 @@ import { EyeOff } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Draft } from '../../../core/builder/draft';
 import type { Loop } from '../../../core/flow/flow';
+import { findsOwnWork, runsStages } from '../../../core/flow/source';
 import { queries, useSteadyQuery } from '../../store/queries';
 import { useSettled } from '../../store/useSettled';
 import { Output } from '../../ui/Output';
@@ -46,11 +47,11 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
         >
           {data.items.map(({ id, title }) => (
             <option key={id} value={id}>
-              {loop.taskFile ? `${id}: ${title}` : loop.classic ? id : title}
+              {loop.taskFile ? `${id}: ${title}` : findsOwnWork(loop) ? id : title}
             </option>
           ))}
         </select>
-        {!loop.classic && (
+        {runsStages(loop) && (
           <select
             className="input"
             aria-label="Stage"
@@ -77,7 +78,7 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
       </div>
       <Output label="What the agent receives">{data.prompt}</Output>
       <p className="faint truncate">
-        About {tokens.toLocaleString('en')} tokens.{!loop.classic && ' A run adds what earlier work reports.'}
+        About {tokens.toLocaleString('en')} tokens.{runsStages(loop) && ' A run adds what earlier work reports.'}
       </p>
     </section>
   );

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Flow } from '../../../core/flow/flow';
+import { runsStages } from '../../../core/flow/source';
 import { FATES, type Fate, failureWords, fateOf, pitfallOf } from '../../../core/run/rehearsal';
 import type { Rehearsal } from './useRehearsal';
 
@@ -20,7 +21,7 @@ export function Script({ flow, rehearsal }: { flow: Flow; rehearsal: Rehearsal }
             return (
               <div key={stage.name} className="script-stage" data-tone={fate === 'pass' ? 'neutral' : 'bad'}>
                 <label className="row">
-                  <span className="grow truncate">{loop.classic ? 'each turn' : stage.name}</span>
+                  <span className="grow truncate">{runsStages(loop) ? stage.name : 'each turn'}</span>
                   <select
                     className="input"
                     value={fate}

@@ -1,5 +1,6 @@
 import { selectChecks } from '../../../core/flow/checks';
 import type { Loop, Stage } from '../../../core/flow/flow';
+import { findsOwnWork, runsOnce } from '../../../core/flow/source';
 import { TRIAL_WORDS } from '../../../core/proof/words';
 import { visitLimit } from '../../../core/run/routes';
 import { type Item, isSettled, type RunState, visitOf } from '../../../core/run/state';
@@ -21,10 +22,9 @@ export function pipelineProgress(state: RunState): PipelineProgress {
       const items = itemsOf(loop);
       const here = items.filter((item) => isAt(state, item, loop, stage, kind));
       const latest = items.at(-1);
-      const found =
-        loop.taskFile || loop.classic
-          ? ofMany(state, items, here, loop, stage, kind)
-          : latest && ofOne(state, latest, here.length > 0, loop, stage, kind);
+      const found = !runsOnce(loop)
+        ? ofMany(state, items, here, loop, stage, kind)
+        : latest && ofOne(state, latest, here.length > 0, loop, stage, kind);
       const progress = lacking(state, stage, kind) ?? found ?? { status: 'todo', note: describeStep(stage, kind) };
       return kind === 'commit' && isPrivate(state) ? { ...progress, title: 'Save' } : progress;
     },
@@ -35,7 +35,7 @@ export function pipelineProgress(state: RunState): PipelineProgress {
         const count = items.length > 0 ? `${items.filter(isSettled).length} of ${items.length}` : 'None yet';
         return loop.maxAgents > 1 ? `${count} · up to ${loop.maxAgents} agents` : count;
       }
-      if (loop.classic) {
+      if (findsOwnWork(loop)) {
         const turns = state.sessions.filter((session) => items.some(({ key }) => key === session.item));
         return countWords(turns.length, 'turn');
       }

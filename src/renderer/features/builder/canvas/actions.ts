@@ -1,5 +1,6 @@
 import type { Values } from '../../../../core/builder/draft';
 import { type Loop, loopOf } from '../../../../core/flow/flow';
+import { runsStages } from '../../../../core/flow/source';
 import { messageOf } from '../../../../core/problem';
 import { edit, replaceDraft, select, useBuilder } from '../../../store/builder';
 import { addedPlace, positionOf, stageNames } from '../../../store/selection';
@@ -26,7 +27,7 @@ function selectingNew(act: () => void): void {
 
 /** A stage that only judges sends failures back to the last one that could mend them. */
 function fitted(stage: Values, loop: Loop, index: number): Values {
-  if (loop.classic) return { name: stage.name };
+  if (!runsStages(loop)) return { name: stage.name };
   const judges = stage.check || stage.approve || stage.findings;
   const mender = loop.stages.slice(0, index).findLast(({ agent, readOnly }) => agent && !readOnly);
   return judges && mender ? { ...stage, on_fail: mender.name } : stage;

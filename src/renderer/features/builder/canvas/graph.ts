@@ -1,6 +1,7 @@
 import type { Edge } from '@xyflow/react';
 import type { Pipeline } from '../../../../core/builder/draft';
 import { type Flow, type Loop, receivesItems } from '../../../../core/flow/flow';
+import { findsOwnWork, runsStages } from '../../../../core/flow/source';
 import type { Selection } from '../../../store/selection';
 import { agentWords, rulesOf } from '../../graph/LoopCard';
 import { linksOf } from '../../graph/LoopsGraph';
@@ -9,7 +10,7 @@ import type { Card } from './layout';
 import type { Route } from './Routes';
 
 function noteOf(flow: Flow, loop: Loop): string {
-  const source = loop.classic
+  const source = findsOwnWork(loop)
     ? 'Classic'
     : !loop.taskFile
       ? 'Runs once'
@@ -19,8 +20,8 @@ function noteOf(flow: Flow, loop: Loop): string {
   return loop.maxAgents > 1 ? agentWords(loop) : source;
 }
 
-function routesOf({ stages, classic }: Loop): Route[] {
-  if (classic) return [];
+function routesOf(loop: Loop): Route[] {
+  const stages = runsStages(loop) ? loop.stages : [];
   const positions = new Map(stages.map(({ name }, at) => [name, at]));
   return stages.flatMap(({ onFail, next }, from) => {
     const routes: Route[] = [
@@ -32,7 +33,7 @@ function routesOf({ stages, classic }: Loop): Route[] {
 }
 
 function dataOf(flow: Flow, loop: Loop, card: Card): EditableCardNode['data'] {
-  const rows = loop.classic
+  const rows = !runsStages(loop)
     ? card.stages.map((name) => ({ name, rules: [] }))
     : loop.stages.map((stage) => ({
         name: stage.name,

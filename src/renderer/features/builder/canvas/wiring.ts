@@ -4,6 +4,7 @@ import { applyEdit } from '../../../../core/builder/edit';
 import { FIRST_QUESTION, handoversOf } from '../../../../core/builder/handovers';
 import { inspect } from '../../../../core/builder/inspect';
 import { deliversTo, loopOf, receivesItems } from '../../../../core/flow/flow';
+import { findsOwnWork } from '../../../../core/flow/source';
 import { Problem } from '../../../../core/problem';
 import { addedPlace } from '../../../store/selection';
 import { withParts } from '../written';
@@ -95,12 +96,12 @@ export function deleting(before: Pipeline, loop: string): Step[] {
 export function moving(before: Pipeline, loop: string, { from, to }: Gap): Step[] {
   const { loops } = before.flow;
   const keys = loops.map(({ key }) => key);
-  const isPlainChain = loops.every(
-    ({ fedBy, stages, classic }, at) =>
-      Boolean(classic) === Boolean(loops[0]?.classic) &&
-      fedBy.join() === (keys[at - 1] ?? '') &&
-      stages.every(({ produces, findings }) => !produces && !findings?.loop),
-  );
+  const isPlainChain =
+    new Set(loops.map(findsOwnWork)).size <= 1 &&
+    loops.every(
+      ({ fedBy, stages }, at) =>
+        fedBy.join() === (keys[at - 1] ?? '') && stages.every(({ produces, findings }) => !produces && !findings?.loop),
+    );
   if (isPlainChain)
     return [() => [{ kind: 'move', loop, index: keys.filter((key) => key !== loop).indexOf(from ?? '') + 1 }]];
   const { feeders, followers } = neighboursOf(before, loop);

@@ -1,6 +1,7 @@
 import { Copy, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Pipeline } from '../../../../core/builder/draft';
+import { runsStages } from '../../../../core/flow/source';
 import { isReadable, select, useBuilder } from '../../../store/builder';
 import { positionOf, type Selection } from '../../../store/selection';
 import { IconButton } from '../../../ui/Button';
@@ -23,7 +24,7 @@ function settingsOf({ flow }: Pipeline, selection: Selection): { title: string; 
   if (!loop) return { title: 'Pipeline', settings: <PipelineSettings flow={flow} /> };
   if (from) return { title: 'Link', settings: <LinkSettings from={from} to={loop} /> };
   if (selection.stage === undefined) return { title: 'Loop', settings: <LoopSettings flow={flow} loop={loop} /> };
-  const stage = loop.classic ? undefined : loop.stages.find(({ name }) => name === selection.stage);
+  const stage = runsStages(loop) ? loop.stages.find(({ name }) => name === selection.stage) : undefined;
   const nameOnly = (
     <>
       <NameSetting value={selection.stage} />

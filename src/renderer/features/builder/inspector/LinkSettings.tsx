@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Loop } from '../../../../core/flow/flow';
+import { findsOwnWork } from '../../../../core/flow/source';
 import { Toggle } from './controls';
 
 export function LinkSettings({ from, to }: { from: Loop; to: Loop }): ReactNode {
@@ -15,7 +16,7 @@ export function LinkSettings({ from, to }: { from: Loop; to: Loop }): ReactNode 
   return (
     <>
       <p className="soft prose">{sentences.filter(Boolean).join(' ')}</p>
-      {to.taskFile && !from.classic && (
+      {to.taskFile && !findsOwnWork(from) && (
         <Toggle
           field="forward"
           label="Hand on each finished item"

@@ -2,6 +2,7 @@ import { Pencil } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import type { Edit } from '../../../../core/builder/draft';
 import { type Flow, type Loop, receivesItems } from '../../../../core/flow/flow';
+import { findsOwnWork } from '../../../../core/flow/source';
 import { LIMITS } from '../../../../core/limits';
 import { select, showPanel } from '../../../store/builder';
 import { Button } from '../../../ui/Button';
@@ -36,7 +37,8 @@ export function NameSetting({ value }: { value: string }): ReactNode {
 export function LoopSettings({ flow, loop }: { flow: Flow; loop: Loop }): ReactNode {
   const { values } = use(Subject);
   const set = useSet();
-  const { key, classic, taskFile } = loop;
+  const { key, taskFile } = loop;
+  const classic = findsOwnWork(loop);
   const source = classic ? 'classic' : taskFile ? 'list' : 'once';
   const others = flow.loops.filter((other) => other !== loop);
 
@@ -152,7 +154,7 @@ function Links({ flow, loop }: { flow: Flow; loop: Loop }): ReactNode {
         options={loopOptions(others)}
         onToggle={(to, isOn) => setLinked(from, to, isOn)}
       />
-      {!loop.classic && (
+      {!findsOwnWork(loop) && (
         <Pick
           field="forward"
           label="Hands each finished item to"

@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync as writeAtomically } from 'atomically';
-import type { Loop } from '../../core/flow/flow';
-import { isComplete, progressIn, readTracker } from '../../core/formats/tracker';
+import type { Loop } from '../../../core/flow/flow';
+import type { TrackerSource } from '../../../core/flow/source';
+import { isComplete, progressIn, readTracker } from '../../../core/formats/tracker';
 import {
   boxLabel,
   type DataItem,
@@ -12,12 +13,13 @@ import {
   reopenedTracker,
   undeliveredIn,
   unlistedIn,
-} from '../../core/formats/tracker-rounds';
-import { LIMITS } from '../../core/limits';
-import { orProblem } from '../../core/problem';
-import type { Fact, TrackerState } from '../../core/run/events';
-import type { RunState } from '../../core/run/state';
-import { causeOf, inside, readText, stampOf } from '../system/files';
+} from '../../../core/formats/tracker-rounds';
+import { LIMITS } from '../../../core/limits';
+import { orProblem } from '../../../core/problem';
+import type { Fact, TrackerState } from '../../../core/run/events';
+import type { RunState } from '../../../core/run/state';
+import { causeOf, inside, readText, stampOf } from '../../system/files';
+import type { TaskSource } from '../context';
 
 export function trackerText(project: string, { tracker = '' }: Loop): string {
   return textOf(project, tracker);
@@ -28,37 +30,39 @@ function textOf(project: string, path: string): string {
 }
 
 /** Tells the run what a classic loop's agents have written in their tracker, and opens that again for each new round. */
-export class TrackerSource {
+export class TrackerReader implements TaskSource {
   private readonly project: string;
-  private readonly loop: Loop;
+  private readonly loop: string;
+  private readonly source: TrackerSource;
   private stamp?: string;
 
-  constructor(project: string, loop: Loop) {
+  constructor(project: string, loop: string, source: TrackerSource) {
     this.project = project;
     this.loop = loop;
+    this.source = source;
   }
 
   poll(state: RunState): Fact[] {
-    const { key, tracker: path = '', classic } = this.loop;
-    const known = state.trackers[key];
+    const { file, dataFiles = [], deliverables = [] } = this.source;
+    const known = state.trackers[this.loop];
     // No agent starts between a round's start and the next reading, so after a crash this is safe to repeat.
-    const roundFor = state.items.find((item) => item.loop === key && item.status !== 'done')?.roundFor;
+    const roundFor = state.items.find((item) => item.loop === this.loop && item.status !== 'done')?.roundFor;
     const warnings = roundFor && known?.round !== state.round ? this.warning(state, () => this.reopen(roundFor)) : [];
 
-    const files = [path, ...(classic?.dataFiles ?? []), ...(classic?.deliverables ?? [])];
-    const stamp = [state.round, ...files.map((file) => stampOf(join(this.project, file)))].join();
+    const files = [file, ...dataFiles, ...deliverables];
+    const stamp = [state.round, ...files.map((path) => stampOf(join(this.project, path)))].join();
     if (stamp === this.stamp) return warnings;
     this.stamp = stamp;
     const readings = this.warning(state, () => {
       const tracker = this.read(state.round);
-      return isDeepStrictEqual(tracker, known) ? [] : [{ type: 'tracker-read', loop: key, tracker }];
+      return isDeepStrictEqual(tracker, known) ? [] : [{ type: 'tracker-read', loop: this.loop, tracker }];
     });
     return [...warnings, ...readings];
   }
 
   private read(round: number): TrackerState {
-    const { completion = '', dataFiles, deliverables } = this.loop.classic ?? {};
-    const read = readTracker(trackerText(this.project, this.loop));
+    const { file, completion, dataFiles, deliverables } = this.source;
+    const read = readTracker(textOf(this.project, file));
     const open = read.boxes.filter((box) => !box.ticked);
     return {
       complete: isComplete(read, completion),
@@ -74,11 +78,11 @@ export class TrackerSource {
   }
 
   private reopen(work: string[]): Fact[] {
-    const { completion = '', stageNames = [], dataFiles } = this.loop.classic ?? {};
-    const text = trackerText(this.project, this.loop);
+    const { file, completion, stageNames, dataFiles } = this.source;
+    const text = textOf(this.project, file);
     const added = unlistedIn(readTracker(text), this.itemsIn(dataFiles)).filter(({ id }) => work.includes(id));
     const reopened = reopenedTracker(text, completion, stageNames[0] ?? 'idle', added);
-    if (reopened !== text) writeAtomically(inside(this.project, this.loop.tracker ?? ''), reopened);
+    if (reopened !== text) writeAtomically(inside(this.project, file), reopened);
     return [];
   }
 

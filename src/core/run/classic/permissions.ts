@@ -1,4 +1,4 @@
-import type { Classic } from './flow';
+import type { Classic } from '../../flow/flow';
 
 /** Claude Code's flags that widen what it may do without asking. */
 const WIDENING =

@@ -1,10 +1,10 @@
-import type { Loop } from '../flow/flow';
-import { type Decision, type Room, startTurn } from './decision';
-import { hasUnheardNote } from './hearing';
-import { type Item, PROJECT_SLOT, type RunState } from './state';
+import type { Loop } from '../../flow/flow';
+import { type Decision, type Room, startTurn } from '../decision';
+import { hasUnheardNote } from '../hearing';
+import { type Item, PROJECT_SLOT, type RunState } from '../state';
 
 /** A classic loop's items are its agents. Each is started again until the tracker shows that the loop is complete. */
-export function advanceClassic(state: RunState, loop: Loop, now: number, room: Room): Decision | undefined {
+export function advanceByTracker(state: RunState, loop: Loop, now: number, room: Room): Decision | undefined {
   const tracker = state.trackers[loop.key];
   const agents = state.items.filter((item) => item.loop === loop.key);
   const working = agents.filter((item) => item.step).length;

@@ -1,9 +1,10 @@
 // A flow of classic loops goes round again while its later loops leave work for an earlier one.
-import type { Loop } from '../flow/flow';
-import type { Fact, TrackerState } from './events';
-import { restarted } from './items';
-import { ask } from './routes';
-import { type Item, isSettled, type Question, type RunState } from './state';
+import type { Loop } from '../../flow/flow';
+import { findsOwnWork } from '../../flow/source';
+import type { Fact, TrackerState } from '../events';
+import { restarted } from '../items';
+import { ask } from '../routes';
+import { type Item, isSettled, type Question, type RunState } from '../state';
 
 type RoundStart = Extract<Fact, { type: 'round-started' }>;
 
@@ -11,8 +12,15 @@ type RoundStart = Extract<Fact, { type: 'round-started' }>;
 const INCOMPLETE = 'Its tracker is open';
 
 /** All that a loop's files show as still to do. */
-export function workIn({ complete, openBoxes = [], unlisted = [] }: TrackerState): string[] {
+function workIn({ complete, openBoxes = [], unlisted = [] }: TrackerState): string[] {
   return [...openBoxes, ...unlisted, ...(complete ? [] : [INCOMPLETE])];
+}
+
+/** Notes what the agent's turn has left in its loop's files. */
+export function afterTrackerTurn({ trackers }: RunState, item: Item): Item {
+  const tracker = trackers[item.loop];
+  const parked = item.sawTasks === tracker?.digest;
+  return { ...item, parked, sawWork: tracker && workIn(tracker), owesTurn: undefined };
 }
 
 /** What a loop is complete in spite of. If the first had no turn, nobody has looked at the items that it does not list. */
@@ -25,7 +33,7 @@ export function workPassedOver(state: RunState, loop: string): string[] | undefi
 /** Once every loop is complete: the round that is called for, from the earliest loop that has been left work. */
 export function nextRound(state: RunState): RoundStart | undefined {
   const { loops } = state.spec.flow;
-  if (!loops.every((loop) => loop.classic) || !state.items.every(isSettled)) return undefined;
+  if (!loops.every(findsOwnWork) || !state.items.every(isSettled)) return undefined;
   // To skip a loop is to do without its work.
   if (loops.some(({ key }) => agentsOf(state, key).every((item) => item.status === 'skipped'))) return undefined;
   const undelivered = state.trackers[loops.at(-1)?.key ?? '']?.undelivered ?? [];

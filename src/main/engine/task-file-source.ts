@@ -8,21 +8,15 @@ import type { Fact, ItemSpec } from '../../core/run/events';
 import { canBeMarked, canBeRemoved } from '../../core/run/items';
 import { findItem, type Item, isActive, itemKey, type RunState } from '../../core/run/state';
 import { isUnconfirmed } from '../../core/run/unchanged';
+import type { TaskSource } from './context';
 import { itemSpecOf, readLoopTasks, readTaskText, writeTaskChanges } from './task-file';
 import { taskStampOf } from './task-folder';
 
 /** A file that has lost something, or cannot be read, may be half written. It has to stay so for this long to be believed. */
 const SETTLING_MS = 1000;
 
-export function taskSourcesOf(state: RunState): TaskSource[] {
-  const { flow, branchedFrom } = state.spec;
-  return flow.loops.flatMap(({ key, taskFile }) =>
-    taskFile && !branchedFrom ? new TaskSource(state, key, taskFile) : [],
-  );
-}
-
 /** Keeps a loop and its task file in step: the person's edits come in, and the run's marks go out. */
-export class TaskSource {
+export class TaskFileSource implements TaskSource {
   private readonly project: string;
   private readonly loop: string;
   private readonly file: string;
@@ -37,12 +31,11 @@ export class TaskSource {
     this.file = file;
   }
 
-  /** The file is being written, for all that one can tell, so nothing should be decided on it. */
   get isSettling(): boolean {
     return this.doubt !== undefined;
   }
 
-  /** What the run has to learn from the file. Costs one `stat` while the file is unchanged. */
+  /** Costs one `stat` while the file is unchanged. */
   poll(state: RunState): Fact[] {
     const stamp = this.currentStamp();
     if (stamp === this.stamp) return [];
