@@ -284,7 +284,7 @@ function turnLine(
 function consequence(was: Item, item: Item, state: RunState, at: number): Line | undefined {
   if (item.status !== was.status) {
     if (item.status === 'done') return doneLine(item);
-    if (item.status === 'failed') return { tone: 'bad', text: item.trouble ?? 'Failed', detail: item.evidence?.output };
+    if (item.status === 'failed') return { tone: 'bad', text: item.trouble, detail: item.evidence?.output };
     if (item.question)
       return { tone: 'attention', text: `Needs you: ${item.question.text}`, detail: item.question.output };
   }

@@ -66,7 +66,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return { ...state, permits: together(state.permits, event.permits) };
     case 'sandbox-blocked': {
       const item = itemOf(state, event.item);
-      return withItem(state, { ...item, blocks: [...(item.blocks ?? []), event.block] });
+      return withItem(state, { ...item, blocks: [...item.blocks, event.block] });
     }
     case 'run-upgraded':
       return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstSession: before.sessions.length + 1 };
@@ -98,7 +98,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return { ...state, undoneBy: event.commit, discarded: true };
     case 'noted': {
       const item = itemOf(state, event.item);
-      return withItem(state, { ...item, remarks: [...(item.remarks ?? []), event.text] });
+      return withItem(state, { ...item, remarks: [...item.remarks, event.text] });
     }
     case 'taken-over':
       return withItem(state, { ...itemOf(state, event.item), isWanted: true });

@@ -5,8 +5,9 @@ import { isPastHearing } from './hearing';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
-import { finish, passGate, sendBack, visit } from './routes';
+import { passGate, sendBack, visit } from './routes';
 import { findItem, type Item, isSettled, type Question, type RunState, sessionOf } from './state';
+import { fail, finish, running, toPhase } from './transitions';
 
 /** A plain yes picks the first of their alternatives, and a no sends the work back. */
 const YES_OR_NO: Question['kind'][] = ['left-out', 'needs-edits', 'flaky', 'failing', 'unchanged', 'cannot-check'];
@@ -73,29 +74,21 @@ export function resolutionOf(
 /** The person allows a fresh set of visits and attempts. The counts themselves go on rising. */
 export function retry(state: RunState, item: Item): Item {
   const hasStarted = Object.keys(item.visits).length > 0;
-  const forgiven: Item = {
-    ...item,
-    status: hasStarted ? 'running' : 'todo',
-    forgiven: item.visits,
-    attempts: 0,
-    notBefore: undefined,
-    trouble: undefined,
-    mark: undefined,
-  };
-  if (item.phase === 'approve') return passGate(state, { ...forgiven, phase: 'check' });
+  const again = { ...running(item), forgiven: item.visits, attempts: 0, notBefore: undefined };
+  const forgiven: Item = hasStarted ? again : { ...again, status: 'todo' };
+  if (item.phase === 'approve') return passGate(state, toPhase(forgiven, 'check'));
   const wasOutOfVisits = hasStarted && item.status === 'failed' && item.phase === 'turn' && item.attempts === 0;
   return wasOutOfVisits ? visit(state, forgiven, item.stage, item.evidence) : forgiven;
 }
 
 export function answer(state: RunState, before: Item, { accepted, text, choice }: Answer): Item {
   const { question } = before;
-  const item: Item = { ...before, status: 'running', question: undefined };
+  const item = running(before);
+  if (!question) return item;
   const told = (words: string): Item =>
-    words.trim()
-      ? { ...item, answers: [...item.answers, { question: question?.text ?? '', answer: words.trim() }] }
-      : item;
+    words.trim() ? { ...item, answers: [...item.answers, { question: question.text, answer: words.trim() }] } : item;
 
-  switch (question?.kind) {
+  switch (question.kind) {
     case 'approval':
     case 'choice': {
       if (item.phase === 'deliver') return accepted ? item : finish(item);
@@ -104,11 +97,9 @@ export function answer(state: RunState, before: Item, { accepted, text, choice }
       return passGate(state, told(option ? `${option.title}: ${option.text}\n${text}` : text));
     }
     case 'limit':
-      return accepted
-        ? retry(state, { ...told(text), status: 'failed' })
-        : { ...item, status: 'failed', trouble: 'You gave up on it' };
+      return accepted ? retry(state, fail(told(text), question.text)) : fail(item, 'You gave up on it');
     case 'stalled':
-      return accepted ? told(text) : { ...item, status: 'failed', trouble: 'You gave up on it' };
+      return accepted ? told(text) : fail(item, 'You gave up on it');
     case 'weakened':
     case 'needs-edits':
     case 'flaky':
@@ -122,9 +113,9 @@ export function answer(state: RunState, before: Item, { accepted, text, choice }
     case 'agent':
       return told(text || 'Use your own judgement.');
     case 'sandbox':
-      if (accepted) return { ...told(`Allowed now. ${text}`), trouble: undefined };
+      if (accepted) return told(`Allowed now. ${text}`);
       // With its tries used up, nothing is left to go on with.
-      return item.trouble ? { ...item, status: 'failed' } : told(`Not allowed. Find another way. ${text}`);
+      return before.trouble ? fail(item, before.trouble) : told(`Not allowed. Find another way. ${text}`);
     case 'permission':
       return told(`${accepted ? 'Allowed now.' : 'Not allowed. Find another way.'} ${text}`);
     default:

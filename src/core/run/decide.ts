@@ -15,6 +15,7 @@ import {
   lastTurnOf,
   PROJECT_SLOT,
   prerequisitesOf,
+  type RunningItem,
   type RunState,
 } from './state';
 import { awaitsWord } from './unchanged';
@@ -30,10 +31,11 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
 
   // Longest path first, which also decides who lands next.
   const idle = seated.filter((item) => !item.step).sort((a, b) => b.rank - a.rank);
+  const active = idle.filter((item) => item.status === 'running');
   const isBusy = state.items.some((item) => item.step);
 
   // A landing that was decided may have happened already, so it is always seen through.
-  const lander = idle.find((item) => item.status === 'running' && item.phase === 'land');
+  const lander = active.find((item) => item.phase === 'land');
   if (lander) return advance(state, lander, seated, now, room);
 
   // A worktree is given up as soon as its item stops working, so that the work is safe on its branch.
@@ -59,7 +61,7 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
 
   const open = openLoops(flow, state);
   const decisions = [
-    ...idle.filter((item) => item.status === 'running').map((item) => advance(state, item, seated, now, room)),
+    ...active.map((item) => advance(state, item, seated, now, room)),
     ...open.filter(findsOwnWork).flatMap((loop) => advanceByTracker(state, loop, now, room) ?? []),
   ];
   const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open);
@@ -88,10 +90,10 @@ function openLoops(flow: Flow, state: RunState): Loop[] {
   );
 }
 
-function advance(state: RunState, item: Item, seated: Item[], now: number, room: Room): Decision {
+function advance(state: RunState, item: RunningItem, seated: Item[], now: number, room: Room): Decision {
   const slot = item.slot ?? PROJECT_SLOT;
   const session = state.sessions.length + 1;
-  if (item.phase === 'land') return start(item, { kind: 'land', commit: item.merge?.head ?? '' });
+  if (item.phase === 'land') return start(item, { kind: 'land', commit: item.merge.head });
   if (!item.ready) return start(item, { kind: 'prepare', slot });
   if (item.phase === 'turn' && needsBaseline(state, item)) {
     // One item takes it for all.

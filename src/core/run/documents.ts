@@ -1,5 +1,6 @@
 import type { Document } from './events';
 import type { Item } from './state';
+import { ask } from './transitions';
 
 export function latestDocument({ notes }: Item): Document | undefined {
   return notes.findLast((note) => note.document)?.document;
@@ -13,12 +14,11 @@ export function withEditedDocument(item: Item, text: string, at: number): Item {
   const position = item.notes.findLastIndex((note) => note.document?.title === title);
   const note = item.notes[position];
   return {
-    ...item,
+    ...(item.question?.document ? ask(item, { ...item.question, document }) : item),
     // A document from an earlier loop stays as it was there, and this item carries the edit on.
     notes: note
       ? item.notes.with(position, { ...note, document })
       : [...item.notes, { stage: item.stage, status: 'done', document }],
-    question: item.question?.document ? { ...item.question, document } : item.question,
     documentAt: at,
   };
 }

@@ -4,7 +4,7 @@ import type { Item, RunState } from './state';
 
 export const NOTE_WAITING = 'The person has sent a note';
 
-export function hasUnheardNote({ remarks = [], heard = 0 }: Item): boolean {
+export function hasUnheardNote({ remarks, heard }: Item): boolean {
   return remarks.length > heard;
 }
 

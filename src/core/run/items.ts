@@ -2,6 +2,8 @@ import { type Loop, loopOf } from '../flow/flow';
 import { findsOwnWork } from '../flow/source';
 import type { ItemSpec } from './events';
 import { type Item, isSettled, itemKey, type RunState, slotName } from './state';
+import { UNWRITTEN } from './stored-fields';
+import { skip } from './transitions';
 
 /** Adds, updates and removes a loop's items. What their marks mean is for `withMarks` to say. */
 export function listItems(state: RunState, loop: string, specs: ItemSpec[], removed: string[]): RunState {
@@ -27,7 +29,8 @@ export function withMarks(state: RunState, loop: string, specs: ItemSpec[]): Run
   const marks = new Map(specs.map(({ id, mark }) => [itemKey(loop, id), mark]));
   const items = state.items.map((item): Item => {
     const mark = marks.get(item.key);
-    return mark && canBeMarked(item) ? { ...item, mark, status: mark, question: undefined } : item;
+    if (!mark || !canBeMarked(item)) return item;
+    return mark === 'done' ? { ...item, status: mark, mark, question: undefined } : { ...skip(item), mark };
   });
   return { ...state, items };
 }
@@ -62,8 +65,9 @@ export function canBeMarked(item: Item): boolean {
   return item.status !== 'running' && !item.step && !isSettled(item);
 }
 
-function newItem(state: RunState, loop: string, spec: ItemSpec): Item {
+function newItem(state: RunState, loop: string, spec: Omit<ItemSpec, 'mark'>): Item {
   return {
+    ...UNWRITTEN,
     ...spec,
     key: itemKey(loop, spec.id),
     loop,

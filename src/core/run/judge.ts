@@ -14,11 +14,12 @@ import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
 import { isAmong, together } from './permits';
 import { withExcused } from './proving';
-import { ask, checksFor, finish, passGate } from './routes';
+import { checksFor, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { permitsOf, withBlockQuestion } from './sandbox';
 import { type Item, isSettled, itemOf, itemsInScope, type RunState, visitOf, withItem } from './state';
 import { isVerified } from './summary';
+import { ask, finish, running, skip, toMerge } from './transitions';
 import { unchangedQuestion, withWord } from './unchanged';
 
 export interface Judged {
@@ -95,18 +96,15 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'item-retried':
       return withItem(state, retry(state, itemOf(state, event.item)));
     case 'item-skipped':
-      return withItem(state, { ...itemOf(state, event.item), status: 'skipped', question: undefined });
+      return withItem(state, skip(itemOf(state, event.item)));
     case 'looked-again':
-      return withItem(
-        { ...state, outages: {} },
-        { ...itemOf(state, event.item), status: 'running', question: undefined, trouble: undefined },
-      );
+      return withItem({ ...state, outages: {} }, running(itemOf(state, event.item)));
     case 'answered':
       return answered(state, event);
     case 'asked':
       return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
     case 'unchanged-asked':
-      return withItem(state, { ...itemOf(state, event.item), question: unchangedQuestion(state) });
+      return withItem(state, { ...itemOf(state, event.item), status: 'done', question: unchangedQuestion(state) });
     case 'noted':
       return withItem(state, { ...itemOf(state, event.item), parked: undefined });
     case 'permitted':
@@ -160,7 +158,7 @@ function reopened(state: RunState, before: Item): Item {
   if (item.phase !== 'check' && item.phase !== 'recheck') return item;
   if (item.question || checksFor(state, item).length > 0) return item;
   const unchecked = { ...item, checks: [], proof: undefined };
-  return item.phase === 'check' ? passGate(state, unchecked) : { ...unchecked, phase: 'merge' };
+  return unchecked.phase === 'recheck' ? { ...unchecked, phase: 'merge' } : passGate(state, unchecked);
 }
 
 /** Its work has moved into the run's own folder, and whatever was on its way to landing sets out again. */
@@ -170,8 +168,7 @@ function upgraded(state: RunState, item: Item, moved?: Extract<Fact, { type: 'ru
   if (state.deliver === 'in-place' || (item.slot === undefined && !moved)) return item;
   const isLanding = item.merge !== undefined || item.conflicts.length > 0;
   return {
-    ...item,
-    ...(isLanding && { phase: 'merge', merge: undefined, conflicts: [], evidence: undefined }),
+    ...(isLanding ? { ...toMerge(item), conflicts: [], evidence: undefined } : item),
     slot: undefined,
     work: moved?.work,
     branch: moved?.branch,
@@ -197,9 +194,7 @@ function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): 
   if (chosen?.choice === 'excuse') return withExcused(next, chosen.tests);
   if (kind !== 'destination') return next;
   // One answer is for the whole run.
-  const items = next.items.map(
-    (each): Item => (each.question?.kind === kind ? { ...each, status: 'running', question: undefined } : each),
-  );
+  const items = next.items.map((each): Item => (each.question?.kind === kind ? running(each) : each));
   return withDestination({ ...next, items }, options?.[event.choice ?? -1]?.resolution);
 }
 
@@ -214,18 +209,17 @@ function withPermits(state: RunState): RunState {
 }
 
 function started(state: RunState, item: Item, step: Step): Item {
-  if (step.kind === 'prepare') return { ...item, status: 'running' };
+  if (step.kind === 'prepare') return running(item);
   if (step.kind === 'prove' && !step.isBaseline) return { ...item, checks: [], finding: undefined, isLucky: undefined };
   if (step.kind !== 'turn') return item;
   return {
-    ...item,
-    status: 'running',
+    ...running(item),
     // A proof names its files, and so outlasts a turn. In place it does not.
     ...(!item.proof?.tree && !stageOf(state.spec.flow, item).readOnly && { checks: [], proof: undefined }),
     visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
     sawTasks: state.trackers[item.loop]?.digest,
-    heard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.heard : item.remarks?.length,
-    blocks: undefined,
+    heard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.heard : item.remarks.length,
+    blocks: [],
     notBefore: undefined,
     isWanted: undefined,
     isAllowed: undefined,

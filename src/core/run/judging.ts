@@ -5,13 +5,15 @@ import { withAccount } from './accounts';
 import { afterTrackerTurn } from './classic/rounds';
 import { blockingFindings } from './deliveries';
 import type { AgentResult } from './events';
-import { ask, passGate, sendBack, visit } from './routes';
+import { passGate, sendBack, visit } from './routes';
 import type { Item, RunState } from './state';
+import { ask, toPhase } from './transitions';
 
 export function afterTurn(state: RunState, item: Item, result: AgentResult): Item {
   const loop = loopOf(state.spec.flow, item.loop);
   if (stageOf(state.spec.flow, item).isOpinion) return afterOpinion(state, item);
-  if (isGuarded(loop, stageOf(state.spec.flow, item))) return { ...item, phase: 'guard', unguarded: result };
+  if (isGuarded(loop, stageOf(state.spec.flow, item)))
+    return { ...item, phase: 'guard', unguarded: result, merge: undefined };
   return afterResult(state, findsOwnWork(loop) ? afterTrackerTurn(state, item) : item, result);
 }
 
@@ -29,7 +31,7 @@ export function afterGuard(
   { changed, reverted }: { changed: string[]; reverted: string[] },
 ): Item {
   const { stage, unguarded: result } = before;
-  const item: Item = { ...before, phase: 'turn', unguarded: undefined };
+  const item = toPhase(before, 'turn');
   if (reverted.length) {
     return visit(state, { ...item, hasChanged: undefined }, stage, {
       reason: 'It changed files that this stage may not change, and that was undone',

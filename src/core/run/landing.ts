@@ -1,7 +1,8 @@
 // From an item's commit to the person's branch.
 import type { Deliver, Landing, Outcome } from './events';
-import { checksFor, finish, sendToMend, toLanding, wrapUp } from './routes';
+import { checksFor, sendToMend, toLanding, wrapUp } from './routes';
 import { type Item, isActive, isSettled, type RunState } from './state';
+import { finish, running, toMerge } from './transitions';
 import { withFinalProof } from './unchanged';
 import { hasQueue, resolvedAs } from './work';
 
@@ -10,8 +11,8 @@ export function afterRefusal(
   item: Item,
   { cause, output }: Extract<Outcome, { type: 'commit-refused' }>,
 ): Item {
-  const isFirst = !item.refusals?.includes(cause);
-  const refusals = [...(item.refusals ?? []), cause];
+  const isFirst = !item.refusals.includes(cause);
+  const refusals = [...item.refusals, cause];
   // A person would commit again once a formatter has done its work, and try the usual form of a message.
   if (cause === 'mended' && isFirst) return { ...item, refusals };
   if (cause === 'message' && isFirst && !item.isConventional) return { ...item, refusals, isConventional: true };
@@ -29,7 +30,7 @@ export function afterMerge(
   item: Item,
   { head, target, isProved }: Extract<Outcome, { type: 'merged' }>,
 ): Item {
-  const merged: Item = { ...item, merge: { head, target }, phase: 'recheck' };
+  const merged = { ...toMerge(item), merge: { head, target }, phase: 'recheck' as const };
   if (isProved) return toLanding(state, merged);
   return checksFor(state, merged).length ? merged : toLanding(state, { ...merged, proof: undefined });
 }
@@ -79,7 +80,7 @@ export function withDelivery(state: RunState, deliver: Deliver): RunState {
   const moved = (item: Item): Item => {
     if (deliver === 'in-place') return { ...item, slot: undefined, ready: false, work: undefined, setup: undefined };
     const isDue = deliver === 'merge' && item.queued !== undefined && item.status === 'done';
-    return isDue ? { ...item, status: 'running', phase: 'merge' } : item;
+    return isDue ? running(item) : item;
   };
   return { ...state, deliver, isDeferring: undefined, items: state.items.map(moved) };
 }

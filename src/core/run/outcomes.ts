@@ -5,8 +5,9 @@ import { questionOf } from './holds';
 import { afterGuard, afterTurn } from './judging';
 import { afterLanding, afterMerge, afterRefusal } from './landing';
 import { afterCheck, afterProving } from './proving';
-import { ask, backToMerge, finish, passGate, sendToMend, visit, wrapUp } from './routes';
+import { passGate, sendToMend, visit, wrapUp } from './routes';
 import type { Item, RunState } from './state';
+import { ask, backToMerge, fail, finish } from './transitions';
 import { worksApart } from './work';
 
 /** Where an item goes when its step has ended. */
@@ -110,7 +111,7 @@ function afterFailure(state: RunState, item: Item, failure: TurnFailure, at: num
       const failed = { ...item, attempts: item.attempts + 1, lastAttempt: failure.message };
       // However few retries there are, each agent of the chain gets its chance.
       if (failed.attempts > Math.max(maxRetries, chainFor(state, item).length - 1))
-        return { ...failed, status: 'failed', trouble: failure.message };
+        return fail(failed, failure.message);
       return {
         ...failed,
         notBefore:

@@ -8,8 +8,9 @@ import { sealed } from '../proof/trailer';
 import { doubtsText } from '../proof/words';
 import type { Outcome, Step } from './events';
 import { choice, questionOf } from './holds';
-import { ask, backToMerge, passGate, sendBack, sendToMend, toLanding } from './routes';
+import { passGate, sendBack, sendToMend, toLanding } from './routes';
 import { type Evidence, hasPassed, type Item, type Question, type RunState } from './state';
+import { ask, backToMerge, running, toPhase } from './transitions';
 import { countWords } from './words';
 import { hasChosen, openLeftOut } from './work';
 
@@ -31,7 +32,7 @@ export function afterCheck(
 ): Item {
   const { stamp, exitCode, failed = [] } = outcome;
   if (!stamp || step.kind !== 'check' || (exitCode !== undefined && !hasRun(outcome))) return item;
-  const { failures = [], flaky = [] } = item;
+  const { failures, flaky } = item;
   const [tests, earlier] = [failed.map(labelOf), failures.filter((each) => each.stamp === stamp)];
   const isPassed = hasPassed(outcome);
   const turned = earlier
@@ -58,7 +59,7 @@ export function afterProving(state: RunState, item: Item): Item {
     return !item.wasTold && isAtWork(told) ? told : put(doubtQuestion(item, doubts));
   }
   const isIdle = isUnchanged ?? (item.work?.files === item.work?.start && item.work?.commits.length === 0);
-  if (item.isLucky && !isWaived && !isIdle) return put(flakyQuestion(item.flaky ?? []));
+  if (item.isLucky && !isWaived && !isIdle) return put(flakyQuestion(item.flaky));
 
   const passed: Item = {
     ...judged,
@@ -66,12 +67,12 @@ export function afterProving(state: RunState, item: Item): Item {
     hasCommitted: isUnchanged === undefined ? item.hasCommitted : !isUnchanged,
     proof: proof && {
       ...proof,
-      level: isWaived && item.flaky ? 'unchecked' : proof.level,
+      level: isWaived && item.flaky.length ? 'unchecked' : proof.level,
       allowed: doubts?.list.map(labelOf) ?? [],
-      flaky: item.flaky ?? [],
+      flaky: item.flaky,
     },
   };
-  if (item.phase !== 'recheck') return passGate(state, passed);
+  if (passed.phase !== 'recheck') return passGate(state, passed);
   // It keeps its turn to land while its message is brought up to date.
   return isSealed(passed, passed.proof) ? toLanding(state, passed) : { ...passed, phase: 'merge' };
 }
@@ -237,9 +238,9 @@ export function afterAnswer(
         },
       );
     case 'commit-edits':
-      return item.phase === 'check' ? resolved : { ...resolved, phase: 'commit' };
+      return item.phase === 'check' ? resolved : toPhase(resolved, 'commit');
     case 'mended':
-      return { ...item, failures: undefined, flaky: undefined };
+      return { ...item, failures: [], flaky: [] };
     case 'excuse':
       return item;
     default:
@@ -252,16 +253,13 @@ export function afterAnswer(
 export function withExcused(state: RunState, tests: string[]): RunState {
   const excused = [...new Set([...state.excused, ...tests])];
   const isFreed = (item: Item): boolean => {
-    const held = item.failures?.at(-1)?.tests ?? [];
+    const held = item.failures.at(-1)?.tests ?? [];
     const isHalted = item.status === 'failed' || ['failing', 'stalled', 'limit'].includes(item.question?.kind ?? '');
     return isHalted && held.length > 0 && held.every((test) => excused.includes(test));
   };
-  const freed = (item: Item): Item => ({
-    ...item,
-    status: 'running',
-    phase: item.phase === 'turn' && item.evidence?.logs && stageOf(state.spec.flow, item).check ? 'check' : item.phase,
-    question: undefined,
-    trouble: undefined,
-  });
+  const freed = (item: Item): Item => {
+    const wasSentBack = item.phase === 'turn' && item.evidence?.logs && stageOf(state.spec.flow, item).check;
+    return running(wasSentBack ? toPhase(item, 'check') : item);
+  };
   return { ...state, excused, items: state.items.map((item) => (isFreed(item) ? freed(item) : item)) };
 }

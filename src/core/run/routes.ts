@@ -4,7 +4,16 @@ import { blankProof, type Proof } from '../proof/proof';
 import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
 import { hearerOf, NOTE_WAITING } from './hearing';
-import { type Evidence, type Item, lineageOf, type Phase, type Question, type RunState } from './state';
+import {
+  type Evidence,
+  type Item,
+  lineageOf,
+  type Phase,
+  type PlainPhase,
+  type Question,
+  type RunState,
+} from './state';
+import { ask, fail, finish, running, toMerge, toPhase } from './transitions';
 import { withFinalProof } from './unchanged';
 import { worksApart } from './work';
 
@@ -13,13 +22,15 @@ export function visitLimit(state: RunState, item: Item, stage: string = item.sta
   return stageOf(state.spec.flow, { loop: item.loop, stage }).maxVisits + (item.forgiven[stage] ?? 0);
 }
 
+type Position = Pick<Item, 'loop' | 'stage' | 'phase'>;
+
 /** The checks of the item's stage or, once the target has been merged in, the last ones that it had to pass. */
-export function checksFor(state: RunState, item: Item): Check[] {
+export function checksFor(state: RunState, item: Position): Check[] {
   const check = checkingStage(state, item)?.check;
   return check ? selectChecks(state.settings.checks, check.run) : [];
 }
 
-export function checkingStage({ spec: { flow } }: RunState, item: Item): Stage | undefined {
+export function checkingStage({ spec: { flow } }: RunState, item: Position): Stage | undefined {
   return item.phase === 'recheck'
     ? loopOf(flow, item.loop).stages.findLast((each) => each.check?.expect === 'pass')
     : stageOf(flow, item);
@@ -31,29 +42,23 @@ export function sealOf(state: RunState, item: Item, isProved: boolean): Proof | 
   return checksFor(state, { ...item, phase: 'recheck' }).length ? undefined : blankProof('unchecked');
 }
 
-export function ask(item: Item, question: Question): Item {
-  return { ...item, status: 'waiting', question };
-}
-
 /** Starts a visit. Past the limit the item fails there, ready for the person to allow more. */
 export function visit(state: RunState, item: Item, stage: string, evidence?: Evidence): Item {
   const count = (item.visits[stage] ?? 0) + 1;
   const arrived: Item = {
-    ...item,
+    ...toPhase(item, 'turn'),
     stage,
-    phase: 'turn',
     evidence,
     attempts: 0,
     lastAttempt: undefined,
     prompt: undefined,
-    refusals: undefined,
+    refusals: [],
     baseline: stage === item.stage ? item.baseline : undefined,
-    merge: undefined,
   };
   if (count > visitLimit(state, item, stage)) {
     const tries = count === 2 ? '1 try' : `${count - 1} tries`;
     const trouble = `${evidence?.reason ?? `Still at "${stage}"`} after ${tries}`;
-    if (stageOf(state.spec.flow, arrived).onLimit === 'fail') return { ...arrived, status: 'failed', trouble };
+    if (stageOf(state.spec.flow, arrived).onLimit === 'fail') return fail(arrived, trouble);
     const history = item.notes
       .filter((note) => note.status === 'fail')
       .map((note) => `- ${note.findings ?? note.summary ?? ''}`);
@@ -75,18 +80,13 @@ export function sendBack(state: RunState, item: Item, evidence: Evidence): Item 
   return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns?.[name] ?? 0) + 1 } };
 }
 
-/** Gives up the item's turn to land. */
-export function backToMerge(item: Item): Item {
-  return item.merge ? { ...item, phase: 'merge', merge: undefined } : item;
-}
-
 /** Landing failed: the last agent that worked on the item gets to mend it. */
 export function sendToMend(state: RunState, item: Item, evidence: Evidence): Item {
   const stage = loopOf(state.spec.flow, item.loop).stages.findLast(
     (each) => each.agent && !each.readOnly && item.visits[each.name],
   );
   if (stage) return visit(state, { ...item, baseline: undefined }, stage.name, evidence);
-  return { ...item, status: 'failed', trouble: evidence.reason, evidence, phase: 'merge', merge: undefined };
+  return fail({ ...toMerge(item), evidence }, evidence.reason);
 }
 
 /** Back to an agent, if a note has come since the last one began. That uses up no try. */
@@ -98,25 +98,25 @@ export function toHearNote(state: RunState, item: Item): Item | undefined {
 }
 
 /** The last step before its work reaches the person. */
-export function toLanding(state: RunState, item: Item): Item {
+export function toLanding(state: RunState, item: Item & { phase: 'recheck' }): Item {
   return toHearNote(state, item) ?? { ...item, phase: 'land' };
 }
 
-const GATES: Phase[] = ['turn', 'check', 'approve', 'commit'];
+const GATES: PlainPhase[] = ['turn', 'check', 'approve', 'commit'];
 
 /** The item's phase has passed: on to the stage's next gate, the next stage, or landing. */
 export function passGate(state: RunState, item: Item): Item {
   const stage = stageOf(state.spec.flow, item);
-  const gate = GATES.slice(GATES.indexOf(item.phase) + 1).find((each) => hasGate(state, item, stage, each));
+  const passed = (GATES as Phase[]).indexOf(item.phase);
+  const gate = GATES.slice(passed + 1).find((each) => hasGate(state, item, stage, each));
   // Between stages, the next one's agent hears it.
   const hearing = (item.phase === 'turn' || gate || !stage.next) && toHearNote(state, item);
   if (hearing) return hearing;
-  if (gate === 'check') return { ...item, phase: gate };
-  if (gate === 'approve') return ask({ ...item, phase: gate }, approvalOf(state, item, stage));
-  if (gate) return { ...item, phase: gate };
+  if (gate === 'approve') return ask(toPhase(item, gate), approvalOf(state, item, stage));
+  if (gate) return toPhase(item, gate);
   if (stage.next) return visit(state, item, stage.next);
   if (!worksApart(state, item)) return wrapUp(state, withFinalProof(state, item));
-  return { ...item, phase: loopOf(state.spec.flow, item.loop).scratch ? 'drop' : 'merge' };
+  return loopOf(state.spec.flow, item.loop).scratch ? toPhase(item, 'drop') : toMerge(item);
 }
 
 function approvalOf(state: RunState, item: Item, { approve, choose }: Stage): Question {
@@ -130,7 +130,7 @@ function approvalOf(state: RunState, item: Item, { approve, choose }: Stage): Qu
 export function wrapUp(state: RunState, item: Item): Item {
   const deliveries = deliveriesOf(state.spec.flow, item);
   if (deliveries.length === 0) return finish(item);
-  const delivering: Item = { ...finish(item), status: 'running', phase: 'deliver' };
+  const delivering = toPhase(running(finish(item)), 'deliver');
   const backward = deliveries.filter(({ loop }) => startsRound(state.spec.flow, item.loop, loop));
   if (backward.length === 0 || state.round < state.spec.flow.maxRounds) return delivering;
   const output = backward.flatMap(({ tasks }) => tasks.map((task) => `- ${task.title}`)).join('\n');
@@ -139,17 +139,6 @@ export function wrapUp(state: RunState, item: Item): Item {
     text: `That was round ${state.round}, the limit. Start another for these?`,
     output,
   });
-}
-
-export function finish(item: Item): Item {
-  return {
-    ...item,
-    status: 'done',
-    slot: undefined,
-    ready: false,
-    merge: undefined,
-    evidence: undefined,
-  };
 }
 
 function hasGate(state: RunState, item: Item, stage: Stage, gate: Phase): boolean {

@@ -2,6 +2,7 @@
 import type { Amendment, Ruling } from './events';
 import { listItems } from './items';
 import { type Item, itemOf, type RunState } from './state';
+import { fromStored, toStored } from './stored-fields';
 
 /** All of a run that a decision can change, besides its items. */
 const DECIDED = [
@@ -58,7 +59,8 @@ function amendmentOf(before: object, after: object, names: readonly string[]): A
   const set: [string, unknown][] = [];
   const lists: [string, { keep: number; add: unknown[] }][] = [];
   for (const name of names) {
-    const [old, value]: unknown[] = [Reflect.get(before, name), Reflect.get(after, name)];
+    if (Reflect.get(before, name) === Reflect.get(after, name)) continue;
+    const [old, value] = [before, after].map((each) => toStored(name, Reflect.get(each, name)));
     if (old === value) continue;
     if (!Array.isArray(old) || !Array.isArray(value)) {
       set.push([name, value ?? null]);
@@ -75,7 +77,7 @@ function amend<T extends object>(target: T, { set = {}, lists = {} }: Amendment)
   return {
     ...target,
     ...Object.fromEntries([
-      ...Object.entries(set).map(([name, value]) => [name, value ?? undefined]),
+      ...Object.entries(set).map(([name, value]) => [name, fromStored(name, value)]),
       ...Object.entries(lists).map(([name, { keep, add }]) => [
         name,
         (Reflect.get(target, name) as unknown[]).slice(0, keep).concat(add),

@@ -2,6 +2,7 @@
 import type { Outcome } from './events';
 import { type Block, isAmong, type Permit, permitWords, together } from './permits';
 import type { Item, Question, RunState } from './state';
+import { ask } from './transitions';
 
 /** Those of the project's settings, and those given since the run last started. */
 export function permitsOf({ settings, permits }: RunState): Permit[] {
@@ -27,11 +28,7 @@ export function sandboxQuestion(lead: string, permits: Permit[], output?: string
 export function withBlockQuestion(state: RunState, before: Item, after: Item, outcome: Outcome): Item {
   const permits = openPermits(state, before.blocks);
   if (permits.length === 0) return after;
-  const asking = (item: Item, lead: string, output?: string): Item => ({
-    ...item,
-    status: 'waiting',
-    question: sandboxQuestion(lead, permits, output),
-  });
+  const asking = (item: Item, lead: string, output?: string): Item => ask(item, sandboxQuestion(lead, permits, output));
   if (outcome.type === 'turn-ended') {
     const { failure, result } = outcome;
     if (failure && ['crash', 'no-result', 'timeout', 'signed-out'].includes(failure.kind) && !outcome.isLost)

@@ -26,9 +26,6 @@ import type { Block, Permit } from './permits';
 
 /** `interrupted` is never journalled: it is how a run looks when its engine died (see `interrupt`). */
 export type RunStatus = 'running' | 'pausing' | 'stopping' | 'interrupted' | HaltStatus;
-type ItemStatus = 'todo' | 'running' | 'waiting' | 'done' | 'failed' | 'skipped';
-export type Phase =
-  'turn' | 'guard' | 'check' | 'approve' | 'commit' | 'merge' | 'recheck' | 'land' | 'drop' | 'deliver';
 
 /** Slot 0 is the project folder, for work in place. Every other slot is a worktree. */
 export const PROJECT_SLOT = 0;
@@ -183,25 +180,76 @@ export interface Account {
   isExact?: boolean;
 }
 
-/** Where an item's work was under version 1 of the journal. */
-interface Version1Item {
-  base?: string;
-  head?: string;
-  /** The person's own edits in the project folder, and the ref that held them as they were. */
-  foreign?: string[];
-  backup?: string;
-  /** Files that were changed but not committed, because they held the person's edits too. */
-  left?: string[];
+/** One task of a run. Its status and its phase each decide which further fields it has. */
+export type Item = Identity &
+  Progress &
+  Dealings &
+  Seat &
+  Checking &
+  Committing &
+  Arrival &
+  TrackerAgent &
+  Version1Item &
+  ((Unfinished & Place) | (Done & (Place | Landed)));
+
+export type RunningItem = Extract<Item, { status: 'running' }>;
+export type DoneItem = Extract<Item, { status: 'done' }>;
+export type Phase = Item['phase'];
+
+/** Each member of `Union` has none of the `Fields` that it does not name. They can be read without narrowing. */
+type Only<Fields extends string, Union> = Union extends unknown
+  ? Union & { [Field in Exclude<Fields, keyof Union>]?: undefined }
+  : never;
+
+/** `trouble` is why it failed. It outlasts the failure until the item works again. */
+type Standing<Union> = Only<'question' | 'trouble' | 'mark', Union>;
+
+type Unfinished = Standing<
+  | { status: 'todo' }
+  | { status: 'running' }
+  | { status: 'waiting'; question: Question; trouble?: string }
+  | { status: 'failed'; trouble: string }
+  | ({ status: 'skipped'; trouble?: string } & Pick<ItemSpec, 'mark'>)
+>;
+
+/** The question is whether it is right that nothing was changed. */
+type Done = { status: 'done'; question?: Question; trouble?: string } & Pick<ItemSpec, 'mark'>;
+
+/** The phases that hold nothing of their own. */
+export type PlainPhase = 'turn' | 'check' | 'approve' | 'commit' | 'drop' | 'deliver';
+
+type Place = Only<
+  'unguarded' | 'merge',
+  | { phase: PlainPhase }
+  /** The turn's result counts only once the guard has passed its changes. */
+  | { phase: 'guard'; unguarded: AgentResult }
+  /** With a merge, it keeps its turn to land while that is made again. */
+  | { phase: 'merge'; merge?: Merge }
+  | { phase: 'recheck'; merge: Merge }
+  | { phase: 'land'; merge: Merge }
+>;
+
+/** A finished item stays in its last phase, but has given up its turn to land. */
+type Landed = Only<'unguarded' | 'merge', { phase: 'recheck' } | { phase: 'land' }>;
+
+/** An item's work on top of the newest target. Only one item at a time has one. */
+interface Merge {
+  head: string;
+  target: string;
 }
 
-export interface Item extends ItemSpec, Version1Item {
+interface Identity extends Omit<ItemSpec, 'mark'> {
   key: string;
   loop: string;
-  status: ItemStatus;
   /** The length of the longest chain of items that starts here. */
   rank: number;
+  /** The key of the item that this one came from. */
+  origin?: string;
+}
+
+/** Its way through the stages. */
+interface Progress {
   stage: string;
-  phase: Phase;
   /** The step that has started and not yet ended. */
   step?: Step;
   visits: Record<string, number>;
@@ -214,25 +262,57 @@ export interface Item extends ItemSpec, Version1Item {
   lastAttempt?: string;
   notBefore?: number;
   evidence?: Evidence;
-  /** The last failure of the checks with the files that it met, and how many visits in a row have ended just so. */
-  rut?: { signature: string; count: number };
-  /** Questions that the person answered, for every later prompt. */
+  notes: Note[];
+  /** The agent's summary: the item's reflection. */
+  summary?: string;
+  /** When its newest document was written or edited. */
+  documentAt?: number;
+  /** The workspace as it was when a guarded stage began. */
+  baseline?: string;
+  /** The files that each stage changed, for a later stage's `freeze`. */
+  frozen: Record<string, string[]>;
+}
+
+/** What has passed between it and the person. */
+interface Dealings {
+  /** Questions that they answered, for every later prompt. */
   answers: { question: string; answer: string }[];
-  /** What the person sent it unasked. */
-  remarks?: string[];
+  /** What they sent it unasked. */
+  remarks: string[];
   /** How many of those were in the prompt of its last turn. */
-  heard?: number;
-  /** What the sandbox has kept it from since its last turn began. */
-  blocks?: Block[];
-  /** The person's own text for this visit's prompt. */
+  heard: number;
+  /** Their own text for this visit's prompt. */
   prompt?: string;
-  /** The person wants its conversation, and the turn is being ended for that. */
+  /** They want its conversation, and the turn is being ended for that. */
   isWanted?: boolean;
-  question?: Question;
-  /** Its workspace could not be shelved, so it is left alone. */
+  /** What they have decided about its files and its checks. */
+  resolutions: Resolution[];
+}
+
+/** Its workspace, and the work in it. */
+interface Seat {
+  slot?: number;
+  /** The workspace in `slot` has been prepared in this sitting. */
+  ready: boolean;
+  /** It could not be shelved, so it is left alone. */
   stuck?: boolean;
-  /** Why it failed. */
-  trouble?: string;
+  /** The command that its worktree still needs. */
+  setup?: string;
+  /** What the sandbox has kept it from since its last turn began. */
+  blocks: Block[];
+  work?: Work;
+  /** The turn whose changes are not in `work` yet. */
+  unsaved?: number;
+  /** What it made that no commit holds. */
+  leftOut: LeftOut[];
+  /** Holds work that has not landed, and the commit at which we left it. */
+  branch?: string;
+  shelved?: string;
+}
+
+interface Checking {
+  /** In place: its baseline has been taken. */
+  hasBaseline?: boolean;
   /** The checks run since the work last changed. */
   checks: CheckResult[];
   /** What they came to, while the person is asked about it. */
@@ -240,74 +320,69 @@ export interface Item extends ItemSpec, Version1Item {
   /** What they have shown, once they pass. */
   proof?: Proof;
   /** The checks that have failed, each with the files that it met and the tests that failed, by label. */
-  failures?: { stamp: string; tests: string[] }[];
-  /** What has failed and then passed on the same files. `isLucky`: that was in the last checking. */
-  flaky?: string[];
+  failures: { stamp: string; tests: string[] }[];
+  /** The last failure of the checks with the files that it met, and how many visits in a row have ended just so. */
+  rut?: { signature: string; count: number };
+  /** What has failed and then passed on the same files. */
+  flaky: string[];
+  /** That happened in the last checking. */
   isLucky?: boolean;
   /** Its agent has been told that the earlier tests do not hold. */
   wasTold?: boolean;
-  /** The person has allowed its changes to the tests, on a question of version 1, which named them another way. */
-  isAllowed?: boolean;
   /** Snapshots between which lie the tests of a second opinion. */
   opinion?: { before: string; after: string };
-  /** It had a commit, even if other work has made that needless since. */
-  hasCommitted?: boolean;
-  /** In place: its baseline has been taken. */
-  hasBaseline?: boolean;
-  /** The agent's summary: the item's reflection. */
-  summary?: string;
+}
+
+interface Committing {
   /** What its next commit's message is made from. */
   accounts: Account[];
   /** A turn has changed files since the last result. */
   hasChanged?: boolean;
+  hasHooks?: boolean;
   /** Why git has refused this visit's commit so far. */
-  refusals?: string[];
+  refusals: string[];
   /** A hook refused a plain message. */
   isConventional?: boolean;
-  notes: Note[];
-  /** When its newest document was written or edited. */
-  documentAt?: number;
-  /** The key of the item that this one came from. */
-  origin?: string;
-  /** The workspace as it was when a guarded stage began, and the result that awaits the guard. */
-  baseline?: string;
-  unguarded?: AgentResult;
-  /** The files that each stage changed, for a later stage's `freeze`. */
-  frozen: Record<string, string[]>;
-  /** Classic: the digest of the task lines when its last turn began, and whether it found nothing to claim. */
-  sawTasks?: string;
-  parked?: boolean;
-  /** Classic: what its loop's files showed as still to do when it last ended. */
-  sawWork?: string[];
-  /** Classic, from the second round on: the work that its loop was left, and whether that needs a turn whatever its tracker says. */
-  roundFor?: string[];
-  owesTurn?: boolean;
-  slot?: number;
-  /** The workspace in `slot` has been prepared in this sitting. */
-  ready: boolean;
-  hasHooks?: boolean;
-  /** The command that its worktree still needs. */
-  setup?: string;
-  work?: Work;
-  /** The turn whose changes are not in `work` yet. */
-  unsaved?: number;
-  /** What it made that no commit holds. */
-  leftOut: LeftOut[];
-  /** What the person has decided about files in its way. */
-  resolutions: Resolution[];
-  /** Holds work that has not landed, and the commit at which we left it. */
-  branch?: string;
-  shelved?: string;
-  /** Its work on top of the newest target, on its way to landing. */
-  merge?: { head: string; target: string };
+  /** It had a commit, even if other work has made that needless since. */
+  hasCommitted?: boolean;
+}
+
+/** How its work reaches the person. */
+interface Arrival {
   conflicts: string[];
   /** It has landed on the run's branch, as this one in turn, but not on the person's. */
   queued?: number;
-  /** Its tick has been written to the task file. */
-  isTicked?: boolean;
   commits: Commit[];
   changes: Change[];
   stat?: string;
+  /** Its tick has been written to the task file. */
+  isTicked?: boolean;
+}
+
+/** Only for an item that is one of the agents of a loop with a tracker. */
+interface TrackerAgent {
+  /** The digest of the task lines when its last turn began. */
+  sawTasks?: string;
+  /** That turn left them as they were, so it found nothing to claim. */
+  parked?: boolean;
+  /** What its loop's files showed as still to do when it last ended. */
+  sawWork?: string[];
+  /** From the second round on: the work that its loop was left, and whether that needs a turn whatever its tracker says. */
+  roundFor?: string[];
+  owesTurn?: boolean;
+}
+
+/** Only for an item that began under version 1 of the journal. */
+interface Version1Item {
+  base?: string;
+  head?: string;
+  /** The person's own edits in the project folder, and the ref that held them as they were. */
+  foreign?: string[];
+  backup?: string;
+  /** Files that were changed but not committed, because they held the person's edits too. */
+  left?: string[];
+  /** The person has allowed its changes to the tests, on a question that named them another way. */
+  isAllowed?: boolean;
 }
 
 export interface Session {

@@ -3,7 +3,7 @@ import { loopOf } from '../flow/flow';
 import { blankProof } from '../proof/proof';
 import type { Resolution } from './events';
 import { restarted } from './items';
-import { type Item, inWorktree, type Question, type RunState } from './state';
+import { type DoneItem, type Item, inWorktree, type Question, type RunState } from './state';
 import { hasChosen, resolvedAs } from './work';
 
 /** `commit` is what has landed. */
@@ -22,7 +22,7 @@ export function withFinalProof(state: RunState, item: Item, commit?: string): It
   const isIdle = inWorktree(item) ? !item.hasCommitted && item.commits.length === 0 : item.hasCommitted === false;
   if (isIdle && wasToChange) {
     const level = resolvedAs(item, 'copy').length ? 'unchecked' : 'unchanged';
-    return { ...item, proof: { ...blankProof(level), flaky: item.flaky ?? [] } };
+    return { ...item, proof: { ...blankProof(level), flaky: item.flaky } };
   }
   const proof = item.proof ?? (wasToChange || item.commits.length ? blankProof('unchecked') : undefined);
   return { ...item, proof: proof && { ...proof, commit } };
@@ -65,9 +65,12 @@ export function unchangedQuestion({ items }: RunState): Question {
 export function withWord(state: RunState, resolution: Resolution, text: string): RunState {
   const remark =
     `An earlier try at this task changed nothing, and the person says that there is work to do. ${text}`.trim();
-  const answered = (item: Item): Item =>
+  const answered = (item: DoneItem): Item =>
     resolution.choice === 'send-back'
-      ? { ...restarted(state, item), remarks: [...(item.remarks ?? []), remark] }
+      ? { ...restarted(state, item), remarks: [...item.remarks, remark] }
       : { ...item, question: undefined, resolutions: [...item.resolutions, resolution] };
-  return { ...state, items: state.items.map((item) => (awaitsWord(item) ? answered(item) : item)) };
+  return {
+    ...state,
+    items: state.items.map((item) => (item.status === 'done' && awaitsWord(item) ? answered(item) : item)),
+  };
 }

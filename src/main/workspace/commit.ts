@@ -49,7 +49,7 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
   const { earlier, amended } = placeOf(context, own.commits);
   const parent = headOf({ base: work.base, commits: earlier });
   let message = (amended ?? work.unmerged)?.message ?? commitMessageOf(context.state, item);
-  if (item.accounts.some((each) => each.isExact) || item.refusals?.includes('message'))
+  if (item.accounts.some((each) => each.isExact) || item.refusals.includes('message'))
     message = commitMessageOf(context.state, item);
   const seal = async (files: string): Promise<Proof | undefined> =>
     sealOf(context.state, item, item.proof?.tree === (await treeOf(storeCheckout(context), files)));

@@ -3,8 +3,8 @@ import type { Loop } from '../../flow/flow';
 import { findsOwnWork } from '../../flow/source';
 import type { Fact, TrackerState } from '../events';
 import { restarted } from '../items';
-import { ask } from '../routes';
 import { type Item, isSettled, type Question, type RunState } from '../state';
+import { ask } from '../transitions';
 
 type RoundStart = Extract<Fact, { type: 'round-started' }>;
 

@@ -18,11 +18,12 @@ import {
   visitOf,
   withItem,
 } from '../state';
+import { ask, running, skip } from '../transitions';
 import { answer, retry } from './commands';
 import type { Event, Outcome } from './events';
 import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
-import { ask, checksFor, finish, passGate } from './routes';
+import { checksFor, finish, passGate } from './routes';
 
 /** Gives a function that turns each line of a journal, in order, into one of version 2. */
 export function version1Reader(): (line: object) => RunEvent {
@@ -90,7 +91,7 @@ function consequenceOf(before: RunState, state: RunState, event: Event): RunStat
     case 'item-retried':
       return withItem(state, retry(state, itemOf(state, event.item)));
     case 'item-skipped':
-      return withItem(state, { ...itemOf(state, event.item), status: 'skipped', question: undefined });
+      return withItem(state, skip(itemOf(state, event.item)));
     case 'answered': {
       const item = itemOf(state, event.item);
       const granted = [...state.granted, ...((event.accepted && item.question?.permissions) || [])];
@@ -129,7 +130,7 @@ function resumed(state: RunState, edited: string[]): RunState {
     if (item.phase !== 'check' && item.phase !== 'recheck') return item;
     const unchecked = { ...item, checks: [] };
     if (item.question || checksFor(state, item).length > 0) return unchecked;
-    return item.phase === 'check' ? passGate(state, unchecked) : { ...unchecked, phase: 'land' };
+    return unchecked.phase === 'recheck' ? { ...unchecked, phase: 'land' } : passGate(state, unchecked);
   };
   return {
     ...state,
@@ -157,12 +158,12 @@ function branched(state: RunState, item: Item, event: Extract<Event, { type: 'ru
 }
 
 function started(state: RunState, item: Item, step: Step): Item {
-  if (step.kind === 'prepare') return { ...item, status: 'running' };
+  if (step.kind === 'prepare') return running(item);
   if (step.kind !== 'turn') return item;
   const checks = stageOf(state.spec.flow, item).readOnly ? item.checks : [];
   const visits = { ...item.visits, [item.stage]: visitOf(item) };
   const sawTasks = state.trackers[item.loop]?.digest;
-  return { ...item, status: 'running', checks, visits, sawTasks, notBefore: undefined, isWanted: undefined };
+  return { ...running(item), checks, visits, sawTasks, notBefore: undefined, isWanted: undefined };
 }
 
 function ended(noted: RunState, item: Item, outcome: Outcome, at: number): RunState {

@@ -4,8 +4,9 @@ import { isGuarded, loopOf, stageOf } from '../../flow/flow';
 import { blockingFindings } from '../deliveries';
 import type { AgentResult } from '../events';
 import type { CheckResult, Evidence, Item, RunState } from '../state';
+import { ask, toPhase } from '../transitions';
 import type { Outcome } from './events';
-import { ask, checksFor, passGate, sendBack, sendToMend, visit } from './routes';
+import { checksFor, passGate, sendBack, sendToMend, visit } from './routes';
 
 /** What a shell exits with when it could not start the command at all. */
 const COULD_NOT_START = [126, 127];
@@ -15,7 +16,8 @@ const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g
 
 export function afterTurn(state: RunState, item: Item, result: AgentResult): Item {
   const loop = loopOf(state.spec.flow, item.loop);
-  if (isGuarded(loop, stageOf(state.spec.flow, item))) return { ...item, phase: 'guard', unguarded: result };
+  if (isGuarded(loop, stageOf(state.spec.flow, item)))
+    return { ...item, phase: 'guard', unguarded: result, merge: undefined };
   const parked = loop.classic && item.sawTasks === state.trackers[item.loop]?.digest;
   return afterResult(state, { ...item, parked }, result);
 }
@@ -26,7 +28,7 @@ export function afterGuard(
   { changed, reverted }: { changed: string[]; reverted: string[] },
 ): Item {
   const { stage, unguarded: result } = before;
-  const item: Item = { ...before, phase: 'turn', unguarded: undefined };
+  const item = toPhase(before, 'turn');
   if (reverted.length) {
     return visit(state, item, stage, {
       reason: 'It changed files that this stage may not change, and that was undone',

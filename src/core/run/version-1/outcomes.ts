@@ -2,9 +2,10 @@ import { loopOf } from '../../flow/flow';
 import { chainFor } from '../chain';
 import type { Landing, Step, TurnFailure } from '../events';
 import type { Item, RunState } from '../state';
+import { ask, backToMerge, fail, toMerge } from '../transitions';
 import type { Outcome } from './events';
 import { afterCheck, afterGuard, afterTurn } from './judging';
-import { ask, checksFor, finish, passGate, sendToMend, visit, wrapUp } from './routes';
+import { checksFor, finish, passGate, sendToMend, visit, wrapUp } from './routes';
 
 /** Where an item goes when its step has ended. */
 export function afterStep(state: RunState, item: Item, step: Step, outcome: Outcome, at: number): Item {
@@ -34,7 +35,11 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
       return sendToMend(state, item, { reason, output: outcome.output });
     }
     case 'merged': {
-      const merged: Item = { ...item, merge: { head: outcome.head, target: outcome.target }, phase: 'recheck' };
+      const merged = {
+        ...toMerge(item),
+        merge: { head: outcome.head, target: outcome.target },
+        phase: 'recheck' as const,
+      };
       const isItemVerified = outcome.head === item.head || checksFor(state, merged).length === 0;
       return isItemVerified ? { ...merged, phase: 'land' } : { ...merged, checks: [] };
     }
@@ -66,7 +71,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
         base: undefined,
         foreign: [],
       };
-      return item.conflicts.length ? { ...released, phase: 'merge', conflicts: [], evidence: undefined } : released;
+      return item.conflicts.length ? { ...toMerge(released), conflicts: [], evidence: undefined } : released;
     }
     case 'step-blocked':
       // Work that could not be shelved stays where it is, and keeps its slot until the run is resumed.
@@ -81,7 +86,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
 function redo(state: RunState, item: Item): Item {
   const unmerged = { ...backToMerge(item), conflicts: [], baseline: undefined };
   if (item.phase === 'drop') return item;
-  if (unmerged.phase === 'merge' || item.conflicts.length) return { ...unmerged, phase: 'merge' };
+  if (unmerged.phase === 'merge' || item.conflicts.length) return toMerge(unmerged);
   const stages = loopOf(state.spec.flow, item.loop).stages;
   const lastCommitted = stages
     .slice(
@@ -91,11 +96,6 @@ function redo(state: RunState, item: Item): Item {
     .findLastIndex((each) => each.commit);
   const stage = stages[lastCommitted + 1]?.name ?? item.stage;
   return visit(state, { ...unmerged, visits: { ...item.visits, [stage]: (item.visits[stage] ?? 1) - 1 } }, stage);
-}
-
-/** Gives up the item's turn to land. */
-function backToMerge(item: Item): Item {
-  return item.merge ? { ...item, phase: 'merge', merge: undefined } : item;
 }
 
 function withLanding(item: Item, landing: Landing): Item {
@@ -126,7 +126,7 @@ function afterFailure(state: RunState, item: Item, failure: TurnFailure, at: num
       const failed = { ...item, attempts: item.attempts + 1, lastAttempt: failure.message };
       // However few retries there are, each agent of the chain gets its chance.
       if (failed.attempts > Math.max(maxRetries, chainFor(state, item).length - 1))
-        return { ...failed, status: 'failed', trouble: failure.message };
+        return fail(failed, failure.message);
       return {
         ...failed,
         notBefore:

@@ -2,7 +2,18 @@ import { type Check, selectChecks } from '../../flow/checks';
 import { loopOf, type Stage, stageOf } from '../../flow/flow';
 import { deliveriesOf, startsRound } from '../deliveries';
 import { latestDocument } from '../documents';
-import { type Evidence, type Item, inWorktree, lineageOf, type Phase, type Question, type RunState } from '../state';
+import {
+  type DoneItem,
+  type Evidence,
+  type Item,
+  inWorktree,
+  lineageOf,
+  type Phase,
+  type PlainPhase,
+  type Question,
+  type RunState,
+} from '../state';
+import { ask, fail, running, toMerge, toPhase } from '../transitions';
 
 /** The last visit that a stage allows this item. */
 function visitLimit(state: RunState, item: Item, stage: string = item.stage): number {
@@ -19,28 +30,22 @@ export function checksFor(state: RunState, item: Item): Check[] {
   return stage?.check ? selectChecks(state.settings.checks, stage.check.run) : [];
 }
 
-export function ask(item: Item, question: Question): Item {
-  return { ...item, status: 'waiting', question };
-}
-
 /** Starts a visit. Past the limit the item fails there, ready for the person to allow more. */
 export function visit(state: RunState, item: Item, stage: string, evidence?: Evidence): Item {
   const count = (item.visits[stage] ?? 0) + 1;
   const arrived: Item = {
-    ...item,
+    ...toPhase(item, 'turn'),
     stage,
-    phase: 'turn',
     evidence,
     attempts: 0,
     lastAttempt: undefined,
     prompt: undefined,
     baseline: stage === item.stage ? item.baseline : undefined,
-    merge: undefined,
   };
   if (count > visitLimit(state, item, stage)) {
     const tries = count === 2 ? '1 try' : `${count - 1} tries`;
     const trouble = `${evidence?.reason ?? `Still at "${stage}"`} after ${tries}`;
-    if (stageOf(state.spec.flow, arrived).onLimit === 'fail') return { ...arrived, status: 'failed', trouble };
+    if (stageOf(state.spec.flow, arrived).onLimit === 'fail') return fail(arrived, trouble);
     const history = item.notes
       .filter((note) => note.status === 'fail')
       .map((note) => `- ${note.findings ?? note.summary ?? ''}`);
@@ -68,21 +73,22 @@ export function sendToMend(state: RunState, item: Item, evidence: Evidence): Ite
     (each) => each.agent && !each.readOnly && item.visits[each.name],
   );
   if (stage) return visit(state, { ...item, baseline: undefined }, stage.name, evidence);
-  return { ...item, status: 'failed', trouble: evidence.reason, evidence, phase: 'merge', merge: undefined };
+  return fail({ ...toMerge(item), evidence }, evidence.reason);
 }
 
-const GATES: Phase[] = ['turn', 'check', 'approve', 'commit'];
+const GATES: PlainPhase[] = ['turn', 'check', 'approve', 'commit'];
 
 /** The item's phase has passed: on to the stage's next gate, the next stage, or landing. */
 export function passGate(state: RunState, item: Item): Item {
   const stage = stageOf(state.spec.flow, item);
-  const gate = GATES.slice(GATES.indexOf(item.phase) + 1).find((each) => hasGate(state, item, stage, each));
-  if (gate === 'check') return { ...item, phase: gate, checks: [] };
-  if (gate === 'approve') return ask({ ...item, phase: gate }, approvalOf(state, item, stage));
-  if (gate) return { ...item, phase: gate };
+  const passed = (GATES as Phase[]).indexOf(item.phase);
+  const gate = GATES.slice(passed + 1).find((each) => hasGate(state, item, stage, each));
+  if (gate === 'check') return { ...toPhase(item, gate), checks: [] };
+  if (gate === 'approve') return ask(toPhase(item, gate), approvalOf(state, item, stage));
+  if (gate) return toPhase(item, gate);
   if (stage.next) return visit(state, item, stage.next);
   if (!isApart(item)) return wrapUp(state, item);
-  return { ...item, phase: loopOf(state.spec.flow, item.loop).scratch ? 'drop' : 'merge' };
+  return loopOf(state.spec.flow, item.loop).scratch ? toPhase(item, 'drop') : toMerge(item);
 }
 
 function approvalOf(state: RunState, item: Item, { approve, choose }: Stage): Question {
@@ -96,7 +102,7 @@ function approvalOf(state: RunState, item: Item, { approve, choose }: Stage): Qu
 export function wrapUp(state: RunState, item: Item): Item {
   const deliveries = deliveriesOf(state.spec.flow, item);
   if (deliveries.length === 0) return finish(item);
-  const delivering: Item = { ...finish(item), status: 'running', phase: 'deliver' };
+  const delivering = toPhase(running(finish(item)), 'deliver');
   const backward = deliveries.filter(({ loop }) => startsRound(state.spec.flow, item.loop, loop));
   if (backward.length === 0 || state.round < state.spec.flow.maxRounds) return delivering;
   const output = backward.flatMap(({ tasks }) => tasks.map((task) => `- ${task.title}`)).join('\n');
@@ -107,7 +113,7 @@ export function wrapUp(state: RunState, item: Item): Item {
   });
 }
 
-export function finish(item: Item): Item {
+export function finish(item: Item): DoneItem {
   return {
     ...item,
     status: 'done',

@@ -105,7 +105,7 @@ function assemble(
       'Answers from the person',
       paragraphs(item.answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`)),
     ),
-    section('Notes from the person', paragraphs(item.remarks ?? [])),
+    section('Notes from the person', paragraphs(item.remarks)),
   ]);
   if (!runsStages(loop)) {
     // It runs as written: it has its own contract, with its tracker.

@@ -59,7 +59,7 @@ export class Together {
       this.tries.delete(session);
     }
     const isLanding = after.items.some(
-      (item) => item.step?.kind === 'merge' || (item.merge && item.status === 'running' && item.phase !== 'turn'),
+      (item) => item.step?.kind === 'merge' || (item.merge && item.status === 'running'),
     );
     if (this.ticket?.isUsed && !isLanding) this.dropTicket();
   }

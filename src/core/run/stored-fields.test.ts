@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { resolveFlow } from '../flow/resolve';
+import { flowFileSchema } from '../flow/schema';
+import { judgeAll } from './judge';
+import { rulingBetween, withRuling } from './ruling';
+import { withItem } from './state';
+
+const file = { name: 'f', loops: { l: { order: 0, prompt: 'p', items: 'once', stages: ['work'] } } };
+const flow = resolveFlow(flowFileSchema.parse(file), { readPrompt: () => '' });
+const { state } = judgeAll(
+  [
+    { type: 'run-started', spec: { flow }, settings: {} },
+    { type: 'items-listed', loop: 'l', items: [{ id: 'a', title: '', text: '', needs: [] }], removed: [] },
+  ],
+  0,
+);
+const having = (fields) => withItem(state, { ...state.items[0], ...fields });
+
+/** The change is written as this amendment, and the amendment is read as that change. */
+function expectStored(before, after, amendment) {
+  const ruling = { items: { 'l/a': amendment } };
+  expect(JSON.parse(JSON.stringify(rulingBetween(before, after)))).toEqual(ruling);
+  expect(withRuling(before, ruling).items).toEqual(after.items);
+}
+
+test('the journal holds no value for a list or a count that is empty', () => {
+  const set = {
+    remarks: ['Mind the gap'],
+    heard: 1,
+    blocks: [{ tried: { kind: 'host', what: 'example.com' } }],
+    failures: [{ stamp: 's', tests: [] }],
+    flaky: ['adds'],
+    refusals: ['hook'],
+  };
+  expectStored(state, having(set), { set });
+  expectStored(having(set), state, { set: Object.fromEntries(Object.keys(set).map((name) => [name, null])) });
+  expectStored(having({ flaky: ['a'] }), having({ flaky: ['a', 'b'] }), { lists: { flaky: { keep: 1, add: ['b'] } } });
+  expect(rulingBetween(state, having({ blocks: [] }))).toBeUndefined();
+});
