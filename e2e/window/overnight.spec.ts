@@ -204,7 +204,7 @@ test('a refused key and a used-up budget each lead to their remedy', async ({ ma
   }
 });
 
-test('a rut and a weakened check are asked about, with a notification unless the run is in view', async ({
+test('a repeated failure and a weakened check are asked about, with a notification unless the run is in view', async ({
   makeWorld,
   start,
 }) => {

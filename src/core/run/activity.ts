@@ -207,7 +207,9 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
       };
     }
     case 'step-blocked':
-      return item.stuck ? { tone: 'attention', text: `Its work could not be put aside. ${event.message}` } : undefined;
+      return item.cannotBeShelved
+        ? { tone: 'attention', text: `Its work could not be put aside. ${event.message}` }
+        : undefined;
     case 'delivered': {
       const lines = deliveriesOf(state.spec.flow, item).map(
         ({ loop, file, tasks }) =>

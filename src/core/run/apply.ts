@@ -101,7 +101,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return withItem(state, { ...item, remarks: [...item.remarks, event.text] });
     }
     case 'taken-over':
-      return withItem(state, { ...itemOf(state, event.item), isWanted: true });
+      return withItem(state, { ...itemOf(state, event.item), isBeingTakenOver: true });
     case 'warned':
       return { ...state, warnings: [...state.warnings, event.message] };
     case 'items-listed':

@@ -27,7 +27,7 @@ export function branch(state: RunState, { item: key, work, prompt }: Branching):
     ...item,
     slot: undefined,
     ready: false,
-    baseline: undefined,
+    guardSnapshot: undefined,
     attempts: 0,
     notBefore: undefined,
     branch: undefined,

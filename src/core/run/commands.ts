@@ -36,7 +36,7 @@ export function refusalOf(state: RunState, command: Command): string | undefined
       return isSettled(item) || isPastHearing(item) ? 'That task is finished already.' : undefined;
     case 'taken-over': {
       const session = sessionOf(state, item);
-      if (session?.kind !== 'turn' || session.interactive || item.isWanted || state.status !== 'running')
+      if (session?.kind !== 'turn' || session.interactive || item.isBeingTakenOver || state.status !== 'running')
         return 'No agent is working on that by itself just now.';
       return canBeTakenOver(session.label)
         ? undefined

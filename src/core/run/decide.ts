@@ -40,7 +40,7 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
 
   // A worktree is given up as soon as its item stops working, so that the work is safe on its branch.
   const leaver = idle.find(
-    (item) => inWorktree(item) && !item.stuck && (item.status !== 'running' || state.status === 'stopping'),
+    (item) => inWorktree(item) && !item.cannotBeShelved && (item.status !== 'running' || state.status === 'stopping'),
   );
   if (leaver) return start(leaver, { kind: 'shelve' });
 
@@ -110,7 +110,7 @@ function advance(state: RunState, item: RunningItem, seated: Item[], now: number
   switch (item.phase) {
     case 'turn': {
       const needsSnapshot =
-        !item.baseline && isGuarded(loopOf(state.spec.flow, item.loop), stageOf(state.spec.flow, item));
+        !item.guardSnapshot && isGuarded(loopOf(state.spec.flow, item.loop), stageOf(state.spec.flow, item));
       return needsSnapshot ? start(item, { kind: 'baseline' }) : startTurn(state, item, now, room);
     }
     case 'check':
@@ -146,7 +146,8 @@ function seatNext(state: RunState, seated: Item[], open: Loop[]): Decision | und
       .map((loop) => loop.key),
   );
   const isUnseatedAtWork = state.items.some((item) => item.slot === undefined && item.step?.kind === 'turn');
-  const isProjectBusy = isUnseatedAtWork || (occupant !== undefined && (working.includes(occupant) || occupant.stuck));
+  const isProjectBusy =
+    isUnseatedAtWork || (occupant !== undefined && (working.includes(occupant) || occupant.cannotBeShelved));
 
   let best: Item | undefined;
   for (const item of state.items) {

@@ -27,7 +27,7 @@ export function start(item: Item, step: Step): Decision {
 
 /** Starts the item's turn, waits until an agent can take it, or asks the person if none ever will. */
 export function startTurn(state: RunState, item: Item, now: number, room: Room): Decision {
-  const last = item.isWanted ? lastTurnOf(state, item) : undefined;
+  const last = item.isBeingTakenOver ? lastTurnOf(state, item) : undefined;
   if (last?.status === 'interrupted') {
     return start(item, {
       kind: 'turn',

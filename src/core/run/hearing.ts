@@ -4,8 +4,8 @@ import type { Item, RunState } from './state';
 
 export const NOTE_WAITING = 'The person has sent a note';
 
-export function hasUnheardNote({ remarks, heard }: Item): boolean {
-  return remarks.length > heard;
+export function hasUnheardNote({ remarks, remarksHeard }: Item): boolean {
+  return remarks.length > remarksHeard;
 }
 
 /** Its work is on its way to the person, or has arrived. */

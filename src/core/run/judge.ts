@@ -73,9 +73,9 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'delivery-chosen':
       return withDelivery(state, event.deliver);
     case 'loop-completed': {
-      const sawWork = workPassedOver(state, event.loop);
+      const workLeft = workPassedOver(state, event.loop);
       return each((item) =>
-        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined, sawWork } : item,
+        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined, workLeft } : item,
       );
     }
     case 'round-started':
@@ -106,7 +106,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'unchanged-asked':
       return withItem(state, { ...itemOf(state, event.item), status: 'done', question: unchangedQuestion(state) });
     case 'noted':
-      return withItem(state, { ...itemOf(state, event.item), parked: undefined });
+      return withItem(state, { ...itemOf(state, event.item), foundNoTask: undefined });
     case 'permitted':
       return withPermits(state);
     case 'tests-excused':
@@ -154,7 +154,7 @@ function resumed(state: RunState): RunState {
 /** Anything may have happened to a worktree meanwhile, so it is prepared again. Its checks may be gone from the settings. */
 function reopened(state: RunState, before: Item): Item {
   if (before.status === 'todo' || before.status === 'done') return before;
-  const item = { ...before, ready: false, stuck: false };
+  const item = { ...before, ready: false, cannotBeShelved: false };
   if (item.phase !== 'check' && item.phase !== 'recheck') return item;
   if (item.question || checksFor(state, item).length > 0) return item;
   const unchecked = { ...item, checks: [], proof: undefined };
@@ -210,18 +210,19 @@ function withPermits(state: RunState): RunState {
 
 function started(state: RunState, item: Item, step: Step): Item {
   if (step.kind === 'prepare') return running(item);
-  if (step.kind === 'prove' && !step.isBaseline) return { ...item, checks: [], finding: undefined, isLucky: undefined };
+  if (step.kind === 'prove' && !step.isBaseline)
+    return { ...item, checks: [], finding: undefined, passedByChance: undefined };
   if (step.kind !== 'turn') return item;
   return {
     ...running(item),
     // A proof names its files, and so outlasts a turn. In place it does not.
     ...(!item.proof?.tree && !stageOf(state.spec.flow, item).readOnly && { checks: [], proof: undefined }),
     visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
-    sawTasks: state.trackers[item.loop]?.digest,
-    heard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.heard : item.remarks.length,
+    trackerDigest: state.trackers[item.loop]?.digest,
+    remarksHeard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.remarksHeard : item.remarks.length,
     blocks: [],
     notBefore: undefined,
-    isWanted: undefined,
+    isBeingTakenOver: undefined,
     isAllowed: undefined,
   };
 }

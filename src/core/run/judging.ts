@@ -13,7 +13,7 @@ export function afterTurn(state: RunState, item: Item, result: AgentResult): Ite
   const loop = loopOf(state.spec.flow, item.loop);
   if (stageOf(state.spec.flow, item).isOpinion) return afterOpinion(state, item);
   if (isGuarded(loop, stageOf(state.spec.flow, item)))
-    return { ...item, phase: 'guard', unguarded: result, merge: undefined };
+    return { ...item, phase: 'guard', pendingResult: result, merge: undefined };
   return afterResult(state, findsOwnWork(loop) ? afterTrackerTurn(state, item) : item, result);
 }
 
@@ -30,7 +30,7 @@ export function afterGuard(
   before: Item,
   { changed, reverted }: { changed: string[]; reverted: string[] },
 ): Item {
-  const { stage, unguarded: result } = before;
+  const { stage, pendingResult: result } = before;
   const item = toPhase(before, 'turn');
   if (reverted.length) {
     return visit(state, { ...item, hasChanged: undefined }, stage, {

@@ -54,7 +54,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     case 'delivered':
       return finish(item);
     case 'baseline-taken':
-      return { ...item, baseline: outcome.snapshot };
+      return { ...item, guardSnapshot: outcome.snapshot };
     case 'guarded':
       return afterGuard(state, item, outcome);
     case 'target-moved':
@@ -66,7 +66,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     case 'step-blocked':
       if ('isWithin' in step) return item;
       // Work that could not be shelved stays where it is, and keeps its slot until the run is resumed.
-      if (step.kind === 'shelve') return { ...backToMerge(item), stuck: true };
+      if (step.kind === 'shelve') return { ...backToMerge(item), cannotBeShelved: true };
       return ask(backToMerge(item), { kind: 'blocked', text: outcome.message, output: outcome.output });
     case 'setup-ended':
     case 'step-interrupted':
@@ -86,7 +86,7 @@ function redo(state: RunState, item: Item): Item {
     proof: undefined,
     hasCommitted: undefined,
     frozen: {},
-    baseline: undefined,
+    guardSnapshot: undefined,
   };
   const again = visit(state, { ...item, ...blank, visits }, stage);
   return item.phase === 'turn' && item.stage === stage ? { ...again, attempts: item.attempts } : again;

@@ -14,7 +14,7 @@ import { ask, backToMerge, running, toPhase } from './transitions';
 import { countWords } from './words';
 import { hasChosen, openLeftOut } from './work';
 
-const RUT_VISITS = 3;
+const STALLED_VISITS = 3;
 const REMEMBERED_FAILURES = 40;
 /** What differs between two runs of the same failing test. */
 const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g;
@@ -38,7 +38,7 @@ export function afterCheck(
   const turned = earlier
     .flatMap((each) => (each.tests.length ? each.tests : isPassed ? step.check.command : []))
     .filter((name) => isPassed && !tests.includes(name) && !state.excused.includes(name));
-  if (turned.length) return { ...item, flaky: [...new Set([...flaky, ...turned])], isLucky: true };
+  if (turned.length) return { ...item, flaky: [...new Set([...flaky, ...turned])], passedByChance: true };
   if (isPassed || earlier.some((each) => each.tests.join() === tests.join())) return item;
   return { ...item, failures: [...failures, { stamp, tests }].slice(-REMEMBERED_FAILURES) };
 }
@@ -55,15 +55,15 @@ export function afterProving(state: RunState, item: Item): Item {
   const put = (question: Question): Item => ask(backToMerge({ ...item, proof: undefined }), question);
   if (neededEdits && !isWaived) return put(editsQuestion(neededEdits));
   if (doubts && !item.isAllowed && !state.tolerated.includes(doubts.id)) {
-    const told = goBack(state, { ...judged, wasTold: true }, doubtEvidence(DOUBTED, doubts, HOW_TO_STAND));
-    return !item.wasTold && isAtWork(told) ? told : put(doubtQuestion(item, doubts));
+    const told = goBack(state, { ...judged, wasToldOfDoubts: true }, doubtEvidence(DOUBTED, doubts, HOW_TO_STAND));
+    return !item.wasToldOfDoubts && isAtWork(told) ? told : put(doubtQuestion(item, doubts));
   }
   const isIdle = isUnchanged ?? (item.work?.files === item.work?.start && item.work?.commits.length === 0);
-  if (item.isLucky && !isWaived && !isIdle) return put(flakyQuestion(item.flaky));
+  if (item.passedByChance && !isWaived && !isIdle) return put(flakyQuestion(item.flaky));
 
   const passed: Item = {
     ...judged,
-    rut: undefined,
+    repeatedFailure: undefined,
     hasCommitted: isUnchanged === undefined ? item.hasCommitted : !isUnchanged,
     proof: proof && {
       ...proof,
@@ -95,18 +95,18 @@ function afterFailure(state: RunState, item: Item, failure: Failure, tree: strin
   const { output, logs, oldTests, hasProgress } = failure;
   const reason = item.phase === 'recheck' ? 'It fails together with work that landed meanwhile' : failure.reason;
   const signature = `${item.stage} ${tree} ${digestOf(output.match(FAILED_TESTS)?.join() ?? output.replace(TIMINGS, ''))}`;
-  const count = tree && item.rut?.signature === signature ? item.rut.count + 1 : 1;
-  const sent = goBack(state, { ...item, rut: { signature, count } }, { reason, output, logs });
+  const count = tree && item.repeatedFailure?.signature === signature ? item.repeatedFailure.count + 1 : 1;
+  const sent = goBack(state, { ...item, repeatedFailure: { signature, count } }, { reason, output, logs });
   if (count === 1 || !isAtWork(sent)) return sent;
 
   // The agent has been told, and has left it so.
-  const [calm, files] = [backToMerge({ ...item, rut: undefined }), openLeftOut(item, false)];
+  const [calm, files] = [backToMerge({ ...item, repeatedFailure: undefined }), openLeftOut(item, false)];
   if (files.length) return ask(calm, questionOf(state, item, { kind: 'left-out', files }));
-  if (oldTests && (hasProgress || count >= RUT_VISITS))
+  if (oldTests && (hasProgress || count >= STALLED_VISITS))
     return ask({ ...calm, finding: { failure } }, failingQuestion(oldTests, output));
-  if (count < RUT_VISITS) return sent;
+  if (count < STALLED_VISITS) return sent;
   const text = `${reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
-  return ask({ ...sent, rut: undefined }, { kind: 'stalled', text, output });
+  return ask({ ...sent, repeatedFailure: undefined }, { kind: 'stalled', text, output });
 }
 
 /** FNV-1a, to keep a second copy of the output out of the journal. */

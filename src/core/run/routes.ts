@@ -53,7 +53,7 @@ export function visit(state: RunState, item: Item, stage: string, evidence?: Evi
     lastAttempt: undefined,
     prompt: undefined,
     refusals: [],
-    baseline: stage === item.stage ? item.baseline : undefined,
+    guardSnapshot: stage === item.stage ? item.guardSnapshot : undefined,
   };
   if (count > visitLimit(state, item, stage)) {
     const tries = count === 2 ? '1 try' : `${count - 1} tries`;
@@ -85,7 +85,7 @@ export function sendToMend(state: RunState, item: Item, evidence: Evidence): Ite
   const stage = loopOf(state.spec.flow, item.loop).stages.findLast(
     (each) => each.agent && !each.readOnly && item.visits[each.name],
   );
-  if (stage) return visit(state, { ...item, baseline: undefined }, stage.name, evidence);
+  if (stage) return visit(state, { ...item, guardSnapshot: undefined }, stage.name, evidence);
   return fail({ ...toMerge(item), evidence }, evidence.reason);
 }
 
@@ -94,7 +94,7 @@ export function toHearNote(state: RunState, item: Item): Item | undefined {
   const stage = hearerOf(state, item);
   if (!stage) return undefined;
   const forgiven = { ...item.forgiven, [stage]: (item.forgiven[stage] ?? 0) + 1 };
-  return visit(state, { ...item, forgiven, baseline: undefined }, stage, { reason: NOTE_WAITING, output: '' });
+  return visit(state, { ...item, forgiven, guardSnapshot: undefined }, stage, { reason: NOTE_WAITING, output: '' });
 }
 
 /** The last step before its work reaches the person. */

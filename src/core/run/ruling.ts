@@ -2,7 +2,7 @@
 import type { Amendment, Ruling } from './events';
 import { listItems } from './items';
 import { type Item, itemOf, type RunState } from './state';
-import { fromStored, toStored } from './stored-fields';
+import { fieldOf, fromStored, storedNameOf, toStored } from './stored-fields';
 
 /** All of a run that a decision can change, besides its items. */
 const DECIDED = [
@@ -63,12 +63,12 @@ function amendmentOf(before: object, after: object, names: readonly string[]): A
     const [old, value] = [before, after].map((each) => toStored(name, Reflect.get(each, name)));
     if (old === value) continue;
     if (!Array.isArray(old) || !Array.isArray(value)) {
-      set.push([name, value ?? null]);
+      set.push([storedNameOf(name), value ?? null]);
       continue;
     }
     let keep = 0;
     while (keep < old.length && old[keep] === value[keep]) keep += 1;
-    if (keep < Math.max(old.length, value.length)) lists.push([name, { keep, add: value.slice(keep) }]);
+    if (keep < Math.max(old.length, value.length)) lists.push([storedNameOf(name), { keep, add: value.slice(keep) }]);
   }
   return set.length + lists.length ? { set: recordOf(set), lists: recordOf(lists) } : undefined;
 }
@@ -77,10 +77,10 @@ function amend<T extends object>(target: T, { set = {}, lists = {} }: Amendment)
   return {
     ...target,
     ...Object.fromEntries([
-      ...Object.entries(set).map(([name, value]) => [name, fromStored(name, value)]),
+      ...Object.entries(set).map(([name, value]) => [fieldOf(name), fromStored(fieldOf(name), value)]),
       ...Object.entries(lists).map(([name, { keep, add }]) => [
-        name,
-        (Reflect.get(target, name) as unknown[]).slice(0, keep).concat(add),
+        fieldOf(name),
+        (Reflect.get(target, fieldOf(name)) as unknown[]).slice(0, keep).concat(add),
       ]),
     ]),
   };

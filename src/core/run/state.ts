@@ -219,10 +219,10 @@ type Done = { status: 'done'; question?: Question; trouble?: string } & Pick<Ite
 export type PlainPhase = 'turn' | 'check' | 'approve' | 'commit' | 'drop' | 'deliver';
 
 type Place = Only<
-  'unguarded' | 'merge',
+  'pendingResult' | 'merge',
   | { phase: PlainPhase }
   /** The turn's result counts only once the guard has passed its changes. */
-  | { phase: 'guard'; unguarded: AgentResult }
+  | { phase: 'guard'; pendingResult: AgentResult }
   /** With a merge, it keeps its turn to land while that is made again. */
   | { phase: 'merge'; merge?: Merge }
   | { phase: 'recheck'; merge: Merge }
@@ -230,7 +230,7 @@ type Place = Only<
 >;
 
 /** A finished item stays in its last phase, but has given up its turn to land. */
-type Landed = Only<'unguarded' | 'merge', { phase: 'recheck' } | { phase: 'land' }>;
+type Landed = Only<'pendingResult' | 'merge', { phase: 'recheck' } | { phase: 'land' }>;
 
 /** An item's work on top of the newest target. Only one item at a time has one. */
 interface Merge {
@@ -268,7 +268,7 @@ interface Progress {
   /** When its newest document was written or edited. */
   documentAt?: number;
   /** The workspace as it was when a guarded stage began. */
-  baseline?: string;
+  guardSnapshot?: string;
   /** The files that each stage changed, for a later stage's `freeze`. */
   frozen: Record<string, string[]>;
 }
@@ -280,11 +280,11 @@ interface Dealings {
   /** What they sent it unasked. */
   remarks: string[];
   /** How many of those were in the prompt of its last turn. */
-  heard: number;
+  remarksHeard: number;
   /** Their own text for this visit's prompt. */
   prompt?: string;
   /** They want its conversation, and the turn is being ended for that. */
-  isWanted?: boolean;
+  isBeingTakenOver?: boolean;
   /** What they have decided about its files and its checks. */
   resolutions: Resolution[];
 }
@@ -295,7 +295,7 @@ interface Seat {
   /** The workspace in `slot` has been prepared in this sitting. */
   ready: boolean;
   /** It could not be shelved, so it is left alone. */
-  stuck?: boolean;
+  cannotBeShelved?: boolean;
   /** The command that its worktree still needs. */
   setup?: string;
   /** What the sandbox has kept it from since its last turn began. */
@@ -322,13 +322,13 @@ interface Checking {
   /** The checks that have failed, each with the files that it met and the tests that failed, by label. */
   failures: { stamp: string; tests: string[] }[];
   /** The last failure of the checks with the files that it met, and how many visits in a row have ended just so. */
-  rut?: { signature: string; count: number };
+  repeatedFailure?: { signature: string; count: number };
   /** What has failed and then passed on the same files. */
   flaky: string[];
   /** That happened in the last checking. */
-  isLucky?: boolean;
+  passedByChance?: boolean;
   /** Its agent has been told that the earlier tests do not hold. */
-  wasTold?: boolean;
+  wasToldOfDoubts?: boolean;
   /** Snapshots between which lie the tests of a second opinion. */
   opinion?: { before: string; after: string };
 }
@@ -362,13 +362,13 @@ interface Arrival {
 /** Only for an item that is one of the agents of a loop with a tracker. */
 interface TrackerAgent {
   /** The digest of the task lines when its last turn began. */
-  sawTasks?: string;
+  trackerDigest?: string;
   /** That turn left them as they were, so it found nothing to claim. */
-  parked?: boolean;
+  foundNoTask?: boolean;
   /** What its loop's files showed as still to do when it last ended. */
-  sawWork?: string[];
+  workLeft?: string[];
   /** From the second round on: the work that its loop was left, and whether that needs a turn whatever its tracker says. */
-  roundFor?: string[];
+  roundWork?: string[];
   owesTurn?: boolean;
 }
 

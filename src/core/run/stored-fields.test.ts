@@ -26,7 +26,6 @@ function expectStored(before, after, amendment) {
 test('the journal holds no value for a list or a count that is empty', () => {
   const set = {
     remarks: ['Mind the gap'],
-    heard: 1,
     blocks: [{ tried: { kind: 'host', what: 'example.com' } }],
     failures: [{ stamp: 's', tests: [] }],
     flaky: ['adds'],
@@ -36,4 +35,27 @@ test('the journal holds no value for a list or a count that is empty', () => {
   expectStored(having(set), state, { set: Object.fromEntries(Object.keys(set).map((name) => [name, null])) });
   expectStored(having({ flaky: ['a'] }), having({ flaky: ['a', 'b'] }), { lists: { flaky: { keep: 1, add: ['b'] } } });
   expect(rulingBetween(state, having({ blocks: [] }))).toBeUndefined();
+});
+
+test.each([
+  ['repeatedFailure', 'rut', { signature: 's', count: 2 }],
+  ['passedByChance', 'isLucky', true],
+  ['wasToldOfDoubts', 'wasTold', true],
+  ['isBeingTakenOver', 'isWanted', true],
+  ['foundNoTask', 'parked', true],
+  ['trackerDigest', 'sawTasks', 'digest'],
+  ['workLeft', 'sawWork', ['STORY-1']],
+  ['roundWork', 'roundFor', ['STORY-2']],
+  ['pendingResult', 'unguarded', { status: 'done' }],
+  ['cannotBeShelved', 'stuck', true],
+  ['remarksHeard', 'heard', 1],
+  ['guardSnapshot', 'baseline', 'tree'],
+])('%s is in the journal as %s', (field, name, value) => {
+  expectStored(state, having({ [field]: value }), { set: { [name]: value } });
+  expectStored(having({ [field]: value }), state, { set: { [name]: null } });
+});
+
+test('a list grows under its stored name', () => {
+  const [before, after] = [having({ workLeft: ['a'] }), having({ workLeft: ['a', 'b'] })];
+  expectStored(before, after, { lists: { sawWork: { keep: 1, add: ['b'] } } });
 });

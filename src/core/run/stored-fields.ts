@@ -1,15 +1,39 @@
 // Where the journal holds a field of an item otherwise than the code does. Released journals fix its side.
 import type { Item } from './state';
 
+const STORED_NAMES = new Map<string, string>([
+  ['repeatedFailure', 'rut'],
+  ['passedByChance', 'isLucky'],
+  ['wasToldOfDoubts', 'wasTold'],
+  ['isBeingTakenOver', 'isWanted'],
+  ['foundNoTask', 'parked'],
+  ['trackerDigest', 'sawTasks'],
+  ['workLeft', 'sawWork'],
+  ['roundWork', 'roundFor'],
+  ['pendingResult', 'unguarded'],
+  ['cannotBeShelved', 'stuck'],
+  ['remarksHeard', 'heard'],
+  ['guardSnapshot', 'baseline'],
+] satisfies [keyof Item, string][]);
+const FIELDS = new Map([...STORED_NAMES].map(([field, name]) => [name, field]));
+
 /** The journal has no value for these while they are empty. */
 export const UNWRITTEN = {
   remarks: [],
-  heard: 0,
+  remarksHeard: 0,
   blocks: [],
   failures: [],
   flaky: [],
   refusals: [],
 } satisfies Partial<Item>;
+
+export function storedNameOf(field: string): string {
+  return STORED_NAMES.get(field) ?? field;
+}
+
+export function fieldOf(storedName: string): string {
+  return FIELDS.get(storedName) ?? storedName;
+}
 
 export function toStored(field: string, value: unknown): unknown {
   return field in UNWRITTEN && JSON.stringify(value) === JSON.stringify(fromStored(field, null)) ? undefined : value;

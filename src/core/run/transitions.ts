@@ -24,12 +24,12 @@ export function finish(item: Item): DoneItem {
 }
 
 export function toPhase(item: Item, phase: PlainPhase): Item {
-  return { ...item, phase, unguarded: undefined, merge: undefined };
+  return { ...item, phase, pendingResult: undefined, merge: undefined };
 }
 
 /** It sets out to land, and has to wait for its turn. */
 export function toMerge(item: Item): Item & { phase: 'merge' } {
-  return { ...item, phase: 'merge', unguarded: undefined, merge: undefined };
+  return { ...item, phase: 'merge', pendingResult: undefined, merge: undefined };
 }
 
 /** Gives up the item's turn to land. */

@@ -13,7 +13,7 @@ export async function guard(context: ItemContext): Promise<Outcome> {
   const { state, item } = context;
   const { readOnly, freeze } = stageOf(state.spec.flow, item);
   const [store, work] = [storeCheckout(context), workOf(context)];
-  const changes = await differences(store, item.baseline ?? work.start, work.files);
+  const changes = await differences(store, item.guardSnapshot ?? work.start, work.files);
 
   // A frozen file that conflicts has to be edited to be merged.
   const frozen = new Set(freeze ? item.frozen[freeze]?.filter((path) => !item.conflicts.includes(path)) : []);

@@ -57,7 +57,7 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
 
 /** Uncommitted work moves on to what the project holds now, where it fits, so that what the person has mended counts. */
 async function upToDate(context: WorkContext, work: Work | undefined): Promise<Work> {
-  if (work && (work.unmerged || context.item.baseline)) return work;
+  if (work && (work.unmerged || context.item.guardSnapshot)) return work;
   const [store, survey] = [storeCheckout(context), await context.survey()];
   const { base, commits } = work?.commits.length ? work : { base: await destinationTip(context), commits: [] };
   const start = await withEdits(store, survey, headOf({ base, commits }));

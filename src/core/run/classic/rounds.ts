@@ -19,14 +19,14 @@ function workIn({ complete, openBoxes = [], unlisted = [] }: TrackerState): stri
 /** Notes what the agent's turn has left in its loop's files. */
 export function afterTrackerTurn({ trackers }: RunState, item: Item): Item {
   const tracker = trackers[item.loop];
-  const parked = item.sawTasks === tracker?.digest;
-  return { ...item, parked, sawWork: tracker && workIn(tracker), owesTurn: undefined };
+  const foundNoTask = item.trackerDigest === tracker?.digest;
+  return { ...item, foundNoTask, workLeft: tracker && workIn(tracker), owesTurn: undefined };
 }
 
 /** What a loop is complete in spite of. If the first had no turn, nobody has looked at the items that it does not list. */
 export function workPassedOver(state: RunState, loop: string): string[] | undefined {
   const tracker = state.trackers[loop];
-  const hasLooked = loop !== state.spec.flow.loops[0]?.key || agentsOf(state, loop).some((item) => item.sawWork);
+  const hasLooked = loop !== state.spec.flow.loops[0]?.key || agentsOf(state, loop).some((item) => item.workLeft);
   return tracker && workIn(hasLooked ? tracker : { ...tracker, unlisted: [] });
 }
 
@@ -56,7 +56,7 @@ export function withRound(state: RunState, start: RoundStart): RunState {
       ...restarted(state, item),
       answers: item.answers,
       remarks: item.remarks,
-      roundFor: item.loop === start.loop ? start.work : [],
+      roundWork: item.loop === start.loop ? start.work : [],
       // Their ticked boxes are those of the last round, and say nothing of this one.
       owesTurn: item.loop === start.loop || item.loop === loops.at(-1)?.key || undefined,
     };
@@ -67,7 +67,7 @@ export function withRound(state: RunState, start: RoundStart): RunState {
 
 function doubtAbout(state: RunState, loop: Loop, work: string[]): Question | undefined {
   const output = work.map((each) => `- ${each}`).join('\n');
-  const before = agentsOf(state, loop.key)[0]?.roundFor;
+  const before = agentsOf(state, loop.key)[0]?.roundWork;
   if (newWork(state, loop).length === 0 && before?.join() === work.join())
     return { kind: 'stalled', text: `Round ${state.round} delivered none of these. Start another?`, output };
   if (state.round < state.spec.flow.maxRounds) return undefined;
@@ -75,7 +75,7 @@ function doubtAbout(state: RunState, loop: Loop, work: string[]): Question | und
 }
 
 function newWork(state: RunState, { key }: Loop): string[] {
-  const [tracker, seen] = [state.trackers[key], agentsOf(state, key).find((item) => item.sawWork)?.sawWork];
+  const [tracker, seen] = [state.trackers[key], agentsOf(state, key).find((item) => item.workLeft)?.workLeft];
   if (!tracker || !seen) return [];
   const known = new Set(seen);
   const work = workIn(tracker).filter((each) => !known.has(each));

@@ -9,7 +9,7 @@ export function advanceByTracker(state: RunState, loop: Loop, now: number, room:
   const agents = state.items.filter((item) => item.loop === loop.key);
   const working = agents.filter((item) => item.step).length;
   // In a later round, items that the tracker has not heard of show that its word is that of the last one.
-  const isBehind = (item: Item): boolean => Boolean(item.roundFor && !item.sawWork && tracker?.unlisted?.length);
+  const isBehind = (item: Item): boolean => Boolean(item.roundWork && !item.workLeft && tracker?.unlisted?.length);
   const owesTurn = agents.every((item) => item.owesTurn || isBehind(item));
   if ((tracker?.complete && !owesTurn) || agents.some((item) => item.status === 'done')) {
     if (working) return undefined;
@@ -24,7 +24,7 @@ export function advanceByTracker(state: RunState, loop: Loop, now: number, room:
   const holds = (item: Item): boolean => tracker?.holders.includes(item.id) ?? false;
   const free = agents.filter((item) => !item.step && (item.status === 'todo' || item.status === 'running'));
   // Where one agent found nothing to claim, the others would find nothing either.
-  const isPickedOver = agents.some((item) => !item.step && item.parked && item.sawTasks === tracker?.digest);
+  const isPickedOver = agents.some((item) => !item.step && item.foundNoTask && item.trackerDigest === tracker?.digest);
   // With nobody left to change the task lines, one agent has to go on, unless it would only meet another's trouble.
   const isStalled = working === 0 && agents.some((item) => item.status === 'failed' || item.status === 'waiting');
   const next = free.find(holds) ?? (isStalled || (isPickedOver && working) ? undefined : free[0]);

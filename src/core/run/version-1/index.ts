@@ -126,7 +126,7 @@ function resumed(state: RunState, edited: string[]): RunState {
   const reopened = (before: Item): Item => {
     if (before.status === 'todo' || before.status === 'done') return before;
     const foreign = before.slot === PROJECT_SLOT ? [...(before.foreign ?? []), ...edited] : before.foreign;
-    const item = { ...before, ready: false, stuck: false, foreign };
+    const item = { ...before, ready: false, cannotBeShelved: false, foreign };
     if (item.phase !== 'check' && item.phase !== 'recheck') return item;
     const unchecked = { ...item, checks: [] };
     if (item.question || checksFor(state, item).length > 0) return unchecked;
@@ -144,7 +144,13 @@ function resumed(state: RunState, edited: string[]): RunState {
 
 function branched(state: RunState, item: Item, event: Extract<Event, { type: 'run-branched' }>): Item {
   if (item.key !== event.item) return isSettled(item) || item.phase === 'deliver' ? item : restarted(state, item);
-  const cleared = { slot: undefined, base: undefined, backup: undefined, baseline: undefined, notBefore: undefined };
+  const cleared = {
+    slot: undefined,
+    base: undefined,
+    backup: undefined,
+    guardSnapshot: undefined,
+    notBefore: undefined,
+  };
   return {
     ...item,
     ...cleared,
@@ -162,8 +168,8 @@ function started(state: RunState, item: Item, step: Step): Item {
   if (step.kind !== 'turn') return item;
   const checks = stageOf(state.spec.flow, item).readOnly ? item.checks : [];
   const visits = { ...item.visits, [item.stage]: visitOf(item) };
-  const sawTasks = state.trackers[item.loop]?.digest;
-  return { ...running(item), checks, visits, sawTasks, notBefore: undefined, isWanted: undefined };
+  const trackerDigest = state.trackers[item.loop]?.digest;
+  return { ...running(item), checks, visits, trackerDigest, notBefore: undefined, isBeingTakenOver: undefined };
 }
 
 function ended(noted: RunState, item: Item, outcome: Outcome, at: number): RunState {

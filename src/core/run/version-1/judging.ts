@@ -10,16 +10,16 @@ import { checksFor, passGate, sendBack, sendToMend, visit } from './routes';
 
 /** What a shell exits with when it could not start the command at all. */
 const COULD_NOT_START = [126, 127];
-const RUT_VISITS = 3;
+const STALLED_VISITS = 3;
 /** What differs between two runs of the same failing test. */
 const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g;
 
 export function afterTurn(state: RunState, item: Item, result: AgentResult): Item {
   const loop = loopOf(state.spec.flow, item.loop);
   if (isGuarded(loop, stageOf(state.spec.flow, item)))
-    return { ...item, phase: 'guard', unguarded: result, merge: undefined };
-  const parked = loop.classic && item.sawTasks === state.trackers[item.loop]?.digest;
-  return afterResult(state, { ...item, parked }, result);
+    return { ...item, phase: 'guard', pendingResult: result, merge: undefined };
+  const foundNoTask = loop.classic && item.trackerDigest === state.trackers[item.loop]?.digest;
+  return afterResult(state, { ...item, foundNoTask }, result);
 }
 
 export function afterGuard(
@@ -27,7 +27,7 @@ export function afterGuard(
   before: Item,
   { changed, reverted }: { changed: string[]; reverted: string[] },
 ): Item {
-  const { stage, unguarded: result } = before;
+  const { stage, pendingResult: result } = before;
   const item = toPhase(before, 'turn');
   if (reverted.length) {
     return visit(state, item, stage, {
@@ -104,7 +104,7 @@ export function afterCheck(
     return afterFailedChecks(state, item, evidenceOf(`${CHECK_TITLES[first.name]} failed`, failed), first.tree);
 
   const doubts = weakenings.filter(({ id }) => !state.tolerated.includes(id));
-  if (doubts.length === 0) return passGate(state, { ...item, rut: undefined });
+  if (doubts.length === 0) return passGate(state, { ...item, repeatedFailure: undefined });
   return ask(item, {
     kind: 'weakened',
     text: `The checks pass, but the agent has made them easier.\n${doubts.map(({ path, reason }) => `${path}: ${reason}.`).join('\n')}`,
@@ -116,11 +116,11 @@ export function afterCheck(
 /** Sends the item back, unless it keeps meeting the same failure with the same files. */
 function afterFailedChecks(state: RunState, item: Item, evidence: Evidence, tree: string | undefined): Item {
   const signature = `${item.stage} ${tree} ${evidence.output.replace(TIMINGS, '')}`;
-  const count = tree && item.rut?.signature === signature ? item.rut.count + 1 : 1;
-  const sent = sendBack(state, { ...item, rut: { signature, count } }, evidence);
-  if (count < RUT_VISITS || sent.status !== 'running' || sent.phase !== 'turn') return sent;
+  const count = tree && item.repeatedFailure?.signature === signature ? item.repeatedFailure.count + 1 : 1;
+  const sent = sendBack(state, { ...item, repeatedFailure: { signature, count } }, evidence);
+  if (count < STALLED_VISITS || sent.status !== 'running' || sent.phase !== 'turn') return sent;
   const text = `${evidence.reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
-  return ask({ ...sent, rut: undefined }, { kind: 'stalled', text, output: evidence.output });
+  return ask({ ...sent, repeatedFailure: undefined }, { kind: 'stalled', text, output: evidence.output });
 }
 
 function afterExpectedFailure(state: RunState, item: Item, failed: CheckResult[], shows?: string): Item {

@@ -56,7 +56,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     case 'delivered':
       return finish(item);
     case 'baseline-taken':
-      return { ...item, baseline: outcome.snapshot };
+      return { ...item, guardSnapshot: outcome.snapshot };
     case 'guarded':
       return afterGuard(state, item, outcome);
     case 'target-moved':
@@ -75,7 +75,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
     }
     case 'step-blocked':
       // Work that could not be shelved stays where it is, and keeps its slot until the run is resumed.
-      if (step.kind === 'shelve') return { ...backToMerge(item), stuck: true };
+      if (step.kind === 'shelve') return { ...backToMerge(item), cannotBeShelved: true };
       return ask(backToMerge(item), { kind: 'blocked', text: outcome.message, output: outcome.output });
     case 'setup-ended':
     case 'step-interrupted':
@@ -84,7 +84,7 @@ export function afterStep(state: RunState, item: Item, step: Step, outcome: Outc
 }
 
 function redo(state: RunState, item: Item): Item {
-  const unmerged = { ...backToMerge(item), conflicts: [], baseline: undefined };
+  const unmerged = { ...backToMerge(item), conflicts: [], guardSnapshot: undefined };
   if (item.phase === 'drop') return item;
   if (unmerged.phase === 'merge' || item.conflicts.length) return toMerge(unmerged);
   const stages = loopOf(state.spec.flow, item.loop).stages;

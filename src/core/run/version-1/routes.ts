@@ -40,7 +40,7 @@ export function visit(state: RunState, item: Item, stage: string, evidence?: Evi
     attempts: 0,
     lastAttempt: undefined,
     prompt: undefined,
-    baseline: stage === item.stage ? item.baseline : undefined,
+    guardSnapshot: stage === item.stage ? item.guardSnapshot : undefined,
   };
   if (count > visitLimit(state, item, stage)) {
     const tries = count === 2 ? '1 try' : `${count - 1} tries`;
@@ -72,7 +72,7 @@ export function sendToMend(state: RunState, item: Item, evidence: Evidence): Ite
   const stage = loopOf(state.spec.flow, item.loop).stages.findLast(
     (each) => each.agent && !each.readOnly && item.visits[each.name],
   );
-  if (stage) return visit(state, { ...item, baseline: undefined }, stage.name, evidence);
+  if (stage) return visit(state, { ...item, guardSnapshot: undefined }, stage.name, evidence);
   return fail({ ...toMerge(item), evidence }, evidence.reason);
 }
 

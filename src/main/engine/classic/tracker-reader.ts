@@ -46,8 +46,8 @@ export class TrackerReader implements TaskSource {
     const { file, dataFiles = [], deliverables = [] } = this.source;
     const known = state.trackers[this.loop];
     // No agent starts between a round's start and the next reading, so after a crash this is safe to repeat.
-    const roundFor = state.items.find((item) => item.loop === this.loop && item.status !== 'done')?.roundFor;
-    const warnings = roundFor && known?.round !== state.round ? this.warning(state, () => this.reopen(roundFor)) : [];
+    const roundWork = state.items.find((item) => item.loop === this.loop && item.status !== 'done')?.roundWork;
+    const warnings = roundWork && known?.round !== state.round ? this.warning(state, () => this.reopen(roundWork)) : [];
 
     const files = [file, ...dataFiles, ...deliverables];
     const stamp = [state.round, ...files.map((path) => stampOf(join(this.project, path)))].join();
