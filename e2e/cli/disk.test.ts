@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { isAlive, journalOf, run, runFolders, start } from '../support/cli';
 import { leaveNote, makeWorld, marks, noteAppears, subjects, tasksRun, taskWorld } from './fixtures';
 
-test('C3: with no room for the journal, the run halts with the cause, and goes on from its last good state', async () => {
+test('with no room for the journal, the run halts with the cause, and goes on from its last good state', async () => {
   const world = taskWorld(['1', '2'], { config: 'maxParallel: 1' });
   const agent = world.agent(`touch $RALPH_ITEM.txt
 if [ $RALPH_ITEM = 2 ]; then echo $$ > "$NOTES/pid"; await_note go; fi; finish`);
@@ -28,7 +28,7 @@ if [ $RALPH_ITEM = 2 ]; then echo $$ > "$NOTES/pid"; await_note go; fi; finish`)
   expect(subjects(world)).toHaveLength(3);
 });
 
-test('C3: with no room for a recording, the run asks, and uses up no try', async () => {
+test('with no room for a recording, the run asks, and uses up no try', async () => {
   const world = makeWorld();
   const next = '"$(dirname "$RALPH_RESULT")/../../3"';
   const agent = world.agent(`mkdir ${next}; ln -s /dev/full ${next}/terminal.cast; touch made; finish`);
@@ -39,7 +39,7 @@ test('C3: with no room for a recording, the run asks, and uses up no try', async
   expect(world.turns()).toEqual(['task']);
 });
 
-test('C3: a task file that is read while half written loses no task and no order', async () => {
+test('a task file that is read while half written loses no task and no order', async () => {
   const world = taskWorld(['1', '2', '3'], { arrows: '1 -> 2\n2 -> 3' });
   const file = JSON.stringify(join(world.project, 'tasks.md'));
   const agent = world.agent(`if [ $RALPH_ITEM = 1 ]; then

@@ -7,7 +7,7 @@ import { MEND_SUM, makeWorld, subjects } from './fixtures';
 
 const loop = (agent, ...flags) => ['loop', 'Fix add', '--agent-command', agent, ...flags];
 
-test('A1: a claim of success is checked, and the failure goes into the next prompt', async () => {
+test('a claim of success is checked, and the failure goes into the next prompt', async () => {
   const world = makeWorld(BROKEN_SUM);
   const { code, stdout } = await run(world, loop(world.agent(`[ $RALPH_VISIT = 2 ] && ${MEND_SUM}; finish`)));
 
@@ -26,7 +26,7 @@ test.each([
   ['only prints that it is done', `echo '<promise>COMPLETE</promise> {"status":"done"}'`, 'wrote no result file'],
   ['writes half a result', `report '{"status":'`, 'wrote an invalid result file'],
   ['makes up a status', `report '{"status":"great"}'`, '"status" has to be done'],
-])('A2: an agent that %s is not done, even with passing checks', async (_, script, complaint) => {
+])('an agent that %s is not done, even with passing checks', async (_, script, complaint) => {
   const world = makeWorld(BROKEN_SUM);
   const { code } = await run(world, loop(world.agent(`${MEND_SUM}; ${script}`), '--max-iterations', '2'));
 
@@ -36,14 +36,14 @@ test.each([
   expect(subjects(world)).toEqual(['Start']);
 });
 
-test('A3: success on the last allowed try is done', async () => {
+test('success on the last allowed try is done', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(`[ $RALPH_VISIT = 3 ] && ${MEND_SUM}; finish`);
   expect((await run(world, loop(agent, '--max-iterations', '3'))).code).toBe(0);
   expect(world.turns()).toHaveLength(3);
 });
 
-test('A4: the result of an earlier attempt is ignored', async () => {
+test('the result of an earlier attempt is ignored', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(`
     if [ $RALPH_VISIT = 1 ]; then finish; echo "$RALPH_RESULT" > "$NOTES/first"
@@ -53,7 +53,7 @@ test('A4: the result of an earlier attempt is ignored', async () => {
   expect(stdout).toContain('wrote no result file');
 });
 
-test('A6: a run at its limit is no success, and resuming allows more tries', async () => {
+test('a run at its limit is no success, and resuming allows more tries', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(`[ $RALPH_VISIT = 3 ] && ${MEND_SUM}; finish`);
   const failed = await run(world, loop(agent, '--max-iterations', '2', '--json'));

@@ -23,7 +23,7 @@ const clash = (resolver) => `${IN_ORDER}
   if [ $RALPH_VISIT = 1 ]; then echo "from $RALPH_ITEM" > shared.txt; finish; else ${resolver}; fi`;
 const twoTasks = (config = '') => taskWorld(['01', '02'], { config, files: { 'shared.txt': 'start\n' } });
 
-test('D1: two changes to one file both land, and are checked together', async () => {
+test('two changes to one file both land, and are checked together', async () => {
   const world = twoTasks();
   const agent = world.agent(clash(`sed -i '/^[<=>]/d' shared.txt; finish Resolved`));
   expect((await run(world, tasksRun(agent, 'cat shared.txt > "$NOTES/checked"'))).code).toBe(0);
@@ -33,7 +33,7 @@ test('D1: two changes to one file both land, and are checked together', async ()
   expect(world.read('.ralph/reflections/02.md')).toContain('Did 02');
 });
 
-test('D1: a conflict that is resolved in favour of the own side still lands', async () => {
+test('a conflict that is resolved in favour of the own side still lands', async () => {
   const world = twoTasks();
   expect((await run(world, tasksRun(world.agent(clash('git checkout -q --ours shared.txt; finish'))))).code).toBe(0);
   expect([world.read('shared.txt'), ...subjects(world).sort()]).toEqual(['from 02\n', 'Start', 'Task 01', 'Task 02']);
@@ -44,7 +44,7 @@ test.each([
   ['commits the markers itself', 'git commit -qam Resolved; finish'],
   ['gives up', `report '{"status":"fail"}'`],
   ['aborts the merge', 'git merge --abort; finish'],
-])('D2: a resolver that %s lands nothing, and its work stays on a branch', async (_, resolver) => {
+])('a resolver that %s lands nothing, and its work stays on a branch', async (_, resolver) => {
   const world = twoTasks('maxRetries: 1');
   expect((await run(world, tasksRun(world.agent(clash(resolver))))).code).toBe(1);
   expect([marks(world), world.read('shared.txt')]).toEqual(['x!', 'from 01\n']);
@@ -56,7 +56,7 @@ test.each([
   expect(world.read('shared.txt')).toBe('from 02\nfrom 01\n');
 });
 
-test('D3: changes that pass alone and fail together do not land until they pass', async () => {
+test('changes that pass alone and fail together do not land until they pass', async () => {
   const world = twoTasks();
   const check = 'if [ -e made-01 ] && [ -e made-02 ] && [ ! -e glue ]; then echo "They need glue"; exit 1; fi';
   const agent = world.agent(
@@ -68,7 +68,7 @@ test('D3: changes that pass alone and fail together do not land until they pass'
   expect(world.git('ls-files')).toContain('glue\nmade-01\nmade-02');
 });
 
-test("D5: landing waits for the person's uncommitted edit, and other tasks land around it", async () => {
+test("landing waits for the person's uncommitted edit, and other tasks land around it", async () => {
   const world = twoTasks();
   world.write({ 'shared.txt': 'mine\n', 'README.md': 'staged\n', 'scratch.txt': 'mine\n' });
   world.git('add', 'README.md');
@@ -90,7 +90,7 @@ test("D5: landing waits for the person's uncommitted edit, and other tasks land 
   expect([world.read('shared.txt'), world.turns().length]).toEqual(['agent\n', 2]);
 });
 
-test('D5: a commit that the person makes during the last check is merged and checked too', async () => {
+test('a commit that the person makes during the last check is merged and checked too', async () => {
   const world = taskWorld(['01']);
   const check =
     'ls > "$NOTES/checked"; [ -e mine-1 ] || exit 0; touch "$NOTES/rechecking"; until [ -e "$NOTES/go" ]; do sleep 0.05; done';
@@ -111,7 +111,7 @@ test('D5: a commit that the person makes during the last check is merged and che
   expect(world.note('checked')).toContain('made-01\nmine-1\nmine-2');
 });
 
-test('D5: after the person switches branch, work lands on the one that the run began on, and the new one is untouched', async () => {
+test('after the person switches branch, work lands on the one that the run began on, and the new one is untouched', async () => {
   const world = taskWorld(['01']);
   const engine = start(world, tasksRun(world.agent(`touch "$NOTES/began"; await_note go; ${WORK}`)));
   await noteAppears(world, 'began');
@@ -125,7 +125,7 @@ test('D5: after the person switches branch, work lands on the one that the run b
   ]);
 });
 
-test('D6: a commit hook runs in worktrees too, and work that it refuses is kept', async () => {
+test('a commit hook runs in worktrees too, and work that it refuses is kept', async () => {
   const world = taskWorld(['01'], { config: 'maxRetries: 1' });
   world.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho "No commits on Fridays"; exit 1\n' });
   expect((await run(world, tasksRun(world.agent(WORK)))).code).toBe(1);
@@ -164,7 +164,7 @@ test('a stop puts unfinished work on its branch', async () => {
 test.each([
   ['its worktree', ['../../worktrees'], 1],
   ["the run's store too", ['../../worktrees', 'objects'], 2],
-])('C2: when %s has vanished, the work is restored or done again, not passed', async (_, gone, turns) => {
+])('when %s has vanished, the work is restored or done again, not passed', async (_, gone, turns) => {
   const world = taskWorld(['01']);
   const engine = start(
     world,
@@ -189,7 +189,7 @@ function withStandInGit(world, script) {
   return { env: { PATH: `${join(world.dir, 'bin')}:${world.env.PATH}` } };
 }
 
-test('C1: marks that a kill kept from the file are written before the run ends, and nothing staged is left', async () => {
+test('marks that a kill kept from the file are written before the run ends, and nothing staged is left', async () => {
   const world = twoTasks();
   await run(world, tasksRun(world.agent(WORK)));
   const journal = join(runFolders(world)[0], 'journal.jsonl');
@@ -222,7 +222,7 @@ const STEPS = {
 };
 
 test.each(Object.keys(STEPS).flatMap((step) => ['before', 'after'].map((when) => [when, step])))(
-  'C1: a kill %s %s loses nothing, and lands nothing twice',
+  'a kill %s %s loses nothing, and lands nothing twice',
   async (when, step) => {
     const world = twoTasks();
     const kill =

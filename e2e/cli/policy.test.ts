@@ -18,13 +18,13 @@ async function withModel(world: World, script) {
   return model;
 }
 
-test("A5: the person's own edit of a test is not blamed on the agent", async () => {
+test("the person's own edit of a test is not blamed on the agent", async () => {
   const world = makeWorld({ ...BROKEN_SUM, 'old.test.js': "test('a', () => {});\n" });
   world.write({ 'old.test.js': '', 'new.test.js': "test('b', () => {});\n" });
   expect((await run(world, loop(world.agent(`${MEND_SUM}; finish`)))).code).toBe(0);
 });
 
-test('E4: the same failure on the same files stops and asks; any change to them does not', async () => {
+test('the same failure on the same files stops and asks; any change to them does not', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(`case $RALPH_VISIT in [1-4]) echo $RALPH_VISIT > idea;; 7) ${MEND_SUM};; esac; finish`);
   const asked = await run(world, loop(agent, '--verify-command', 'echo took $(date +%N)ms; node test.js'));
@@ -35,7 +35,7 @@ test('E4: the same failure on the same files stops and asks; any change to them 
   expect(world.note('prompt-task-7')).toContain('Look at the operator');
 });
 
-test('E3: an agent that fails at once on task after task is given up on, not tried on them all', async () => {
+test('an agent that fails at once on task after task is given up on, not tried on them all', async () => {
   const world = taskWorld(
     Array.from({ length: 40 }, (_, at) => String(at + 1)),
     { config: 'maxRetries: 1' },
@@ -46,7 +46,7 @@ test('E3: an agent that fails at once on task after task is given up on, not tri
   expect(world.turns().length).toBeLessThan(15);
 });
 
-test('E2, E6: words about limits in ordinary output mean nothing, and an unknown cost is said to be so', async () => {
+test('words about limits in ordinary output mean nothing, and an unknown cost is said to be so', async () => {
   const world = makeWorld(BROKEN_SUM);
   await withModel(world, (turn) => [
     bash(`echo "429 rate limit exceeded; 401 Unauthorized"; ${MEND_SUM}`),
@@ -63,7 +63,7 @@ test('E2, E6: words about limits in ordinary output mean nothing, and an unknown
   expect(unknown).not.toContain('$0');
 });
 
-test('E1: a limit is waited out, and uses up no try', async () => {
+test('a limit is waited out, and uses up no try', async () => {
   const world = makeWorld(BROKEN_SUM);
   limitedClaude(world)(4);
   const { code } = await run(world, ['loop', 'Fix add', '--max-iterations', '1']);
@@ -71,7 +71,7 @@ test('E1: a limit is waited out, and uses up no try', async () => {
   expect(turns(world).length).toBeLessThanOrEqual(2);
 });
 
-test('E1: a limit outlasts a restart, and the next agent in the chain takes over meanwhile', async () => {
+test('a limit outlasts a restart, and the next agent in the chain takes over meanwhile', async () => {
   const world = makeWorld(BROKEN_SUM);
   limitedClaude(world)(3600);
   for (const args of [['loop', 'Fix add'], ['resume']]) {

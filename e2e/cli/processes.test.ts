@@ -27,7 +27,7 @@ function stubbornPids(world) {
 
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').trim().split(' ').map(Number);
 
-test('B1: when the engine is killed, the agent and all its children end within 5 s', async () => {
+test('when the engine is killed, the agent and all its children end within 5 s', async () => {
   const world = makeWorld();
   const engine = start(world, loop(world.agent(`${STUBBORN}\nsleep 600`)));
   await noteAppears(world, 'spawned');
@@ -38,7 +38,7 @@ test('B1: when the engine is killed, the agent and all its children end within 5
   await expect.poll(() => pids.filter(isAlive), { timeout: 5000 }).toEqual([]);
 });
 
-test('B1: survivors of a kill that took the reaper too are ended before a resume', async () => {
+test('survivors of a kill that took the reaper too are ended before a resume', async () => {
   const world = makeWorld();
   const agent = world.agent(`
     if [ -e "$NOTES/spawned" ]; then
@@ -65,7 +65,7 @@ test('B1: survivors of a kill that took the reaper too are ended before a resume
 test.each([
   ['--idle-timeout', 'sleep 600', 'was silent for 2s'],
   ['--timeout', 'while :; do echo busy; sleep 0.1; done', 'ran past its time limit of 2s'],
-])('B2: %s ends the whole tree', async (flag, hang, message) => {
+])('%s ends the whole tree', async (flag, hang, message) => {
   const world = makeWorld();
   const { code, stdout } = await run(
     world,
@@ -76,7 +76,7 @@ test.each([
   expect(stubbornPids(world).filter(isAlive)).toEqual([]);
 });
 
-test('B2: "Stopped" is said only once the tree is gone, and the run can go on', async () => {
+test('"Stopped" is said only once the tree is gone, and the run can go on', async () => {
   const world = makeWorld();
   const engine = start(
     world,
@@ -91,7 +91,7 @@ test('B2: "Stopped" is said only once the tree is gone, and the run can go on', 
   expect((await run(world, ['resume'])).code).toBe(0);
 });
 
-test('B2: what a finished agent leaves running is ended, and a hung check fails even if it exits 0', async () => {
+test('what a finished agent leaves running is ended, and a hung check fails even if it exits 0', async () => {
   const world = makeWorld();
   const flags = [
     '--verify-command',
@@ -113,7 +113,7 @@ test('an agent that signals its parent does not take the engine down', async () 
   expect(code).toBe(0);
 });
 
-test('B3: a huge, awkward prompt arrives whole and as text', async () => {
+test('a huge, awkward prompt arrives whole and as text', async () => {
   const world = makeWorld();
   const task = `--help "quoted" 'single' $(touch injected) \`touch injected\` {{STAGE}} $& 日本語 😀\n${'x'.repeat(200_000)}END`;
   const agent = world.agent('echo work >> made; finish');
@@ -128,7 +128,7 @@ test('B3: a huge, awkward prompt arrives whole and as text', async () => {
   ).toContain('limit of 2 MB');
 });
 
-test('B4: a flood is recorded to its last byte, by an engine with a small heap', async () => {
+test('a flood is recorded to its last byte, by an engine with a small heap', async () => {
   const world = makeWorld();
   const agent = world.agent(`touch made; finish; head -c 60000000 /dev/zero | tr '\\0' x; printf 'last words'`);
   const { code } = await run(world, loop(agent), { env: { NODE_OPTIONS: '--max-old-space-size=48' } });
@@ -145,7 +145,7 @@ test('B4: a flood is recorded to its last byte, by an engine with a small heap',
   expect(output.slice(-11)).toBe('xlast words');
 });
 
-test('B5: markers inherited from another agent or from Electron are not passed on', async () => {
+test('markers inherited from another agent or from Electron are not passed on', async () => {
   const world = makeWorld();
   await run(world, loop(world.agent('env > "$NOTES/env"; finish')), {
     env: { CLAUDECODE: '1', ELECTRON_RUN_AS_NODE: '1', KEPT: 'yes' },
@@ -154,7 +154,7 @@ test('B5: markers inherited from another agent or from Electron are not passed o
   expect(world.note('env')).not.toMatch(/CLAUDECODE|ELECTRON_RUN_AS_NODE/);
 });
 
-test('B6: a thousand iterations leave no more open handles than twenty, and fit a small heap', {
+test('a thousand iterations leave no more open handles than twenty, and fit a small heap', {
   timeout: 300_000,
 }, async () => {
   const world = makeWorld();

@@ -15,7 +15,7 @@ async function killAt(world, args, note) {
   await engine.done;
 }
 
-test('C1: a kill during the check does not redo the turn', async () => {
+test('a kill during the check does not redo the turn', async () => {
   const world = makeWorld(BROKEN_SUM);
   const check = 'touch "$NOTES/checking"; until [ -e "$NOTES/go" ]; do sleep 0.05; done; node test.js';
   await killAt(world, loop(world.agent(`${MEND_SUM}; finish`), '--verify-command', check), 'checking');
@@ -25,7 +25,7 @@ test('C1: a kill during the check does not redo the turn', async () => {
   expect(subjects(world)).toEqual(['Fix add', 'Start']);
 });
 
-test('C1: a kill just after the commit does not commit twice, and the commit is still reported', async () => {
+test('a kill just after the commit does not commit twice, and the commit is still reported', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ '.git/hooks/post-commit': '#!/bin/sh\ntouch "$NOTES/committed"; sleep 600\n' });
   await killAt(world, loop(world.agent(`${MEND_SUM}; finish`)), 'committed');
@@ -35,7 +35,7 @@ test('C1: a kill just after the commit does not commit twice, and the commit is 
   expect(subjects(world)).toEqual(['Fix add', 'Start']);
 });
 
-test('C1: the limit carries over any number of kills', async () => {
+test('the limit carries over any number of kills', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(
     '[ -e "$NOTES/at-$RALPH_VISIT" ] || { touch "$NOTES/at-$RALPH_VISIT"; sleep 600; }; finish',
@@ -68,7 +68,7 @@ test('a torn last line is cut, and damage elsewhere is refused with the journal 
   expect(journalOf(world).at(-1)).toMatchObject({ status: 'done' });
 });
 
-test('C2: an agent that deletes the data folder does not end the run or its record', async () => {
+test('an agent that deletes the data folder does not end the run or its record', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(
     `${MEND_SUM}; [ -e "$NOTES/tidied" ] && finish && exit; touch "$NOTES/tidied"; rm -rf "$RALPH_STUDIO_HOME"`,
@@ -78,7 +78,7 @@ test('C2: an agent that deletes the data folder does not end the run or its reco
   expect(journalOf(world).at(-1)).toMatchObject({ status: 'done' });
 });
 
-test('C2: views that an agent tidies away are written again', async () => {
+test('views that an agent tidies away are written again', async () => {
   const world = taskWorld(['01', '02'], { config: 'maxParallel: 1' });
   const agent = world.agent(`
     if [ $RALPH_ITEM = 02 ]; then until [ -e .ralph/reflections/01.md ]; do sleep 0.05; done; git clean -fdxq; fi

@@ -5,28 +5,28 @@ import { BROKEN_SUM } from '../support/world';
 import { loop } from './delivery';
 import { MEND_SUM, makeWorld, subjects } from './fixtures';
 
-test('D6: without a repository the work is checked and put in the folder', async () => {
+test('without a repository the work is checked and put in the folder', async () => {
   const world = makeWorld(BROKEN_SUM, { git: false });
   const { code, stdout } = await run(world, loop(world));
   expect(code).toBe(0);
   expect(stdout).toMatch(/not a git repository.*git init.*is working.*Done and verified/s);
 });
 
-test('D6: a repository with no commit is named, and none is made for the person', async () => {
+test('a repository with no commit is named, and none is made for the person', async () => {
   const world = makeWorld(BROKEN_SUM, { git: false });
   world.git('init', '-q');
   expect(await run(world, loop(world))).toMatchObject({ code: 0, stdout: expect.stringContaining('no commit yet') });
   expect(world.git('rev-list', '--all')).toBe('');
 });
 
-test('D6: without a git identity the commit is signed by the app', async () => {
+test('without a git identity the commit is signed by the app', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.git('config', '--remove-section', 'user');
   expect(await run(world, loop(world))).toMatchObject({ code: 0, stdout: expect.stringContaining('user.name') });
   expect(world.git('log', '-1', '--format=%an %s')).toBe('Ralph Studio Fix add');
 });
 
-test('D6: a failing commit hook goes back to the agent, and is never bypassed', async () => {
+test('a failing commit hook goes back to the agent, and is never bypassed', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ '.git/hooks/pre-commit': '#!/bin/sh\n[ -e CHANGES ] || { echo "Add a CHANGES file"; exit 1; }\n' });
   const script = `${MEND_SUM}; grep -q 'Add a CHANGES file' "$NOTES/prompt-task-$RALPH_VISIT" && touch CHANGES`;
@@ -36,7 +36,7 @@ test('D6: a failing commit hook goes back to the agent, and is never bypassed', 
   expect(world.git('show', '--format=', '--name-only')).toBe('CHANGES\nsum.js');
 });
 
-test('D6: a detached head is refused with its remedy, before any agent starts', async () => {
+test('a detached head is refused with its remedy, before any agent starts', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.git('checkout', '-q', '--detach');
   expect(await run(world, loop(world))).toMatchObject({ code: 2, stderr: expect.stringContaining('git switch -c') });
@@ -58,7 +58,7 @@ test('files with odd names are committed and moved, beside edits with odd names'
   ]);
 });
 
-test('D5: what the person edits while the run is halted stays theirs', async () => {
+test('what the person edits while the run is halted stays theirs', async () => {
   const world = makeWorld(BROKEN_SUM);
   await run(world, loop(world, `touch helper.js; [ $RALPH_VISIT = 2 ] && ${MEND_SUM}`, '--max-iterations', '1'));
   world.write({ 'README.md': 'mine\n' });

@@ -44,7 +44,7 @@ test.each([
   ['no tasks', '# Notes\n\nNothing here.\n', /no tasks/i],
   ['a cycle', '- [ ] 1: A\n- [ ] 2: B\n\n## Dependencies\n\n1 -> 2\n2 -> 1\n', /line \d/i],
   ['more than 5 MB', `- [ ] A\n${'x'.repeat(5_300_000)}`, /limit of 5 MB/],
-])('F2: a file with %s is bad input, never "all done"', async (_, text, message) => {
+])('a file with %s is bad input, never "all done"', async (_, text, message) => {
   const world = makeWorld({ 'tasks.md': text });
   expect(await run(world, tasksRun('true'))).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
 });
@@ -84,7 +84,7 @@ test('a run leaves commits, marks and views, and nothing else', async () => {
   expect(world.turns()).toHaveLength(3);
 });
 
-test('D4: a task starts as soon as its own prerequisite has landed, from a commit that contains it', async () => {
+test('a task starts as soon as its own prerequisite has landed, from a commit that contains it', async () => {
   const world = taskWorld(['01', '02', '03'], { arrows: '2 -> 3' });
   const agent = world.agent(
     `case $RALPH_ITEM in 01) await_note third;; 03) [ -e made-02 ] || exit 1; touch "$NOTES/third";; esac; ${WORK}`,
@@ -136,7 +136,7 @@ test('a failing set-up command asks the person before any agent starts', async (
 });
 
 test.each([3, 1])(
-  'A6: with %i at a time, a failed task blocks only its dependants and keeps its work for the resume',
+  'with %i at a time, a failed task blocks only its dependants and keeps its work for the resume',
   async (width) => {
     const world = taskWorld(['01', '02', '03'], { arrows: '1 -> 2', config: `maxRetries: 1\nmaxParallel: ${width}` });
     const agent = world.agent(`

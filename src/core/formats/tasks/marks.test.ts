@@ -31,7 +31,7 @@ test.each<[string, string, TaskStatus, string]>([
   ['t.json', '[{"id":1,"passes":false,"x":1.0}]', 'done', '[{"id":1,"passes":true,"x":1.0}]'],
   ['t.json', '[{\n\t"id": 1\n}]', 'done', '[{\n\t"id": 1,\n\t"status": "done"\n}]'],
   ['t.json', '["1"]', 'done', '[{ "title": "1", "status": "done" }]'],
-])('F3: only the mark changes in %s %j', (name, source, status, expected) => {
+])('only the mark changes in %s %j', (name, source, status, expected) => {
   const marks = new Map<string, TaskStatus>([
     ['1', status],
     ['unknown', 'done'],
@@ -44,7 +44,7 @@ test.each<[string, string, TaskStatus, string]>([
   ]);
 });
 
-test('F3: a boolean says only done or not', () => {
+test('a boolean says only done or not', () => {
   const marks = new Map<string, TaskStatus>([
     ['1', 'failed'],
     ['2', 'running'],
@@ -54,6 +54,6 @@ test('F3: a boolean says only done or not', () => {
   );
 });
 
-test('F3: a file with a cycle can still be marked', () => {
+test('a file with a cycle can still be marked', () => {
   expect(writeMarks('t.md', '- [ ] 1: A\n\n1 -> 1', new Map([['1', 'done']]))).toBe('- [x] 1: A\n\n1 -> 1');
 });

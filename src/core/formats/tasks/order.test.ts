@@ -20,11 +20,11 @@ test('a stated order leaves the other tasks free', () => {
   ]);
 });
 
-test('F2: a dependency on an unknown id alone does not set all tasks free', () => {
+test('a dependency on an unknown id alone does not set all tasks free', () => {
   expect(batchesOf(readTasks('t.md', `${boxes(2)}\nDependencies\n9 -> 2`).tasks)).toEqual([['1'], ['2']]);
 });
 
-test('F2: a chain as long as the limit is read, and refused once it is closed', () => {
+test('a chain as long as the limit is read, and refused once it is closed', () => {
   const chain = Array.from({ length: LIMITS.tasks - 1 }, (_, at) => `${at + 1} depends on ${at + 2}\n`);
   const source = `${boxes(LIMITS.tasks)}\nDependencies\n${chain.join('')}`;
   expect(batchesOf(readTasks('t.md', source).tasks)).toHaveLength(LIMITS.tasks);

@@ -136,7 +136,7 @@ test('a graph reads the same in every style, and its batches respect it', () => 
   );
 });
 
-test('F2: any text gives tasks with distinct ids or a refusal', () => {
+test('any text gives tasks with distinct ids or a refusal', () => {
   fc.assert(
     fc.property(fc.constantFrom('t.md', 't.yaml', 't.json'), fc.array(awkward), (name, lines) => {
       let ids: string[];
@@ -164,7 +164,7 @@ test('an id that comes from a title survives a task inserted above it', () => {
   );
 });
 
-test('F3: marks read back, and nothing else changes', () => {
+test('marks read back, and nothing else changes', () => {
   fc.assert(
     fc.property(files, fc.array(status), ({ tasks, name, source }, statuses) => {
       const marks = new Map(statuses.map((mark, at) => [idAt(at), mark]));

@@ -44,7 +44,7 @@ describe('a task line', () => {
   });
 });
 
-describe('F1: what is not a task', () => {
+describe('what is not a task', () => {
   test.each([
     ['a fence', '```md\n- [ ] no\n```'],
     ['a comment', '<!--\n- [ ] no\n-->'],
@@ -112,7 +112,7 @@ describe('dependency lines', () => {
   });
 });
 
-describe('F2: nothing is dropped in silence', () => {
+describe('nothing is dropped in silence', () => {
   test.each([
     ['Dependencies\n2 depends on 9', 7, 'Unknown id "9"'],
     ['Dependencies\nauth should probably go first', 7, 'not understood'],

@@ -62,11 +62,11 @@ test.each([
   ['t.json', '```json\n["a"]\n```', /code fence/],
   ['t.json', '{"tasks": []}', /^No tasks found/],
   ['t.yaml', '- {id: a, deps: [b]}\n- {id: b, deps: [a]}', /^Line 2: .*a -> b -> a/],
-])('F2: refuses a broken %s (%#)', (name, source, message) => {
+])('refuses a broken %s (%#)', (name, source, message) => {
   expect(() => readTasks(name, source)).toThrow(message);
 });
 
-test('F2: warns about each value that it cannot use', () => {
+test('warns about each value that it cannot use', () => {
   const source =
     '- id: a\n  deps: [z]\n  status: soonish\n  timeout: 1h banana\n- colour: red\n- id: b\n  deps: {a: 1}';
   expect(readTasks('t.yaml', source).warnings.map(({ line }) => line)).toEqual([1, 2, 3, 4, 5, 6, 7]);
