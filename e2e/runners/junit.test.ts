@@ -54,7 +54,7 @@ test.each([
   ['', 'it is empty'],
   ['<html/>', 'it has no <testsuites> or <testsuite>'],
   [' '.repeat(33 * 2 ** 20), 'it is larger than the limit of 32 MB'],
-])('a report that cannot be read is a problem (%#)', async (content, cause) => {
+])('a report that cannot be read is a problem: $1', async (content, cause) => {
   await expect(readBack(content)).rejects.toThrow(`Cannot read the JUnit file out.xml: ${cause}`);
 });
 

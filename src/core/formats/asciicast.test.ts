@@ -12,17 +12,19 @@ function read(text: string) {
   return [reader.header, ...events.filter(Boolean)];
 }
 
-test.each([V2, V3, `\uFEFF\n${V2.replaceAll('\n', '\r\n\r\n')}`, `${V2}[3,"o","to`])(
-  'a cast reads as version 3: %#',
-  (text) => {
-    expect(read(text)).toEqual([
-      { version: 3, term: { cols: 90, rows: 20 }, title: 'Demo' },
-      [0.5, 'o', 'a'],
-      [1, 'r', '50x10'],
-      [0.5, 'o', 'b'],
-    ]);
-  },
-);
+test.each([
+  ['of version 2', V2],
+  ['of version 3', V3],
+  ['with a byte order mark and empty lines', `\uFEFF\n${V2.replaceAll('\n', '\r\n\r\n')}`],
+  ['with a torn last line', `${V2}[3,"o","to`],
+])('a cast %s reads as version 3', (_, text) => {
+  expect(read(text)).toEqual([
+    { version: 3, term: { cols: 90, rows: 20 }, title: 'Demo' },
+    [0.5, 'o', 'a'],
+    [1, 'r', '50x10'],
+    [0.5, 'o', 'b'],
+  ]);
+});
 
 test.each([
   ['', 'it is empty'],
@@ -32,6 +34,6 @@ test.each([
   [`${V2}[3,"o","c"],`, 'line 6 is not an event'],
   [`${V2}[1e999,"o","c"]`, 'more than a year'],
   [V2.replace('50x10', '99999x99999'), 'larger than 1000x500'],
-])('a bad cast is refused with the reason: %#', (text, reason) => {
+])('a bad cast is refused with the reason: $1', (text, reason) => {
   expect(() => read(text)).toThrow(reason);
 });

@@ -6,4 +6,4 @@ test.each([
   ['FIX:Handle URLs.\r\nThey broke.', 'fix: handle URLs\n\nThey broke.'],
   ['API keys: rotate them', 'chore: API keys: rotate them'],
   [`docs: ${'word '.repeat(20)}end`, `docs: ${'word '.repeat(13).trim()}\n\ndocs: ${'word '.repeat(20)}end`],
-])('%j', (written, expected) => expect(conventional(written)).toBe(expected));
+])('%j is made a conventional message', (written, expected) => expect(conventional(written)).toBe(expected));

@@ -62,7 +62,7 @@ test.each([
   ['t.json', '```json\n["a"]\n```', /code fence/],
   ['t.json', '{"tasks": []}', /^No tasks found/],
   ['t.yaml', '- {id: a, deps: [b]}\n- {id: b, deps: [a]}', /^Line 2: .*a -> b -> a/],
-])('refuses a broken %s (%#)', (name, source, message) => {
+])('refuses a broken $0 with $2', (name, source, message) => {
   expect(() => readTasks(name, source)).toThrow(message);
 });
 

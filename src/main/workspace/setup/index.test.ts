@@ -79,7 +79,7 @@ test.each<[Files, string]>([
   ],
   [{ 'Cargo.toml': '[workspace]\nmembers = ["a"]', 'Cargo.lock': '', 'a/Cargo.toml': '' }, CARGO],
   [{ 'go.work': 'use (\n\t./a // the server\n)\n', 'a/go.mod': '' }, 'go mod download'],
-])('a member is set up from its root: %#', (files, command) => {
+])('a member is set up from its root by $1', (files, command) => {
   expect(commandFor(files, {}, 'a/')).toBe(`(cd .. && ${command})`);
 });
 
@@ -126,7 +126,7 @@ test.each<[Files, string]>([
   [venv('.venv', 'app-1', 'pytest-8', 'ruff-1'), 'uv sync --extra checks'],
   [venv('.venv', 'torch-2+gpu', 'mypy-1'), 'uv sync --extra gpu --group typing'],
   [{}, 'uv sync --group typing'],
-])('uv installs the extras and groups that the person has: %#', (local, command) => {
+])('uv installs the extras and groups that the person has: $1', (local, command) => {
   expect(commandFor({ 'pyproject.toml': EXTRAS, 'uv.lock': RIVALS }, local)).toBe(command);
 });
 

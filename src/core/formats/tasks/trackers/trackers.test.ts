@@ -166,7 +166,7 @@ Voyage,S-4,104,,To Do,To Do,,,,,Ann`;
     [`Task${',x'.repeat(5000)}`, /more than 5,000 columns/],
     ['Titel,Stand\nA,offen', /No column has such a name in "Titel, Stand"/],
     [`Task\n${'A\n'.repeat(10_001)}`, /more than 10,000 tasks/],
-  ])('refuses a sheet with the cause (%#)', (source, message) => {
+  ])('refuses a sheet with the cause $1', (source, message) => {
     expect(() => readTasks('t.csv', source)).toThrow(message);
   });
 });
