@@ -1,8 +1,14 @@
 import { defineConfig } from '@playwright/test';
 import { hasDisplay } from './scripts/machine.mjs';
 
+const PACKAGING = 'packaged.spec.ts';
+
 export default defineConfig({
   testDir: 'e2e/window',
+  projects: [
+    { name: 'window', testIgnore: PACKAGING },
+    { name: 'packaging', testMatch: PACKAGING },
+  ],
   // Windows on one display share its clipboard and focus. Without a display, each worker makes its own.
   workers: hasDisplay() ? 1 : 2,
   timeout: 120_000,

@@ -3,6 +3,8 @@ import { bundledHooks } from './scripts/bundled-hooks.mjs';
 
 /** Claude Code's contract is in the quick suite, and the other agents' take minutes. */
 const OTHER_AGENTS = 'e2e/cli/agents/!(claude).test.ts';
+const PACKAGING = 'e2e/cli/tarball.test.ts';
+const SOAK = 'e2e/cli/soak.test.ts';
 
 export default defineConfig({
   plugins: [bundledHooks],
@@ -16,11 +18,13 @@ export default defineConfig({
         test: {
           name: 'quick',
           include: ['src/**/*.test.ts', 'e2e/cli/**/*.test.ts', 'e2e/runners/*.test.ts'],
-          exclude: [OTHER_AGENTS],
+          exclude: [OTHER_AGENTS, PACKAGING, SOAK],
         },
       },
       { extends: true, test: { name: 'agents', include: [OTHER_AGENTS] } },
       { extends: true, test: { name: 'toolchains', include: ['e2e/toolchains/*.test.ts'], testTimeout: 300_000 } },
+      { extends: true, test: { name: 'packaging', include: [PACKAGING] } },
+      { extends: true, test: { name: 'soak', include: [SOAK] } },
     ],
   },
 });

@@ -34,7 +34,7 @@ jobs:
           node scripts/setup.mjs packages
           node node_modules/electron/install.js
 
-      - name: Run every test
+      - name: Run the tests
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -qq
@@ -42,6 +42,7 @@ jobs:
           # Chromium's sandbox and the agents' need user namespaces.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           npm test
+          npm run test:packaging
       # The other end-to-end tests read /proc and start Linux programs.
       - name: Run the sample and the portable tests
         if: runner.os != 'Linux'

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { journalOf, run, runFolders, start } from '../support/cli';
+import { sweep } from '../support/sweep';
 import {
   hasNote,
   leaveNote,
@@ -221,7 +222,9 @@ const STEPS = {
   "deleting the run's branch": '*update-ref\\ --stdin*,2',
 };
 
-test.each(Object.keys(STEPS).flatMap((step) => ['before', 'after'].map((when) => [when, step])))(
+const MOMENTS = sweep({ full: ['before', 'after'], sample: ['after'] });
+
+test.each(Object.keys(STEPS).flatMap((step) => MOMENTS.map((when) => [when, step])))(
   'a kill %s %s loses nothing, and lands nothing twice',
   async (when, step) => {
     const world = twoTasks();

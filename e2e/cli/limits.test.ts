@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { run, runFolders } from '../support/cli';
+import { sweep } from '../support/sweep';
 import type { World } from '../support/world';
 import { makeWorld, marks, tasksRun, taskWorld } from './fixtures';
 import { OLD, OLD_FLOW, serve } from './server-fixtures';
@@ -46,18 +47,23 @@ const flowOf = (loops = 1, more = 'stages: [work]') =>
   `name: f\nloops:\n${many(loops, (number) => `  l${number}: {prompt: p.md, items: once, ${more}}\n`)}`;
 const flowWorld = (config: string, files = {}) => worldOf({ [CONFIG]: config, [PROMPT]: 'Work', ...files });
 
-test.each([
+const FORMATS = [
   ['t.md', (count) => many(count, (id) => `- [ ] ${id}: Task\n`)],
   ['t.yaml', (count) => many(count, (id) => `- id: ${id}\n  title: Task\n`)],
   ['t.json', (count) => `[${many(count, (id) => `"Task ${id}"`, ',')}]`],
-])('%s holds 10,000 tasks and no more', async (file, tasks) => {
-  const world = worldOf({ [file]: tasks(10_000) });
-  expect(await accepted(world, ['tasks', 'plan', file])).toContain('10000 tasks, 10000 open');
-  for (const count of [10_001, 60_000]) {
-    world.write({ [file]: tasks(count) });
-    await refused(world, ['tasks', 'plan', file], 'more than 10,000 tasks');
-  }
-});
+];
+
+test.each(sweep({ full: FORMATS, sample: FORMATS.slice(0, 1) }))(
+  '%s holds 10,000 tasks and no more',
+  async (file, tasks) => {
+    const world = worldOf({ [file]: tasks(10_000) });
+    expect(await accepted(world, ['tasks', 'plan', file])).toContain('10000 tasks, 10000 open');
+    for (const count of [10_001, 60_000]) {
+      world.write({ [file]: tasks(count) });
+      await refused(world, ['tasks', 'plan', file], 'more than 10,000 tasks');
+    }
+  },
+);
 
 test.each([
   ['t.md', '- [ ] Task', 5, ['tasks', 'plan', 't.md']],

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive, journalOf, run, runFolders, start } from '../support/cli';
+import { sweep } from '../support/sweep';
 import { eventually, hasNote, leaveNote, makeWorld, noteAppears } from './fixtures';
 
 const loop = (agent, ...flags) => ['loop', 'Work', '--agent-command', agent, ...flags];
@@ -154,13 +155,15 @@ test('markers inherited from another agent or from Electron are not passed on', 
   expect(world.note('env')).not.toMatch(/CLAUDECODE|ELECTRON_RUN_AS_NODE/);
 });
 
-test('a thousand iterations leave no more open handles than twenty, and fit a small heap', {
+const LAST = sweep({ full: 1000, sample: 80 });
+
+test(`${LAST} iterations leave no more open handles than twenty, and fit a small heap`, {
   timeout: 300_000,
 }, async () => {
   const world = makeWorld();
-  const agent = `case $RALPH_VISIT in 20|1000) touch "$NOTES/at-$RALPH_VISIT"; until [ -e "$NOTES/go-$RALPH_VISIT" ]; do sleep 0.05; done;; esac
-    printf '%60000s' . ; [ $RALPH_VISIT = 1000 ] && touch made && s=done || s=continue; echo "{\\"status\\":\\"$s\\"}" > "$RALPH_RESULT"`;
-  const engine = start(world, loop(agent, '--max-iterations', '1000'), {
+  const agent = `case $RALPH_VISIT in 20|${LAST}) touch "$NOTES/at-$RALPH_VISIT"; until [ -e "$NOTES/go-$RALPH_VISIT" ]; do sleep 0.05; done;; esac
+    printf '%60000s' . ; [ $RALPH_VISIT = ${LAST} ] && touch made && s=done || s=continue; echo "{\\"status\\":\\"$s\\"}" > "$RALPH_RESULT"`;
+  const engine = start(world, loop(agent, '--max-iterations', String(LAST)), {
     env: { NODE_OPTIONS: '--max-old-space-size=48' },
   });
   const held = async (visit) => {
@@ -172,7 +175,7 @@ test('a thousand iterations leave no more open handles than twenty, and fit a sm
     leaveNote(world, `go-${visit}`);
     return counts;
   };
-  const [early, late] = [await held(20), await held(1000)];
+  const [early, late] = [await held(20), await held(LAST)];
   // The last git's pipes may still be closing.
   for (const [index, count] of late.entries()) expect(count).toBeLessThanOrEqual(early[index] + 3);
   expect((await engine.done).code).toBe(0);

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { bash, claimDone, startModel, wrongThenRight } from '../support/model';
 import { agentsBin, BROKEN_SUM } from '../support/world';
-import { expect, expectPresentable, test } from './fixtures';
+import { BOTH_THEMES, expect, expectPresentable, test } from './fixtures';
 import { button, openTab, region, runStatus, runTask, screenOf } from './steps';
 
 test('one click runs the sample: wrong once, then right, then undone', async ({ makeWorld, start }) => {
@@ -18,7 +18,7 @@ test('one click runs the sample: wrong once, then right, then undone', async ({ 
   await expect(region(page, 'Graph').getByRole('img', { name: 'Minimap' })).toBeVisible();
   await expect(region(page, 'Evidence')).toContainText('Passed');
   await expect(region(page, 'Timeline').getByRole('button')).toHaveCount(6);
-  await expectPresentable(page);
+  await expectPresentable(page, BOTH_THEMES);
 
   await region(page, 'Check terminal').getByRole('button', { name: 'Earlier session' }).click();
   await expect(region(page, 'Check terminal')).toContainText('try 1 · failed');
@@ -29,11 +29,11 @@ test('one click runs the sample: wrong once, then right, then undone', async ({ 
   await region(page, 'What landed').getByRole('button', { name: 'Apply the century rules' }).click();
   await expect(region(page, 'Changes')).toContainText('year % 400 === 0');
   await expect(region(page, 'Changes').locator('.code-editor')).toHaveCSS('opacity', '1');
-  await expectPresentable(page);
+  await expectPresentable(page, BOTH_THEMES);
   await page.keyboard.press('Escape');
 
   await button(page, 'Undo this run').click();
-  await expectPresentable(page);
+  await expectPresentable(page, BOTH_THEMES);
   await button(page, 'Undo').click();
   await expect(runStatus(page)).toHaveText('Undone');
 

@@ -1,6 +1,7 @@
 import { test as base, expect, type Page } from '@playwright/test';
 import axe from 'axe-core';
 import { hasDisplay } from '../../scripts/machine.mjs';
+import { sweep } from '../support/sweep';
 import { World } from '../support/world';
 import { type App, type LaunchOptions, launch } from './app';
 import { openDisplay } from './display';
@@ -8,11 +9,10 @@ import { openDisplay } from './display';
 export { expect };
 
 const SMALLEST = { width: 1024, height: 680, deviceScaleFactor: 0, mobile: false };
-/** Each with the rules to run. The themes differ only in colour, so the other rules run once. */
-const THEMES = [
-  ['dark', ['color-contrast', 'link-in-text-block']],
-  ['light', undefined],
-] as const;
+/** The themes differ only in colour, so the other rules run once, in the light one. */
+const RULES = { dark: ['color-contrast', 'link-in-text-block'], light: undefined };
+export const BOTH_THEMES = ['dark', 'light'];
+const THEMES = sweep({ full: BOTH_THEMES, sample: ['light'] });
 
 interface Fixtures {
   /** Makes a world that is removed after the test. */
@@ -54,16 +54,16 @@ export const test = base.extend<Fixtures, { display: undefined }>({
   },
 });
 
-/** In both themes, axe finds nothing serious on the screen; and nothing on it overflows the smallest window. */
-export async function expectPresentable(page: Page) {
+/** In each theme, axe finds nothing serious on the screen; and nothing on it overflows the smallest window. */
+export async function expectPresentable(page: Page, themes = THEMES) {
   if (await page.evaluate(() => !('axe' in window))) await page.evaluate(axe.source);
-  for (const [colorScheme, runOnly] of THEMES) {
+  for (const colorScheme of themes) {
     await page.emulateMedia({ colorScheme });
     // With reduced motion nothing fades, but terminals and editors take their new colours in the next frame.
     await page.evaluate(nextFrames);
     const violations = await page.evaluate(
       async (rules) => (await window.axe.run({ runOnly: rules, resultTypes: ['violations'] })).violations,
-      runOnly,
+      RULES[colorScheme],
     );
     const serious = violations
       .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { agentsBin, BROKEN_SUM } from '../support/world';
-import { expect, expectPresentable, test } from './fixtures';
+import { BOTH_THEMES, expect, expectPresentable, test } from './fixtures';
 import {
   button,
   chooseCommandAgent,
@@ -39,7 +39,7 @@ test('each screen is accessible in both themes, and fits the smallest window', a
   const { page } = app;
   await app.resize(1024, 680);
   await expect(page.getByLabel('Has to pass')).toBeVisible();
-  await expectPresentable(page);
+  await expectPresentable(page, BOTH_THEMES);
 
   for (const [tab, text] of [
     ['Runs', 'No runs yet'],
@@ -49,12 +49,12 @@ test('each screen is accessible in both themes, and fits the smallest window', a
   ]) {
     await openTab(page, tab);
     await expect(page.getByRole('main')).toContainText(text);
-    await expectPresentable(page);
+    await expectPresentable(page, BOTH_THEMES);
   }
 
   await chooseFromMenu(app, 'palette');
   await expect(page.getByRole('option', { name: 'my project' })).toBeVisible();
-  await expectPresentable(page);
+  await expectPresentable(page, BOTH_THEMES);
   await page.keyboard.type('my proj');
   await expect(page.getByRole('option', { name: 'my project' })).toHaveAttribute('aria-selected', 'true');
   await page.keyboard.press('Enter');

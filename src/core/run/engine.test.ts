@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sweep } from '../../../e2e/support/sweep';
 import { loopOf, stageOf } from '../flow/flow';
 import { resolveFlow } from '../flow/resolve';
 import { flowFileSchema } from '../flow/schema';
@@ -327,7 +328,7 @@ test('whatever the flow and its outcomes, and with a crash after any event, a ru
         expect(spendOf(state.sessions).costUsd ?? 0).toBe(events.filter((event) => event.type === 'turn-ended').length);
       }
     }),
-    { seed: 20261225, numRuns: 40, endOnFailure: true },
+    { seed: 20261225, numRuns: sweep({ full: 40, sample: 15 }), endOnFailure: true },
   );
   expect([...endings]).toEqual(expect.arrayContaining(['done', 'failed', 'waiting']));
 });
