@@ -19,7 +19,7 @@ const KEYS: ((test: TestResult) => string)[] = [
 ];
 
 /** What each earlier test has become. One that was moved, renamed, split into cases or made a table's row is still there. */
-export function follow(
+function follow(
   earlier: TestResult[],
   later: TestResult[],
   texts: ChangedTexts = UNCHANGED,

@@ -193,7 +193,7 @@ export interface Usage {
 }
 
 /** Under version 1: a change to one file that made the checks easier to pass. */
-export interface Weakening {
+interface Weakening {
   /** The same for the same edit. */
   id: string;
   path: string;

@@ -90,7 +90,7 @@ export function sendToMend(state: RunState, item: Item, evidence: Evidence): Ite
 }
 
 /** Back to an agent, if a note has come since the last one began. That uses up no try. */
-export function toHearNote(state: RunState, item: Item): Item | undefined {
+function toHearNote(state: RunState, item: Item): Item | undefined {
   const stage = hearerOf(state, item);
   if (!stage) return undefined;
   const forgiven = { ...item.forgiven, [stage]: (item.forgiven[stage] ?? 0) + 1 };

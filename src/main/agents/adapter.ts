@@ -86,7 +86,7 @@ export interface TuiReader extends Reader {
 }
 
 /** An agent's own interface. The prompt is still its standard input, and typing arrives on /dev/tty. */
-export interface Tui {
+interface Tui {
   /** It does not reliably take a prompt into an earlier conversation, so it resumes one only for a takeover. */
   startsAfresh?: boolean;
   command(request: TurnRequest): AgentCommand;

@@ -20,7 +20,7 @@ export function listFlows(runs: RunStore, project: string): FlowEntry[] {
   return flowNames(project).map((name) => readFlow(runs, project, name));
 }
 
-export function readFlow(runs: RunStore, project: string, name: string): FlowEntry {
+function readFlow(runs: RunStore, project: string, name: string): FlowEntry {
   const { flow, file, problem } = orProblem(() => loadFlow(project, name));
   const status = flow?.loops.map((loop) => statusOf(project, flow, loop)) ?? [];
   const unfinished = unfinishedFlowRun(runs, name);

@@ -17,7 +17,7 @@ const KIND_BYTES = LIMITS.configBytes * 0.45;
 
 type Post<Kind extends keyof Posts> = Posts[Kind][number];
 
-export function readPosts(home: string, project: string): Posts {
+function readPosts(home: string, project: string): Posts {
   return readStored(join(projectHome(home, project), FILE), postsSchema);
 }
 

@@ -26,7 +26,7 @@ export interface Survey {
   refs: Map<string, string>;
 }
 
-export interface Surveying {
+interface Surveying {
   survey(): Promise<Survey>;
 }
 

@@ -8,7 +8,7 @@ export function merged(earlier: ToolCallUpdate | undefined, update: ToolCallUpda
   return { ...earlier, ...Object.fromEntries(told), toolCallId: update.toolCallId };
 }
 
-export function pathsOf({ locations, content }: ToolCallUpdate): string[] {
+function pathsOf({ locations, content }: ToolCallUpdate): string[] {
   const changed = (content ?? []).flatMap((part) => (part.type === 'diff' ? part.path : []));
   return [...new Set([...(locations ?? []).map(({ path }) => path), ...changed])];
 }

@@ -8,7 +8,7 @@ import { ownProgram } from '../paths';
 import { TERMINAL } from '../terminal';
 import { inCmd } from './command';
 
-export interface Host {
+interface Host {
   /** Resolves when the last process has let go of it and all output has arrived. */
   drained: Promise<void>;
   write(keys: string): void;

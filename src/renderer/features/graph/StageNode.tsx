@@ -4,7 +4,7 @@ import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
 import { STEP } from './pipelineLayout';
 import { STEP_LOOKS, type StepKind } from './steps';
 
-export interface StepView {
+interface StepView {
   kind: StepKind;
   note: string;
   title?: string;

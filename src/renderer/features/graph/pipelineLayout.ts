@@ -8,7 +8,7 @@ const STAGE_GAP = 48;
 /** The frame leaves room for its heading above, and for the failure routes below. */
 const FRAME = { side: 16, top: 38, bottom: 42, caption: 18 };
 
-export interface PlacedStage {
+interface PlacedStage {
   stage: Stage;
   steps: StepKind[];
   /** Relative to its loop. */

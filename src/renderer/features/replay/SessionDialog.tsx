@@ -19,7 +19,7 @@ import { Patch } from '../run/side/Patch';
 import { sessionTitle } from './sessionTitle';
 import './Replay.css';
 
-export type Aspect = 'prompt' | 'result' | 'checks' | 'changes' | 'tools';
+type Aspect = 'prompt' | 'result' | 'checks' | 'changes' | 'tools';
 
 export interface Details {
   session: number;

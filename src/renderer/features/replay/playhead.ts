@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from 'zustand';
 
 export const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32];
 
-export interface PlayheadState {
+interface PlayheadState {
   /** Moves with every frame. The terminals and the bar follow it. */
   at: number;
   /** Follows `at` a few times a second while playing, for all that takes longer to draw. Absent outside a replay. */

@@ -10,7 +10,7 @@ import { toast } from '../../ui/Toasts';
 
 const WATCH_MS = 600;
 
-export type Reading = Pick<ReadOptions, 'flip' | 'independent'>;
+type Reading = Pick<ReadOptions, 'flip' | 'independent'>;
 
 export interface OpenTaskFile {
   plan: Queried<TaskPreview>;

@@ -5,7 +5,7 @@ import type { Lines } from '../lines';
 import type { Span } from '../splice';
 
 /** Its span is that of its text: inside any quotes, and without the spaces around it. */
-export interface Cell extends Span {
+interface Cell extends Span {
   text: string;
 }
 

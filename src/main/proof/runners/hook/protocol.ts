@@ -11,7 +11,7 @@ export const FINDINGS_FILE = 'findings.jsonl';
 /** In the watch's folder. Coverage tools pass over `node_modules`, so the hooks never count against a threshold. */
 export const NODE_HOOKS = 'node_modules';
 
-export type Language = 'node' | 'python' | 'go' | 'rust';
+type Language = 'node' | 'python' | 'go' | 'rust';
 
 /** Paths are absolute. */
 export type Finding =
