@@ -27,10 +27,10 @@ test('secrets, environments, caches and what a check wrote enter no commit, and 
 });
 
 test.each([
-  ['1', 'sum.js', 'agent\n'],
-  ['2', 'sum.js', undefined],
-  ['3', 'local/settings.json\nsum.js', 'agent\n'],
-])('a new ignored file is kept, named and asked about: choice %s', async (choice, committed, inFolder) => {
+  ['put in the folder', '1', 'sum.js', 'agent\n'],
+  ['left out', '2', 'sum.js', undefined],
+  ['committed', '3', 'local/settings.json\nsum.js', 'agent\n'],
+])('a new ignored file is kept, named and asked about, and then %s', async (_, choice, committed, inFolder) => {
   const world = makeWorld({ ...BROKEN_SUM, '.gitignore': 'local/\n' });
   expect(await run(world, loop(world, `${MEND_SUM}; mkdir local; echo agent > local/settings.json`))).toMatchObject({
     code: 3,

@@ -151,9 +151,9 @@ test('an edit follows a file that the task renames', async () => {
 });
 
 test.each([
-  ['1', { lines: LINES.replace('1', 'mine').replace('9', 'agent') }],
-  ['2', { lines: LINES.replace(/[19]/g, 'agent'), 'lines.mine': LINES.replace('1', 'mine') }],
-])('where both change a line during the run, delivery waits, and choice %s loses neither', async (choice, files) => {
+  ["the person's", '1', { lines: LINES.replace('1', 'mine').replace('9', 'agent') }],
+  ["the task's", '2', { lines: LINES.replace(/[19]/g, 'agent'), 'lines.mine': LINES.replace('1', 'mine') }],
+])('where both change a line during the run, delivery waits, and taking %s loses neither', async (_, choice, files) => {
   const world = makeWorld({ ...BROKEN_SUM, lines: LINES });
   const engine = await pausedLoop(world, `${MEND_SUM}; sed -i s/[19]/agent/ lines`);
   world.write({ lines: LINES.replace('1', 'mine') });

@@ -98,9 +98,9 @@ test('a hook that breaks the source after the check keeps the commit from landin
 });
 
 test.each([
-  ['1', ['Fix add', 'Save my uncommitted changes', 'Start'], '', 'proven'],
-  ['3', ['Fix add', 'Start'], '?? plus.js', 'unchecked'],
-])("work that needs the person's uncommitted file asks about it: choice %s", async (choice, commits, status, level) => {
+  ['with it', '1', ['Fix add', 'Save my uncommitted changes', 'Start'], '', 'proven'],
+  ['without it, unchecked', '3', ['Fix add', 'Start'], '?? plus.js', 'unchecked'],
+])("work that needs the person's uncommitted file asks, and lands %s", async (_, choice, commits, status, level) => {
   const world = sumWorld();
   world.write({ 'plus.js': 'module.exports = (a, b) => a + b;\n' });
   const asked = await attempt(world, `sed -i "s|(a, b) => a - b|require('./plus')|" sum.js`);
