@@ -4,7 +4,7 @@ import { connect } from './connect';
 import { eventually, sideBranches } from './fixtures';
 import { pipeline, says } from './pipeline';
 
-test('a pipeline is branched at any turn, also of a branch, with no change to the original or the project', async () => {
+test('a flow is branched at any turn, also of a branch, with no change to the original or the project', async () => {
   const flow = await pipeline(
     'tdd-implementation',
     { '00-spec-loop/requirements.md': '## REQ-1: Greet\n' },

@@ -24,7 +24,7 @@ export const dice = fc.array(fc.noBias(fc.nat(9999)), { minLength: 6, maxLength:
 
 export function editFrom(draft: Draft, [kind, a, b, c, d, e]: number[]): Edit {
   const pick = <T>(list: T[], roll: number) => list[roll % list.length];
-  const { loops } = inspect(draft).pipeline;
+  const { loops } = inspect(draft).outline;
   const [keys, name] = [Object.keys(loops), pick(NAMES, d)];
   const [loop, other] = [pick(keys, a), pick(keys, b)];
   if (!loop) return { kind: 'add-loop', name };

@@ -66,7 +66,7 @@ test("opening and saving leaves every byte of each built-in's clone, and of Ralp
   await expect(open('template', 'research')).rejects.toThrow('Clone it');
 });
 
-test('any sequence of edits saves and loads to the same pipeline', async () => {
+test('any sequence of edits saves and loads to the same flow', async () => {
   const old = Object.entries(OLD_FLOW).map(([path, text]) => [
     path.replace(OLD, `${TEMPLATES}/old${path.endsWith('.yaml') ? '' : '/loops'}`),
     text,
@@ -86,7 +86,7 @@ test('any sequence of edits saves and loads to the same pipeline', async () => {
       for (const { origin } of Object.values(opened.draft.loops))
         writeFileSync(join(folder, 'loops', origin, 'mark'), origin);
       const draft = sitting.reduce((each, roll) => applyEdit(each, editFrom(each, roll)), opened.draft);
-      const { pipeline, problems } = inspect(draft);
+      const { outline, problems } = inspect(draft);
       const errors = problems.filter(({ severity }) => severity === 'error');
       // No edit leaves a reference dangling, but settings can contradict one another.
       expect(errors.filter(({ message }) => /does not exist|two stages|is missing/.test(message))).toEqual([]);
@@ -98,12 +98,12 @@ test('any sequence of edits saves and loads to the same pipeline', async () => {
       seen.saved += 1;
       const { draft: saved } = (await save({ ...opened, draft })).opened;
       expect(saved.yaml).toBe(draft.yaml);
-      expect({ ...loadTemplate(folder).flow, name: 'subject' }).toEqual(pipeline.flow);
-      const folders = pipeline.flow.loops.map(({ key }) => saved.loops[key].origin);
+      expect({ ...loadTemplate(folder).flow, name: 'subject' }).toEqual(outline.flow);
+      const folders = outline.flow.loops.map(({ key }) => saved.loops[key].origin);
       expect(readdirSync(join(folder, 'loops')).sort()).toEqual(folders);
       const marks = folders.map((each) => join(folder, 'loops', each, 'mark'));
       expect(marks.map((mark) => (existsSync(mark) ? readFileSync(mark, 'utf8') : undefined))).toEqual(
-        pipeline.flow.loops.map(({ key }) => draft.loops[key].origin),
+        outline.flow.loops.map(({ key }) => draft.loops[key].origin),
       );
     }
   });
@@ -244,7 +244,7 @@ test('a flow whose YAML is broken opens, and mending it costs no prompt', async 
   expect(world.read(`${OLD}/00-ideas-loop/stories.md`)).toContain('Sell things.');
 });
 
-test('items flow through connected loops, and prompts that are saved during the run reach its next attempts', async () => {
+test('tasks flow through connected loops, and prompts that are saved during the run reach its next attempts', async () => {
   const { world, api, project, open, save } = builderIn();
   const agentCommand = world.agent(`cp "$NOTES/prompt-$RALPH_ITEM-$RALPH_VISIT" "$NOTES/$RALPHFLOW_LOOP"
 case $RALPHFLOW_LOOP in plan-loop) await_note go; finish;; build-loop) finish;; *) report '{"status":"question","question":"Good?"}';; esac`);

@@ -72,13 +72,13 @@ test.each(readdirSync(join(root, 'templates')))('%s rehearses to its end', async
   const [fates, order = ''] = SCRIPTS[name] ?? [];
   const state = await (await rehearse(connect(makeWorld()), builtIn(name), fates)).halted();
 
-  expect(state.items.filter(({ status }) => status !== 'done')).toEqual([]);
+  expect(state.tasks.filter(({ status }) => status !== 'done')).toEqual([]);
   expect([state.status, state.warnings, state.sessions.flatMap(({ failure }) => failure ?? [])]).toEqual([
     'done',
     [],
     [],
   ]);
-  expect(new Set(state.items.map(({ loop }) => loop)).size).toBe(state.spec.flow.loops.length);
+  expect(new Set(state.tasks.map(({ loop }) => loop)).size).toBe(state.spec.flow.loops.length);
   expect(` ${turnsOf(state).join(' ')} `).toMatch(
     new RegExp(
       order
@@ -109,10 +109,10 @@ test('a rehearsal runs no command, hook or agent of yours, is listed nowhere and
 
   const { ref, halted, end } = await rehearse(api, draft, { 'a/work': 'fail' });
   const failed = await halted();
-  expect([failed.status, failed.items[0].trouble]).toEqual(['failed', 'The check failed after 2 tries']);
+  expect([failed.status, failed.tasks[0].trouble]).toEqual(['failed', 'The check failed after 2 tries']);
   await api.rehearsal.direct({ project: ref.project, direction: { loop: 'a-loop', stage: 'work', fate: 'pass' } });
-  await api.runs.retry({ ...ref, item: failed.items[0].key });
-  expect((await halted()).items[0]).toMatchObject({ status: 'done', commits: [expect.anything()] });
+  await api.runs.retry({ ...ref, item: failed.tasks[0].key });
+  expect((await halted()).tasks[0]).toMatchObject({ status: 'done', commits: [expect.anything()] });
 
   expect(readdirSync(world.notes)).toEqual([]);
   expect([world.git('status', '--porcelain', '--ignored'), world.git('rev-list', '--all', '--count')]).toEqual([

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { Meter } from '../../src/main/agents/meter';
 import { loadPricing } from '../../src/main/agents/prices';
 import { draw } from '../../src/main/agents/story';
-import { TurnRecord } from '../../src/main/agents/turn-record';
+import { TryRecord } from '../../src/main/agents/try-record';
 
 const pricing = await loadPricing();
 
@@ -13,7 +13,7 @@ export const nowhere = { cwd: '/shop', env: { HOME: '/nowhere' } };
 export function followed(reader, lines, { earlier, exitCode } = {}) {
   const events = lines.flatMap((line) => reader.read(typeof line === 'string' ? line : JSON.stringify(line)));
   events.push(...(reader.closed?.(exitCode) ?? []));
-  const record = new TurnRecord('The agent', new Meter(pricing, earlier));
+  const record = new TryRecord('The agent', new Meter(pricing, earlier));
   for (const event of events) record.add(event);
   const drawn = events.map((event) => draw(event, nowhere.cwd)).join('');
   return {

@@ -67,7 +67,7 @@ export async function shownOfRun(code: Code, api: Api, world: World, ref: { proj
   const report = await api.sharing.export({ ...ref, kind: 'report', file: join(world.dir, 'report.md') });
 
   const items = [];
-  for (const item of state.items) {
+  for (const item of state.tasks) {
     const [files, diff] = await Promise.all([
       orRefusal(api.changes.files({ ...ref, item: item.key })),
       orRefusal(api.runs.diff({ ...ref, item: item.key })),

@@ -9,7 +9,7 @@ import { isAlive } from '../../support/cli';
 import { type Api, type Code, loadCode } from '../../support/shown';
 import type { World } from '../../support/world';
 
-const MODULES = ['main/api/rest-server', 'main/api/router', 'main/flows/posts', 'main/runs/studio'];
+const MODULES = ['main/api/rest-server', 'main/api/router', 'main/flows/posts', 'main/runs/engine'];
 /** Long enough for what an agent has printed to reach its recording. */
 const SETTLE_MS = 500;
 
@@ -58,12 +58,12 @@ export class Release {
   async withApi<T>(world: World, use: (api: Api) => Promise<T>) {
     const own = { ...process.env };
     replaceEnvironment(world.env);
-    const studio = new this.code.Studio();
-    const server = new this.code.RestServer(studio);
+    const engine = new this.code.Engine();
+    const server = new this.code.RestServer(engine);
     try {
-      return await use(createRouterClient(this.code.router, { context: { studio, server } }));
+      return await use(createRouterClient(this.code.router, { context: { engine, server } }));
     } finally {
-      await Promise.all([server.close(), studio.close()]);
+      await Promise.all([server.close(), engine.close()]);
       replaceEnvironment(own);
     }
   }

@@ -2,7 +2,7 @@ import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import type { Flow } from '../flow/flow';
 import type { FlowFile } from '../flow/schema';
-import type { Task } from '../formats/tasks/types';
+import type { ListedTask } from '../formats/tasks/types';
 import type { Tracker } from '../formats/tracker';
 import { LIMITS } from '../limits';
 import type { RunSummary } from '../run/summary';
@@ -15,7 +15,7 @@ export interface LoopStatus {
   loop: string;
   /** `idle` if the tracker names none. */
   stage: string;
-  /** The id of the item at work, or `none`. */
+  /** The id of the task at work, or `none`. */
   active: string;
   completed: number;
   total: number;
@@ -52,7 +52,7 @@ export interface FlowDetail extends FlowEntry {
   /** Listed for a broken flow too, so that it can be mended. */
   files: FlowFileEntry[];
   /** For each loop that has a task file, by key. */
-  items: Record<string, { tasks: Task[]; problem?: string }>;
+  items: Record<string, { tasks: ListedTask[]; problem?: string }>;
   /** Every command that a run would execute, and every extra argument to an agent. */
   commands: string[];
   /** If not, `run` is refused until the person has seen `commands` and `approve` has been called. */
@@ -119,7 +119,7 @@ export const flows = {
   write: oc
     .input(inFlow.extend({ path, content: z.string().max(LIMITS.taskFileBytes), version: id.optional() }))
     .output(type<SaveOutcome>()),
-  /** Adds an item to the loop's task file, and answers with its id. A run that is going picks it up. */
+  /** Adds a task to the loop's task file, and answers with its id. A run that is going picks it up. */
   addItem: oc.input(inLoop.extend({ title: text, text: text.default('') })).output(type<string>()),
   /** Null or empty means the agent's own default. */
   setModel: oc.input(inLoop.extend({ model: z.string().max(200).nullable() })),

@@ -11,5 +11,5 @@ export const runId = z.string().regex(/^[\w-]+$/, 'this project has no run of th
 export const inProject = z.object({ project: path });
 
 export const inRun = inProject.extend({ run: runId });
-export const inItem = inRun.extend({ item: id });
+export const inTask = inRun.extend({ item: id });
 export const inSession = inRun.extend({ session: z.int().min(1) });

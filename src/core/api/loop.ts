@@ -15,7 +15,7 @@ export const loopInput = inProject.extend({
   task: z.string(),
   maxIterations: z.int().min(1).optional(),
   verifyOnly: z.enum(CHECK_CHOICES).optional(),
-  /** For each turn. */
+  /** For each try. */
   budget: dollars.optional(),
   fullPrep: z.boolean().optional(),
   resume: z.boolean().optional(),
@@ -31,12 +31,12 @@ export interface LoopOutline {
   skills: SkillEntry[];
   /** About skills that could not be read. */
   problems: string[];
-  /** For each turn, unless the run is given another. */
+  /** For each try, unless the run is given another. */
   budget: number;
 }
 
 export interface LoopPreview {
-  /** The first turn's. */
+  /** The first try's. */
   prompt: string;
   skills: SkillEntry[];
   stages: { name: string; agent: boolean; checks: Check[] }[];

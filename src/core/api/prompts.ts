@@ -15,7 +15,7 @@ export type PreviewInput = z.infer<typeof previewInput>;
 
 export interface PromptPreview {
   prompt: string;
-  /** The id of the item that it is for. */
+  /** The id of the task that it is for. */
   item: string;
   /** The loop's own or, while it has none, an example. */
   items: { id: string; title: string }[];

@@ -51,7 +51,7 @@ export const replay = {
     .output(type<Frame>()),
   /** One for each session that is asked for. */
   outlines: oc.input(inRun.extend({ sessions: z.array(z.int().min(1)) })).output(type<Outline[]>()),
-  /** What one turn changed in the files. */
+  /** What one try changed in the files. */
   diff: oc.input(inSession).output(type<Diff>()),
   /** Whatever the letter case, and up to `MAX_HITS`. */
   search: oc.input(inRun.extend({ query: z.string().trim().min(1).max(200) })).output(type<Hit[]>()),

@@ -2,7 +2,7 @@ import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
 import type { RunState } from '../run/state';
-import { id, inItem, inProject, inRun, inSession, known, text } from './inputs';
+import { id, inProject, inRun, inSession, inTask, known, text } from './inputs';
 import { loopInput } from './loop';
 import {
   type ChangedFile,
@@ -44,24 +44,24 @@ export const runs = {
   resume: oc.input(inRun.extend({ runBudgetUsd: dollars.optional(), answer: answer.optional() })),
   /** Ends every wait for a rate limit or between attempts. */
   tryNow: oc.input(inRun),
-  /** These resume a halted run. `item` is the item's key. */
+  /** These resume a halted run. `item` is the task's key. */
   answer: oc.input(inRun.extend(answer.shape)),
   /** For a question about something that the person may have mended themselves. */
-  lookAgain: oc.input(inItem),
-  /** For an item whose worktree cannot be set up: the halted run goes on in the project folder. */
-  goInPlace: oc.input(inItem),
+  lookAgain: oc.input(inTask),
+  /** For a task whose worktree cannot be set up: the halted run goes on in the project folder. */
+  goInPlace: oc.input(inTask),
   /** These tests of the baseline, by label, may go on failing. It resumes a halted run. */
   excuse: oc.input(inRun.extend({ tests: z.array(text).min(1) })),
   /** Lets this through the sandbox in the whole project, at once. It resumes a run that was waiting for that. */
   permit: oc.input(inRun.extend({ permit: permitSchema })),
-  retry: oc.input(inItem),
-  skip: oc.input(inItem),
-  /** As one patch: what an item landed or, if it has not, what its branch holds. */
-  diff: oc.input(inItem).output(type<Diff>()),
-  /** Copies an item's unlanded work into the project folder, uncommitted. */
-  recover: oc.input(inItem),
-  /** Copies the files that an item made and no commit holds into the project folder. */
-  copyLeftOut: oc.input(inItem),
+  retry: oc.input(inTask),
+  skip: oc.input(inTask),
+  /** As one patch: what a task landed or, if it has not, what its branch holds. */
+  diff: oc.input(inTask).output(type<Diff>()),
+  /** Copies a task's unlanded work into the project folder, uncommitted. */
+  recover: oc.input(inTask),
+  /** Copies the files that a task made and no commit holds into the project folder. */
+  copyLeftOut: oc.input(inTask),
   /** Takes back what a halted run delivered, with one new commit. One that delivered nothing is discarded. */
   undo: oc.input(inRun),
   /** Resumes a run that kept to its own branch, to add its work to the person's. */
@@ -71,8 +71,8 @@ export const runs = {
 };
 
 export const changes = {
-  /** What an item landed, and what its workspace or its branch holds beyond that. */
-  files: oc.input(inItem).output(type<ChangedFile[]>()),
+  /** What a task landed, and what its workspace or its branch holds beyond that. */
+  files: oc.input(inTask).output(type<ChangedFile[]>()),
   texts: oc.input(inRun.extend({ before: blobId, after: blobId })).output(type<ChangedTexts>()),
 };
 
@@ -82,7 +82,7 @@ export const sessions = {
     .input(inSession.extend({ offset: z.int().min(0), limit: z.int().min(1).optional() }))
     .output(type<TerminalChunk>()),
   prompt: oc.input(inSession).output(type<string>()),
-  /** These three act on an interactive turn, and do nothing once it has ended. Keys are not recorded. */
+  /** These three act on an interactive try, and do nothing once it has ended. Keys are not recorded. */
   type: oc.input(inSession.extend({ keys: text })),
   resize: oc.input(inSession.extend(terminalSizeSchema.shape)),
   finish: oc.input(inSession),

@@ -1,16 +1,16 @@
 import { oc, type } from '@orpc/contract';
-import { inItem, inSession, text } from './inputs';
+import { inSession, inTask, text } from './inputs';
 import { agentChain } from './models';
 
-/** What the person can do besides watching. `item` is the item's key. */
+/** What the person can do besides watching. `item` is the task's key. */
 export const stepIn = {
-  /** Goes into the item's next prompt, and every later one. */
-  note: oc.input(inItem.extend({ text: text.trim().min(1) })),
-  /** Ends the item's turn, and opens that conversation in the agent's own interface. `sessions.finish` hands it back. */
-  takeOver: oc.input(inItem),
-  /** The part of a turn's prompt that can be edited for a branch. */
+  /** Goes into the task's next prompt, and every later one. */
+  note: oc.input(inTask.extend({ text: text.trim().min(1) })),
+  /** Ends the task's try, and opens that conversation in the agent's own interface. `sessions.finish` hands it back. */
+  takeOver: oc.input(inTask),
+  /** The part of a try's prompt that can be edited for a branch. */
   prompt: oc.input(inSession).output(type<string>()),
-  /** Starts a new run from just before this turn, on a new git branch, and answers with its id. */
+  /** Starts a new run from just before this try, on a new git branch, and answers with its id. */
   branch: oc
     .input(
       inSession.extend({

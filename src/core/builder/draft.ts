@@ -76,7 +76,7 @@ export interface DraftProblem extends Place {
   promptLine?: number;
 }
 
-export interface Pipeline {
+export interface FlowOutline {
   /** Values that could not be read have their defaults. Routes and links may lead nowhere, and lists may be empty. */
   flow: Flow;
   /** The top level as it is written. */
@@ -87,7 +87,7 @@ export interface Pipeline {
 
 export interface Inspection {
   /** Absent while the text is not valid YAML. Only `yaml` edits, and those of a loop's prompt, apply then. */
-  pipeline?: Pipeline;
+  outline?: FlowOutline;
   /** Errors first. */
   problems: DraftProblem[];
 }

@@ -12,7 +12,7 @@ const line = () => edited(withLoops('A', 'B', 'C'), link('a', 'b'), link('b', 'c
 
 /** Each loop as `folder < whom it waits for > who gets its items`. */
 const graph = (draft: Draft) =>
-  inspect(draft).pipeline.flow.loops.map(({ promptFile, fedBy, forward, stages }) => {
+  inspect(draft).outline.flow.loops.map(({ promptFile, fedBy, forward, stages }) => {
     const receivers = [forward, ...stages.map(({ produces }) => produces?.loop)].filter(Boolean);
     return `${promptFile.split('/')[0]}<${fedBy}>${receivers}`.replaceAll('-loop', '');
   });
@@ -43,7 +43,7 @@ describe('links', () => {
     const draft = edited(line(), ...edits);
     expect(graph(draft)).toEqual(expected);
     expect(inspect(draft).problems).toEqual([]);
-    expect(inspect(draft).pipeline.flow.loops[0].input).toBeTruthy();
+    expect(inspect(draft).outline.flow.loops[0].input).toBeTruthy();
   });
 
   test('the last link can go, and the loop that it fed says what it lacks', () => {
@@ -111,7 +111,7 @@ test('a loop keeps its prompt while its key is retyped, and while it is cut from
   const draft = edited(line(), { kind: 'prompt', loop: 'c-loop', text: 'Mine' });
   const texts = ['loops: [', draft.yaml.split('  c-loop:')[0], draft.yaml.replace('  c-loop:', '  sea:')];
   const retyped = edited(draft, ...texts.map((text): Edit => ({ kind: 'yaml', text })));
-  expect(inspect(retyped).pipeline.flow.loops[2]).toMatchObject({ key: 'sea', prompt: 'Mine' });
+  expect(inspect(retyped).outline.flow.loops[2]).toMatchObject({ key: 'sea', prompt: 'Mine' });
 });
 
 test.each([
@@ -126,11 +126,11 @@ test.each([
   ['[{name: s, prompt: "{{BUDGET_LEFT}}"}]', { severity: 'warning', field: 'prompt' }, 'not a variable'],
   ['[]', { severity: 'error', field: 'stages' }, 'no stages'],
 ])('the stages %s are drawn, with their problem in its place', (stages, place, words) => {
-  const { pipeline, problems } = inspect(
+  const { outline, problems } = inspect(
     written(`name: p\nloops:\n  a:\n    prompt: p.md\n    items: once\n    stages: ${stages}\n`),
   );
   expect(problems).toMatchObject([{ loop: 'a', line: 6, message: expect.stringContaining(words), ...place }]);
-  expect(pipeline.flow.loops).toHaveLength(1);
+  expect(outline.flow.loops).toHaveLength(1);
 });
 
 test.each(['', '- a', 'a: &a [*a]', 'name: [', 'loops: 3', 'loops: {a: 3, b: {stages: [3, {}, null], feeds: {}}}'])(

@@ -1,4 +1,4 @@
-// The keys by which one loop hands items to another: `forward`, and a stage's `produces` and `findings`.
+// The keys by which one loop hands tasks to another: `forward`, and a stage's `produces` and `findings`.
 import { isMapping } from '../formats/mappings';
 import { setKey } from '../formats/yaml-edit';
 import type { Values } from './draft';
@@ -37,8 +37,8 @@ export function handoversOf(loop: Values): Handover[] {
 }
 
 /**
- * Lets items flow from one loop to another, by the first way that is free: a stage that makes items and has nowhere to
- * put them, the finished item itself, or new items from the last stage that has an agent. A classic loop has no way.
+ * Lets tasks flow from one loop to another, by the first way that is free: a stage that makes tasks and has nowhere to
+ * put them, the finished task itself, or new tasks from the last stage that has an agent. A classic loop has no way.
  */
 export function handOver(work: Workpiece, from: string, to: string, isBack: boolean): void {
   const [source, target] = [work.loop(from), work.loop(to)];
@@ -66,7 +66,7 @@ export function handOver(work: Workpiece, from: string, to: string, isBack: bool
   if (!isFed && !source.input) work.set(source, 'input', FIRST_QUESTION);
 }
 
-/** Only a loop with a task file can be handed items. */
+/** Only a loop with a task file can be handed tasks. */
 export function giveTaskFile(work: Workpiece, key: string): void {
   const loop = work.loop(key);
   if (!loop.items || loop.items === 'once') work.set(loop, 'items', `${firstFolder(loop.prompt) ?? key}/items.md`);

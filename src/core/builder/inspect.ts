@@ -5,7 +5,7 @@ import { agentPlaceholderOf } from '../flow/source';
 import { type Fault, faultsOf } from '../flow/validate';
 import { isMapping } from '../formats/mappings';
 import { lineOf, parseYaml, type YamlPath } from '../formats/yaml';
-import type { Draft, DraftProblem, Inspection, Pipeline, Place } from './draft';
+import type { Draft, DraftProblem, FlowOutline, Inspection, Place } from './draft';
 import { pathsOf } from './folders';
 import { readLeniently } from './lenient';
 import { variableProblems } from './prompt-problems';
@@ -30,31 +30,31 @@ export function inspect(draft: Draft): Inspection {
     loops: unchecked.loops.map((loop) => ({ ...loop, prompt: draft.loops[loop.key]?.prompt ?? '' })),
   };
   const loops = loopsOf(data).map(([key, values]) => [key, { values, stages: stagesOf(values).map(stageValues) }]);
-  const pipeline: Pipeline = { flow, values: data, loops: Object.fromEntries(loops) };
+  const outline: FlowOutline = { flow, values: data, loops: Object.fromEntries(loops) };
 
   const found: Found[] = [
     ...faults,
     ...faultsOf(flow, file, 'name'),
-    ...strayPaths(pipeline),
-    ...promptFaults(flow, pipeline),
+    ...strayPaths(outline),
+    ...promptFaults(flow, outline),
   ];
   const badName = nameProblem(draft.name);
   // A folder that was named by hand may keep its name. Saving refuses only a new name of this kind.
   if (badName && draft.name) found.push({ severity: 'warning', path: ['name'], message: badName });
   const problems = found.map(
-    ({ path, ...rest }): DraftProblem => ({ ...rest, ...placeOf(pipeline, path), line: lineOf(parsed, path) }),
+    ({ path, ...rest }): DraftProblem => ({ ...rest, ...placeOf(outline, path), line: lineOf(parsed, path) }),
   );
-  return { pipeline, problems: problems.sort((a, b) => a.severity.localeCompare(b.severity)) };
+  return { outline, problems: problems.sort((a, b) => a.severity.localeCompare(b.severity)) };
 }
 
-function placeOf({ loops }: Pipeline, path: YamlPath): Place & { field?: string } {
+function placeOf({ loops }: FlowOutline, path: YamlPath): Place & { field?: string } {
   const [top, loop, field, index, stageField] = path.map(String);
   if (top !== 'loops' || loop === undefined) return { field: top };
   if (field !== 'stages' || index === undefined) return { loop, field };
   return { loop, stage: stageName(loops[loop]?.stages[Number(index)]), field: stageField };
 }
 
-function strayPaths({ loops }: Pipeline): Found[] {
+function strayPaths({ loops }: FlowOutline): Found[] {
   return Object.entries(loops).flatMap(([key, { values }]) =>
     pathsOf(values)
       .filter(({ path }) => /^([/\\]|[a-z]:|(\.[/\\])*\.\.([/\\]|$))/i.test(path))
@@ -66,7 +66,7 @@ function strayPaths({ loops }: Pipeline): Found[] {
   );
 }
 
-function promptFaults(flow: Flow, { loops }: Pipeline): Found[] {
+function promptFaults(flow: Flow, { loops }: FlowOutline): Found[] {
   return flow.loops.flatMap((loop) => {
     const { key, prompt } = loop;
     const texts: [path: YamlPath, text: unknown][] = [

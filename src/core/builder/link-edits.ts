@@ -6,10 +6,10 @@ import type { Workpiece } from './workpiece';
 
 export function link(work: Workpiece, from: string, to: string, waitOnly: boolean = false): void {
   const [waits, { keys }] = [readWaits(work), work];
-  const haveItems = work.loop(from).items && work.loop(to).items;
+  const haveTasks = work.loop(from).items && work.loop(to).items;
   const behind = downstreamOf(waits, to);
   if (behind.has(from)) {
-    if (!waitOnly && haveItems) handOver(work, from, to, true);
+    if (!waitOnly && haveTasks) handOver(work, from, to, true);
     else if (from !== to) {
       // This is only a note of what the prompts do. With it in the file, the order alone no longer counts.
       writeLink(work, from, to, true);

@@ -28,7 +28,7 @@ export function createLoop(work: Workpiece, { name: wanted, prompt, values = {} 
   return key;
 }
 
-/** The copy is a branch beside the original: it waits for the same loops, and hands its items to the same ones. */
+/** The copy is a branch beside the original: it waits for the same loops, and hands its tasks to the same ones. */
 export function duplicateLoop(work: Workpiece, original: string): void {
   const [waits, loop] = [readWaits(work), work.copy(work.loop(original))];
   const { name, key, folder } = freePlace(work, textOf(loop.name) ?? original.replace(/-loop$/, ''));
@@ -50,7 +50,7 @@ export function duplicateLoop(work: Workpiece, original: string): void {
   writeWaits(work, [...waits, ...twins]);
 }
 
-/** The loops on either side of it are joined, and what it was handed goes to where it handed its own items. */
+/** The loops on either side of it are joined, and what it was handed goes to where it handed its own tasks. */
 export function deleteLoop(work: Workpiece, key: string): void {
   const [waits, loop, folder] = [readWaits(work), work.loop(key), ownFolders(work.data).get(key)];
   const { keys } = work;

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { completionsAt } from './yaml-completion';
 
 const HEAD = 'name: x\nloops:\n  a-loop:\n    prompt: a.md\n    stages:\n      - name: build\n';
-const pipeline = { loops: { 'a-loop': { stages: [{ name: 'build' }] }, 'b-loop': { stages: [] } } };
+const outline = { loops: { 'a-loop': { stages: [{ name: 'build' }] }, 'b-loop': { stages: [] } } };
 const offered = (text: string) =>
-  completionsAt(text.replace('|', ''), text.indexOf('|'), pipeline).map((each) => each.text);
+  completionsAt(text.replace('|', ''), text.indexOf('|'), outline).map((each) => each.text);
 
 test.each([
   ['        max|\n        check: all\n', 'max_visits: ', 'check: '],

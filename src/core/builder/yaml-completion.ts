@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CHECK_CHOICES } from '../flow/checks';
 import { flowFileSchema } from '../flow/schema';
 import { yamlDocument } from '../formats/yaml-document';
-import type { Pipeline } from './draft';
+import type { FlowOutline } from './draft';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -30,7 +30,7 @@ const TYPE_WORDS: Record<string, string> = {
 let flowSchema: Schema | undefined;
 
 /** The keys or values that fit at this place of a `ralphflow.yaml`, which may be half written. */
-export function completionsAt(source: string, offset: number, pipeline: Pipeline): Completion[] {
+export function completionsAt(source: string, offset: number, outline: FlowOutline): Completion[] {
   const line = source.slice(source.lastIndexOf('\n', offset - 1) + 1, offset);
   const typed = /[\w-]*$/.exec(line)?.[0].replace(/^-+/, '') ?? '';
   const start = offset - typed.length;
@@ -46,7 +46,7 @@ export function completionsAt(source: string, offset: number, pipeline: Pipeline
   const schemas = found.path.reduce((parents, step) => parents.flatMap((each) => below(each, step)), [flowSchema]);
   const keys = schemas.flatMap(({ properties = {} }) => (isValue ? [] : Object.entries(properties)));
   if (keys.length === 0)
-    return valuesFor(found.path, schemas, pipeline).map((label) => ({ start, end, label, text: label }));
+    return valuesFor(found.path, schemas, outline).map((label) => ({ start, end, label, text: label }));
   return keys
     .filter(([key]) => !found.siblings.includes(key))
     .map(([label, schema]) => ({ start, end, label, text: label + colon, about: describe(schema as Schema) }));
@@ -76,7 +76,7 @@ function below({ properties, additionalProperties, items }: Schema, step: string
   return typeof child === 'object' && !Array.isArray(child) ? (child.anyOf ?? [child]) : [];
 }
 
-function valuesFor(path: (string | number)[], schemas: Schema[], { loops }: Pipeline): string[] {
+function valuesFor(path: (string | number)[], schemas: Schema[], { loops }: FlowOutline): string[] {
   const [, loop = ''] = path;
   const key = schemas.length ? String(path.findLast((step) => typeof step === 'string')) : '';
   const stages = loops[loop]?.stages.map(({ name }) => String(name)) ?? [];

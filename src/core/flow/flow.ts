@@ -9,7 +9,7 @@ export interface Flow {
   views: ViewName[];
   /** Rounds beyond this need the person's consent. */
   maxRounds: number;
-  /** Lowers the default budget of a turn. */
+  /** Lowers the default budget of a try. */
   turnBudgetUsd?: number;
   loops: Loop[];
 }
@@ -35,20 +35,20 @@ export interface Loop {
   name: string;
   /** The earlier loops that have to finish before this one starts. */
   fedBy: string[];
-  /** As it was when the run began. While `promptFile` exists, that is read afresh for each turn. */
+  /** As it was when the run began. While `promptFile` exists, that is read afresh for each try. */
   prompt: string;
   promptFile: string;
   tracker?: string;
   taskFile?: string;
-  /** What the ids of new items begin with, such as STORY. */
+  /** What the ids of new tasks begin with, such as STORY. */
   idPrefix: string;
   /** Tells the person what to put in the task file. Only a loop that they are meant to fill has one. */
   input?: string;
   maxAgents: number;
   model?: string;
-  /** Its items work in worktrees, and nothing that they change lands. */
+  /** Its tasks work in worktrees, and nothing that they change lands. */
   scratch: boolean;
-  /** The loop to which each finished item is handed on. */
+  /** The loop to which each finished task is handed on. */
   forward?: string;
   /** The journal stores this and `taskFile` as they are here. `sourceOf` says what they mean. */
   classic?: Classic;
@@ -64,7 +64,7 @@ export interface Classic {
   claudeArgs: string[];
   /** What the file wishes for. It can give up full permissions, but never grant them. */
   skipPermissions?: boolean;
-  /** The files that hold its items. */
+  /** The files that hold its tasks. */
   dataFiles?: string[];
   /** For the last loop: the file of the stories that its tracker has to show as delivered. */
   deliverables?: string[];
@@ -75,10 +75,10 @@ export interface Stage {
   agent: boolean;
   role?: string;
   prompt: string;
-  /** Added to `prompt` on the first visit, and on each later one. */
+  /** Added to `prompt` on the first try, and on each later one. */
   firstPrompt: string;
   retryPrompt: string;
-  /** From this visit on, the agent is told to question its approach. */
+  /** From this try on, the agent is told to question its approach. */
   escalateAt?: number;
   /** The skills that always load. Others join them by the task's keywords. */
   skills?: string[];
@@ -96,11 +96,11 @@ export interface Stage {
   commit: boolean;
   commitStyle: 'plain' | 'conventional';
   onFail: string;
-  /** Undefined when passing this stage finishes the item. */
+  /** Undefined when passing this stage finishes the task. */
   next?: string;
   maxVisits: number;
   onLimit: 'fail' | 'ask';
-  /** Any change that the agent makes is reverted, and the turn does not count. */
+  /** Any change that the agent makes is reverted, and the try does not count. */
   readOnly: boolean;
   /** The same, for the files that this earlier stage changed. */
   freeze?: string;
@@ -110,13 +110,13 @@ export interface Stage {
   document?: string;
   /** The headings that the document has to have. */
   sections: string[];
-  /** Names the place that the run has reached after each turn. A final `_N` is counted up. */
+  /** Names the place that the run has reached after each try. A final `_N` is counted up. */
   checkpoint?: string;
   /** The agent offers this many alternatives, and the person picks one. */
   choose?: { min: number; max: number };
-  /** New items, handed over when this item is finished: to a loop, or to a task file that no loop runs. */
+  /** New tasks, handed over when this task is finished: to a loop, or to a task file that no loop runs. */
   produces?: { loop?: string; file?: string; min: number; max: number; fields: Record<string, Field> };
-  /** A review. Blocking findings become items of `loop` or, without one, fail the stage. */
+  /** A review. Blocking findings become tasks of `loop` or, without one, fail the stage. */
   findings?: { loop?: string; blocking: Severity[] };
 }
 
@@ -129,7 +129,7 @@ export interface Field {
 export const SEVERITIES = ['Critical', 'Important', 'Minor'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** The engine compares the workspace before and after each of this stage's turns. */
+/** The engine compares the workspace before and after each of this stage's tries. */
 export function isGuarded(loop: Loop, stage: Stage): boolean {
   return (
     stage.agent &&
@@ -142,8 +142,8 @@ export function needsWorktree(loop: Loop): boolean {
   return loop.scratch || loop.stages.some((stage) => isGuarded(loop, stage));
 }
 
-/** Other loops add to this one's items. */
-export function receivesItems(flow: Flow, key: string): boolean {
+/** Other loops add to this one's tasks. */
+export function receivesTasks(flow: Flow, key: string): boolean {
   return flow.loops.some((loop) => deliversTo(loop, key));
 }
 

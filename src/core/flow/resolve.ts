@@ -2,7 +2,7 @@ import type { Classic, Flow, Loop, Stage } from './flow';
 import { type FlowFile, type LoopEntry, type StageEntry, stageEntry } from './schema';
 import { FlowProblem, faultsOf } from './validate';
 
-const CLASSIC_ITERATIONS = 30;
+const CLASSIC_TRIES = 30;
 
 export interface FlowSource {
   /** The flow's folder in the project. A template has none. */
@@ -33,7 +33,7 @@ export function uncheckedFlow(file: FlowFile, { folder, readPrompt }: FlowSource
       : earlier.slice(-1);
     const stages = entry.items
       ? entry.stages
-      : [stageEntry({ name: 'iteration', interactive: true, max_visits: CLASSIC_ITERATIONS })];
+      : [stageEntry({ name: 'iteration', interactive: true, max_visits: CLASSIC_TRIES })];
     return {
       key,
       name: entry.name ?? key,

@@ -17,7 +17,7 @@ export function withSecondOpinions(flow: Flow, isForAll: boolean): Flow {
   return { ...flow, loops: flow.loops.map((loop) => withSecondOpinion(loop, isForAll)) };
 }
 
-/** For a run that goes on with an edited flow. Its items are past that stage or at it, so no loop gains or loses one. */
+/** For a run that goes on with an edited flow. Its tasks are past that stage or at it, so no loop gains or loses one. */
 export function withOpinionsOf(earlier: Flow, flow: Flow): Flow {
   const loops = flow.loops.map((loop) => {
     const [first, ...rest] = earlier.loops.find(({ key }) => key === loop.key)?.stages ?? [];

@@ -23,7 +23,7 @@ export function trackerSourceOf(loop: Loop): TrackerSource | undefined {
   return source.kind === 'tracker' ? source : undefined;
 }
 
-/** Nobody hands it tasks. Its items are its agents, and its files say what is left to do. */
+/** Nobody hands it tasks. Its tasks are its agents, and its files say what is left to do. */
 export function findsOwnWork(loop: Loop): boolean {
   return sourceOf(loop).kind === 'tracker';
 }

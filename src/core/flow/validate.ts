@@ -1,6 +1,6 @@
 import type { YamlPath } from '../formats/yaml';
 import { Problem } from '../problem';
-import { type Flow, type Loop, receivesItems, type Stage } from './flow';
+import { type Flow, type Loop, receivesTasks, type Stage } from './flow';
 import type { FlowFile } from './schema';
 import { findsOwnWork, runsStages } from './source';
 
@@ -71,7 +71,7 @@ function* findingsOfLinks(flow: Flow, file: FlowFile, loop: Loop, title: 'key' |
 function* findingsOfLoop(flow: Flow, loop: Loop): Generator<Finding> {
   if (findsOwnWork(loop) && !loop.tracker) yield ['error', ['items'], 'needs either "items" or a "tracker"'];
   if (loop.stages.length === 0) yield ['error', ['stages'], 'has no stages'];
-  if (loop.taskFile && !loop.input && !receivesItems(flow, loop.key)) {
+  if (loop.taskFile && !loop.input && !receivesTasks(flow, loop.key)) {
     yield ['warning', ['items'], 'has no source of items. Connect another loop to it, or let it ask you for them'];
   }
   const onward = reachable(loop.forward, (key) => [flow.loops.find((each) => each.key === key)?.forward]);

@@ -1,7 +1,7 @@
 import { labelOf } from '../proof/proof';
 import { LEVEL_WORDS, proofLines } from '../proof/words';
-import { type Item, isSettled, type RunState } from '../run/state';
-import { isItemVerified, spendOf, summarise } from '../run/summary';
+import { isSettled, type RunState, type Task } from '../run/state';
+import { isTaskVerified, spendOf, summarise } from '../run/summary';
 import { costWords, countWords, durationWords, statusWords } from '../run/words';
 import { branchWithWork } from '../run/work';
 import { bullets, fenced, paragraphs } from './markdown';
@@ -11,19 +11,19 @@ const OUTPUT_LINES = 20;
 
 /** What a run landed and the evidence for it, as Markdown. */
 export function reportOf(state: RunState): string {
-  const { spec, items, sessions } = state;
+  const { spec, tasks, sessions } = state;
   const summary = summarise(state);
-  const turns = sessions.filter(({ kind }) => kind === 'turn');
-  const landed = items.filter((item) => item.commits.length > 0);
-  const others = items.filter((item) => item.status === 'done' && !item.mark && item.commits.length === 0);
-  const left = items.filter((item) => !isSettled(item) || item.branch);
+  const tries = sessions.filter(({ kind }) => kind === 'turn');
+  const landed = tasks.filter((task) => task.commits.length > 0);
+  const others = tasks.filter((task) => task.status === 'done' && !task.mark && task.commits.length === 0);
+  const left = tasks.filter((task) => !isSettled(task) || task.branch);
   const facts = {
     Outcome: summary.undone ? 'Undone: what landed was reverted' : statusWords(summary),
     Started: `${new Date(state.startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     Time: durationWords(state.elapsedMs),
     Cost: costWords(summary.spend),
     Tasks: summary.total ? `${summary.settled} of ${summary.total}` : undefined,
-    Agents: [...new Set(turns.map(({ label }) => label))].join(', '),
+    Agents: [...new Set(tries.map(({ label }) => label))].join(', '),
     Branch: branchWithWork(state) ?? (spec.repository?.gitDir ? undefined : spec.repository?.branch),
     'Branched from': summary.branchedFrom,
   };
@@ -31,10 +31,10 @@ export function reportOf(state: RunState): string {
     `# ${plain(spec.title)}`,
     bullets(Object.entries(facts).flatMap(([name, value]) => (value ? `**${name}:** ${plain(value)}` : []))),
     '## What landed',
-    ...(landed.length ? landed.flatMap((item) => account(state, item)) : ['Nothing was committed.']),
+    ...(landed.length ? landed.flatMap((task) => account(state, task)) : ['Nothing was committed.']),
     ...section(
       'Done without a commit',
-      others.flatMap((item) => account(state, item)),
+      others.flatMap((task) => account(state, task)),
     ),
     ...section('What is left', [bullets(left.map(leftWords))]),
     ...section('Warnings', [bullets([...new Set([...spec.notices, ...state.warnings])].map(plain))]),
@@ -42,31 +42,31 @@ export function reportOf(state: RunState): string {
   return `${paragraphs(blocks)}\n`;
 }
 
-function account({ sessions }: RunState, item: Item): string[] {
-  const own = sessions.filter((session) => session.item === item.key);
+function account({ sessions }: RunState, task: Task): string[] {
+  const own = sessions.filter((session) => session.item === task.key);
   const failures = own.filter(({ kind, status, trial }) => kind === 'check' && !trial && status === 'failed').length;
   const effort = [
     countWords(own.filter(({ kind }) => kind === 'turn').length, 'turn'),
     failures > 0 && `${countWords(failures, 'failed check')} on the way`,
     costWords(spendOf(own)),
-    item.stat,
+    task.stat,
   ];
   return [
-    `### ${plain(item.title)}`,
-    item.summary ? `The agent says: ${plain(item.summary)}` : '',
-    bullets(item.commits.map(({ id, subject }) => plain(`${id.slice(0, 7)} ${subject}`))),
+    `### ${plain(task.title)}`,
+    task.summary ? `The agent says: ${plain(task.summary)}` : '',
+    bullets(task.commits.map(({ id, subject }) => plain(`${id.slice(0, 7)} ${subject}`))),
     plain(effort.filter(Boolean).join(' · ')),
-    item.proof
-      ? `**${LEVEL_WORDS[item.proof.level]}**`
-      : isItemVerified(item)
+    task.proof
+      ? `**${LEVEL_WORDS[task.proof.level]}**`
+      : isTaskVerified(task)
         ? '**Verified.** These checks ran on the final work:'
         : '**Not verified** by checks.',
     bullets(
-      (item.proof ? proofLines(item.proof) : []).map(({ text, entries }) =>
+      (task.proof ? proofLines(task.proof) : []).map(({ text, entries }) =>
         [plain(text), bullets(entries.map((each) => plain(labelOf(each))))].filter(Boolean).join('\n'),
       ),
     ),
-    ...item.checks.flatMap(({ name, command, exitCode, output }) => [
+    ...task.checks.flatMap(({ name, command, exitCode, output }) => [
       `${plain(name)}: ${exitCode === undefined ? 'timed out' : `exit code ${exitCode}`}`,
       fenced(
         withoutControls([`$ ${command}`, ...output.trimEnd().split('\n').slice(-OUTPUT_LINES)].join('\n').trimEnd()),
@@ -76,7 +76,7 @@ function account({ sessions }: RunState, item: Item): string[] {
   ];
 }
 
-function leftWords({ title, trouble, question, branch }: Item): string {
+function leftWords({ title, trouble, question, branch }: Task): string {
   const why = trouble ?? question?.text;
   return plain(`${title}${why ? `: ${why}` : ''}${branch ? ` (its work is on the branch ${branch})` : ''}`);
 }

@@ -26,19 +26,19 @@ export function boxLabel(text: string): string {
 }
 
 /** Those that the tracker has neither as a box nor among its completed ones. A mention in its log is not enough. */
-export function unlistedIn({ boxes, values }: Tracker, items: DataItem[]): DataItem[] {
+export function unlistedIn({ boxes, values }: Tracker, tasks: DataItem[]): DataItem[] {
   const completed = Object.entries(values).flatMap(([key, list]) => (key.startsWith('completed_') ? idsIn(list) : []));
   const listed = new Set([...boxes.map(({ text }) => boxLabel(text)), ...completed]);
-  return items.filter(({ id }) => !listed.has(id));
+  return tasks.filter(({ id }) => !listed.has(id));
 }
 
 /** Those that its "Delivered" section lacks. A tracker without one keeps no such account. */
-export function undeliveredIn({ lines }: Tracker, items: DataItem[]): DataItem[] {
+export function undeliveredIn({ lines }: Tracker, tasks: DataItem[]): DataItem[] {
   const section = sectionOf(lines, /^#+\s*delivered\b/i);
   if (!section) return [];
   const entries = lines.slice(...section).filter((line) => /^([-*+|#]|\d+[.)])/.test(line) && !/\[[ ~!]\]/.test(line));
   const delivered = new Set(entries.map(boxLabel));
-  return items.filter(({ id }) => !delivered.has(id));
+  return tasks.filter(({ id }) => !delivered.has(id));
 }
 
 /** The tracker without its word that the loop is complete, and with a box for each new item. Its progress stays. */

@@ -101,7 +101,7 @@ export interface Failure {
   hasProgress?: boolean;
 }
 
-/** What came of checking an item's work. A stage that has nothing to prove has none of it, or only a failure. */
+/** What came of checking a task's work. A stage that has nothing to prove has none of it, or only a failure. */
 export interface Finding {
   /** Stands for the files that were checked. */
   tree?: string;

@@ -13,9 +13,9 @@ import { deliveriesOf } from './deliveries';
 import type { RunEvent, RunSettings, Step } from './events';
 import { LEFT_OUT_WORDS } from './holds';
 import { type Permit, permitWords } from './permits';
-import { visitLimit } from './routes';
+import { tryLimit } from './routes';
 import { sandboxNotice } from './sandbox';
-import { hasPassed, type Item, itemOf, type RunState, sessionIdOf, visitOf } from './state';
+import { hasPassed, type RunState, sessionIdOf, type Task, taskOf, tryNumberOf } from './state';
 import { summarise } from './summary';
 import { countWords, durationWords, SHORTAGE_WORDS, statusWords, toolWords, waitWords } from './words';
 import { isPrivate, stillLeftOut, targetOf } from './work';
@@ -26,7 +26,7 @@ export interface Activity {
   at: number;
   tone: 'info' | 'good' | 'bad' | 'attention';
   text: string;
-  /** The item's label, where `text` begins with it and a separator. */
+  /** The task's label, where `text` begins with it and a separator. */
   subject?: string;
   detail?: string;
   item?: string;
@@ -43,18 +43,18 @@ export function activityOf(event: RunEvent, before: RunState | undefined, after:
   if (!('item' in event) || !before || event.type === 'run-branched')
     return runLines(event, before, after).map((line) => ({ ...line, seq, at }));
 
-  const [was, item] = [itemOf(before, event.item), itemOf(after, event.item)];
-  const session = sessionIdOf(item.step ?? was.step);
+  const [was, task] = [taskOf(before, event.item), taskOf(after, event.item)];
+  const session = sessionIdOf(task.step ?? was.step);
   const { flow } = after.spec;
-  const subject = flow.folder || loopOf(flow, item.loop).taskFile ? itemLabel(item) : undefined;
+  const subject = flow.folder || loopOf(flow, task.loop).taskFile ? taskLabel(task) : undefined;
   const label = subject === undefined ? '' : `${subject} · `;
-  return [eventLine(event, was, item, after), checkpointLine(event, session, after), consequence(was, item, after, at)]
+  return [eventLine(event, was, task, after), checkpointLine(event, session, after), consequence(was, task, after, at)]
     .filter((line) => line !== undefined)
-    .map((line) => ({ ...line, text: label + line.text, subject, seq, at, item: item.key, session }));
+    .map((line) => ({ ...line, text: label + line.text, subject, seq, at, item: task.key, session }));
 }
 
 /** Its id and title, unless the id was only made from the title. */
-export function itemLabel({ id, title }: { id: string; title: string }): string {
+export function taskLabel({ id, title }: { id: string; title: string }): string {
   return /\d/.test(id) && id.length <= 12 && !id.startsWith('round-') ? `${id} ${title}` : title;
 }
 
@@ -112,7 +112,7 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     case 'items-unticked':
       return event.items.map((key) => ({
         tone: 'info',
-        text: `${itemLabel(itemOf(after, key))} was unticked, so it runs again`,
+        text: `${taskLabel(taskOf(after, key))} was unticked, so it runs again`,
       }));
     case 'run-undone':
       return [{ tone: 'info', text: isPrivate(after) ? 'Undone' : `Undone by commit ${event.commit.slice(0, 7)}` }];
@@ -127,10 +127,10 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     case 'warned':
       return [{ tone: 'attention', text: event.message }];
     case 'items-listed': {
-      if (!before || before.items.some((item) => item.step?.kind === 'deliver')) return [];
-      const isFirstListing = before.sessions.length === 0 && !before.items.some((item) => item.loop === event.loop);
+      if (!before || before.tasks.some((task) => task.step?.kind === 'deliver')) return [];
+      const isFirstListing = before.sessions.length === 0 && !before.tasks.some((task) => task.loop === event.loop);
       if (isFirstListing) return [];
-      const changed = event.items.map((item) => `${itemLabel(item)}${item.mark ? ` (marked ${item.mark})` : ''}`);
+      const changed = event.items.map((task) => `${taskLabel(task)}${task.mark ? ` (marked ${task.mark})` : ''}`);
       const detail = [...changed, ...event.removed.map((id) => `${id} (removed)`)].join('\n');
       return [{ tone: 'info', text: 'The task file was edited, and the run follows it', detail }];
     }
@@ -139,10 +139,10 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
   }
 }
 
-function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Line | undefined {
+function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Line | undefined {
   switch (event.type) {
     case 'step-started':
-      return stepLine(event.step, item, state);
+      return stepLine(event.step, task, state);
     case 'sandbox-blocked': {
       const { tried, permit } = event.block;
       return { tone: 'attention', text: `The sandbox kept it from ${permitWords(tried)}`, permit };
@@ -164,24 +164,24 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
     case 'item-skipped':
       return { tone: 'info', text: 'Skipped' };
     case 'turn-attended':
-      if (!event.wait || item.step?.kind !== 'turn') return undefined;
-      return { tone: 'attention', text: waitWords(item.step.agent, event.wait) };
+      if (!event.wait || task.step?.kind !== 'turn') return undefined;
+      return { tone: 'attention', text: waitWords(task.step.agent, event.wait) };
     case 'turn-ended':
-      return turnLine(event, item, state);
+      return tryLine(event, task, state);
     case 'baseline-found':
       return baselineLine(event.baseline);
     case 'unchanged-asked':
-      return { tone: 'attention', text: `Needs you: ${item.question?.text}`, detail: item.question?.output };
+      return { tone: 'attention', text: `Needs you: ${task.question?.text}`, detail: task.question?.output };
     case 'work-checked':
     case 'check-ended':
-      if (item.notes !== was.notes)
-        return { tone: 'good', text: 'The check fails, as it has to here', detail: item.checks.at(-1)?.output };
+      if (task.notes !== was.notes)
+        return { tone: 'good', text: 'The check fails, as it has to here', detail: task.checks.at(-1)?.output };
       if (
         event.type === 'work-checked' ||
         was.step?.kind !== 'check' ||
         was.step.trial ||
         !hasPassed(event) ||
-        (item.evidence !== was.evidence && item.evidence)
+        (task.evidence !== was.evidence && task.evidence)
       )
         return undefined;
       return {
@@ -207,11 +207,11 @@ function eventLine(event: RunEvent, was: Item, item: Item, state: RunState): Lin
       };
     }
     case 'step-blocked':
-      return item.cannotBeShelved
+      return task.cannotBeShelved
         ? { tone: 'attention', text: `Its work could not be put aside. ${event.message}` }
         : undefined;
     case 'delivered': {
-      const lines = deliveriesOf(state.spec.flow, item).map(
+      const lines = deliveriesOf(state.spec.flow, task).map(
         ({ loop, file, tasks }) =>
           `${countWords(tasks.length, 'item')} to ${loop ? loopOf(state.spec.flow, loop).name : file}`,
       );
@@ -247,7 +247,7 @@ function checkpointLine(event: RunEvent, id: number | undefined, state: RunState
   return reached && { tone: 'info', text: `Checkpoint: ${reached.name}` };
 }
 
-function stepLine(step: Step, item: Item, state: RunState): Line | undefined {
+function stepLine(step: Step, task: Task, state: RunState): Line | undefined {
   if (step.kind === 'setup')
     return {
       tone: 'info',
@@ -255,22 +255,22 @@ function stepLine(step: Step, item: Item, state: RunState): Line | undefined {
     };
   if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Committing, with the project's hooks" };
   if (step.kind === 'check') {
-    const own = item.phase === 'recheck' ? 'Checking again with the latest work' : 'Checking';
+    const own = task.phase === 'recheck' ? 'Checking again with the latest work' : 'Checking';
     return { tone: 'info', text: `${step.trial ? TRIAL_WORDS[step.trial] : own}: ${step.check.command}` };
   }
   if (step.kind !== 'turn' || step.isTakeover) return undefined;
-  const stage = loopOf(state.spec.flow, item.loop).stages.length > 1 ? ` on ${item.stage}` : '';
-  return { tone: 'info', text: `${agentTitle(step.agent)} is working${stage} (try ${visitOf(item)})` };
+  const stage = loopOf(state.spec.flow, task.loop).stages.length > 1 ? ` on ${task.stage}` : '';
+  return { tone: 'info', text: `${agentTitle(step.agent)} is working${stage} (try ${tryNumberOf(task)})` };
 }
 
-function turnLine(
+function tryLine(
   { result, failure, tools, at }: Extract<RunEvent, { type: 'turn-ended' }>,
-  item: Item,
+  task: Task,
   state: RunState,
 ): Line | undefined {
   if (failure && ['limited', 'signed-out', 'unpaid', 'missing'].includes(failure.kind)) {
     // With no agent left, the question that follows says it all.
-    const next = nextAgent(state, item, at);
+    const next = nextAgent(state, task, at);
     const plan =
       next && next.from > at
         ? `Waiting ${durationWords(next.from - at)} for ${agentTitle(next.agent)}.`
@@ -282,38 +282,38 @@ function turnLine(
   return { tone: 'info', text: `The agent says it is done${used && ` (tools: ${used})`}`, detail: result.summary };
 }
 
-/** Where the event sent the item. */
-function consequence(was: Item, item: Item, state: RunState, at: number): Line | undefined {
-  if (item.status !== was.status) {
-    if (item.status === 'done') return doneLine(item);
-    if (item.status === 'failed') return { tone: 'bad', text: item.trouble, detail: item.evidence?.output };
-    if (item.question)
-      return { tone: 'attention', text: `Needs you: ${item.question.text}`, detail: item.question.output };
+/** Where the event sent the task. */
+function consequence(was: Task, task: Task, state: RunState, at: number): Line | undefined {
+  if (task.status !== was.status) {
+    if (task.status === 'done') return doneLine(task);
+    if (task.status === 'failed') return { tone: 'bad', text: task.trouble, detail: task.evidence?.output };
+    if (task.question)
+      return { tone: 'attention', text: `Needs you: ${task.question.text}`, detail: task.question.output };
   }
-  if (item.evidence && item.evidence !== was.evidence && !runsStages(loopOf(state.spec.flow, item.loop)))
+  if (task.evidence && task.evidence !== was.evidence && !runsStages(loopOf(state.spec.flow, task.loop)))
     return undefined;
-  if (item.evidence && (item.visits[item.stage] ?? 0) > (was.visits[item.stage] ?? 0)) {
-    const route = item.stage === was.stage ? 'trying again' : `on to ${item.stage}`;
-    const text = `${item.evidence.reason}, ${route} (${visitOf(item)} of ${visitLimit(state, item)})`;
-    return { tone: 'bad', text, detail: item.evidence.output };
+  if (task.evidence && (task.visits[task.stage] ?? 0) > (was.visits[task.stage] ?? 0)) {
+    const route = task.stage === was.stage ? 'trying again' : `on to ${task.stage}`;
+    const text = `${task.evidence.reason}, ${route} (${tryNumberOf(task)} of ${tryLimit(state, task)})`;
+    return { tone: 'bad', text, detail: task.evidence.output };
   }
-  if (item.attempts > was.attempts) {
-    return { tone: 'bad', text: `${item.lastAttempt}; trying again in ${durationWords((item.notBefore ?? at) - at)}` };
+  if (task.attempts > was.attempts) {
+    return { tone: 'bad', text: `${task.lastAttempt}; trying again in ${durationWords((task.notBefore ?? at) - at)}` };
   }
   return undefined;
 }
 
-function doneLine(item: Item): Line {
-  const leftOut = stillLeftOut(item);
+function doneLine(task: Task): Line {
+  const leftOut = stillLeftOut(task);
   if (leftOut.length) {
     const detail = leftOut.map(({ path, why }) => `${path} (${LEFT_OUT_WORDS[why]})`).join('\n');
     return { tone: 'attention', text: `Finished, with ${countWords(leftOut.length, 'file')} left out`, detail };
   }
-  if (item.left?.length) {
-    const text = `Finished; ${countWords(item.left.length, 'file')} that you had edited too stayed uncommitted`;
-    return { tone: 'attention', text, detail: item.left.join('\n') };
+  if (task.left?.length) {
+    const text = `Finished; ${countWords(task.left.length, 'file')} that you had edited too stayed uncommitted`;
+    return { tone: 'attention', text, detail: task.left.join('\n') };
   }
-  const { proof } = item;
+  const { proof } = task;
   if (proof) {
     const text = {
       proven: 'Finished',
@@ -323,6 +323,6 @@ function doneLine(item: Item): Line {
     }[proof.level];
     return { tone: proof.level === 'proven' ? 'good' : 'info', text, detail: proofWords(proof) };
   }
-  if (item.checks.length) return { tone: 'good', text: 'Finished' };
-  return { tone: 'info', text: item.commits.length ? 'Finished, not verified' : 'Finished' };
+  if (task.checks.length) return { tone: 'good', text: 'Finished' };
+  return { tone: 'info', text: task.commits.length ? 'Finished, not verified' : 'Finished' };
 }

@@ -3,24 +3,24 @@ import { stageOf } from '../flow/flow';
 import { hasRun } from '../proof/runs';
 import { withEditedDocument } from './documents';
 import type { Outcome, RunEvent, Step, Usage } from './events';
-import { listItems } from './items';
 import { together } from './permits';
 import { interrupt } from './resume';
 import { withRuling } from './ruling';
 import { withSpans } from './spans';
 import {
   hasPassed,
-  type Item,
   isActive,
-  itemOf,
   laneOf,
   type RunState,
   type Session,
   sessionIdOf,
   sessionOf,
-  visitOf,
-  withItem,
+  type Task,
+  taskOf,
+  tryNumberOf,
+  withTask,
 } from './state';
+import { listTasks } from './tasks';
 
 /** The state after one more event. The engine, a resume and the window all see a run through this fold. */
 export function apply(before: RunState | undefined, event: RunEvent): RunState {
@@ -65,15 +65,15 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'permitted':
       return { ...state, permits: together(state.permits, event.permits) };
     case 'sandbox-blocked': {
-      const item = itemOf(state, event.item);
-      return withItem(state, { ...item, blocks: [...item.blocks, event.block] });
+      const task = taskOf(state, event.item);
+      return withTask(state, { ...task, blocks: [...task.blocks, event.block] });
     }
     case 'run-upgraded':
       return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstSession: before.sessions.length + 1 };
     case 'run-discarded':
       return { ...afresh(), discarded: true, isCleared: state.isCleared || event.isCleared };
     case 'run-branched': {
-      // It has no file of the project's to read items from or write views to.
+      // It has no file of the project's to read tasks from or write views to.
       const flow = { ...before.spec.flow, folder: undefined, views: [] };
       const spec = { ...before.spec, flow, branch: event.branch, branchedFrom: event.from };
       return { ...afresh(), spec, firstSession: event.from.session };
@@ -97,32 +97,32 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'run-undone':
       return { ...state, undoneBy: event.commit, discarded: true };
     case 'noted': {
-      const item = itemOf(state, event.item);
-      return withItem(state, { ...item, remarks: [...item.remarks, event.text] });
+      const task = taskOf(state, event.item);
+      return withTask(state, { ...task, remarks: [...task.remarks, event.text] });
     }
     case 'taken-over':
-      return withItem(state, { ...itemOf(state, event.item), isBeingTakenOver: true });
+      return withTask(state, { ...taskOf(state, event.item), isBeingTakenOver: true });
     case 'warned':
       return { ...state, warnings: [...state.warnings, event.message] };
     case 'items-listed':
-      return listItems(state, event.loop, event.items, event.removed);
+      return listTasks(state, event.loop, event.items, event.removed);
     case 'items-ticked': {
       const keys = new Set(event.items);
-      return { ...state, items: state.items.map((item) => (keys.has(item.key) ? { ...item, isTicked: true } : item)) };
+      return { ...state, tasks: state.tasks.map((task) => (keys.has(task.key) ? { ...task, isTicked: true } : task)) };
     }
     case 'document-edited':
-      return withItem(state, withEditedDocument(itemOf(state, event.item), event.text, event.at));
+      return withTask(state, withEditedDocument(taskOf(state, event.item), event.text, event.at));
     case 'answered': {
-      const item = itemOf(state, event.item);
-      const isEdited = event.document && item.question?.document;
-      return isEdited ? withItem(state, withEditedDocument(item, event.document ?? '', event.at)) : state;
+      const task = taskOf(state, event.item);
+      const isEdited = event.document && task.question?.document;
+      return isEdited ? withTask(state, withEditedDocument(task, event.document ?? '', event.at)) : state;
     }
     case 'step-started':
-      return startStep(state, itemOf(state, event.item), event.step, event.at);
+      return startStep(state, taskOf(state, event.item), event.step, event.at);
     case 'turn-attended':
       return withSession(state, event.item, { interactive: true, wait: event.wait });
     case 'turn-metered':
-      return charged(state, itemOf(state, event.item), event.usage);
+      return charged(state, taskOf(state, event.item), event.usage);
     case 'turn-charged':
       return withSession(state, event.item, { costSoFarUsd: event.costUsd });
     case 'loop-completed':
@@ -138,7 +138,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'asked':
       return state;
     default:
-      return endStep(state, itemOf(state, event.item), event, event.at);
+      return endStep(state, taskOf(state, event.item), event, event.at);
   }
 }
 
@@ -147,7 +147,7 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     spec,
     settings,
     status: 'running',
-    items: [],
+    tasks: [],
     positions: new Map(),
     sessions: [],
     spans: [],
@@ -175,91 +175,91 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
 }
 
 function withSession(state: RunState, key: string, news: Partial<Session>): RunState {
-  const session = sessionOf(state, itemOf(state, key));
+  const session = sessionOf(state, taskOf(state, key));
   if (!session) throw new Error('There is news of a session that had not started');
   return { ...state, sessions: state.sessions.with(session.id - 1, { ...session, ...news }) };
 }
 
-/** The run's spend includes what each running turn has used so far. */
-function charged(state: RunState, item: Item, usage: Usage): RunState {
-  const spentUsd = state.spentUsd + (usage.costUsd ?? 0) - (sessionOf(state, item)?.usage?.costUsd ?? 0);
-  return withSession({ ...state, spentUsd }, item.key, { usage });
+/** The run's spend includes what each running try has used so far. */
+function charged(state: RunState, task: Task, usage: Usage): RunState {
+  const spentUsd = state.spentUsd + (usage.costUsd ?? 0) - (sessionOf(state, task)?.usage?.costUsd ?? 0);
+  return withSession({ ...state, spentUsd }, task.key, { usage });
 }
 
-function startStep(state: RunState, before: Item, step: Step, at: number): RunState {
-  const item = { ...before, step };
+function startStep(state: RunState, before: Task, step: Step, at: number): RunState {
+  const task = { ...before, step };
   switch (step.kind) {
     case 'prepare':
-      return withItem(state, { ...item, slot: step.slot });
+      return withTask(state, { ...task, slot: step.slot });
     case 'setup':
-      return openSession(state, item, { kind: step.kind, label: step.command }, at);
+      return openSession(state, task, { kind: step.kind, label: step.command }, at);
     case 'commit':
       return step.session
-        ? openSession(state, item, { kind: step.kind, label: 'git commit' }, at)
-        : withItem(state, item);
+        ? openSession(state, task, { kind: step.kind, label: 'git commit' }, at)
+        : withTask(state, task);
     case 'check': {
       const { trial, check } = step;
-      const mustFail = (item.phase === 'check' && stageOf(state.spec.flow, item).check?.expect === 'fail') || undefined;
-      return openSession(state, item, { kind: step.kind, label: check.command, mustFail, trial }, at);
+      const mustFail = (task.phase === 'check' && stageOf(state.spec.flow, task).check?.expect === 'fail') || undefined;
+      return openSession(state, task, { kind: step.kind, label: check.command, mustFail, trial }, at);
     }
     case 'turn': {
-      const turn = { kind: step.kind, label: step.agent, isTakeover: step.isTakeover, before: item.work?.files };
-      return openSession(state, { ...item, unsaved: item.work && step.session }, turn, at);
+      const agentTry = { kind: step.kind, label: step.agent, isTakeover: step.isTakeover, before: task.work?.files };
+      return openSession(state, { ...task, unsaved: task.work && step.session }, agentTry, at);
     }
     default:
-      return withItem(state, item);
+      return withTask(state, task);
   }
 }
 
 function openSession(
   state: RunState,
-  item: Item,
+  task: Task,
   own: Partial<Session> & Pick<Session, 'kind' | 'label'>,
   at: number,
 ): RunState {
   const session: Session = {
     id: state.sessions.length + 1,
-    item: item.key,
-    stage: item.stage,
-    visit: visitOf(item),
-    slot: laneOf(item),
+    item: task.key,
+    stage: task.stage,
+    visit: tryNumberOf(task),
+    slot: laneOf(task),
     startedAt: at,
     status: 'running',
     tools: {},
     ...own,
   };
-  return withItem({ ...state, sessions: [...state.sessions, session] }, item);
+  return withTask({ ...state, sessions: [...state.sessions, session] }, task);
 }
 
-function endStep(before: RunState, item: Item, outcome: Outcome, at: number): RunState {
-  const { step } = item;
+function endStep(before: RunState, task: Task, outcome: Outcome, at: number): RunState {
+  const { step } = task;
   if (!step) throw new Error(`"${outcome.type}" ends a step that had not started`);
-  const paid = 'usage' in outcome && outcome.usage ? charged(before, item, outcome.usage) : before;
-  const state = sessionIdOf(step) ? withSession(paid, item.key, { endedAt: at, ...endingOf(outcome) }) : paid;
+  const paid = 'usage' in outcome && outcome.usage ? charged(before, task, outcome.usage) : before;
+  const state = sessionIdOf(step) ? withSession(paid, task.key, { endedAt: at, ...endingOf(outcome) }) : paid;
   const isUnshelved = outcome.type === 'step-blocked' && step.kind === 'shelve';
   const warnings = isUnshelved ? [...state.warnings, outcome.message] : state.warnings;
   const baseline = outcome.type === 'baseline-found' ? outcome.baseline : state.baseline;
   const outer: Step | undefined = 'isWithin' in step ? { kind: 'prove' } : undefined;
-  return withItem({ ...state, warnings, baseline }, { ...withFindings(item, step, outcome), step: outer });
+  return withTask({ ...state, warnings, baseline }, { ...withFindings(task, step, outcome), step: outer });
 }
 
-function withFindings(before: Item, step: Step, outcome: Outcome): Item {
+function withFindings(before: Task, step: Step, outcome: Outcome): Task {
   const { work, leftOut = before.leftOut, setup = before.setup } = outcome;
-  const item: Item = { ...before, leftOut, setup };
+  const task: Task = { ...before, leftOut, setup };
   if (work) {
-    const hasChanged = item.hasChanged || (item.unsaved !== undefined && work.files !== item.work?.files);
-    Object.assign(item, { work, unsaved: undefined, hasChanged: hasChanged || undefined });
+    const hasChanged = task.hasChanged || (task.unsaved !== undefined && work.files !== task.work?.files);
+    Object.assign(task, { work, unsaved: undefined, hasChanged: hasChanged || undefined });
   }
-  if (outcome.type === 'workspace-ready') return { ...item, hasHooks: outcome.hasHooks, setup: outcome.setup };
-  if (outcome.type === 'setup-ended' && !('isWithin' in step)) return { ...item, setup: undefined };
-  if (outcome.type === 'work-checked') return { ...item, finding: outcome.finding };
-  if (outcome.type !== 'check-ended') return item;
+  if (outcome.type === 'workspace-ready') return { ...task, hasHooks: outcome.hasHooks, setup: outcome.setup };
+  if (outcome.type === 'setup-ended' && !('isWithin' in step)) return { ...task, setup: undefined };
+  if (outcome.type === 'work-checked') return { ...task, finding: outcome.finding };
+  if (outcome.type !== 'check-ended') return task;
   if (step.kind !== 'check') throw new Error('A check ended that had not started');
-  if (step.trial) return item;
+  if (step.trial) return task;
   const { exitCode, output, tree, isPassed } = outcome;
   return {
-    ...item,
-    checks: [...item.checks, { ...step.check, session: step.session, exitCode, output, tree, isPassed }],
+    ...task,
+    checks: [...task.checks, { ...step.check, session: step.session, exitCode, output, tree, isPassed }],
   };
 }
 

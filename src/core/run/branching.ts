@@ -1,30 +1,30 @@
 import { findsOwnWork } from '../flow/source';
 import type { Fact } from './events';
-import { restarted } from './items';
-import { type Item, isSettled, type RunState, type Session } from './state';
+import { isSettled, type RunState, type Session, type Task } from './state';
+import { restarted } from './tasks';
 
 type Branching = Extract<Fact, { type: 'run-branched' }>;
 
 /** Why a run cannot be branched from before this session, if it cannot. */
 export function branchRefusal(
-  { spec, deliver, items, positions }: RunState,
+  { spec, deliver, tasks, positions }: RunState,
   session: Session | undefined,
 ): string | undefined {
   if (session?.kind !== 'turn') return "A run can be branched only where an agent's turn begins.";
-  const loop = items[positions.get(session.item) ?? -1]?.loop;
+  const loop = tasks[positions.get(session.item) ?? -1]?.loop;
   const isTrackerAhead = spec.flow.loops
     .filter(findsOwnWork)
-    .some(({ key }) => key === loop || items.some((item) => item.loop === key && !isSettled(item)));
+    .some(({ key }) => key === loop || tasks.some((task) => task.loop === key && !isSettled(task)));
   if (isTrackerAhead) return 'A classic loop works from its tracker in the project folder, so it cannot be branched.';
   return deliver === 'in-place'
     ? 'This run worked in the project folder, so its files as they were are not kept.'
     : undefined;
 }
 
-/** The run goes on by itself from here, on its own branch. One item keeps its work so far. Any other that was unfinished starts over. */
+/** The run goes on by itself from here, on its own branch. One task keeps its work so far. Any other that was unfinished starts over. */
 export function branch(state: RunState, { item: key, work, prompt }: Branching): RunState {
-  const moved = (item: Item): Item => ({
-    ...item,
+  const moved = (task: Task): Task => ({
+    ...task,
     slot: undefined,
     ready: false,
     guardSnapshot: undefined,
@@ -37,8 +37,8 @@ export function branch(state: RunState, { item: key, work, prompt }: Branching):
   });
   return {
     ...state,
-    items: state.items.map((item) =>
-      item.key === key ? moved(item) : isSettled(item) || item.phase === 'deliver' ? item : restarted(state, item),
+    tasks: state.tasks.map((task) =>
+      task.key === key ? moved(task) : isSettled(task) || task.phase === 'deliver' ? task : restarted(state, task),
     ),
     deliver: 'branch',
     isDeferring: undefined,

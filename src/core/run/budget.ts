@@ -1,4 +1,4 @@
-// The run's budget is shared: each turn is lent a part of what is left, so that agents working at once cannot overdraw it.
+// The run's budget is shared: each try is lent a part of what is left, so that agents working at once cannot overdraw it.
 import { agentTitle, costOf } from './agents';
 import { chainsOf } from './chain';
 import { isActive, isSettled, type RunState, sessionOf } from './state';
@@ -6,7 +6,7 @@ import { isActive, isSettled, type RunState, sessionOf } from './state';
 /** Less than this buys nothing. */
 export const CENT = 0.01;
 
-/** The budget cannot pay for another turn. */
+/** The budget cannot pay for another try. */
 export function isOverBudget({ settings, spentUsd }: RunState): boolean {
   return spentUsd > 0 && settings.runBudgetUsd - spentUsd < CENT;
 }
@@ -14,18 +14,18 @@ export function isOverBudget({ settings, spentUsd }: RunState): boolean {
 /** The run has halted with turns still to take, and only more money lets it go on. */
 export function needsBudget(state: RunState): boolean {
   if (isActive(state.status) || state.status === 'stopped' || state.discarded || !isOverBudget(state)) return false;
-  return state.items.some((item) => !isSettled(item) && item.phase === 'turn');
+  return state.tasks.some((task) => !isSettled(task) && task.phase === 'turn');
 }
 
-/** What a turn that starts now may spend. Undefined while the rest is lent to turns that are still going. */
+/** What a try that starts now may spend. Undefined while the rest is lent to turns that are still going. */
 export function allowanceOf(state: RunState): number | undefined {
   const { runBudgetUsd, turnBudgetUsd } = state.settings;
   let free = runBudgetUsd - state.spentUsd;
   let [lent, claimants] = [0, 0];
-  for (const item of state.items) {
-    const { step, status, phase } = item;
+  for (const task of state.tasks) {
+    const { step, status, phase } = task;
     if (step?.kind === 'turn')
-      lent += Math.max(0, (step.budgetUsd ?? 0) - (sessionOf(state, item)?.usage?.costUsd ?? 0));
+      lent += Math.max(0, (step.budgetUsd ?? 0) - (sessionOf(state, task)?.usage?.costUsd ?? 0));
     else if (status === 'running' && phase === 'turn') claimants += 1;
   }
   free -= lent;

@@ -1,5 +1,5 @@
 import { stageOf } from '../flow/flow';
-import { itemOf, type RunState, type Session } from './state';
+import { type RunState, type Session, taskOf } from './state';
 
 export interface Checkpoint {
   name: string;
@@ -19,8 +19,8 @@ export function checkpointsOf(state: RunState): Checkpoint[] {
   });
 }
 
-/** A turn reaches its stage's checkpoint by giving a result other than a question. */
+/** A try reaches its stage's checkpoint by giving a result other than a question. */
 export function patternOf(state: RunState, { result, item, stage }: Session): string | undefined {
   if (!result || result.status === 'question') return undefined;
-  return stageOf(state.spec.flow, { loop: itemOf(state, item).loop, stage }).checkpoint;
+  return stageOf(state.spec.flow, { loop: taskOf(state, item).loop, stage }).checkpoint;
 }

@@ -5,8 +5,8 @@ import { isPastHearing } from './hearing';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
-import { passGate, sendBack, visit } from './routes';
-import { findItem, type Item, isSettled, type Question, type RunState, sessionOf } from './state';
+import { enterStage, passGate, sendBack } from './routes';
+import { findTask, isSettled, type Question, type RunState, sessionOf, type Task } from './state';
 import { fail, finish, running, toPhase } from './transitions';
 
 /** A plain yes picks the first of their alternatives, and a no sends the work back. */
@@ -25,30 +25,30 @@ export function refusalOf(state: RunState, command: Command): string | undefined
       : 'Only tests that failed before the run can be excused.';
   }
   if (!('item' in command)) return undefined;
-  const item = findItem(state, command.item);
-  if (!item) return 'This run has no such task.';
+  const task = findTask(state, command.item);
+  if (!task) return 'This run has no such task.';
   switch (command.type) {
     case 'answered':
-      return item.question ? choiceRefusal(item.question, command) : ANSWERED;
+      return task.question ? choiceRefusal(task.question, command) : ANSWERED;
     case 'looked-again':
-      return canLookAgain(item.question) ? undefined : ANSWERED;
+      return canLookAgain(task.question) ? undefined : ANSWERED;
     case 'noted':
-      return isSettled(item) || isPastHearing(item) ? 'That task is finished already.' : undefined;
+      return isSettled(task) || isPastHearing(task) ? 'That task is finished already.' : undefined;
     case 'taken-over': {
-      const session = sessionOf(state, item);
-      if (session?.kind !== 'turn' || session.interactive || item.isBeingTakenOver || state.status !== 'running')
+      const session = sessionOf(state, task);
+      if (session?.kind !== 'turn' || session.interactive || task.isBeingTakenOver || state.status !== 'running')
         return 'No agent is working on that by itself just now.';
       return canBeTakenOver(session.label)
         ? undefined
         : `${agentTitle(session.label)} has no conversation to take over.`;
     }
     case 'item-retried':
-      return item.status === 'failed' || item.status === 'skipped'
+      return task.status === 'failed' || task.status === 'skipped'
         ? undefined
         : 'Only a failed or skipped task can be retried.';
     case 'item-skipped':
-      if (isSettled(item)) return 'That task is finished already.';
-      return item.status === 'running' && item.step ? 'That task is at work. Pause or stop the run first.' : undefined;
+      if (isSettled(task)) return 'That task is finished already.';
+      return task.status === 'running' && task.step ? 'That task is at work. Pause or stop the run first.' : undefined;
   }
 }
 
@@ -71,54 +71,54 @@ export function resolutionOf(
   return accepted ? (options?.[choice ?? 0]?.resolution ?? { choice: 'go-on' }) : { choice: 'send-back' };
 }
 
-/** The person allows a fresh set of visits and attempts. The counts themselves go on rising. */
-export function retry(state: RunState, item: Item): Item {
-  const hasStarted = Object.keys(item.visits).length > 0;
-  const again = { ...running(item), forgiven: item.visits, attempts: 0, notBefore: undefined };
-  const forgiven: Item = hasStarted ? again : { ...again, status: 'todo' };
-  if (item.phase === 'approve') return passGate(state, toPhase(forgiven, 'check'));
-  const wasOutOfVisits = hasStarted && item.status === 'failed' && item.phase === 'turn' && item.attempts === 0;
-  return wasOutOfVisits ? visit(state, forgiven, item.stage, item.evidence) : forgiven;
+/** The person allows a fresh set of tries and attempts. The counts themselves go on rising. */
+export function retry(state: RunState, task: Task): Task {
+  const hasStarted = Object.keys(task.visits).length > 0;
+  const again = { ...running(task), forgiven: task.visits, attempts: 0, notBefore: undefined };
+  const forgiven: Task = hasStarted ? again : { ...again, status: 'todo' };
+  if (task.phase === 'approve') return passGate(state, toPhase(forgiven, 'check'));
+  const wasOutOfTries = hasStarted && task.status === 'failed' && task.phase === 'turn' && task.attempts === 0;
+  return wasOutOfTries ? enterStage(state, forgiven, task.stage, task.evidence) : forgiven;
 }
 
-export function answer(state: RunState, before: Item, { accepted, text, choice }: Answer): Item {
+export function answer(state: RunState, before: Task, { accepted, text, choice }: Answer): Task {
   const { question } = before;
-  const item = running(before);
-  if (!question) return item;
-  const told = (words: string): Item =>
-    words.trim() ? { ...item, answers: [...item.answers, { question: question.text, answer: words.trim() }] } : item;
+  const task = running(before);
+  if (!question) return task;
+  const told = (words: string): Task =>
+    words.trim() ? { ...task, answers: [...task.answers, { question: question.text, answer: words.trim() }] } : task;
 
   switch (question.kind) {
     case 'approval':
     case 'choice': {
-      if (item.phase === 'deliver') return accepted ? item : finish(item);
-      if (!accepted) return sendBack(state, item, { reason: 'It was sent back', output: text });
+      if (task.phase === 'deliver') return accepted ? task : finish(task);
+      if (!accepted) return sendBack(state, task, { reason: 'It was sent back', output: text });
       const option = question.options?.[choice ?? -1];
       return passGate(state, told(option ? `${option.title}: ${option.text}\n${text}` : text));
     }
     case 'limit':
-      return accepted ? retry(state, fail(told(text), question.text)) : fail(item, 'You gave up on it');
+      return accepted ? retry(state, fail(told(text), question.text)) : fail(task, 'You gave up on it');
     case 'stalled':
-      return accepted ? told(text) : fail(item, 'You gave up on it');
+      return accepted ? told(text) : fail(task, 'You gave up on it');
     case 'weakened':
     case 'needs-edits':
     case 'flaky':
     case 'failing':
-      return afterAnswer(state, item, question, resolutionOf(question, { accepted, choice }), text);
+      return afterAnswer(state, task, question, resolutionOf(question, { accepted, choice }), text);
     case 'cannot-check':
-      return choice === 0 && accepted ? { ...item, resolutions: [...item.resolutions, { choice: 'go-on' }] } : item;
+      return choice === 0 && accepted ? { ...task, resolutions: [...task.resolutions, { choice: 'go-on' }] } : task;
     case 'edits':
     case 'left-out':
-      return resolve(state, item, question, { accepted, text, choice });
+      return resolve(state, task, question, { accepted, text, choice });
     case 'agent':
       return told(text || 'Use your own judgement.');
     case 'sandbox':
       if (accepted) return told(`Allowed now. ${text}`);
       // With its tries used up, nothing is left to go on with.
-      return before.trouble ? fail(item, before.trouble) : told(`Not allowed. Find another way. ${text}`);
+      return before.trouble ? fail(task, before.trouble) : told(`Not allowed. Find another way. ${text}`);
     case 'permission':
       return told(`${accepted ? 'Allowed now.' : 'Not allowed. Find another way.'} ${text}`);
     default:
-      return item;
+      return task;
   }
 }

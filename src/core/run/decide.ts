@@ -4,19 +4,19 @@ import { needsBaseline } from './baseline';
 import { isOverBudget } from './budget';
 import { nextRound } from './classic/rounds';
 import { advanceByTracker } from './classic/turns';
-import { type Decision, type Room, start, startTurn, waitForRoom } from './decision';
+import { type Decision, type Room, start, startTry, waitForRoom } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
 import {
-  type Item,
   inWorktree,
   isSettled,
-  itemsInScope,
-  lastTurnOf,
+  lastTryOf,
   PROJECT_SLOT,
   prerequisitesOf,
-  type RunningItem,
+  type RunningTask,
   type RunState,
+  type Task,
+  tasksInScope,
 } from './state';
 import { awaitsWord } from './unchanged';
 import { worksApart } from './work';
@@ -25,22 +25,22 @@ const ALONE: Room = { tries: true, landing: true };
 
 /** The one next thing that an active run should do. */
 export function decide(flow: Flow, state: RunState, now: number, room: Room = ALONE): Decision {
-  const seated = state.items.filter((item) => item.slot !== undefined);
-  const deliverer = state.items.find((item) => item.phase === 'deliver' && item.status === 'running' && !item.step);
+  const seated = state.tasks.filter((task) => task.slot !== undefined);
+  const deliverer = state.tasks.find((task) => task.phase === 'deliver' && task.status === 'running' && !task.step);
   if (deliverer) return start(deliverer, { kind: 'deliver' });
 
   // Longest path first, which also decides who lands next.
-  const idle = seated.filter((item) => !item.step).sort((a, b) => b.rank - a.rank);
-  const active = idle.filter((item) => item.status === 'running');
-  const isBusy = state.items.some((item) => item.step);
+  const idle = seated.filter((task) => !task.step).sort((a, b) => b.rank - a.rank);
+  const active = idle.filter((task) => task.status === 'running');
+  const isBusy = state.tasks.some((task) => task.step);
 
   // A landing that was decided may have happened already, so it is always seen through.
-  const lander = active.find((item) => item.phase === 'land');
+  const lander = active.find((task) => task.phase === 'land');
   if (lander) return advance(state, lander, seated, now, room);
 
-  // A worktree is given up as soon as its item stops working, so that the work is safe on its branch.
+  // A worktree is given up as soon as its task stops working, so that the work is safe on its branch.
   const leaver = idle.find(
-    (item) => inWorktree(item) && !item.cannotBeShelved && (item.status !== 'running' || state.status === 'stopping'),
+    (task) => inWorktree(task) && !task.cannotBeShelved && (task.status !== 'running' || state.status === 'stopping'),
   );
   if (leaver) return start(leaver, { kind: 'shelve' });
 
@@ -61,7 +61,7 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
 
   const open = openLoops(flow, state);
   const decisions = [
-    ...active.map((item) => advance(state, item, seated, now, room)),
+    ...active.map((task) => advance(state, task, seated, now, room)),
     ...open.filter(findsOwnWork).flatMap((loop) => advanceByTracker(state, loop, now, room) ?? []),
   ];
   const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open);
@@ -73,15 +73,15 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
   if (owesDelivery(state)) return { kind: 'record', fact: { type: 'delivery-chosen', deliver: 'merge' } };
   const round = nextRound(state);
   if (round) return { kind: 'record', fact: round };
-  const unchanged = state.items.find(awaitsWord);
-  if (unchanged && !state.items.some((item) => item.question))
+  const unchanged = state.tasks.find(awaitsWord);
+  if (unchanged && !state.tasks.some((task) => task.question))
     return { kind: 'record', fact: { type: 'unchanged-asked', item: unchanged.key } };
   return { kind: 'halt', status: verdict(state) };
 }
 
-/** The loops that may work now: those with items left, and nothing left upstream. */
+/** The loops that may work now: those with tasks left, and nothing left upstream. */
 function openLoops(flow: Flow, state: RunState): Loop[] {
-  const unfinished = new Set(state.items.filter((item) => !isSettled(item)).map((item) => item.loop));
+  const unfinished = new Set(state.tasks.filter((task) => !isSettled(task)).map((task) => task.loop));
   return flow.loops.filter(
     ({ key }) =>
       unfinished.has(key) &&
@@ -90,69 +90,69 @@ function openLoops(flow: Flow, state: RunState): Loop[] {
   );
 }
 
-function advance(state: RunState, item: RunningItem, seated: Item[], now: number, room: Room): Decision {
-  const slot = item.slot ?? PROJECT_SLOT;
+function advance(state: RunState, task: RunningTask, seated: Task[], now: number, room: Room): Decision {
+  const slot = task.slot ?? PROJECT_SLOT;
   const session = state.sessions.length + 1;
-  if (item.phase === 'land') return start(item, { kind: 'land', commit: item.merge.head });
-  if (!item.ready) return start(item, { kind: 'prepare', slot });
-  if (item.phase === 'turn' && needsBaseline(state, item)) {
-    // One item takes it for all.
-    const isTaken = state.items.some(
+  if (task.phase === 'land') return start(task, { kind: 'land', commit: task.merge.head });
+  if (!task.ready) return start(task, { kind: 'prepare', slot });
+  if (task.phase === 'turn' && needsBaseline(state, task)) {
+    // One task takes it for all.
+    const isTaken = state.tasks.some(
       (other) =>
         ['cannot-check', 'sandbox'].includes(other.question?.kind ?? '') ||
         (other.phase === 'turn' && isProving(other)),
     );
-    return isTaken ? { kind: 'wait' } : start(item, { kind: 'prove', isBaseline: true });
+    return isTaken ? { kind: 'wait' } : start(task, { kind: 'prove', isBaseline: true });
   }
-  if (item.setup && (item.phase === 'turn' || (item.phase === 'commit' && item.hasHooks)))
-    return start(item, { kind: 'setup', session, command: item.setup });
+  if (task.setup && (task.phase === 'turn' || (task.phase === 'commit' && task.hasHooks)))
+    return start(task, { kind: 'setup', session, command: task.setup });
 
-  switch (item.phase) {
+  switch (task.phase) {
     case 'turn': {
       const needsSnapshot =
-        !item.guardSnapshot && isGuarded(loopOf(state.spec.flow, item.loop), stageOf(state.spec.flow, item));
-      return needsSnapshot ? start(item, { kind: 'baseline' }) : startTurn(state, item, now, room);
+        !task.guardSnapshot && isGuarded(loopOf(state.spec.flow, task.loop), stageOf(state.spec.flow, task));
+      return needsSnapshot ? start(task, { kind: 'baseline' }) : startTry(state, task, now, room);
     }
     case 'check':
     case 'recheck':
-      return start(item, { kind: 'prove' });
+      return start(task, { kind: 'prove' });
     case 'commit': {
-      const hasHooksToRun = item.hasHooks && item.work?.files !== item.work?.start;
-      return start(item, { kind: 'commit', session: hasHooksToRun ? session : undefined });
+      const hasHooksToRun = task.hasHooks && task.work?.files !== task.work?.start;
+      return start(task, { kind: 'commit', session: hasHooksToRun ? session : undefined });
     }
     case 'guard':
     case 'drop':
     case 'deliver':
-      return start(item, { kind: item.phase });
+      return start(task, { kind: task.phase });
     case 'merge': {
       // Landing is serial, from the merge to the fast-forward.
-      const isTaken = seated.some((other) => other !== item && (other.merge || other.step?.kind === 'merge'));
+      const isTaken = seated.some((other) => other !== task && (other.merge || other.step?.kind === 'merge'));
       if (isTaken) return { kind: 'wait' };
-      return room.landing ? start(item, { kind: 'merge' }) : waitForRoom(now);
+      return room.landing ? start(task, { kind: 'merge' }) : waitForRoom(now);
     }
     case 'approve':
-      throw new Error(`"${item.title}" is running without its approval`);
+      throw new Error(`"${task.title}" is running without its approval`);
   }
 }
 
-/** Gives a slot to the ready item with the longest path behind it. */
-function seatNext(state: RunState, seated: Item[], open: Loop[]): Decision | undefined {
-  const working = seated.filter((item) => item.status === 'running' || item.step);
-  const occupant = seated.find((item) => item.slot === PROJECT_SLOT);
+/** Gives a slot to the ready task with the longest path behind it. */
+function seatNext(state: RunState, seated: Task[], open: Loop[]): Decision | undefined {
+  const working = seated.filter((task) => task.status === 'running' || task.step);
+  const occupant = seated.find((task) => task.slot === PROJECT_SLOT);
   const hasRoom = new Set(
     open
       .filter((loop) => !findsOwnWork(loop))
-      .filter((loop) => working.filter((item) => item.loop === loop.key).length < loop.maxAgents)
+      .filter((loop) => working.filter((task) => task.loop === loop.key).length < loop.maxAgents)
       .map((loop) => loop.key),
   );
-  const isUnseatedAtWork = state.items.some((item) => item.slot === undefined && item.step?.kind === 'turn');
+  const isUnseatedAtWork = state.tasks.some((task) => task.slot === undefined && task.step?.kind === 'turn');
   const isProjectBusy =
     isUnseatedAtWork || (occupant !== undefined && (working.includes(occupant) || occupant.cannotBeShelved));
 
-  let best: Item | undefined;
-  for (const item of state.items) {
-    if (!hasRoom.has(item.loop) || (best && best.rank >= item.rank) || !wantsSlot(state, item)) continue;
-    if (worksApart(state, item) || !isProjectBusy) best = item;
+  let best: Task | undefined;
+  for (const task of state.tasks) {
+    if (!hasRoom.has(task.loop) || (best && best.rank >= task.rank) || !wantsSlot(state, task)) continue;
+    if (worksApart(state, task) || !isProjectBusy) best = task;
   }
   if (!best) return undefined;
 
@@ -161,33 +161,33 @@ function seatNext(state: RunState, seated: Item[], open: Loop[]): Decision | und
 }
 
 /** The worktree that it had last, where its agent can go on with the conversation, or else the lowest. */
-function freeSlot(state: RunState, item: Item, seated: Item[]): number {
+function freeSlot(state: RunState, task: Task, seated: Task[]): number {
   const isFree = (slot: number): boolean => !seated.some((other) => other.slot === slot);
-  const last = item.status === 'running' ? lastTurnOf(state, item)?.slot : undefined;
+  const last = task.status === 'running' ? lastTryOf(state, task)?.slot : undefined;
   if (last && isFree(last)) return last;
   let slot = 1;
   while (!isFree(slot)) slot += 1;
   return slot;
 }
 
-function wantsSlot(state: RunState, item: Item): boolean {
-  if (item.slot !== undefined || item.phase === 'deliver' || (item.status !== 'todo' && item.status !== 'running'))
+function wantsSlot(state: RunState, task: Task): boolean {
+  if (task.slot !== undefined || task.phase === 'deliver' || (task.status !== 'todo' && task.status !== 'running'))
     return false;
-  if (state.batch && !state.batch.includes(item.key)) return false;
-  if (item.phase === 'turn' && isOverBudget(state)) return false;
-  return item.status === 'running' || prerequisitesOf(state, item).every(isSettled);
+  if (state.batch && !state.batch.includes(task.key)) return false;
+  if (task.phase === 'turn' && isOverBudget(state)) return false;
+  return task.status === 'running' || prerequisitesOf(state, task).every(isSettled);
 }
 
-function isProving({ step }: Item): boolean {
+function isProving({ step }: Task): boolean {
   return step !== undefined && (step.kind === 'prove' || 'isWithin' in step);
 }
 
 function isOver(state: RunState): boolean {
-  return state.items.every((item) => isSettled(item) && !awaitsWord(item)) && !nextRound(state);
+  return state.tasks.every((task) => isSettled(task) && !awaitsWord(task)) && !nextRound(state);
 }
 
 function verdict(state: RunState): HaltStatus {
   if (isOver(state)) return 'done';
-  if (state.items.some((item) => item.status === 'waiting' || item.question)) return 'waiting';
-  return itemsInScope(state).every(isSettled) ? 'paused' : 'failed';
+  if (state.tasks.some((task) => task.status === 'waiting' || task.question)) return 'waiting';
+  return tasksInScope(state).every(isSettled) ? 'paused' : 'failed';
 }

@@ -2,7 +2,7 @@ import { costOf } from './agents';
 import { allowanceOf, isOverBudget } from './budget';
 import { chainFor, conversationFor, nextAgent } from './chain';
 import type { Fact, HaltStatus, Step } from './events';
-import { type Item, lastTurnOf, type RunState } from './state';
+import { lastTryOf, type RunState, type Task } from './state';
 
 export type Decision =
   | { kind: 'record'; fact: Fact }
@@ -21,15 +21,15 @@ export function waitForRoom(now: number): Decision {
   return { kind: 'wait', until: now + 100 };
 }
 
-export function start(item: Item, step: Step): Decision {
-  return { kind: 'record', fact: { type: 'step-started', item: item.key, step } };
+export function start(task: Task, step: Step): Decision {
+  return { kind: 'record', fact: { type: 'step-started', item: task.key, step } };
 }
 
-/** Starts the item's turn, waits until an agent can take it, or asks the person if none ever will. */
-export function startTurn(state: RunState, item: Item, now: number, room: Room): Decision {
-  const last = item.isBeingTakenOver ? lastTurnOf(state, item) : undefined;
+/** Starts the task's try, waits until an agent can take it, or asks the person if none ever will. */
+export function startTry(state: RunState, task: Task, now: number, room: Room): Decision {
+  const last = task.isBeingTakenOver ? lastTryOf(state, task) : undefined;
   if (last?.status === 'interrupted') {
-    return start(item, {
+    return start(task, {
       kind: 'turn',
       session: state.sessions.length + 1,
       agent: last.label,
@@ -38,7 +38,7 @@ export function startTurn(state: RunState, item: Item, now: number, room: Room):
     });
   }
   if (isOverBudget(state)) return { kind: 'wait' };
-  const next = nextAgent(state, item, now);
+  const next = nextAgent(state, task, now);
   if (next && next.from > now) return { kind: 'wait', until: next.from };
   if (next) {
     const { agent } = next;
@@ -46,11 +46,11 @@ export function startTurn(state: RunState, item: Item, now: number, room: Room):
     const budgetUsd = isMetered ? allowanceOf(state) : undefined;
     if (isMetered && budgetUsd === undefined) return { kind: 'wait' };
     if (!room.tries) return waitForRoom(now);
-    const resume = conversationFor(state, item, agent);
-    return start(item, { kind: 'turn', session: state.sessions.length + 1, agent, budgetUsd, resume });
+    const resume = conversationFor(state, task, agent);
+    return start(task, { kind: 'turn', session: state.sessions.length + 1, agent, budgetUsd, resume });
   }
-  const message = chainFor(state, item)
+  const message = chainFor(state, task)
     .map((agent) => state.outages[agent]?.message)
     .join('\n');
-  return { kind: 'record', fact: { type: 'asked', item: item.key, message } };
+  return { kind: 'record', fact: { type: 'asked', item: task.key, message } };
 }

@@ -2,21 +2,21 @@ import { type Flow, loopOf, upstreamOf } from '../flow/flow';
 import { runsOnce } from '../flow/source';
 import type { NewTask } from '../formats/tasks/append';
 import type { Review } from './events';
-import { listItems, ownItems } from './items';
-import { type Item, isSettled, itemKey, type RunState } from './state';
+import { isSettled, type RunState, type Task, taskKey } from './state';
+import { listTasks, ownTasks } from './tasks';
 
-/** New items, for a loop or for a task file that no loop runs. */
+/** New tasks, for a loop or for a task file that no loop runs. */
 export interface Delivery {
   loop?: string;
   file?: string;
   tasks: NewTask[];
 }
 
-/** What a finished item hands on: what each of its stages made the last time, and the item itself if its loop forwards. */
-export function deliveriesOf(flow: Flow, item: Item): Delivery[] {
-  const { stages, forward } = loopOf(flow, item.loop);
+/** What a finished task hands on: what each of its stages made the last time, and the task itself if its loop forwards. */
+export function deliveriesOf(flow: Flow, task: Task): Delivery[] {
+  const { stages, forward } = loopOf(flow, task.loop);
   const made = stages.flatMap(({ name, produces, findings }): Delivery[] => {
-    const note = item.notes.findLast((each) => each.stage === name);
+    const note = task.notes.findLast((each) => each.stage === name);
     const fixes = findings?.loop && note?.review ? blockingFindings(note.review, findings.blocking) : [];
     const tasks = fixes.map(({ severity, title, text }) => ({ title, text: `${severity}: ${text}`, needs: [] }));
     return [
@@ -24,7 +24,7 @@ export function deliveriesOf(flow: Flow, item: Item): Delivery[] {
       { loop: findings?.loop, tasks },
     ];
   });
-  const itself = forward ? [{ loop: forward, tasks: [{ title: item.title, text: item.text, needs: [] }] }] : [];
+  const itself = forward ? [{ loop: forward, tasks: [{ title: task.title, text: task.text, needs: [] }] }] : [];
   return [...made, ...itself].filter((delivery) => delivery.tasks.length > 0);
 }
 
@@ -32,19 +32,19 @@ export function blockingFindings(review: Review, blocking: string[]): Review['fi
   return review.findings.filter((finding) => blocking.includes(finding.severity));
 }
 
-/** Items that go back to the same or an earlier loop start a new round. */
+/** Tasks that go back to the same or an earlier loop start a new round. */
 export function startsRound(flow: Flow, from: string, to: string | undefined): boolean {
   const position = (key?: string): number => flow.loops.findIndex((loop) => loop.key === key);
   return to !== undefined && position(to) <= position(from);
 }
 
-/** Ties delivered items to their origin. In a new round, each later loop that runs once is due again. */
-export function afterDelivery(before: RunState, origin: Item, delivered: { loop: string; id: string }[]): RunState {
+/** Ties delivered tasks to their origin. In a new round, each later loop that runs once is due again. */
+export function afterDelivery(before: RunState, origin: Task, delivered: { loop: string; id: string }[]): RunState {
   const { flow } = before.spec;
-  const keys = new Set(delivered.map(({ loop, id }) => itemKey(loop, id)));
+  const keys = new Set(delivered.map(({ loop, id }) => taskKey(loop, id)));
   let state = {
     ...before,
-    items: before.items.map((item) => (keys.has(item.key) ? { ...item, origin: origin.key } : item)),
+    tasks: before.tasks.map((task) => (keys.has(task.key) ? { ...task, origin: origin.key } : task)),
   };
 
   const reopened = delivered.map(({ loop }) => loop).filter((loop) => startsRound(flow, origin.loop, loop));
@@ -52,8 +52,8 @@ export function afterDelivery(before: RunState, origin: Item, delivered: { loop:
   state = { ...state, round: state.round + 1 };
   for (const loop of flow.loops.filter(runsOnce)) {
     const isDue = upstreamOf(flow, loop.key).some((key) => reopened.includes(key));
-    if (isDue && state.items.every((item) => item.loop !== loop.key || isSettled(item))) {
-      state = listItems(state, loop.key, ownItems(loop, state.round), []);
+    if (isDue && state.tasks.every((task) => task.loop !== loop.key || isSettled(task))) {
+      state = listTasks(state, loop.key, ownTasks(loop, state.round), []);
     }
   }
   return state;

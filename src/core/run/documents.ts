@@ -1,24 +1,24 @@
 import type { Document } from './events';
-import type { Item } from './state';
+import type { Task } from './state';
 import { ask } from './transitions';
 
-export function latestDocument({ notes }: Item): Document | undefined {
+export function latestDocument({ notes }: Task): Document | undefined {
   return notes.findLast((note) => note.document)?.document;
 }
 
-/** The item with the person's text in place of the document that they were asked about, or else of its newest. */
-export function withEditedDocument(item: Item, text: string, at: number): Item {
-  const title = (item.question?.document ?? latestDocument(item))?.title;
-  if (title === undefined) return item;
+/** The task with the person's text in place of the document that they were asked about, or else of its newest. */
+export function withEditedDocument(task: Task, text: string, at: number): Task {
+  const title = (task.question?.document ?? latestDocument(task))?.title;
+  if (title === undefined) return task;
   const document = { title, text };
-  const position = item.notes.findLastIndex((note) => note.document?.title === title);
-  const note = item.notes[position];
+  const position = task.notes.findLastIndex((note) => note.document?.title === title);
+  const note = task.notes[position];
   return {
-    ...(item.question?.document ? ask(item, { ...item.question, document }) : item),
-    // A document from an earlier loop stays as it was there, and this item carries the edit on.
+    ...(task.question?.document ? ask(task, { ...task.question, document }) : task),
+    // A document from an earlier loop stays as it was there, and this task carries the edit on.
     notes: note
-      ? item.notes.with(position, { ...note, document })
-      : [...item.notes, { stage: item.stage, status: 'done', document }],
+      ? task.notes.with(position, { ...note, document })
+      : [...task.notes, { stage: task.stage, status: 'done', document }],
     documentAt: at,
   };
 }

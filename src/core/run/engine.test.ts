@@ -12,8 +12,8 @@ import { decide } from './decide';
 import { deliveriesOf } from './deliveries';
 import { judge, judgeAll } from './judge';
 import { History } from './replay';
-import { visitLimit } from './routes';
-import { isActive, isSettled, itemOf, prerequisitesOf } from './state';
+import { tryLimit } from './routes';
+import { isActive, isSettled, prerequisitesOf, taskOf } from './state';
 import { spendOf } from './summary';
 import { destinationOf, hasQueue } from './work';
 
@@ -88,7 +88,7 @@ function opening({ loops, deliver, maxRetries }) {
     deliver,
   };
   const spec = { id: 'r', title: 'Run', flow, notices: [], repository: { branch: 'main' }, branch: 'ralph/r' };
-  const itemsOf = (needs) =>
+  const tasksOf = (needs) =>
     needs.map((picks, at) => ({
       id: `i${at}`,
       title: '',
@@ -97,7 +97,7 @@ function opening({ loops, deliver, maxRetries }) {
     }));
   const facts = [
     { type: 'run-started', spec, settings },
-    ...loops.map(({ needs }, at) => ({ type: 'items-listed', loop: `l${at}`, items: itemsOf(needs), removed: [] })),
+    ...loops.map(({ needs }, at) => ({ type: 'items-listed', loop: `l${at}`, items: tasksOf(needs), removed: [] })),
   ];
   return judgeAll(facts, 0).events;
 }
@@ -210,36 +210,36 @@ function outcomeOf(item, roll, state) {
 
 function expectSound(before, state, fact) {
   const { flow } = state.spec;
-  const busy = state.items.filter((item) => item.step);
-  const slots = state.items.flatMap((item) => item.slot ?? []);
+  const busy = state.tasks.filter((item) => item.step);
+  const slots = state.tasks.flatMap((item) => item.slot ?? []);
   const problems = [
     new Set(slots).size !== slots.length && 'two items share a slot',
-    state.items.filter((item) => item.merge || item.step?.kind === 'merge').length > 1 && 'two items are landing',
+    state.tasks.filter((item) => item.merge || item.step?.kind === 'merge').length > 1 && 'two items are landing',
     flow.loops.some(
       ({ key, maxAgents }) => busy.filter((item) => item.loop === key && item.step.kind === 'turn').length > maxAgents,
     ) && 'too many agents',
-    state.items.some((item) =>
-      Object.entries(item.visits).some(([name, count]) => count > visitLimit(state, item, name)),
+    state.tasks.some((item) =>
+      Object.entries(item.visits).some(([name, count]) => count > tryLimit(state, item, name)),
     ) && 'too many visits',
-    state.items.some((item) => item.attempts > Math.max(1, state.settings.maxRetries) + 1) && 'too many attempts',
-    before?.items.some(
+    state.tasks.some((item) => item.attempts > Math.max(1, state.settings.maxRetries) + 1) && 'too many attempts',
+    before?.tasks.some(
       (item) =>
         item.status === 'done' &&
         fact.type !== 'delivery-chosen' &&
         !(fact.type === 'answered' && item.proof?.level === 'unchanged') &&
-        (itemOf(state, item.key).status !== 'done' || itemOf(state, item.key).step),
+        (taskOf(state, item.key).status !== 'done' || taskOf(state, item.key).step),
     ) && 'a finished item changed',
-    state.status === 'done' && !state.items.every(isSettled) && 'done with work left',
+    state.status === 'done' && !state.tasks.every(isSettled) && 'done with work left',
     state.status === 'done' && state.deliver === 'merge' && hasQueue(state) && 'done with work undelivered',
     fact.type === 'run-halted' && busy.length > 0 && 'halted with a step in flight',
   ];
   if (fact.type === 'step-started') {
-    const item = itemOf(state, fact.item);
-    const upstream = state.items.filter((each) =>
+    const item = taskOf(state, fact.item);
+    const upstream = state.tasks.filter((each) =>
       flow.loops.find(({ key }) => key === item.loop).fedBy.includes(each.loop),
     );
     problems.push(fact.step.kind === 'turn' && before.spentUsd >= state.settings.runBudgetUsd && 'over budget');
-    const isFirstStep = itemOf(before, fact.item).status === 'todo';
+    const isFirstStep = taskOf(before, fact.item).status === 'todo';
     problems.push(
       isFirstStep && ![...prerequisitesOf(state, item), ...upstream].every(isSettled) && 'started too early',
     );
@@ -284,15 +284,15 @@ function play(journal, dice, start = fold(journal)) {
     const isAdding = state.status === 'done';
     record({ type: 'run-resumed', settings: state.settings });
     if (isAdding) record({ type: 'delivery-chosen', deliver: 'merge' });
-    for (const { key, question, status } of sitting ? state.items : []) {
-      if (question && !itemOf(state, key).question) continue;
+    for (const { key, question, status } of sitting ? state.tasks : []) {
+      if (question && !taskOf(state, key).question) continue;
       if (question) record({ type: 'answered', item: key, accepted: roll() < 70, text: '', choice: roll() % 2 });
       else if (status === 'failed') record({ type: roll() < 70 ? 'item-retried' : 'item-skipped', item: key });
     }
     while (isActive(state.status)) {
       if (events.length > 5000) throw new Error('The run does not end');
       const decision = decide(state.spec.flow, state, now);
-      const busy = state.items.filter((item) => item.step);
+      const busy = state.tasks.filter((item) => item.step);
       if (decision.kind === 'record') record(decision.fact);
       else if (decision.kind === 'halt') record({ type: 'run-halted', status: decision.status });
       else if (busy.length === 0 && !(decision.until > now)) throw new Error('The run waits for nothing');
@@ -345,7 +345,7 @@ test("a replay's state after any event, which comes from a keyframe, is the fold
   expect(Math.max(...lengths)).toBeGreaterThan(64);
 });
 
-test('of the items that are ready, the one with the longest path behind it starts first', () => {
+test('of the tasks that are ready, the one with the longest path behind it starts first', () => {
   const stages = [{ agent: true, max_visits: 1, failTo: 0, nextTo: null }];
   const facts = opening({
     loops: [{ width: 1, stages, needs: [[], [], [1], [2]] }],
@@ -356,10 +356,10 @@ test('of the items that are ready, the one with the longest path behind it start
   expect(decide(state.spec.flow, state, 0).fact.item).toBe('l0/i1');
 });
 
-test('the fold judges nothing: without its ruling, a passed check moves no item', () => {
+test('the fold judges nothing: without its ruling, a passed check moves no task', () => {
   const stages = [{ agent: true, check: 'tests', max_visits: 1, failTo: 0, nextTo: null }];
   const { events } = play(opening({ loops: [{ width: 1, stages, needs: [[]] }], deliver: 'merge', maxRetries: 0 }), []);
   const end = events.findIndex(({ type }) => type === 'work-checked');
-  const phaseAfter = (ruling) => fold([...events.slice(0, end), { ...events[end], ruling }]).items[0].phase;
+  const phaseAfter = (ruling) => fold([...events.slice(0, end), { ...events[end], ruling }]).tasks[0].phase;
   expect([phaseAfter(events[end].ruling), phaseAfter(undefined)]).toEqual(['commit', 'check']);
 });

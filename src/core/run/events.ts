@@ -82,7 +82,7 @@ export interface RunSettings extends AgentCommands {
   copyFiles?: string[];
 }
 
-export interface ItemSpec {
+export interface TaskSpec {
   id: string;
   title: string;
   text: string;
@@ -107,7 +107,7 @@ export type Step =
       resume?: string /** The person has taken it over. */;
       isTakeover?: boolean;
     }
-  /** Runs the checks on the item's work or, for the baseline, on the project as it was. */
+  /** Runs the checks on the task's work or, for the baseline, on the project as it was. */
   | { kind: 'prove'; isBaseline?: boolean }
   | { kind: 'check'; session: number; check: Check; trial?: Trial; isWithin?: boolean }
   | { kind: 'baseline' }
@@ -161,7 +161,7 @@ export interface TrackerState {
   holders: string[];
   /** This and the rest are absent in runs of earlier releases. */
   progress?: { completed: number; total: number };
-  /** By id: its open boxes, the items of its data files that it does not list, and the stories that it has yet to deliver. */
+  /** By id: its open boxes, the tasks of its data files that it does not list, and the stories that it has yet to deliver. */
   openBoxes?: string[];
   unlisted?: string[];
   undelivered?: string[];
@@ -169,13 +169,13 @@ export interface TrackerState {
   round?: number;
 }
 
-/** A turn that gave no result to judge. */
-export type TurnFailure =
+/** A try that gave no result to judge. */
+export type TryFailure =
   | { kind: 'no-result' | 'crash' | 'timeout' | 'over-budget' | 'signed-out' | 'unpaid' | 'missing'; message: string }
   | { kind: 'limited'; message: string; resetsAt?: number }
   | { kind: 'denied'; message: string; permissions: string[] };
 
-/** What an interactive turn needs the person for: the agent's first-run screens, or anything later. */
+/** What an interactive try needs the person for: the agent's first-run screens, or anything later. */
 export type Wait = 'setup' | 'answer';
 
 export type ToolKind = 'read' | 'write' | 'edit' | 'bash' | 'other';
@@ -235,7 +235,7 @@ export interface Work {
   /** The commit of the target that it builds on. */
   base: string;
   commits: OwnCommit[];
-  /** The last of those, with the person's edits laid over it. Whatever differs from this is the item's doing. */
+  /** The last of those, with the person's edits laid over it. Whatever differs from this is the task's doing. */
   start: string;
   /** The files as they are now. */
   files: string;
@@ -278,7 +278,7 @@ export type Resolution =
 
 export type HaltStatus = 'done' | 'failed' | 'waiting' | 'paused' | 'stopped';
 
-/** What any step can find out about its item's work. Whatever it leaves out is as it was. */
+/** What any step can find out about its task's work. Whatever it leaves out is as it was. */
 export interface Findings {
   work?: Work;
   leftOut?: LeftOut[];
@@ -292,14 +292,14 @@ export type Outcome = Findings &
     | {
         type: 'workspace-ready';
         hasHooks?: boolean;
-        /** The item's earlier work is gone, with the data folder. */
+        /** The task's earlier work is gone, with the data folder. */
         isLost?: boolean;
       }
     | { type: 'setup-ended' }
     | {
         type: 'turn-ended';
         result?: AgentResult;
-        failure?: TurnFailure;
+        failure?: TryFailure;
         usage?: Usage;
         tools: ToolCounts;
         conversation?: string;
@@ -329,7 +329,7 @@ export type Outcome = Findings &
     | { type: 'committed'; landing?: Landing }
     /** `mended`: a hook refused, having changed the files. */
     | { type: 'commit-refused'; cause: 'hook' | 'mended' | 'message' | 'markers'; output: string }
-    /** `isProved`: the item's proof is about the files of `head`. */
+    /** `isProved`: the task's proof is about the files of `head`. */
     | { type: 'merged'; head: string; target: string; isProved?: boolean }
     | { type: 'merge-conflicted'; files: string[]; output: string }
     | { type: 'landed'; landing: Landing }
@@ -366,7 +366,7 @@ export type Command =
   | { type: 'waits-skipped' }
   | { type: 'noted'; item: string; text: string }
   | { type: 'taken-over'; item: string }
-  /** The person may have moved whatever was in the item's way. */
+  /** The person may have moved whatever was in the task's way. */
   | { type: 'looked-again'; item: string }
   /** `merge` also adds to the person's branch what has landed on the run's. */
   | { type: 'delivery-chosen'; deliver: Deliver }
@@ -384,7 +384,7 @@ export type Fact =
       settings: RunSettings;
       spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions' | 'overrides' | 'presets'>>;
     }
-  /** Ends the part of a journal that is of version 1. `works` holds what each unfinished item had made, by key. */
+  /** Ends the part of a journal that is of version 1. `works` holds what each unfinished task had made, by key. */
   | { type: 'run-upgraded'; branch: string; works: Record<string, { work: Work; branch?: string; commit?: string }> }
   /** Without `items` or `loop`, the run is no longer held to a batch or a loop. */
   | { type: 'batch-chosen'; items?: string[] }
@@ -411,7 +411,7 @@ export type Fact =
       work?: Work;
       prompt?: string;
     }
-  | { type: 'items-listed'; loop: string; items: ItemSpec[]; removed: string[] }
+  | { type: 'items-listed'; loop: string; items: TaskSpec[]; removed: string[] }
   /** These boxes have been ticked in the task file, or the person has unticked them. */
   | { type: 'items-ticked' | 'items-unticked'; items: string[] }
   | { type: 'warned'; message: string }
@@ -420,9 +420,9 @@ export type Fact =
   /** The person is asked about all tasks in which nothing was changed. The question goes with this one. */
   | { type: 'unchanged-asked'; item: string }
   | { type: 'step-started'; item: string; step: Step }
-  /** The item's turn is interactive, and is now waiting for the person or not. */
+  /** The task's try is interactive, and is now waiting for the person or not. */
   | { type: 'turn-attended'; item: string; wait?: Wait }
-  /** What the item's turn has used so far. It counts from now on, however the turn ends. */
+  /** What the task's try has used so far. It counts from now on, however the turn ends. */
   | { type: 'turn-metered'; item: string; usage: Usage }
   /** In stored runs: the same, only to be shown. */
   | { type: 'turn-charged'; item: string; costUsd: number }
@@ -437,10 +437,10 @@ export interface Amendment {
   lists?: Record<string, { keep: number; add: unknown[] }>;
 }
 
-/** What was decided on a fact: the values that it gave to the run and to its items. */
+/** What was decided on a fact: the values that it gave to the run and to its tasks. */
 export interface Ruling {
   run?: Amendment;
-  added?: (ItemSpec & { loop: string })[];
+  added?: (TaskSpec & { loop: string })[];
   /** By key. */
   items?: Record<string, Amendment>;
 }

@@ -1,24 +1,24 @@
 // A task is not done until an agent has been given each note that the person sent it.
 import { loopOf, stageOf } from '../flow/flow';
-import type { Item, RunState } from './state';
+import type { RunState, Task } from './state';
 
 export const NOTE_WAITING = 'The person has sent a note';
 
-export function hasUnheardNote({ remarks, remarksHeard }: Item): boolean {
+export function hasUnheardNote({ remarks, remarksHeard }: Task): boolean {
   return remarks.length > remarksHeard;
 }
 
 /** Its work is on its way to the person, or has arrived. */
-export function isPastHearing({ phase }: Item): boolean {
+export function isPastHearing({ phase }: Task): boolean {
   return phase === 'land' || phase === 'drop' || phase === 'deliver';
 }
 
-/** The stage whose agent is to hear a note before the item goes on, if one is waiting. */
-export function hearerOf({ spec: { flow } }: RunState, item: Item): string | undefined {
-  const stage = stageOf(flow, item);
-  if (!hasUnheardNote(item) || stage.isOpinion) return undefined;
-  const visited = loopOf(flow, item.loop).stages.filter(
-    (each) => each.agent && !each.isOpinion && item.visits[each.name],
+/** The stage whose agent is to hear a note before the task goes on, if one is waiting. */
+export function hearerOf({ spec: { flow } }: RunState, task: Task): string | undefined {
+  const stage = stageOf(flow, task);
+  if (!hasUnheardNote(task) || stage.isOpinion) return undefined;
+  const visited = loopOf(flow, task.loop).stages.filter(
+    (each) => each.agent && !each.isOpinion && task.visits[each.name],
   );
   // A stage that may not change anything could do nothing about it.
   const able = visited.filter((each) => !each.readOnly);

@@ -4,7 +4,7 @@ import type { Hold, LeftOut, Resolution } from './events';
 import { together } from './permits';
 import { sendToMend } from './routes';
 import { sandboxQuestion } from './sandbox';
-import type { Item, Question, RunState } from './state';
+import type { Question, RunState, Task } from './state';
 import { targetOf } from './work';
 
 type Choice = NonNullable<Question['options']>[number];
@@ -18,10 +18,10 @@ export const LEFT_OUT_WORDS: Record<LeftOut['why'], string> = {
 
 const SET_ASIDE = 'Your version of each file is saved beside it, with ".mine" added to its name.';
 
-export function questionOf(state: RunState, item: Item, hold: Hold): Question {
+export function questionOf(state: RunState, task: Task, hold: Hold): Question {
   switch (hold.kind) {
     case 'edits':
-      return editsQuestion(item, hold.files);
+      return editsQuestion(task, hold.files);
     case 'left-out':
       return leftOutQuestion(hold.files);
     case 'destination':
@@ -39,7 +39,7 @@ export function choice(title: string, text: string, resolution: Resolution): Cho
   return { title, text, tradeoffs: '', resolution };
 }
 
-function editsQuestion({ title, phase }: Item, files: string[]): Question {
+function editsQuestion({ title, phase }: Task, files: string[]): Question {
   const output = files.join('\n');
   if (phase !== 'land') {
     return {
@@ -117,18 +117,18 @@ function destinationQuestion(state: RunState, { current, isGone }: Extract<Hold,
   };
 }
 
-/** The item once the person has answered a question about files. */
+/** The task once the person has answered a question about files. */
 export function resolve(
   state: RunState,
-  item: Item,
+  task: Task,
   { kind, options = [], output }: Question,
   { accepted, text, choice }: { accepted: boolean; text: string; choice?: number },
-): Item {
+): Task {
   const position = kind === 'left-out' ? (choice ?? Number(!accepted)) : accepted ? choice : undefined;
   const resolution = options[position ?? -1]?.resolution;
-  if (resolution) return { ...item, resolutions: [...item.resolutions, resolution] };
+  if (resolution) return { ...task, resolutions: [...task.resolutions, resolution] };
   const reason = 'The person has changes of their own to the same lines. Do the task without touching those';
-  return sendToMend(state, item, { reason, output: paragraphs([text, output]) });
+  return sendToMend(state, task, { reason, output: paragraphs([text, output]) });
 }
 
 /** The run once the person has said where its work goes. */

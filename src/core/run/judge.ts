@@ -8,7 +8,6 @@ import { answer, resolutionOf, retry } from './commands';
 import { afterDelivery } from './deliveries';
 import type { Fact, Outcome, RunEvent, Step } from './events';
 import { withDestination } from './holds';
-import { restarted, withMarks } from './items';
 import { runAfterLanding, withDelivery } from './landing';
 import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
@@ -17,8 +16,9 @@ import { withExcused } from './proving';
 import { checksFor, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { permitsOf, withBlockQuestion } from './sandbox';
-import { type Item, isSettled, itemOf, itemsInScope, type RunState, visitOf, withItem } from './state';
+import { isSettled, type RunState, type Task, taskOf, tasksInScope, tryNumberOf, withTask } from './state';
 import { isVerified } from './summary';
+import { restarted, withMarks } from './tasks';
 import { ask, finish, running, skip, toMerge } from './transitions';
 import { unchangedQuestion, withWord } from './unchanged';
 
@@ -54,28 +54,28 @@ export function judgeAll(
 
 /** `state` has the fact noted already. */
 function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunState {
-  const each = (change: (item: Item) => Item): RunState => ({ ...state, items: state.items.map(change) });
+  const each = (change: (task: Task) => Task): RunState => ({ ...state, tasks: state.tasks.map(change) });
   switch (event.type) {
     case 'run-resumed':
       return resumed(state);
     case 'run-upgraded':
       return {
-        ...each((item) => upgraded(state, item, event.works[item.key])),
+        ...each((task) => upgraded(state, task, event.works[task.key])),
         version1: undefined,
         tip: state.changes.at(-1)?.after ?? Object.values(event.works)[0]?.work.base,
       };
     case 'run-halted':
       return { ...state, verified: isVerified(state) };
     case 'run-discarded':
-      return event.isCleared ? each((item) => (item.branch ? { ...item, branch: undefined } : item)) : state;
+      return event.isCleared ? each((task) => (task.branch ? { ...task, branch: undefined } : task)) : state;
     case 'run-branched':
       return branch(state, event);
     case 'delivery-chosen':
       return withDelivery(state, event.deliver);
     case 'loop-completed': {
       const workLeft = workPassedOver(state, event.loop);
-      return each((item) =>
-        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined, workLeft } : item,
+      return each((task) =>
+        task.loop === event.loop ? { ...finish(task), question: undefined, trouble: undefined, workLeft } : task,
       );
     }
     case 'round-started':
@@ -83,36 +83,36 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'items-listed':
       return withMarks(state, event.loop, event.items);
     case 'items-unticked':
-      return each((item) =>
-        event.items.includes(item.key)
-          ? { ...restarted(state, item), commits: item.commits, changes: item.changes }
-          : item,
+      return each((task) =>
+        event.items.includes(task.key)
+          ? { ...restarted(state, task), commits: task.commits, changes: task.changes }
+          : task,
       );
     case 'waits-skipped':
       return {
-        ...each((item) => (item.notBefore ? { ...item, notBefore: undefined } : item)),
+        ...each((task) => (task.notBefore ? { ...task, notBefore: undefined } : task)),
         outages: Object.fromEntries(Object.entries(state.outages).filter(([, { until }]) => until === undefined)),
       };
     case 'item-retried':
-      return withItem(state, retry(state, itemOf(state, event.item)));
+      return withTask(state, retry(state, taskOf(state, event.item)));
     case 'item-skipped':
-      return withItem(state, skip(itemOf(state, event.item)));
+      return withTask(state, skip(taskOf(state, event.item)));
     case 'looked-again':
-      return withItem({ ...state, outages: {} }, running(itemOf(state, event.item)));
+      return withTask({ ...state, outages: {} }, running(taskOf(state, event.item)));
     case 'answered':
       return answered(state, event);
     case 'asked':
-      return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
+      return withTask(state, ask(taskOf(state, event.item), { kind: 'blocked', text: event.message }));
     case 'unchanged-asked':
-      return withItem(state, { ...itemOf(state, event.item), status: 'done', question: unchangedQuestion(state) });
+      return withTask(state, { ...taskOf(state, event.item), status: 'done', question: unchangedQuestion(state) });
     case 'noted':
-      return withItem(state, { ...itemOf(state, event.item), foundNoTask: undefined });
+      return withTask(state, { ...taskOf(state, event.item), foundNoTask: undefined });
     case 'permitted':
       return withPermits(state);
     case 'tests-excused':
       return withExcused(state, event.tests);
     case 'step-started':
-      return withItem(state, started(state, itemOf(state, event.item), event.step));
+      return withTask(state, started(state, taskOf(state, event.item), event.step));
     case 'run-started':
     case 'run-undone':
     case 'run-queued':
@@ -132,14 +132,14 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'turn-charged':
       return state;
     default:
-      return ended(state, itemOf(state, event.item), itemOf(before, event.item).step as Step, event, event.at);
+      return ended(state, taskOf(state, event.item), taskOf(before, event.item).step as Step, event, event.at);
   }
 }
 
 function resumed(state: RunState): RunState {
-  const keepsScope = !itemsInScope(state).every(isSettled);
+  const keepsScope = !tasksInScope(state).every(isSettled);
   const failing = (state.settings.excusesFailing && state.baseline?.failing.map(labelOf)) || [];
-  const { excused, items } = failing.length ? withExcused(state, failing) : state;
+  const { excused, tasks } = failing.length ? withExcused(state, failing) : state;
   return {
     ...state,
     excused,
@@ -147,28 +147,28 @@ function resumed(state: RunState): RunState {
     batch: keepsScope ? state.batch : undefined,
     // The person may have signed in or installed the agent meanwhile. A rate limit still stands.
     outages: Object.fromEntries(Object.entries(state.outages).filter(([, outage]) => outage.until !== undefined)),
-    items: items.map((item) => reopened(state, item)),
+    tasks: tasks.map((task) => reopened(state, task)),
   };
 }
 
 /** Anything may have happened to a worktree meanwhile, so it is prepared again. Its checks may be gone from the settings. */
-function reopened(state: RunState, before: Item): Item {
+function reopened(state: RunState, before: Task): Task {
   if (before.status === 'todo' || before.status === 'done') return before;
-  const item = { ...before, ready: false, cannotBeShelved: false };
-  if (item.phase !== 'check' && item.phase !== 'recheck') return item;
-  if (item.question || checksFor(state, item).length > 0) return item;
-  const unchecked = { ...item, checks: [], proof: undefined };
+  const task = { ...before, ready: false, cannotBeShelved: false };
+  if (task.phase !== 'check' && task.phase !== 'recheck') return task;
+  if (task.question || checksFor(state, task).length > 0) return task;
+  const unchecked = { ...task, checks: [], proof: undefined };
   return unchecked.phase === 'recheck' ? { ...unchecked, phase: 'merge' } : passGate(state, unchecked);
 }
 
 /** Its work has moved into the run's own folder, and whatever was on its way to landing sets out again. */
-function upgraded(state: RunState, item: Item, moved?: Extract<Fact, { type: 'run-upgraded' }>['works'][string]): Item {
+function upgraded(state: RunState, task: Task, moved?: Extract<Fact, { type: 'run-upgraded' }>['works'][string]): Task {
   // A run that halted in good order had written its marks.
-  if (item.status === 'done') return state.status === 'interrupted' ? item : { ...item, isTicked: true };
-  if (state.deliver === 'in-place' || (item.slot === undefined && !moved)) return item;
-  const isLanding = item.merge !== undefined || item.conflicts.length > 0;
+  if (task.status === 'done') return state.status === 'interrupted' ? task : { ...task, isTicked: true };
+  if (state.deliver === 'in-place' || (task.slot === undefined && !moved)) return task;
+  const isLanding = task.merge !== undefined || task.conflicts.length > 0;
   return {
-    ...(isLanding ? { ...toMerge(item), conflicts: [], evidence: undefined } : item),
+    ...(isLanding ? { ...toMerge(task), conflicts: [], evidence: undefined } : task),
     slot: undefined,
     work: moved?.work,
     branch: moved?.branch,
@@ -177,49 +177,49 @@ function upgraded(state: RunState, item: Item, moved?: Extract<Fact, { type: 'ru
 }
 
 function answered(state: RunState, event: Extract<Fact, { type: 'answered' }>): RunState {
-  const item = itemOf(state, event.item);
-  const { kind, permissions = [], weakenings = [], options } = item.question ?? {};
-  const chosen = item.question && resolutionOf(item.question, event);
+  const task = taskOf(state, event.item);
+  const { kind, permissions = [], weakenings = [], options } = task.question ?? {};
+  const chosen = task.question && resolutionOf(task.question, event);
   if (kind === 'sandbox') {
     const list = event.accepted ? 'permits' : 'declined';
-    const settled = { ...state, outages: {}, [list]: together(state[list], item.question?.permits ?? []) };
-    return withPermits(withItem(settled, answer(settled, item, event)));
+    const settled = { ...state, outages: {}, [list]: together(state[list], task.question?.permits ?? []) };
+    return withPermits(withTask(settled, answer(settled, task, event)));
   }
   if (kind === 'unchanged' && chosen) return withWord(state, chosen, event.text);
   const allowed = event.accepted
     ? { granted: [...state.granted, ...permissions], tolerated: [...state.tolerated, ...weakenings] }
     : { refused: [...state.refused, ...permissions] };
   const allowing = { ...state, ...allowed, outages: kind === 'blocked' ? {} : state.outages };
-  const next = withItem(allowing, answer(allowing, item, event));
+  const next = withTask(allowing, answer(allowing, task, event));
   if (chosen?.choice === 'excuse') return withExcused(next, chosen.tests);
   if (kind !== 'destination') return next;
   // One answer is for the whole run.
-  const items = next.items.map((each): Item => (each.question?.kind === kind ? running(each) : each));
-  return withDestination({ ...next, items }, options?.[event.choice ?? -1]?.resolution);
+  const tasks = next.tasks.map((each): Task => (each.question?.kind === kind ? running(each) : each));
+  return withDestination({ ...next, tasks }, options?.[event.choice ?? -1]?.resolution);
 }
 
 /** A question about the sandbox is over once all that it asks for has been allowed, wherever that was done. */
 function withPermits(state: RunState): RunState {
-  const isAnswered = ({ question }: Item): boolean =>
+  const isAnswered = ({ question }: Task): boolean =>
     question?.kind === 'sandbox' && (question.permits ?? []).every((permit) => isAmong(permitsOf(state), permit));
-  if (!state.items.some(isAnswered)) return state;
+  if (!state.tasks.some(isAnswered)) return state;
   const yes = { type: 'answered', accepted: true, text: '' } as const;
-  const items = state.items.map((item) => (isAnswered(item) ? answer(state, item, { ...yes, item: item.key }) : item));
-  return { ...state, items, outages: {} };
+  const tasks = state.tasks.map((task) => (isAnswered(task) ? answer(state, task, { ...yes, item: task.key }) : task));
+  return { ...state, tasks, outages: {} };
 }
 
-function started(state: RunState, item: Item, step: Step): Item {
-  if (step.kind === 'prepare') return running(item);
+function started(state: RunState, task: Task, step: Step): Task {
+  if (step.kind === 'prepare') return running(task);
   if (step.kind === 'prove' && !step.isBaseline)
-    return { ...item, checks: [], finding: undefined, passedByChance: undefined };
-  if (step.kind !== 'turn') return item;
+    return { ...task, checks: [], finding: undefined, passedByChance: undefined };
+  if (step.kind !== 'turn') return task;
   return {
-    ...running(item),
-    // A proof names its files, and so outlasts a turn. In place it does not.
-    ...(!item.proof?.tree && !stageOf(state.spec.flow, item).readOnly && { checks: [], proof: undefined }),
-    visits: item.visits[item.stage] ? item.visits : { ...item.visits, [item.stage]: visitOf(item) },
-    trackerDigest: state.trackers[item.loop]?.digest,
-    remarksHeard: step.isTakeover || stageOf(state.spec.flow, item).isOpinion ? item.remarksHeard : item.remarks.length,
+    ...running(task),
+    // A proof names its files, and so outlasts a try. In place it does not.
+    ...(!task.proof?.tree && !stageOf(state.spec.flow, task).readOnly && { checks: [], proof: undefined }),
+    visits: task.visits[task.stage] ? task.visits : { ...task.visits, [task.stage]: tryNumberOf(task) },
+    trackerDigest: state.trackers[task.loop]?.digest,
+    remarksHeard: step.isTakeover || stageOf(state.spec.flow, task).isOpinion ? task.remarksHeard : task.remarks.length,
     blocks: [],
     notBefore: undefined,
     isBeingTakenOver: undefined,
@@ -227,7 +227,7 @@ function started(state: RunState, item: Item, step: Step): Item {
   };
 }
 
-function ended(noted: RunState, item: Item, step: Step, outcome: Outcome, at: number): RunState {
+function ended(noted: RunState, task: Task, step: Step, outcome: Outcome, at: number): RunState {
   let state = noted;
   if (outcome.type === 'turn-ended' && step.kind === 'turn')
     state = { ...state, outages: outagesAfter(state, step.agent, outcome.failure, at) };
@@ -241,11 +241,11 @@ function ended(noted: RunState, item: Item, step: Step, outcome: Outcome, at: nu
     state = { ...state, tip: outcome.work?.base };
   if (outcome.type === 'baseline-found' && state.settings.excusesFailing && !state.excused.length)
     state = withExcused(state, outcome.baseline.failing.map(labelOf));
-  if (outcome.type === 'landed') state = runAfterLanding(state, item, outcome.landing);
-  const next = afterStep(state, item, step, outcome, at);
+  if (outcome.type === 'landed') state = runAfterLanding(state, task, outcome.landing);
+  const next = afterStep(state, task, step, outcome, at);
   if (!next) throw new Error(`Unknown event "${outcome.type}"`);
-  const after = withBlockQuestion(state, item, next, outcome);
+  const after = withBlockQuestion(state, task, next, outcome);
   return outcome.type === 'delivered'
-    ? afterDelivery(withItem(state, after), after, outcome.items)
-    : withItem(state, after);
+    ? afterDelivery(withTask(state, after), after, outcome.items)
+    : withTask(state, after);
 }

@@ -1,7 +1,7 @@
 // What is worth calling the person back for. It is said in our own words, never in an agent's.
 import { needsBudget } from './budget';
 import type { RunEvent } from './events';
-import { findItem, type RunState } from './state';
+import { findTask, type RunState } from './state';
 import { summarise } from './summary';
 import { budgetWords, costWords, countWords, QUESTION_TITLES, statusWords } from './words';
 
@@ -19,8 +19,8 @@ export function newsOf(event: RunEvent, before: RunState, after: RunState): News
   }
   if (event.type === 'turn-attended') return event.wait && needsYou('The agent is waiting for you in its terminal');
   if (!('item' in event)) return undefined;
-  const question = findItem(after, event.item)?.question;
-  const isNew = question !== findItem(before, event.item)?.question;
+  const question = findTask(after, event.item)?.question;
+  const isNew = question !== findTask(before, event.item)?.question;
   return question && isNew ? needsYou(QUESTION_TITLES[question.kind]) : undefined;
 }
 
@@ -30,7 +30,7 @@ export function isResponse(event: RunEvent): boolean {
 }
 
 function haltNews(state: RunState): News {
-  const question = state.items.find((item) => item.question)?.question;
+  const question = state.tasks.find((task) => task.question)?.question;
   if (question) return needsYou(QUESTION_TITLES[question.kind]);
   if (needsBudget(state)) return needsYou(`The budget of ${budgetWords(state.settings.runBudgetUsd)} is used up`);
   const summary = summarise(state);

@@ -2,7 +2,7 @@ import type { Proof } from '../proof/proof';
 import { proofLines } from '../proof/words';
 import { isSandboxed, sandboxNotice } from './sandbox';
 import { hasPassed, type RunState } from './state';
-import { blockedItems, proofOfItem, summarise, toolsOf } from './summary';
+import { blockedTasks, proofOfTask, summarise, toolsOf } from './summary';
 import { branchWithWork, stillLeftOut } from './work';
 
 const PROGRESS_VERSION = 1;
@@ -10,9 +10,9 @@ const PROGRESS_VERSION = 1;
 /** A run as other programs read it: `.ralph/progress.json`, and the output of `--json`. */
 export function progressOf(state: RunState): object {
   const { id, status, verified, taskFile, spend, startedAt, elapsedMs } = summarise(state);
-  const turns = new Map(state.items.map((item) => [item.key, [] as RunState['sessions']]));
-  for (const session of state.sessions) if (session.kind === 'turn') turns.get(session.item)?.push(session);
-  const blocked = blockedItems(state);
+  const tries = new Map(state.tasks.map((task) => [task.key, [] as RunState['sessions']]));
+  for (const session of state.sessions) if (session.kind === 'turn') tries.get(session.item)?.push(session);
+  const blocked = blockedTasks(state);
   return {
     version: PROGRESS_VERSION,
     run: id,
@@ -29,28 +29,28 @@ export function progressOf(state: RunState): object {
     elapsedMs,
     failingBefore: state.baseline?.failing.map(({ name }) => name),
     notices: [...state.spec.notices, ...[sandboxNotice(state.settings) ?? []].flat(), ...state.warnings],
-    tasks: state.items.map((item) => ({
-      id: item.id,
-      loop: state.spec.flow.folder && item.loop,
-      title: item.title,
-      status: item.status === 'waiting' ? 'running' : item.status,
-      blocked: blocked.has(item.key) || undefined,
-      turns: turns.get(item.key)?.length,
-      tools: toolsOf(turns.get(item.key) ?? []),
-      reflection: item.summary,
-      checks: item.checks.map((check) => ({ name: check.name, command: check.command, passed: hasPassed(check) })),
-      proof: proofJson(proofOfItem(item)),
-      commits: item.commits,
-      changes: item.stat,
-      uncommitted: item.left?.length ? item.left : undefined,
-      leftOut: item.leftOut.length ? stillLeftOut(item) : undefined,
-      branch: item.branch,
-      question: item.question?.text,
-      options: item.question?.options?.map(({ title, text, tradeoffs }) => ({ title, text, tradeoffs })),
-      document: item.question?.document,
-      tests: item.question?.doubts,
-      reason: item.question?.reason,
-      error: item.trouble,
+    tasks: state.tasks.map((task) => ({
+      id: task.id,
+      loop: state.spec.flow.folder && task.loop,
+      title: task.title,
+      status: task.status === 'waiting' ? 'running' : task.status,
+      blocked: blocked.has(task.key) || undefined,
+      turns: tries.get(task.key)?.length,
+      tools: toolsOf(tries.get(task.key) ?? []),
+      reflection: task.summary,
+      checks: task.checks.map((check) => ({ name: check.name, command: check.command, passed: hasPassed(check) })),
+      proof: proofJson(proofOfTask(task)),
+      commits: task.commits,
+      changes: task.stat,
+      uncommitted: task.left?.length ? task.left : undefined,
+      leftOut: task.leftOut.length ? stillLeftOut(task) : undefined,
+      branch: task.branch,
+      question: task.question?.text,
+      options: task.question?.options?.map(({ title, text, tradeoffs }) => ({ title, text, tradeoffs })),
+      document: task.question?.document,
+      tests: task.question?.doubts,
+      reason: task.question?.reason,
+      error: task.trouble,
     })),
   };
 }

@@ -1,4 +1,4 @@
-// What follows once an item's work has been checked: it goes on, goes back to its agent, or is put to the person.
+// What follows once a task's work has been checked: it goes on, goes back to its agent, or is put to the person.
 import { stageOf } from '../flow/flow';
 import { paragraphs } from '../formats/markdown';
 import { reportsOf } from '../proof/failure';
@@ -9,7 +9,7 @@ import { doubtsText } from '../proof/words';
 import type { Outcome, Step } from './events';
 import { choice, questionOf } from './holds';
 import { passGate, sendBack, sendToMend, toLanding } from './routes';
-import { type Evidence, hasPassed, type Item, type Question, type RunState } from './state';
+import { type Evidence, hasPassed, type Question, type RunState, type Task } from './state';
 import { ask, backToMerge, running, toPhase } from './transitions';
 import { countWords } from './words';
 import { hasChosen, openLeftOut } from './work';
@@ -26,50 +26,50 @@ const HOW_TO_STAND =
 /** Notes a failure, or that a check now passes on the very files on which it failed. */
 export function afterCheck(
   state: RunState,
-  item: Item,
+  task: Task,
   step: Step,
   outcome: Extract<Outcome, { type: 'check-ended' }>,
-): Item {
+): Task {
   const { stamp, exitCode, failed = [] } = outcome;
-  if (!stamp || step.kind !== 'check' || (exitCode !== undefined && !hasRun(outcome))) return item;
-  const { failures, flaky } = item;
+  if (!stamp || step.kind !== 'check' || (exitCode !== undefined && !hasRun(outcome))) return task;
+  const { failures, flaky } = task;
   const [tests, earlier] = [failed.map(labelOf), failures.filter((each) => each.stamp === stamp)];
   const isPassed = hasPassed(outcome);
   const turned = earlier
     .flatMap((each) => (each.tests.length ? each.tests : isPassed ? step.check.command : []))
     .filter((name) => isPassed && !tests.includes(name) && !state.excused.includes(name));
-  if (turned.length) return { ...item, flaky: [...new Set([...flaky, ...turned])], passedByChance: true };
-  if (isPassed || earlier.some((each) => each.tests.join() === tests.join())) return item;
-  return { ...item, failures: [...failures, { stamp, tests }].slice(-REMEMBERED_FAILURES) };
+  if (turned.length) return { ...task, flaky: [...new Set([...flaky, ...turned])], passedByChance: true };
+  if (isPassed || earlier.some((each) => each.tests.join() === tests.join())) return task;
+  return { ...task, failures: [...failures, { stamp, tests }].slice(-REMEMBERED_FAILURES) };
 }
 
-/** Judges `item.finding`, also once more when the person has answered a question about it. */
-export function afterProving(state: RunState, item: Item): Item {
-  const { check } = stageOf(state.spec.flow, item);
-  const { failure, neededEdits, doubts, proof, tree, isUnchanged } = item.finding ?? {};
-  const judged: Item = { ...item, finding: undefined, proof: undefined };
-  if (item.phase === 'check' && check?.expect === 'fail') return afterExpectedFailure(state, judged, check.shows);
+/** Judges `task.finding`, also once more when the person has answered a question about it. */
+export function afterProving(state: RunState, task: Task): Task {
+  const { check } = stageOf(state.spec.flow, task);
+  const { failure, neededEdits, doubts, proof, tree, isUnchanged } = task.finding ?? {};
+  const judged: Task = { ...task, finding: undefined, proof: undefined };
+  if (task.phase === 'check' && check?.expect === 'fail') return afterExpectedFailure(state, judged, check.shows);
   if (failure) return afterFailure(state, judged, failure, tree);
 
-  const isWaived = hasChosen(item, 'unverified');
-  const put = (question: Question): Item => ask(backToMerge({ ...item, proof: undefined }), question);
+  const isWaived = hasChosen(task, 'unverified');
+  const put = (question: Question): Task => ask(backToMerge({ ...task, proof: undefined }), question);
   if (neededEdits && !isWaived) return put(editsQuestion(neededEdits));
-  if (doubts && !item.isAllowed && !state.tolerated.includes(doubts.id)) {
+  if (doubts && !task.isAllowed && !state.tolerated.includes(doubts.id)) {
     const told = goBack(state, { ...judged, wasToldOfDoubts: true }, doubtEvidence(DOUBTED, doubts, HOW_TO_STAND));
-    return !item.wasToldOfDoubts && isAtWork(told) ? told : put(doubtQuestion(item, doubts));
+    return !task.wasToldOfDoubts && isAtWork(told) ? told : put(doubtQuestion(task, doubts));
   }
-  const isIdle = isUnchanged ?? (item.work?.files === item.work?.start && item.work?.commits.length === 0);
-  if (item.passedByChance && !isWaived && !isIdle) return put(flakyQuestion(item.flaky));
+  const isIdle = isUnchanged ?? (task.work?.files === task.work?.start && task.work?.commits.length === 0);
+  if (task.passedByChance && !isWaived && !isIdle) return put(flakyQuestion(task.flaky));
 
-  const passed: Item = {
+  const passed: Task = {
     ...judged,
     repeatedFailure: undefined,
-    hasCommitted: isUnchanged === undefined ? item.hasCommitted : !isUnchanged,
+    hasCommitted: isUnchanged === undefined ? task.hasCommitted : !isUnchanged,
     proof: proof && {
       ...proof,
-      level: isWaived && item.flaky.length ? 'unchecked' : proof.level,
+      level: isWaived && task.flaky.length ? 'unchecked' : proof.level,
       allowed: doubts?.list.map(labelOf) ?? [],
-      flaky: item.flaky,
+      flaky: task.flaky,
     },
   };
   if (passed.phase !== 'recheck') return passGate(state, passed);
@@ -77,31 +77,31 @@ export function afterProving(state: RunState, item: Item): Item {
   return isSealed(passed, passed.proof) ? toLanding(state, passed) : { ...passed, phase: 'merge' };
 }
 
-function isSealed({ work }: Item, proof: Proof | undefined): boolean {
+function isSealed({ work }: Task, proof: Proof | undefined): boolean {
   const last = work?.commits.at(-1);
   return !last?.stages.length || sealed(last.message, proof) === last.message;
 }
 
-function goBack(state: RunState, item: Item, evidence: Evidence): Item {
-  return item.phase === 'check' ? sendBack(state, item, evidence) : sendToMend(state, item, evidence);
+function goBack(state: RunState, task: Task, evidence: Evidence): Task {
+  return task.phase === 'check' ? sendBack(state, task, evidence) : sendToMend(state, task, evidence);
 }
 
-function isAtWork({ status, phase }: Item): boolean {
+function isAtWork({ status, phase }: Task): boolean {
   return status === 'running' && phase === 'turn';
 }
 
-/** Sends the item back, unless another try would only meet the same failure. */
-function afterFailure(state: RunState, item: Item, failure: Failure, tree: string | undefined): Item {
+/** Sends the task back, unless another try would only meet the same failure. */
+function afterFailure(state: RunState, task: Task, failure: Failure, tree: string | undefined): Task {
   const { output, logs, oldTests, hasProgress } = failure;
-  const reason = item.phase === 'recheck' ? 'It fails together with work that landed meanwhile' : failure.reason;
-  const signature = `${item.stage} ${tree} ${digestOf(output.match(FAILED_TESTS)?.join() ?? output.replace(TIMINGS, ''))}`;
-  const count = tree && item.repeatedFailure?.signature === signature ? item.repeatedFailure.count + 1 : 1;
-  const sent = goBack(state, { ...item, repeatedFailure: { signature, count } }, { reason, output, logs });
+  const reason = task.phase === 'recheck' ? 'It fails together with work that landed meanwhile' : failure.reason;
+  const signature = `${task.stage} ${tree} ${digestOf(output.match(FAILED_TESTS)?.join() ?? output.replace(TIMINGS, ''))}`;
+  const count = tree && task.repeatedFailure?.signature === signature ? task.repeatedFailure.count + 1 : 1;
+  const sent = goBack(state, { ...task, repeatedFailure: { signature, count } }, { reason, output, logs });
   if (count === 1 || !isAtWork(sent)) return sent;
 
   // The agent has been told, and has left it so.
-  const [calm, files] = [backToMerge({ ...item, repeatedFailure: undefined }), openLeftOut(item, false)];
-  if (files.length) return ask(calm, questionOf(state, item, { kind: 'left-out', files }));
+  const [calm, files] = [backToMerge({ ...task, repeatedFailure: undefined }), openLeftOut(task, false)];
+  if (files.length) return ask(calm, questionOf(state, task, { kind: 'left-out', files }));
   if (oldTests && (hasProgress || count >= STALLED_VISITS))
     return ask({ ...calm, finding: { failure } }, failingQuestion(oldTests, output));
   if (count < STALLED_VISITS) return sent;
@@ -116,22 +116,22 @@ function digestOf(text: string): number {
   return digest;
 }
 
-function afterExpectedFailure(state: RunState, item: Item, shows?: string): Item {
-  const real = item.checks.filter((check) => !hasPassed(check) && hasRun(check));
+function afterExpectedFailure(state: RunState, task: Task, shows?: string): Task {
+  const real = task.checks.filter((check) => !hasPassed(check) && hasRun(check));
   if (real.length === 0)
-    return sendBack(state, item, {
+    return sendBack(state, task, {
       reason: 'The check had to run and fail, and did not',
-      output: reportsOf(item.checks),
+      output: reportsOf(task.checks),
     });
 
-  const [note, output] = [item.notes.at(-1), reportsOf(real)];
+  const [note, output] = [task.notes.at(-1), reportsOf(real)];
   const claimed = (shows && note?.fields?.[shows]) || '';
   const squeezed = (text: string): string => text.replace(/\s+/g, '');
   if (!real.some((check) => squeezed(check.output).includes(squeezed(claimed))))
-    return sendBack(state, item, { reason: `The check fails, but its output does not show "${claimed}"`, output });
-  const isOwn = note?.stage === item.stage;
-  const noted = { ...(isOwn ? note : { stage: item.stage, status: 'done' as const }), expectedFailure: output };
-  return passGate(state, { ...item, notes: [...(isOwn ? item.notes.slice(0, -1) : item.notes), noted] });
+    return sendBack(state, task, { reason: `The check fails, but its output does not show "${claimed}"`, output });
+  const isOwn = note?.stage === task.stage;
+  const noted = { ...(isOwn ? note : { stage: task.stage, status: 'done' as const }), expectedFailure: output };
+  return passGate(state, { ...task, notes: [...(isOwn ? task.notes.slice(0, -1) : task.notes), noted] });
 }
 
 function doubtEvidence(reason: string, { list, patch }: Doubts, advice: string): Evidence {
@@ -142,7 +142,7 @@ function doubtEvidence(reason: string, { list, patch }: Doubts, advice: string):
   };
 }
 
-function doubtQuestion({ notes, summary }: Item, { id, list, patch }: Doubts): Question {
+function doubtQuestion({ notes, summary }: Task, { id, list, patch }: Doubts): Question {
   const reason = notes.at(-1)?.summary ?? summary;
   const isOpinion = list.every(({ why }) => why === 'opinion');
   return {
@@ -213,53 +213,53 @@ const SENT_BACK: Partial<Record<Question['kind'], string>> = {
   failing: 'The person wants these tests to pass',
 };
 
-/** The item once the person has answered one of these questions. `state` has what they allowed. */
+/** The task once the person has answered one of these questions. `state` has what they allowed. */
 export function afterAnswer(
   state: RunState,
-  item: Item,
+  task: Task,
   question: Question,
-  chosen: Item['resolutions'][number],
+  chosen: Task['resolutions'][number],
   text: string,
-): Item {
-  const resolved = { ...item, resolutions: [...item.resolutions, chosen] };
+): Task {
+  const resolved = { ...task, resolutions: [...task.resolutions, chosen] };
   if (chosen.choice === 'go-on') {
-    const allowed = { ...item, isAllowed: question.doubts ? undefined : true };
-    return item.phase === 'check' && item.finding ? afterProving(state, allowed) : allowed;
+    const allowed = { ...task, isAllowed: question.doubts ? undefined : true };
+    return task.phase === 'check' && task.finding ? afterProving(state, allowed) : allowed;
   }
   switch (chosen.choice) {
     case 'send-back':
       return goBack(
         state,
-        { ...item, finding: undefined },
+        { ...task, finding: undefined },
         {
           reason: SENT_BACK[question.kind] ?? '',
           output: paragraphs([text, question.output]),
-          logs: item.finding?.failure?.logs,
+          logs: task.finding?.failure?.logs,
         },
       );
     case 'commit-edits':
-      return item.phase === 'check' ? resolved : toPhase(resolved, 'commit');
+      return task.phase === 'check' ? resolved : toPhase(resolved, 'commit');
     case 'mended':
-      return { ...item, failures: [], flaky: [] };
+      return { ...task, failures: [], flaky: [] };
     case 'excuse':
-      return item;
+      return task;
     default:
       // Whatever lands is checked again if its files are not those of the proof.
-      return item.phase === 'check' && item.finding ? afterProving(state, resolved) : resolved;
+      return task.phase === 'check' && task.finding ? afterProving(state, resolved) : resolved;
   }
 }
 
 /** Work that only these tests held up is checked again, with no further try. */
 export function withExcused(state: RunState, tests: string[]): RunState {
   const excused = [...new Set([...state.excused, ...tests])];
-  const isFreed = (item: Item): boolean => {
-    const held = item.failures.at(-1)?.tests ?? [];
-    const isHalted = item.status === 'failed' || ['failing', 'stalled', 'limit'].includes(item.question?.kind ?? '');
+  const isFreed = (task: Task): boolean => {
+    const held = task.failures.at(-1)?.tests ?? [];
+    const isHalted = task.status === 'failed' || ['failing', 'stalled', 'limit'].includes(task.question?.kind ?? '');
     return isHalted && held.length > 0 && held.every((test) => excused.includes(test));
   };
-  const freed = (item: Item): Item => {
-    const wasSentBack = item.phase === 'turn' && item.evidence?.logs && stageOf(state.spec.flow, item).check;
-    return running(wasSentBack ? toPhase(item, 'check') : item);
+  const freed = (task: Task): Task => {
+    const wasSentBack = task.phase === 'turn' && task.evidence?.logs && stageOf(state.spec.flow, task).check;
+    return running(wasSentBack ? toPhase(task, 'check') : task);
   };
-  return { ...state, excused, items: state.items.map((item) => (isFreed(item) ? freed(item) : item)) };
+  return { ...state, excused, tasks: state.tasks.map((task) => (isFreed(task) ? freed(task) : task)) };
 }

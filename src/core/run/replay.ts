@@ -3,7 +3,7 @@ import { type Activity, activityOf } from './activity';
 import { apply } from './apply';
 import { chainOf } from './chain';
 import type { RunEvent } from './events';
-import { itemOf, type RunState, sessionOf } from './state';
+import { type RunState, sessionOf, taskOf } from './state';
 
 const KEYFRAME_EVENTS = 64;
 
@@ -39,7 +39,7 @@ export class History {
     this.activity.push(...lines);
     const [kind, line] = [markerKind(event, state, lines), lines.at(-1)];
     if (kind && line) this.markers.push({ at, kind, label: markerLabel(kind, lines), session: line.session });
-    const check = event.type === 'check-ended' && before && sessionOf(before, itemOf(before, event.item));
+    const check = event.type === 'check-ended' && before && sessionOf(before, taskOf(before, event.item));
     if (check) this.outputs.set(check.id, event.output);
   }
 
@@ -58,7 +58,7 @@ export class History {
 
 function markerKind(event: RunEvent, state: RunState, lines: Activity[]): Marker['kind'] | undefined {
   if (event.type === 'step-started' && event.step.kind === 'turn') {
-    const { role } = stageOf(state.spec.flow, itemOf(state, event.item));
+    const { role } = stageOf(state.spec.flow, taskOf(state, event.item));
     return chainOf(state.settings, role).indexOf(event.step.agent) > 0 ? 'fallback' : 'turn';
   }
   if ((event.type === 'landed' || event.type === 'committed') && event.landing?.commits.length) return 'landing';

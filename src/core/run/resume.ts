@@ -1,4 +1,4 @@
-import { type Item, isActive, type RunState } from './state';
+import { isActive, type RunState, type Task } from './state';
 
 /** A run whose engine died: whatever was in flight is not any more. A halted run is returned as it is. */
 export function interrupt(state: RunState): RunState {
@@ -6,7 +6,7 @@ export function interrupt(state: RunState): RunState {
   return {
     ...state,
     status: 'interrupted',
-    items: state.items.map((item): Item => (item.step ? { ...item, step: undefined } : item)),
+    tasks: state.tasks.map((task): Task => (task.step ? { ...task, step: undefined } : task)),
     sessions: state.sessions.map((session) =>
       session.status === 'running' ? { ...session, status: 'interrupted', endedAt: state.updatedAt } : session,
     ),

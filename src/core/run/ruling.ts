@@ -1,10 +1,10 @@
-// How the journal records what was decided: as the values that the decision gave to the run and to its items.
+// How the journal records what was decided: as the values that the decision gave to the run and to its tasks.
 import type { Amendment, Ruling } from './events';
-import { listItems } from './items';
-import { type Item, itemOf, type RunState } from './state';
+import { type RunState, type Task, taskOf } from './state';
 import { fieldOf, fromStored, storedNameOf, toStored } from './stored-fields';
+import { listTasks } from './tasks';
 
-/** All of a run that a decision can change, besides its items. */
+/** All of a run that a decision can change, besides its tasks. */
 const DECIDED = [
   'outages',
   'granted',
@@ -28,14 +28,14 @@ const DECIDED = [
 /** What leads from one state to the other, if they differ. */
 export function rulingBetween(noted: RunState, judged: RunState): Ruling | undefined {
   if (noted === judged) return undefined;
-  const added = judged.items
-    .slice(noted.items.length)
+  const added = judged.tasks
+    .slice(noted.tasks.length)
     .map(({ loop, id, title, text, needs }) => ({ loop, id, title, text, needs }));
-  const { items } = withAdded(noted, added);
-  const amended = judged.items.flatMap((item, position) => {
-    const before = items[position];
-    const amendment = before && item !== before && amendmentOf(before, item, Object.keys({ ...before, ...item }));
-    return amendment ? [[item.key, amendment] as const] : [];
+  const { tasks } = withAdded(noted, added);
+  const amended = judged.tasks.flatMap((task, position) => {
+    const before = tasks[position];
+    const amendment = before && task !== before && amendmentOf(before, task, Object.keys({ ...before, ...task }));
+    return amendment ? [[task.key, amendment] as const] : [];
   });
   const run = amendmentOf(noted, judged, DECIDED);
   if (!run && !added.length && !amended.length) return undefined;
@@ -44,15 +44,15 @@ export function rulingBetween(noted: RunState, judged: RunState): Ruling | undef
 
 export function withRuling(before: RunState, { run, added = [], items: amendments = {} }: Ruling): RunState {
   const state = withAdded(before, added);
-  const items = [...state.items];
+  const tasks = [...state.tasks];
   for (const [key, amendment] of Object.entries(amendments))
-    items[state.positions.get(key) ?? -1] = amend<Item>(itemOf(state, key), amendment);
+    tasks[state.positions.get(key) ?? -1] = amend<Task>(taskOf(state, key), amendment);
   const amended = amend(state, run ?? {});
-  return { ...state, ...Object.fromEntries(DECIDED.map((name) => [name, amended[name]])), items };
+  return { ...state, ...Object.fromEntries(DECIDED.map((name) => [name, amended[name]])), tasks };
 }
 
 function withAdded(state: RunState, added: NonNullable<Ruling['added']>): RunState {
-  return added.reduce((each, { loop, ...spec }) => listItems(each, loop, [spec], []), state);
+  return added.reduce((each, { loop, ...spec }) => listTasks(each, loop, [spec], []), state);
 }
 
 function amendmentOf(before: object, after: object, names: readonly string[]): Amendment | undefined {

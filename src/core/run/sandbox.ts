@@ -1,7 +1,7 @@
 // What a run's sandbox lets through, and when a block becomes a question.
 import type { Outcome } from './events';
 import { type Block, isAmong, type Permit, permitWords, together } from './permits';
-import type { Item, Question, RunState } from './state';
+import type { Question, RunState, Task } from './state';
 import { ask } from './transitions';
 
 /** Those of the project's settings, and those given since the run last started. */
@@ -24,11 +24,11 @@ export function sandboxQuestion(lead: string, permits: Permit[], output?: string
   };
 }
 
-/** A block is a question only if the item could not go on after it. `before` is the item as its step left it. */
-export function withBlockQuestion(state: RunState, before: Item, after: Item, outcome: Outcome): Item {
+/** A block is a question only if the task could not go on after it. `before` is the task as its step left it. */
+export function withBlockQuestion(state: RunState, before: Task, after: Task, outcome: Outcome): Task {
   const permits = openPermits(state, before.blocks);
   if (permits.length === 0) return after;
-  const asking = (item: Item, lead: string, output?: string): Item => ask(item, sandboxQuestion(lead, permits, output));
+  const asking = (task: Task, lead: string, output?: string): Task => ask(task, sandboxQuestion(lead, permits, output));
   if (outcome.type === 'turn-ended') {
     const { failure, result } = outcome;
     if (failure && ['crash', 'no-result', 'timeout', 'signed-out'].includes(failure.kind) && !outcome.isLost)

@@ -7,7 +7,6 @@ import type {
   Deliver,
   Document,
   HaltStatus,
-  ItemSpec,
   LeftOut,
   Option,
   Resolution,
@@ -15,9 +14,10 @@ import type {
   RunSpec,
   Shortage,
   Step,
+  TaskSpec,
   ToolCounts,
   TrackerState,
-  TurnFailure,
+  TryFailure,
   Usage,
   Wait,
   Work,
@@ -34,8 +34,8 @@ export interface RunState {
   spec: RunSpec;
   settings: RunSettings;
   status: RunStatus;
-  items: Item[];
-  /** An item's position in `items`, by key. */
+  tasks: Task[];
+  /** A task's position in `tasks`, by key. */
   positions: ReadonlyMap<string, number>;
   /** A session's id is its position plus one. */
   sessions: Session[];
@@ -58,7 +58,7 @@ export interface RunState {
   baseline?: Baseline;
   /** The tests that may go on failing, by label. */
   excused: string[];
-  /** As far as it is known, with what the running turns have used. */
+  /** As far as it is known, with what the running tries have used. */
   spentUsd: number;
   deliver: Deliver;
   /** The person's branch, if they have chosen another than the run began on. */
@@ -74,7 +74,7 @@ export interface RunState {
   /** Which set of the project's worktrees it works in. Runs that go at once each have their own. */
   pool: number;
   shortage?: Shortage;
-  /** When set, only these items start. */
+  /** When set, only these tasks start. */
   batch?: string[];
   /** When set, only this loop runs. */
   onlyLoop?: string;
@@ -144,14 +144,14 @@ export interface Question {
   options?: (Option & { resolution?: Resolution })[];
 }
 
-/** What one stage's turn came to. Later stages, later loops and the person read it. */
+/** What one stage's try came to. Later stages, later loops and the person read it. */
 export interface Note extends AgentResult {
   stage: string;
   /** The output of a check that had to fail. */
   expectedFailure?: string;
 }
 
-/** Why an item was sent back, for the person (`reason`) and for the next prompt (both). */
+/** Why a task was sent back, for the person (`reason`) and for the next prompt (both). */
 export interface Evidence {
   reason: string;
   output: string;
@@ -181,7 +181,7 @@ export interface Account {
 }
 
 /** One task of a run. Its status and its phase each decide which further fields it has. */
-export type Item = Identity &
+export type Task = Identity &
   Progress &
   Dealings &
   Seat &
@@ -189,19 +189,19 @@ export type Item = Identity &
   Committing &
   Arrival &
   TrackerAgent &
-  Version1Item &
+  Version1Task &
   ((Unfinished & Place) | (Done & (Place | Landed)));
 
-export type RunningItem = Extract<Item, { status: 'running' }>;
-export type DoneItem = Extract<Item, { status: 'done' }>;
-export type Phase = Item['phase'];
+export type RunningTask = Extract<Task, { status: 'running' }>;
+export type DoneTask = Extract<Task, { status: 'done' }>;
+export type Phase = Task['phase'];
 
 /** Each member of `Union` has none of the `Fields` that it does not name. They can be read without narrowing. */
 type Only<Fields extends string, Union> = Union extends unknown
   ? Union & { [Field in Exclude<Fields, keyof Union>]?: undefined }
   : never;
 
-/** `trouble` is why it failed. It outlasts the failure until the item works again. */
+/** `trouble` is why it failed. It outlasts the failure until the task works again. */
 type Standing<Union> = Only<'question' | 'trouble' | 'mark', Union>;
 
 type Unfinished = Standing<
@@ -209,11 +209,11 @@ type Unfinished = Standing<
   | { status: 'running' }
   | { status: 'waiting'; question: Question; trouble?: string }
   | { status: 'failed'; trouble: string }
-  | ({ status: 'skipped'; trouble?: string } & Pick<ItemSpec, 'mark'>)
+  | ({ status: 'skipped'; trouble?: string } & Pick<TaskSpec, 'mark'>)
 >;
 
 /** The question is whether it is right that nothing was changed. */
-type Done = { status: 'done'; question?: Question; trouble?: string } & Pick<ItemSpec, 'mark'>;
+type Done = { status: 'done'; question?: Question; trouble?: string } & Pick<TaskSpec, 'mark'>;
 
 /** The phases that hold nothing of their own. */
 export type PlainPhase = 'turn' | 'check' | 'approve' | 'commit' | 'drop' | 'deliver';
@@ -229,21 +229,21 @@ type Place = Only<
   | { phase: 'land'; merge: Merge }
 >;
 
-/** A finished item stays in its last phase, but has given up its turn to land. */
+/** A finished task stays in its last phase, but has given up its turn to land. */
 type Landed = Only<'pendingResult' | 'merge', { phase: 'recheck' } | { phase: 'land' }>;
 
-/** An item's work on top of the newest target. Only one item at a time has one. */
+/** A task's work on top of the newest target. Only one task at a time has one. */
 interface Merge {
   head: string;
   target: string;
 }
 
-interface Identity extends Omit<ItemSpec, 'mark'> {
+interface Identity extends Omit<TaskSpec, 'mark'> {
   key: string;
   loop: string;
-  /** The length of the longest chain of items that starts here. */
+  /** The length of the longest chain of tasks that starts here. */
   rank: number;
-  /** The key of the item that this one came from. */
+  /** The key of the task that this one came from. */
   origin?: string;
 }
 
@@ -255,15 +255,15 @@ interface Progress {
   visits: Record<string, number>;
   /** How often it has taken each stage's failure route. */
   returns?: Record<string, number>;
-  /** The visits that had been used when the person last allowed more. */
+  /** The tries that had been used when the person last allowed more. */
   forgiven: Record<string, number>;
-  /** Failures to run within this visit. */
+  /** Failures to run within this try. */
   attempts: number;
   lastAttempt?: string;
   notBefore?: number;
   evidence?: Evidence;
   notes: Note[];
-  /** The agent's summary: the item's reflection. */
+  /** The agent's summary: the task's reflection. */
   summary?: string;
   /** When its newest document was written or edited. */
   documentAt?: number;
@@ -279,11 +279,11 @@ interface Dealings {
   answers: { question: string; answer: string }[];
   /** What they sent it unasked. */
   remarks: string[];
-  /** How many of those were in the prompt of its last turn. */
+  /** How many of those were in the prompt of its last try. */
   remarksHeard: number;
-  /** Their own text for this visit's prompt. */
+  /** Their own text for this try's prompt. */
   prompt?: string;
-  /** They want its conversation, and the turn is being ended for that. */
+  /** They want its conversation, and the try is being ended for that. */
   isBeingTakenOver?: boolean;
   /** What they have decided about its files and its checks. */
   resolutions: Resolution[];
@@ -298,10 +298,10 @@ interface Seat {
   cannotBeShelved?: boolean;
   /** The command that its worktree still needs. */
   setup?: string;
-  /** What the sandbox has kept it from since its last turn began. */
+  /** What the sandbox has kept it from since its last try began. */
   blocks: Block[];
   work?: Work;
-  /** The turn whose changes are not in `work` yet. */
+  /** The try whose changes are not in `work` yet. */
   unsaved?: number;
   /** What it made that no commit holds. */
   leftOut: LeftOut[];
@@ -321,7 +321,7 @@ interface Checking {
   proof?: Proof;
   /** The checks that have failed, each with the files that it met and the tests that failed, by label. */
   failures: { stamp: string; tests: string[] }[];
-  /** The last failure of the checks with the files that it met, and how many visits in a row have ended just so. */
+  /** The last failure of the checks with the files that it met, and how many tries in a row have ended just so. */
   repeatedFailure?: { signature: string; count: number };
   /** What has failed and then passed on the same files. */
   flaky: string[];
@@ -336,10 +336,10 @@ interface Checking {
 interface Committing {
   /** What its next commit's message is made from. */
   accounts: Account[];
-  /** A turn has changed files since the last result. */
+  /** A try has changed files since the last result. */
   hasChanged?: boolean;
   hasHooks?: boolean;
-  /** Why git has refused this visit's commit so far. */
+  /** Why git has refused this try's commit so far. */
   refusals: string[];
   /** A hook refused a plain message. */
   isConventional?: boolean;
@@ -359,21 +359,21 @@ interface Arrival {
   isTicked?: boolean;
 }
 
-/** Only for an item that is one of the agents of a loop with a tracker. */
+/** Only for a task that is one of the agents of a loop with a tracker. */
 interface TrackerAgent {
-  /** The digest of the task lines when its last turn began. */
+  /** The digest of the task lines when its last try began. */
   trackerDigest?: string;
-  /** That turn left them as they were, so it found nothing to claim. */
+  /** That try left them as they were, so it found nothing to claim. */
   foundNoTask?: boolean;
   /** What its loop's files showed as still to do when it last ended. */
   workLeft?: string[];
-  /** From the second round on: the work that its loop was left, and whether that needs a turn whatever its tracker says. */
+  /** From the second round on: the work that its loop was left, and whether that needs a try whatever its tracker says. */
   roundWork?: string[];
   owesTurn?: boolean;
 }
 
-/** Only for an item that began under version 1 of the journal. */
-interface Version1Item {
+/** Only for a task that began under version 1 of the journal. */
+interface Version1Task {
   base?: string;
   head?: string;
   /** The person's own edits in the project folder, and the ref that held them as they were. */
@@ -396,16 +396,16 @@ export interface Session {
   label: string;
   startedAt: number;
   endedAt?: number;
-  /** For a turn, `passed` only means that it gave a result; the checks judge the work. */
+  /** For a try, `passed` only means that it gave a result; the checks judge the work. */
   status: 'running' | 'passed' | 'failed' | 'interrupted';
   /** The agent ran in its own interface, with the person there. */
   interactive?: boolean;
   /** Counts only while it is running (see `waitOf`). */
   wait?: Wait;
   result?: AgentResult;
-  failure?: TurnFailure;
+  failure?: TryFailure;
   usage?: Usage;
-  /** In stored runs, which have `usage` only once the turn has ended. */
+  /** In stored runs, which have `usage` only once the try has ended. */
   costSoFarUsd?: number;
   /** A check whose stage wants it to fail. */
   mustFail?: boolean;
@@ -417,35 +417,35 @@ export interface Session {
   tools: ToolCounts;
   /** The agent's own id for the conversation, by which it can be resumed. */
   conversation?: string;
-  /** The person took an earlier turn's conversation over in this one. */
+  /** The person took an earlier try's conversation over in this one. */
   isTakeover?: boolean;
   /** A failed check: the git tree that it met. */
   tree?: string;
-  /** A turn in a worktree: snapshots of the files. */
+  /** A try in a worktree: snapshots of the files. */
   before?: string;
   after?: string;
 }
 
-export function itemKey(loop: string, id: string): string {
+export function taskKey(loop: string, id: string): string {
   return `${loop}/${id}`;
 }
 
-export function findItem(state: RunState, key: string): Item | undefined {
-  return state.items[state.positions.get(key) ?? -1];
+export function findTask(state: RunState, key: string): Task | undefined {
+  return state.tasks[state.positions.get(key) ?? -1];
 }
 
-export function itemOf(state: RunState, key: string): Item {
-  const item = findItem(state, key);
-  if (!item) throw new Error(`The run has no item "${key}"`);
-  return item;
+export function taskOf(state: RunState, key: string): Task {
+  const task = findTask(state, key);
+  if (!task) throw new Error(`The run has no task "${key}"`);
+  return task;
 }
 
-export function withItem(state: RunState, item: Item): RunState {
-  return { ...state, items: state.items.with(state.positions.get(item.key) ?? state.items.length, item) };
+export function withTask(state: RunState, task: Task): RunState {
+  return { ...state, tasks: state.tasks.with(state.positions.get(task.key) ?? state.tasks.length, task) };
 }
 
-/** The session that the item is at work in. */
-export function sessionOf(state: RunState, { step }: Item): Session | undefined {
+/** The session that the task is at work in. */
+export function sessionOf(state: RunState, { step }: Task): Session | undefined {
   return state.sessions[(sessionIdOf(step) ?? 0) - 1];
 }
 
@@ -453,54 +453,54 @@ export function sessionIdOf(step: Step | undefined): number | undefined {
   return step && 'session' in step ? step.session : undefined;
 }
 
-export function lastTurnOf({ sessions }: RunState, { key }: Item): Session | undefined {
+export function lastTryOf({ sessions }: RunState, { key }: Task): Session | undefined {
   return sessions.findLast((each) => each.kind === 'turn' && each.item === key);
 }
 
-/** What the item's interactive turn is waiting for, if anything. */
-export function waitOf(state: RunState, item: Item): Wait | undefined {
-  return sessionOf(state, item)?.wait;
+/** What the task's interactive try is waiting for, if anything. */
+export function waitOf(state: RunState, task: Task): Wait | undefined {
+  return sessionOf(state, task)?.wait;
 }
 
-export function prerequisitesOf(state: RunState, item: Item): Item[] {
-  return item.needs.flatMap((id) => findItem(state, itemKey(item.loop, id)) ?? []);
+export function prerequisitesOf(state: RunState, task: Task): Task[] {
+  return task.needs.flatMap((id) => findTask(state, taskKey(task.loop, id)) ?? []);
 }
 
-export function isSettled(item: Item): boolean {
-  return item.status === 'done' || item.status === 'skipped';
+export function isSettled(task: Task): boolean {
+  return task.status === 'done' || task.status === 'skipped';
 }
 
 export function isActive(status: RunStatus): boolean {
   return status === 'running' || status === 'pausing' || status === 'stopping';
 }
 
-export function inWorktree(item: Item): boolean {
-  return item.slot !== undefined && item.slot !== PROJECT_SLOT;
+export function inWorktree(task: Task): boolean {
+  return task.slot !== undefined && task.slot !== PROJECT_SLOT;
 }
 
-export function visitOf(item: Item): number {
-  return item.visits[item.stage] ?? 1;
+export function tryNumberOf(task: Task): number {
+  return task.visits[task.stage] ?? 1;
 }
 
 export function slotName(slot: number): string {
   return `agent-${Math.max(slot, 1)}`;
 }
 
-/** Which agent is at work on it. Agents that find their own work are items themselves, and have no slot. */
-export function laneOf(item: Item): number {
-  return item.slot ?? Number(/^agent-(\d+)$/.exec(item.id)?.[1] ?? PROJECT_SLOT);
+/** Which agent is at work on it. Agents that find their own work are tasks themselves, and have no slot. */
+export function laneOf(task: Task): number {
+  return task.slot ?? Number(/^agent-(\d+)$/.exec(task.id)?.[1] ?? PROJECT_SLOT);
 }
 
-/** The item, then the one that it came from, and so on. */
-export function lineageOf(state: RunState, item: Item): Item[] {
-  const lineage = new Set([item]);
-  for (const each of lineage) if (each.origin) lineage.add(findItem(state, each.origin) ?? each);
+/** The task, then the one that it came from, and so on. */
+export function lineageOf(state: RunState, task: Task): Task[] {
+  const lineage = new Set([task]);
+  for (const each of lineage) if (each.origin) lineage.add(findTask(state, each.origin) ?? each);
   return [...lineage];
 }
 
-/** The items that this sitting is meant for: all of them, unless it is held to a batch or a loop. */
-export function itemsInScope({ items, batch, onlyLoop }: RunState): Item[] {
-  return items.filter((item) => (batch?.includes(item.key) ?? true) && (onlyLoop ?? item.loop) === item.loop);
+/** The tasks that this sitting is meant for: all of them, unless it is held to a batch or a loop. */
+export function tasksInScope({ tasks, batch, onlyLoop }: RunState): Task[] {
+  return tasks.filter((task) => (batch?.includes(task.key) ?? true) && (onlyLoop ?? task.loop) === task.loop);
 }
 
 export function hasPassed({ exitCode, isPassed }: Pick<CheckResult, 'exitCode' | 'isPassed'>): boolean {

@@ -3,7 +3,7 @@ import { resolveFlow } from '../flow/resolve';
 import { flowFileSchema } from '../flow/schema';
 import { judgeAll } from './judge';
 import { rulingBetween, withRuling } from './ruling';
-import { withItem } from './state';
+import { withTask } from './state';
 
 const file = { name: 'f', loops: { l: { order: 0, prompt: 'p', items: 'once', stages: ['work'] } } };
 const flow = resolveFlow(flowFileSchema.parse(file), { readPrompt: () => '' });
@@ -14,13 +14,13 @@ const { state } = judgeAll(
   ],
   0,
 );
-const having = (fields) => withItem(state, { ...state.items[0], ...fields });
+const having = (fields) => withTask(state, { ...state.tasks[0], ...fields });
 
 /** The change is written as this amendment, and the amendment is read as that change. */
 function expectStored(before, after, amendment) {
   const ruling = { items: { 'l/a': amendment } };
   expect(JSON.parse(JSON.stringify(rulingBetween(before, after)))).toEqual(ruling);
-  expect(withRuling(before, ruling).items).toEqual(after.items);
+  expect(withRuling(before, ruling).tasks).toEqual(after.tasks);
 }
 
 test('the journal holds no value for a list or a count that is empty', () => {

@@ -1,5 +1,5 @@
-// Where the journal holds a field of an item otherwise than the code does. Released journals fix its side.
-import type { Item } from './state';
+// Where the journal holds a field of a task otherwise than the code does. Released journals fix its side.
+import type { Task } from './state';
 
 const STORED_NAMES = new Map<string, string>([
   ['repeatedFailure', 'rut'],
@@ -14,7 +14,7 @@ const STORED_NAMES = new Map<string, string>([
   ['cannotBeShelved', 'stuck'],
   ['remarksHeard', 'heard'],
   ['guardSnapshot', 'baseline'],
-] satisfies [keyof Item, string][]);
+] satisfies [keyof Task, string][]);
 const FIELDS = new Map([...STORED_NAMES].map(([field, name]) => [name, field]));
 
 /** The journal has no value for these while they are empty. */
@@ -25,7 +25,7 @@ export const UNWRITTEN = {
   failures: [],
   flaky: [],
   refusals: [],
-} satisfies Partial<Item>;
+} satisfies Partial<Task>;
 
 export function storedNameOf(field: string): string {
   return STORED_NAMES.get(field) ?? field;

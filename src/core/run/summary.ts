@@ -3,13 +3,13 @@ import { isOverBudget, needsBudget } from './budget';
 import type { Deliver, Shortage, ToolCounts, ToolKind } from './events';
 import {
   hasPassed,
-  type Item,
   isActive,
   isSettled,
-  itemKey,
   type RunState,
   type RunStatus,
   type Session,
+  type Task,
+  taskKey,
   waitOf,
 } from './state';
 import { hasQueue } from './work';
@@ -54,7 +54,7 @@ export interface RunSummary {
   awaitsAdding: boolean;
   settled: number;
   total: number;
-  /** Open questions, interactive turns that wait for the person, and a used-up budget. */
+  /** Open questions, interactive tries that wait for the person, and a used-up budget. */
   needsYou: number;
   awaitsTyping: boolean;
   spend: Spend;
@@ -68,7 +68,7 @@ export function summarise(state: RunState): RunSummary {
   const { id, project, title, flow, branchedFrom } = state.spec;
   const verified = state.status === 'done' && state.verified;
   // A task that only reviewed, or that was stored without a proof, counts neither way.
-  const levels = state.items.flatMap(({ proof }) => (proof && (proof.commit || !proof.tree) ? proof.level : []));
+  const levels = state.tasks.flatMap(({ proof }) => (proof && (proof.commit || !proof.tree) ? proof.level : []));
   return {
     id,
     project,
@@ -78,7 +78,7 @@ export function summarise(state: RunState): RunSummary {
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
     status: state.status,
-    queuedFor: state.status === 'running' && !state.items.some((item) => item.step) ? state.shortage : undefined,
+    queuedFor: state.status === 'running' && !state.tasks.some((task) => task.step) ? state.shortage : undefined,
     verified,
     isProven: verified && levels.length > 0 && levels.every((level) => level === 'proven'),
     nothingToVerify: flow.loops.every((loop) => loop.scratch),
@@ -91,8 +91,8 @@ export function summarise(state: RunState): RunSummary {
     needsYou:
       state.discarded || state.status === 'stopped'
         ? 0
-        : state.items.filter((item) => item.question || waitOf(state, item)).length + Number(needsBudget(state)),
-    awaitsTyping: state.items.some((item) => waitOf(state, item)),
+        : state.tasks.filter((task) => task.question || waitOf(state, task)).length + Number(needsBudget(state)),
+    awaitsTyping: state.tasks.some((task) => waitOf(state, task)),
     spend: spendOf(state.sessions),
     overBudget: state.status !== 'done' && isOverBudget(state),
     startedAt: state.startedAt,
@@ -100,10 +100,10 @@ export function summarise(state: RunState): RunSummary {
   };
 }
 
-/** A loop with a tracker has its agents for items, so its tasks are those of the tracker. */
-export function taskCount({ items, trackers }: RunState, onlyLoop?: string): Pick<RunSummary, 'settled' | 'total'> {
+/** A loop with a tracker has its agents for tasks, so its tasks are those of the tracker. */
+export function taskCount({ tasks, trackers }: RunState, onlyLoop?: string): Pick<RunSummary, 'settled' | 'total'> {
   const counts = (loop: string): boolean => (onlyLoop ?? loop) === loop;
-  const own = items.filter(({ loop }) => counts(loop) && !trackers[loop]?.progress);
+  const own = tasks.filter(({ loop }) => counts(loop) && !trackers[loop]?.progress);
   const tracked = Object.entries(trackers).flatMap(([loop, { progress }]) => (counts(loop) && progress) || []);
   return {
     settled: tracked.reduce((sum, { completed }) => sum + completed, own.filter(isSettled).length),
@@ -116,21 +116,21 @@ export function isResumable(state: RunState): boolean {
 }
 
 /** Without a proof, as in runs of version 1 and for work that is not kept, it is enough that its checks passed. */
-export function isItemVerified(item: Item): boolean {
-  if (item.status !== 'done' || item.mark) return false;
-  return item.proof ? verifies(item.proof) : item.checks.length > 0 && item.checks.every(hasPassed);
+export function isTaskVerified(task: Task): boolean {
+  if (task.status !== 'done' || task.mark) return false;
+  return task.proof ? verifies(task.proof) : task.checks.length > 0 && task.checks.every(hasPassed);
 }
 
 /** Done, and all work that was meant to be committed or checked is verified. Planning and reviewing have nothing to prove. */
 export function isVerified(state: RunState): boolean {
-  const worked = state.items.filter(
-    (item) => item.status === 'done' && !item.mark && (item.proof || item.commits.length + item.checks.length > 0),
+  const worked = state.tasks.filter(
+    (task) => task.status === 'done' && !task.mark && (task.proof || task.commits.length + task.checks.length > 0),
   );
-  return state.status === 'done' && worked.length > 0 && worked.every(isItemVerified);
+  return state.status === 'done' && worked.length > 0 && worked.every(isTaskVerified);
 }
 
 /** What was shown of it, once it is finished. */
-export function proofOfItem({ status, proof }: Item): Proof | undefined {
+export function proofOfTask({ status, proof }: Task): Proof | undefined {
   return status === 'done' ? proof : undefined;
 }
 
@@ -155,18 +155,18 @@ export function toolsOf(sessions: Session[]): ToolCounts {
   return total;
 }
 
-/** The keys of the items that cannot start because something that they need, near or far, has failed. */
-export function blockedItems(state: RunState): Set<string> {
+/** The keys of the tasks that cannot start because something that they need, near or far, has failed. */
+export function blockedTasks(state: RunState): Set<string> {
   const dependants = new Map<string, string[]>();
-  for (const item of state.items.filter((each) => each.status === 'todo')) {
-    for (const need of item.needs.map((id) => itemKey(item.loop, id))) {
+  for (const task of state.tasks.filter((each) => each.status === 'todo')) {
+    for (const need of task.needs.map((id) => taskKey(task.loop, id))) {
       const list = dependants.get(need) ?? [];
-      list.push(item.key);
+      list.push(task.key);
       dependants.set(need, list);
     }
   }
-  const failed = state.items.filter((item) => item.status === 'failed');
-  const blocked = new Set(failed.flatMap((item) => dependants.get(item.key) ?? []));
+  const failed = state.tasks.filter((task) => task.status === 'failed');
+  const blocked = new Set(failed.flatMap((task) => dependants.get(task.key) ?? []));
   for (const key of blocked) for (const next of dependants.get(key) ?? []) blocked.add(next);
   return blocked;
 }

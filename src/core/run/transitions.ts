@@ -1,38 +1,38 @@
-// An item's changes of status and of phase. Each leaves behind the fields that mean nothing where it arrives.
-import type { DoneItem, Item, PlainPhase, Question, RunningItem } from './state';
+// A task's changes of status and of phase. Each leaves behind the fields that mean nothing where it arrives.
+import type { DoneTask, PlainPhase, Question, RunningTask, Task } from './state';
 
-/** It goes on from where it stands. All that a finished item can do is land again. */
-export function running(item: Item): RunningItem {
+/** It goes on from where it stands. All that a finished task can do is land again. */
+export function running(task: Task): RunningTask {
   const atWork = { status: 'running', question: undefined, trouble: undefined, mark: undefined } as const;
-  return item.status === 'done' ? { ...toMerge(item), ...atWork } : { ...item, ...atWork };
+  return task.status === 'done' ? { ...toMerge(task), ...atWork } : { ...task, ...atWork };
 }
 
-export function ask(item: Item, question: Question): Item {
-  return { ...running(item), status: 'waiting', question, trouble: item.trouble };
+export function ask(task: Task, question: Question): Task {
+  return { ...running(task), status: 'waiting', question, trouble: task.trouble };
 }
 
-export function fail(item: Item, trouble: string): Item {
-  return { ...running(item), status: 'failed', trouble };
+export function fail(task: Task, trouble: string): Task {
+  return { ...running(task), status: 'failed', trouble };
 }
 
-export function skip(item: Item): Item & { status: 'skipped' } {
-  return { ...running(item), status: 'skipped', trouble: item.trouble };
+export function skip(task: Task): Task & { status: 'skipped' } {
+  return { ...running(task), status: 'skipped', trouble: task.trouble };
 }
 
-export function finish(item: Item): DoneItem {
-  return { ...item, status: 'done', slot: undefined, ready: false, merge: undefined, evidence: undefined };
+export function finish(task: Task): DoneTask {
+  return { ...task, status: 'done', slot: undefined, ready: false, merge: undefined, evidence: undefined };
 }
 
-export function toPhase(item: Item, phase: PlainPhase): Item {
-  return { ...item, phase, pendingResult: undefined, merge: undefined };
+export function toPhase(task: Task, phase: PlainPhase): Task {
+  return { ...task, phase, pendingResult: undefined, merge: undefined };
 }
 
-/** It sets out to land, and has to wait for its turn. */
-export function toMerge(item: Item): Item & { phase: 'merge' } {
-  return { ...item, phase: 'merge', pendingResult: undefined, merge: undefined };
+/** It sets out to land, and has to wait for its try. */
+export function toMerge(task: Task): Task & { phase: 'merge' } {
+  return { ...task, phase: 'merge', pendingResult: undefined, merge: undefined };
 }
 
-/** Gives up the item's turn to land. */
-export function backToMerge(item: Item): Item {
-  return item.merge ? toMerge(item) : item;
+/** Gives up the task's try to land. */
+export function backToMerge(task: Task): Task {
+  return task.merge ? toMerge(task) : task;
 }

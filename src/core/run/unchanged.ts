@@ -1,15 +1,15 @@
-// The level at which an item ends, and the one question about all those in which nothing was changed.
+// The level at which a task ends, and the one question about all those in which nothing was changed.
 import { loopOf } from '../flow/flow';
 import { blankProof } from '../proof/proof';
 import type { Resolution } from './events';
-import { restarted } from './items';
-import { type DoneItem, type Item, inWorktree, type Question, type RunState } from './state';
+import { type DoneTask, inWorktree, type Question, type RunState, type Task } from './state';
+import { restarted } from './tasks';
 import { hasChosen, resolvedAs } from './work';
 
 /** `commit` is what has landed. */
-export function withFinalProof(state: RunState, item: Item, commit?: string): Item {
-  const loop = loopOf(state.spec.flow, item.loop);
-  const visited = loop.stages.filter(({ name, isOpinion }) => item.visits[name] && !isOpinion);
+export function withFinalProof(state: RunState, task: Task, commit?: string): Task {
+  const loop = loopOf(state.spec.flow, task.loop);
+  const visited = loop.stages.filter(({ name, isOpinion }) => task.visits[name] && !isOpinion);
   const last = visited.at(-1);
   // One that ends in a report is there to look, and commits only what it has had to mend.
   const wasToChange =
@@ -19,26 +19,26 @@ export function withFinalProof(state: RunState, item: Item, commit?: string): It
       ({ agent, readOnly, document, findings, produces }) => agent && !(readOnly || document || findings || produces),
     );
   // In place, only the checks look at the files.
-  const isIdle = inWorktree(item) ? !item.hasCommitted && item.commits.length === 0 : item.hasCommitted === false;
+  const isIdle = inWorktree(task) ? !task.hasCommitted && task.commits.length === 0 : task.hasCommitted === false;
   if (isIdle && wasToChange) {
-    const level = resolvedAs(item, 'copy').length ? 'unchecked' : 'unchanged';
-    return { ...item, proof: { ...blankProof(level), flaky: item.flaky } };
+    const level = resolvedAs(task, 'copy').length ? 'unchecked' : 'unchanged';
+    return { ...task, proof: { ...blankProof(level), flaky: task.flaky } };
   }
-  const proof = item.proof ?? (wasToChange || item.commits.length ? blankProof('unchecked') : undefined);
-  return { ...item, proof: proof && { ...proof, commit } };
+  const proof = task.proof ?? (wasToChange || task.commits.length ? blankProof('unchecked') : undefined);
+  return { ...task, proof: proof && { ...proof, commit } };
 }
 
 /** It is finished with nothing changed, and the person has not said that this is right. */
-export function isUnconfirmed(item: Item): boolean {
-  return item.status === 'done' && item.proof?.level === 'unchanged' && !hasChosen(item, 'tick');
+export function isUnconfirmed(task: Task): boolean {
+  return task.status === 'done' && task.proof?.level === 'unchanged' && !hasChosen(task, 'tick');
 }
 
-export function awaitsWord(item: Item): boolean {
-  return isUnconfirmed(item) && !hasChosen(item, 'leave-open');
+export function awaitsWord(task: Task): boolean {
+  return isUnconfirmed(task) && !hasChosen(task, 'leave-open');
 }
 
-export function unchangedQuestion({ items }: RunState): Question {
-  const idle = items.filter(awaitsWord);
+export function unchangedQuestion({ tasks }: RunState): Question {
+  const idle = tasks.filter(awaitsWord);
   const [what, them] = idle.length === 1 ? [`"${idle[0]?.title}"`, 'it'] : [`${idle.length} tasks`, 'them'];
   const option = (
     title: string,
@@ -65,12 +65,12 @@ export function unchangedQuestion({ items }: RunState): Question {
 export function withWord(state: RunState, resolution: Resolution, text: string): RunState {
   const remark =
     `An earlier try at this task changed nothing, and the person says that there is work to do. ${text}`.trim();
-  const answered = (item: DoneItem): Item =>
+  const answered = (task: DoneTask): Task =>
     resolution.choice === 'send-back'
-      ? { ...restarted(state, item), remarks: [...item.remarks, remark] }
-      : { ...item, question: undefined, resolutions: [...item.resolutions, resolution] };
+      ? { ...restarted(state, task), remarks: [...task.remarks, remark] }
+      : { ...task, question: undefined, resolutions: [...task.resolutions, resolution] };
   return {
     ...state,
-    items: state.items.map((item) => (item.status === 'done' && awaitsWord(item) ? answered(item) : item)),
+    tasks: state.tasks.map((task) => (task.status === 'done' && awaitsWord(task) ? answered(task) : task)),
   };
 }

@@ -1,37 +1,37 @@
-// An item's work as git holds it, and where a run's work goes.
+// A task's work as git holds it, and where a run's work goes.
 import { loopOf } from '../flow/flow';
 import { usesWorkspace, workspaceOf } from '../flow/workspace';
 import type { LeftOut, Resolution, Work } from './events';
-import type { Item, RunState } from './state';
+import type { RunState, Task } from './state';
 
 export function headOf({ base, commits }: Pick<Work, 'base' | 'commits'>): string {
   return commits.at(-1)?.id ?? base;
 }
 
 /** The files for which the person has made one of these choices. */
-export function resolvedAs({ resolutions }: Item, ...choices: Resolution['choice'][]): string[] {
+export function resolvedAs({ resolutions }: Task, ...choices: Resolution['choice'][]): string[] {
   return resolutions.flatMap((each) => (choices.includes(each.choice) && 'files' in each ? each.files : []));
 }
 
-export function hasChosen({ resolutions }: Item, choice: Resolution['choice']): boolean {
+export function hasChosen({ resolutions }: Task, choice: Resolution['choice']): boolean {
   return resolutions.some((each) => each.choice === choice);
 }
 
 /** What the person has yet to decide on. A secret is only named, unless it is all that the agent made. */
-export function openLeftOut(item: Item, isIdle: boolean): LeftOut[] {
-  const decided = resolvedAs(item, 'copy', 'leave', 'commit');
-  return item.leftOut.filter(({ path, why }) => !decided.includes(path) && (why !== 'secret' || isIdle));
+export function openLeftOut(task: Task, isIdle: boolean): LeftOut[] {
+  const decided = resolvedAs(task, 'copy', 'leave', 'commit');
+  return task.leftOut.filter(({ path, why }) => !decided.includes(path) && (why !== 'secret' || isIdle));
 }
 
 /** What neither a commit nor the person's folder has, or will get. */
-export function stillLeftOut(item: Item): LeftOut[] {
-  const copied = resolvedAs(item, 'copy');
-  return item.leftOut.filter(({ path }) => !copied.includes(path));
+export function stillLeftOut(task: Task): LeftOut[] {
+  const copied = resolvedAs(task, 'copy');
+  return task.leftOut.filter(({ path }) => !copied.includes(path));
 }
 
 /** It is worked on in a worktree, and has to land. */
-export function worksApart(state: RunState, item: Item): boolean {
-  return state.deliver !== 'in-place' && workspaceOf(loopOf(state.spec.flow, item.loop)) === 'worktree';
+export function worksApart(state: RunState, task: Task): boolean {
+  return state.deliver !== 'in-place' && workspaceOf(loopOf(state.spec.flow, task.loop)) === 'worktree';
 }
 
 export function hasWorktrees({ deliver, spec }: RunState): boolean {
@@ -48,24 +48,24 @@ export function targetOf({ spec, target }: RunState): string {
   return target ?? spec.repository?.branch ?? '';
 }
 
-/** The branch on which the next item lands. */
+/** The branch on which the next task lands. */
 export function destinationOf(state: RunState): string {
   return state.deliver === 'branch' || state.isDeferring ? state.spec.branch : targetOf(state);
 }
 
-export function hasQueue({ items }: RunState): boolean {
-  return items.some((item) => item.queued !== undefined && item.status !== 'skipped');
+export function hasQueue({ tasks }: RunState): boolean {
+  return tasks.some((task) => task.queued !== undefined && task.status !== 'skipped');
 }
 
 /** The last commit that has landed on the run's branch alone. */
-export function queueTip({ items }: RunState): string | undefined {
-  const last = items.filter((item) => item.queued).sort((a, b) => (b.queued ?? 0) - (a.queued ?? 0))[0]?.work;
+export function queueTip({ tasks }: RunState): string | undefined {
+  const last = tasks.filter((task) => task.queued).sort((a, b) => (b.queued ?? 0) - (a.queued ?? 0))[0]?.work;
   return last && headOf(last);
 }
 
 /** Some of its work is on branches of its own, and not on the person's. */
 export function hasWorkApart(state: RunState): boolean {
-  return !state.isCleared && (hasQueue(state) || state.items.some((item) => item.branch));
+  return !state.isCleared && (hasQueue(state) || state.tasks.some((task) => task.branch));
 }
 
 /** The branch that has the run's work, if it has one. */
@@ -73,7 +73,7 @@ export function branchWithWork(state: RunState): string | undefined {
   if (!hasWorktrees(state) || isPrivate(state)) return undefined;
   if (state.isCleared) return targetOf(state);
   const isAhead =
-    hasQueue(state) || state.items.some((item) => item.question?.kind === 'edits' && item.phase === 'merge');
+    hasQueue(state) || state.tasks.some((task) => task.question?.kind === 'edits' && task.phase === 'merge');
   return isAhead ? state.spec.branch : destinationOf(state);
 }
 

@@ -4,7 +4,7 @@ import type { Environment } from '../system/environment';
 import type { AgentEvent } from './events';
 import type { Needs } from './shared/needs';
 
-export interface TurnRequest {
+export interface TryRequest {
   settings: RunSettings;
   env: Environment;
   /** Where it works. */
@@ -31,7 +31,7 @@ export interface TurnRequest {
   claudeArgs: string[];
 }
 
-/** Turns what one turn's CLI gives out into events. */
+/** Turns what one try's CLI gives out into events. */
 export interface Reader {
   /** Takes a line of its structured output. */
   read?(line: string): AgentEvent[];
@@ -76,7 +76,7 @@ export interface AgentCommand {
  */
 export type TuiState = 'starting' | 'working' | 'asking' | 'stopped';
 
-/** Follows one interactive turn, by whichever signs its CLI gives. */
+/** Follows one interactive try, by whichever signs its CLI gives. */
 export interface TuiReader extends Reader {
   /** Takes what a hook handed to `HOOK_COMMAND`. */
   hear?(event: unknown): AgentEvent[];
@@ -89,8 +89,8 @@ export interface TuiReader extends Reader {
 interface Tui {
   /** It does not reliably take a prompt into an earlier conversation, so it resumes one only for a takeover. */
   startsAfresh?: boolean;
-  command(request: TurnRequest): AgentCommand;
-  reader(request: TurnRequest): TuiReader;
+  command(request: TryRequest): AgentCommand;
+  reader(request: TryRequest): TuiReader;
 }
 
 /** All that the engine knows about one agent CLI. The prompt always arrives on standard input. */
@@ -99,15 +99,15 @@ export interface Adapter {
   requires?: { program: string; advice: string };
   /** Why it cannot be started under this profile. */
   refusalOf?(profile: string | undefined): string | undefined;
-  command(request: TurnRequest): AgentCommand;
+  command(request: TryRequest): AgentCommand;
   /** In the sandbox. An agent without it is one of which we know nothing. */
   needs?(env: Environment): Needs;
   /** Without one, its interactive stages run unattended. */
   tui?: Tui;
-  /** It ends an unattended turn at `budgetUsd` by itself. */
+  /** It ends an unattended try at `budgetUsd` by itself. */
   keepsBudget?: boolean;
   /** Without one, output is shown as it comes. */
-  reader?(request: TurnRequest): StreamReader;
+  reader?(request: TryRequest): StreamReader;
   /** For a CLI that prefers the key in this variable to its subscription. It is asked without the variable. */
   subscription?: { overriddenBy: string; isSignedIn(env: Environment): Promise<boolean> };
   readiness?(env: Environment): Promise<Readiness>;

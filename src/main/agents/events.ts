@@ -1,4 +1,4 @@
-import type { ToolKind, TurnFailure } from '../../core/run/events';
+import type { ToolKind, TryFailure } from '../../core/run/events';
 
 /** The input includes what was read from the cache and written to it. The output includes thinking. */
 export interface Tokens {
@@ -8,7 +8,7 @@ export interface Tokens {
   cacheWrite?: number;
 }
 
-/** What an agent does, in the same terms for all. `story.ts` draws these, and `TurnRecord` adds them up. */
+/** What an agent does, in the same terms for all. `story.ts` draws these, and `TryRecord` adds them up. */
 export type AgentEvent =
   /** `conversation` is the id by which it can be resumed. */
   | { type: 'began'; conversation?: string; title?: string; model?: string }
@@ -25,7 +25,7 @@ export type AgentEvent =
    * From the CLI's own errors, never from the words in its output. It holds until the agent says or does more.
    * `isHopeless`: the CLI is only going to sit through retries that cannot succeed.
    */
-  | { type: 'failed'; failure: TurnFailure; isHopeless?: boolean }
+  | { type: 'failed'; failure: TryFailure; isHopeless?: boolean }
   | { type: 'noted'; text: string; isWarning?: boolean }
   /** It has given its last word, though its process may linger. `hasHelpers`: subagents are still at work. */
   | { type: 'finished'; hasHelpers?: boolean };

@@ -5,7 +5,7 @@ import type { Pricing } from './prices';
 type Request = Omit<Extract<AgentEvent, { type: 'usage' }>, 'type' | 'request'>;
 type Total = Extract<AgentEvent, { type: 'total' }>;
 
-/** What one turn has used. The agent's own figures count where it gives them, and the price table's elsewhere. */
+/** What one try has used. The agent's own figures count where it gives them, and the price table's elsewhere. */
 export class Meter {
   private readonly requests = new Map<string, Usage>();
   private total?: Total;
@@ -13,7 +13,7 @@ export class Meter {
   private model?: string;
   unpriced?: string;
 
-  /** `earlier` is what the conversation's earlier turns were charged. */
+  /** `earlier` is what the conversation's earlier tries were charged. */
   constructor(
     private readonly pricing: Pricing,
     private readonly earlier?: Usage,
@@ -38,7 +38,7 @@ export class Meter {
       this.total,
     );
     const rest = { input: tokens.input - counted.inputTokens, output: tokens.output - counted.outputTokens };
-    // A total that falls short was given before the last requests, or has lost count of a turn that was killed.
+    // A total that falls short was given before the last requests, or has lost count of a try that was killed.
     if (rest.input < 0) return counted;
     if (costUsd !== undefined) return { costUsd, inputTokens: tokens.input, outputTokens: tokens.output };
     if (rest.input === 0) return counted;

@@ -6,7 +6,7 @@ export type Pricing = (model: string, tokens: Tokens) => number | undefined;
 /** Such as "gpt-6" ".3" "-astra", or "claude-opus-5" "-6". */
 const POINT_RELEASE = /^(\D*\d+)([.-])(\d{1,2})(?!\d)(.*)$/;
 
-/** The table is large, so it is loaded with the first turn that needs it. */
+/** The table is large, so it is loaded with the first try that needs it. */
 export async function loadPricing(): Promise<Pricing> {
   const { calcPrice } = await import('@pydantic/genai-prices');
   return (model, { input, output, cacheRead = 0, cacheWrite = 0 }) => {

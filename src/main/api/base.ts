@@ -6,14 +6,14 @@ import { Problem, type ProblemKind } from '../../core/problem';
 import type { RunSettings } from '../../core/run/events';
 import { rehearsalIn } from '../flows/rehearsal';
 import { locateProject } from '../projects/project';
+import type { Engine } from '../runs/engine';
 import { refuseReplays } from '../runs/replays';
-import type { Studio } from '../runs/studio';
 import { causeOf } from '../system/files';
 import type { ServerControls } from './server-controls';
 import { callDriver, NOT_HERE } from './socket/call';
 
 export interface Context {
-  studio: Studio;
+  engine: Engine;
   server: ServerControls;
   /** For the runs that this caller starts or resumes: the flags that its command was given. */
   overrides?: Partial<RunSettings>;
@@ -42,7 +42,7 @@ const FOR_REPLAYS = /^(runs\.(list|watch|diff)|sessions\.(read|prompt)|posts\.wa
 
 const watchOnly = os.$context<Context>().middleware(({ context, path, next }, input) => {
   const { project } = (input ?? {}) as { project?: unknown };
-  if (typeof project === 'string' && !FOR_REPLAYS.test(path.join('.'))) refuseReplays(context.studio.home, project);
+  if (typeof project === 'string' && !FOR_REPLAYS.test(path.join('.'))) refuseReplays(context.engine.home, project);
   return next();
 });
 
@@ -52,9 +52,9 @@ const FOR_DRIVER = /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|re
 const toDriver = os.$context<Context>().middleware(async ({ context, path, next }, input, output) => {
   const named = inRun.safeParse(input).data;
   if (!named || !FOR_DRIVER.test(path.join('.'))) return next();
-  if (context.isGuest && !context.studio.going(named.run)) throw new ORPCError(NOT_HERE);
-  const runs = studioFor(context, named.project).runs(locateProject(named.project));
-  const answer = await callDriver(context.studio.home, () => runs.driverOf(named.run), { path, input });
+  if (context.isGuest && !context.engine.going(named.run)) throw new ORPCError(NOT_HERE);
+  const runs = engineFor(context, named.project).runs(locateProject(named.project));
+  const answer = await callDriver(context.engine.home, () => runs.driverOf(named.run), { path, input });
   return answer ? output(answer.output) : next();
 });
 
@@ -69,18 +69,18 @@ export function asApiError(error: unknown): ORPCError<string, unknown> {
   return new ORPCError(error.code, { message: [issue.path?.join('.'), issue.message].filter(Boolean).join(': ') });
 }
 
-/** A rehearsal's scratch project has a studio of its own. */
-export function studioFor({ studio }: Context, project: string): Studio {
-  return rehearsalIn(project)?.studio ?? studio;
+/** A rehearsal's scratch project has an engine of its own. */
+export function engineFor({ engine }: Context, project: string): Engine {
+  return rehearsalIn(project)?.engine ?? engine;
 }
 
-/** A handler that gets the studio, and its input with the project's real path. */
+/** A handler that gets the engine, and its input with the project's real path. */
 export function inProject<Input extends { project: string }, Output>(
-  handle: (studio: Studio, input: Input, context: Context) => Output,
+  handle: (engine: Engine, input: Input, context: Context) => Output,
 ): (call: { context: Context; input: Input }) => Output {
   return ({ context, input }) => {
     const project = locateProject(input.project);
-    return handle(studioFor(context, project), { ...input, project }, context);
+    return handle(engineFor(context, project), { ...input, project }, context);
   };
 }
 

@@ -5,7 +5,7 @@ import { api, inProject } from './base';
 
 export const builder = {
   open: api.builder.open.handler(
-    inProject((studio, { project, kind, name }) => openDraft(studio.runs(project), project, kind, name)),
+    inProject((engine, { project, kind, name }) => openDraft(engine.runs(project), project, kind, name)),
   ),
   save: api.builder.save.handler(inProject(saveDraft)),
   export: api.builder.export.handler(

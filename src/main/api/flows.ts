@@ -28,17 +28,17 @@ export const templates = {
 };
 
 export const flows = {
-  list: api.flows.list.handler(inProject((studio, { project }) => listFlows(studio.runs(project), project))),
+  list: api.flows.list.handler(inProject((engine, { project }) => listFlows(engine.runs(project), project))),
   get: api.flows.get.handler(
-    inProject((studio, { project, flow }) => flowDetail(studio.home, studio.runs(project), project, flow)),
+    inProject((engine, { project, flow }) => flowDetail(engine.home, engine.runs(project), project, flow)),
   ),
   create: api.flows.create.handler(
-    inProject((studio, { project, template, name }) => {
+    inProject((engine, { project, template, name }) => {
       createFlow(project, template, name);
-      return flowDetail(studio.home, studio.runs(project), project, name);
+      return flowDetail(engine.home, engine.runs(project), project, name);
     }),
   ),
-  delete: api.flows.delete.handler(inProject((studio, { project, flow }) => deleteFlow(studio, project, flow))),
+  delete: api.flows.delete.handler(inProject((engine, { project, flow }) => deleteFlow(engine, project, flow))),
   config: api.flows.config.handler(inProject((_, input) => readFlowConfig(input))),
   folder: api.flows.folder.handler(inProject((_, input) => listFlowFolder(input, input.path))),
   read: api.flows.read.handler(inProject((_, input) => readLiveFile(input, input.path))),
@@ -49,11 +49,11 @@ export const flows = {
     inProject(({ home }, { project, flow, commands }) => approveCommands(home, project, flow, commands)),
   ),
   run: api.flows.run.handler(
-    inProject(async (studio, input, { overrides }) => {
+    inProject(async (engine, input, { overrides }) => {
       const { project, flow, skipApproval } = input;
-      if (!skipApproval && !reviewCommands(studio.home, project, loadFlow(project, flow).flow).approved)
+      if (!skipApproval && !reviewCommands(engine.home, project, loadFlow(project, flow).flow).approved)
         throw new Problem('This flow would run commands that you have not seen yet. Look at them first.', 'conflict');
-      return (await runFlow(studio, { ...input, overrides })).id;
+      return (await runFlow(engine, { ...input, overrides })).id;
     }),
   ),
   archive: api.flows.archive.handler(inProject(archiveFlow)),

@@ -1,5 +1,5 @@
 // Puts an engine behind the API, the same for the window and for a command.
-import { Studio, type StudioOptions } from '../runs/studio';
+import { Engine, type EngineOptions } from '../runs/engine';
 import type { Context } from './base';
 import { RestServer } from './rest-server';
 import { serveSocket } from './socket/serve';
@@ -10,21 +10,21 @@ export interface Host extends Context {
   close(): Promise<void>;
 }
 
-export function openHost(options: StudioOptions = {}): Host {
+export function openHost(options: EngineOptions = {}): Host {
   let serving: Promise<() => void> | undefined;
-  const studio: Studio = new Studio({
+  const engine: Engine = new Engine({
     ...options,
     beforeLaunch: () => {
-      serving ??= serveSocket({ studio, server });
+      serving ??= serveSocket({ engine, server });
       return serving;
     },
   });
-  const server = new RestServer(studio);
+  const server = new RestServer(engine);
   return {
-    studio,
+    engine,
     server,
     close: async () => {
-      await Promise.all([server.close(), studio.close()]);
+      await Promise.all([server.close(), engine.close()]);
       (await serving?.catch(() => undefined))?.();
     },
   };

@@ -4,7 +4,7 @@ import { api, inProject, streamed } from './base';
 
 export const rehearsal = api.rehearsal.router({
   start: api.rehearsal.start.handler(({ context, input, signal }) =>
-    streamed(rehearse(context.studio.home, context.studio.env, input, signal), signal),
+    streamed(rehearse(context.engine.home, context.engine.env, input, signal), signal),
   ),
   direct: api.rehearsal.direct.handler(({ input }) => rehearsalIn(input.project)?.direct(input)),
 });

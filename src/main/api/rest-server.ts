@@ -10,7 +10,7 @@ import { postsToApi } from '../../core/flow/source';
 import { Problem } from '../../core/problem';
 import type { RunEvent, RunSettings } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
-import type { Studio } from '../runs/studio';
+import type { Engine } from '../runs/engine';
 import { causeOf } from '../system/files';
 import { readStored, writeStored } from '../system/stored';
 import type { ServerControls } from './server-controls';
@@ -34,7 +34,7 @@ export class RestServer implements ServerControls {
   readonly token: string = process.env.RALPH_STUDIO_TOKEN || randomBytes(24).toString('base64url');
   /** For the runs that are started over HTTP. */
   overrides: Partial<RunSettings> = {};
-  private readonly studio: Studio;
+  private readonly engine: Engine;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly postingProjects = new Set<string>();
   private settings?: ServerSettings;
@@ -44,10 +44,10 @@ export class RestServer implements ServerControls {
   private problem?: string;
   private work: Promise<unknown> = Promise.resolve();
 
-  constructor(studio: Studio) {
-    this.studio = studio;
+  constructor(engine: Engine) {
+    this.engine = engine;
     // Another Ralph Studio may have the port, and then takes the posts.
-    studio.restPort = async (): Promise<number | undefined> => {
+    engine.restPort = async (): Promise<number | undefined> => {
       await this.work;
       return (this.listening?.http.address() as AddressInfo | undefined)?.port ?? this.settings?.port;
     };
@@ -103,7 +103,7 @@ export class RestServer implements ServerControls {
   }
 
   private get settingsPath(): string {
-    return join(this.studio.home, 'server.json');
+    return join(this.engine.home, 'server.json');
   }
 
   private storedSettings(): ServerSettings {
@@ -140,7 +140,7 @@ export class RestServer implements ServerControls {
     const { createServer } = await import('node:http');
     const [http, closing] = [createServer(), new AbortController()];
     // The port is open before the routes have loaded, so that an agent's first request waits instead of failing.
-    const context = { studio: this.studio, server: this, overrides: this.overrides };
+    const context = { engine: this.engine, server: this, overrides: this.overrides };
     let loading: Promise<import('./http/transport').Transport> | undefined;
     const transport = (): NonNullable<typeof loading> => {
       loading ??= import('./http/transport').then((http) => http.createTransport(context, project, closing.signal));

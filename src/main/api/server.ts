@@ -9,7 +9,7 @@ export const server = {
 
 export const posts = {
   watch: api.posts.watch.handler(({ context, input, signal }) =>
-    streamed(watchPosts(context.studio.home, locateProject(input.project), signal), signal),
+    streamed(watchPosts(context.engine.home, locateProject(input.project), signal), signal),
   ),
   notify: api.posts.notify.handler(
     inProject(({ home }, { project, ...post }) => addPost(home, project, 'notifications', post)),

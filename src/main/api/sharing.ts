@@ -5,17 +5,17 @@ import { openedReplays, openReplay } from '../sharing/open';
 import { api, inProject } from './base';
 
 export const sharing = {
-  export: api.sharing.export.handler(async ({ context: { studio, server }, input }) => {
-    const places = { home: studio.home, env: await studio.env, linearKey: studio.linearKey };
+  export: api.sharing.export.handler(async ({ context: { engine, server }, input }) => {
+    const places = { home: engine.home, env: await engine.env, linearKey: engine.linearKey };
     return exportRun(places, { ...input, project: locateProject(input.project) }, server.token);
   }),
-  open: api.sharing.open.handler(({ context, input }) => openReplay(context.studio.home, input.file)),
-  opened: api.sharing.opened.handler(({ context }) => openedReplays(context.studio.home)),
+  open: api.sharing.open.handler(({ context, input }) => openReplay(context.engine.home, input.file)),
+  opened: api.sharing.opened.handler(({ context }) => openedReplays(context.engine.home)),
 };
 
 export const storage = {
-  read: api.storage.read.handler(inProject((studio, { project }) => readStorage(studio, project))),
-  delete: api.storage.delete.handler(inProject((studio, { project, run }) => deleteRun(studio, project, run))),
-  restore: api.storage.restore.handler(inProject((studio, { project, run }) => restoreRun(studio, project, run))),
-  emptyTrash: api.storage.emptyTrash.handler(inProject((studio, { project }) => emptyRunTrash(studio, project))),
+  read: api.storage.read.handler(inProject((engine, { project }) => readStorage(engine, project))),
+  delete: api.storage.delete.handler(inProject((engine, { project, run }) => deleteRun(engine, project, run))),
+  restore: api.storage.restore.handler(inProject((engine, { project, run }) => restoreRun(engine, project, run))),
+  emptyTrash: api.storage.emptyTrash.handler(inProject((engine, { project }) => emptyRunTrash(engine, project))),
 };

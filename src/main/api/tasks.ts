@@ -8,34 +8,34 @@ import { api, inProject } from './base';
 
 export const tasks = {
   find: api.tasks.find.handler(inProject((_, { project, known }) => findTaskFiles(project, known))),
-  plan: api.tasks.plan.handler(inProject((studio, input) => previewTasks(studio.runs(input.project), input))),
-  stamp: api.tasks.stamp.handler(inProject((studio, input) => previewStamp(studio.runs(input.project), input))),
+  plan: api.tasks.plan.handler(inProject((engine, input) => previewTasks(engine.runs(input.project), input))),
+  stamp: api.tasks.stamp.handler(inProject((engine, input) => previewStamp(engine.runs(input.project), input))),
   edit: api.tasks.edit.handler(
-    inProject((studio, input) => {
+    inProject((engine, input) => {
       editTaskFile(input.project, taskFileName(input.project, input.file), input.edit, input);
-      return previewTasks(studio.runs(input.project), input);
+      return previewTasks(engine.runs(input.project), input);
     }),
   ),
   undo: api.tasks.undo.handler(
-    inProject((studio, input) => {
+    inProject((engine, input) => {
       undoTaskEdit(input.project, taskFileName(input.project, input.file));
-      return previewTasks(studio.runs(input.project), input);
+      return previewTasks(engine.runs(input.project), input);
     }),
   ),
   import: api.tasks.import.handler(
     inProject((_, { project, name, content }) => importTaskFile(project, name, content)),
   ),
   setup: api.tasks.setup.handler(
-    inProject(async (studio, { project }) => readTaskSetup(studio.home, project, await studio.env)),
+    inProject(async (engine, { project }) => readTaskSetup(engine.home, project, await engine.env)),
   ),
   configure: api.tasks.configure.handler(
-    inProject(async (studio, { project, config }) => {
+    inProject(async (engine, { project, config }) => {
       saveTaskConfig(project, config);
-      return readTaskSetup(studio.home, project, await studio.env);
+      return readTaskSetup(engine.home, project, await engine.env);
     }),
   ),
   run: api.tasks.run.handler(
-    inProject(async (studio, input, { overrides }) => (await runTasks(studio, { ...input, overrides })).id),
+    inProject(async (engine, input, { overrides }) => (await runTasks(engine, { ...input, overrides })).id),
   ),
   reset: api.tasks.reset.handler(inProject(resetTasks)),
 };

@@ -7,29 +7,29 @@ import { api, inProject, streamed } from './base';
 
 export const setup = {
   run: api.setup.run.handler(({ context, input, signal }) =>
-    streamed(runRemedy(context.studio.home, context.studio.env, input, signal), signal),
+    streamed(runRemedy(context.engine.home, context.engine.env, input, signal), signal),
   ),
   type: api.setup.type.handler(({ input }) => void runningRemedy(input.tool)?.write(input.keys)),
   resize: api.setup.resize.handler(({ input }) => void runningRemedy(input.tool)?.resize(input)),
-  choose: api.setup.choose.handler(async ({ context: { studio }, input }) =>
-    chooseProgram(studio.home, input.tool, input.program, await studio.env),
+  choose: api.setup.choose.handler(async ({ context: { engine }, input }) =>
+    chooseProgram(engine.home, input.tool, input.program, await engine.env),
   ),
   diagnostics: api.setup.diagnostics.handler(async ({ context }) => {
-    const { home, env, linearKey } = context.studio;
+    const { home, env, linearKey } = context.engine;
     return diagnostics({ home, env: await env, linearKey });
   }),
 };
 
 export const repository = {
   trust: api.repository.trust.handler(
-    inProject(async (studio, { project }) => trustRepository({ cwd: project, env: await studio.env })),
+    inProject(async (engine, { project }) => trustRepository({ cwd: project, env: await engine.env })),
   ),
   preview: api.repository.preview.handler(
-    inProject(async (studio, { project }) => previewFirstCommit({ cwd: project, env: await studio.env })),
+    inProject(async (engine, { project }) => previewFirstCommit({ cwd: project, env: await engine.env })),
   ),
   start: api.repository.start.handler(
-    inProject((studio, { project, files }) =>
-      studio.exclusively(project, async () => startRepository({ cwd: project, env: await studio.env }, files)),
+    inProject((engine, { project, files }) =>
+      engine.exclusively(project, async () => startRepository({ cwd: project, env: await engine.env }, files)),
     ),
   ),
 };

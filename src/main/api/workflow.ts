@@ -2,14 +2,14 @@ import { readWorkflow, resumeWorkflow, savePrompt, startWorkflow } from '../flow
 import { api, inProject } from './base';
 
 export const workflow = {
-  read: api.workflow.read.handler(inProject((studio, { project }) => readWorkflow(studio.runs(project), project))),
+  read: api.workflow.read.handler(inProject((engine, { project }) => readWorkflow(engine.runs(project), project))),
   save: api.workflow.save.handler(
     inProject((_, { project, content, version }) => savePrompt(project, content, version)),
   ),
   run: api.workflow.run.handler(
-    inProject(async (studio, input, { overrides }) => (await startWorkflow(studio, { ...input, overrides })).id),
+    inProject(async (engine, input, { overrides }) => (await startWorkflow(engine, { ...input, overrides })).id),
   ),
   resume: api.workflow.resume.handler(
-    inProject(async (studio, input, { overrides }) => (await resumeWorkflow(studio, { ...input, overrides })).id),
+    inProject(async (engine, input, { overrides }) => (await resumeWorkflow(engine, { ...input, overrides })).id),
   ),
 };

@@ -2,17 +2,17 @@ import { clearWorktrees, readWorktrees, setWorktreeCap } from '../runs/worktrees
 import { api, inProject } from './base';
 
 export const worktrees = {
-  read: api.worktrees.read.handler(inProject((studio, { project }) => readWorktrees(studio.home, project))),
+  read: api.worktrees.read.handler(inProject((engine, { project }) => readWorktrees(engine.home, project))),
   setCap: api.worktrees.setCap.handler(
-    inProject(async (studio, { project, capBytes }) => {
-      await setWorktreeCap(studio.home, await studio.env, capBytes);
-      return readWorktrees(studio.home, project);
+    inProject(async (engine, { project, capBytes }) => {
+      await setWorktreeCap(engine.home, await engine.env, capBytes);
+      return readWorktrees(engine.home, project);
     }),
   ),
   clear: api.worktrees.clear.handler(
-    inProject(async (studio, { project }) => {
-      await clearWorktrees(studio.home, await studio.env);
-      return readWorktrees(studio.home, project);
+    inProject(async (engine, { project }) => {
+      await clearWorktrees(engine.home, await engine.env);
+      return readWorktrees(engine.home, project);
     }),
   ),
 };

@@ -5,7 +5,7 @@ import { progressOf } from '../../core/run/progress';
 import type { RunState } from '../../core/run/state';
 import { type Host, openHost } from '../api/host';
 import type { Listener } from '../engine/driver';
-import type { ActiveRun } from '../runs/studio';
+import type { ActiveRun } from '../runs/engine';
 import { clientOf } from './client';
 import { overridesOf, type RunFlags } from './flags';
 import { Keyboard } from './keyboard';
@@ -52,7 +52,7 @@ export async function follow(
     .then(() => finish(launched))
     .finally(host.close);
   if (json) printJson(progressOf(state));
-  else print(`\n${closingSummary(state, host.studio.runs(state.spec.project).folderOf(state.spec.id))}`);
+  else print(`\n${closingSummary(state, host.engine.runs(state.spec.project).folderOf(state.spec.id))}`);
   process.exitCode = exitCodeOf(state);
 }
 

@@ -101,10 +101,10 @@ async function resume(api: Api, named: string | undefined, flags: RunFlags & Ans
 
 function answerTo(state: RunState, { answer, choose, refuse }: AnswerFlags): Answer | undefined {
   if (answer === undefined && !choose && !refuse) return undefined;
-  const asking = state.items.filter((item) => item.question);
-  const item = asking.find((each) => each.question?.kind !== 'blocked') ?? asking[0];
-  if (!item) throw new Problem('This run has no question to answer.');
-  return { item: item.key, accepted: !refuse, text: answer ?? '', choice: choose && choose - 1 };
+  const asking = state.tasks.filter((task) => task.question);
+  const task = asking.find((each) => each.question?.kind !== 'blocked') ?? asking[0];
+  if (!task) throw new Problem('This run has no question to answer.');
+  return { item: task.key, accepted: !refuse, text: answer ?? '', choice: choose && choose - 1 };
 }
 
 async function undo(api: Api, named: string | undefined, { json }: Json): Promise<void> {

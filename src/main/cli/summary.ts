@@ -1,9 +1,9 @@
 import { proofWords } from '../../core/proof/words';
-import { itemLabel } from '../../core/run/activity';
+import { taskLabel } from '../../core/run/activity';
 import { LEFT_OUT_WORDS } from '../../core/run/holds';
 import { isSandboxed } from '../../core/run/sandbox';
-import { type Item, isSettled, PROJECT_SLOT, type Question, type RunState } from '../../core/run/state';
-import { blockedItems, isItemVerified, proofOfItem, summarise } from '../../core/run/summary';
+import { isSettled, PROJECT_SLOT, type Question, type RunState, type Task } from '../../core/run/state';
+import { blockedTasks, isTaskVerified, proofOfTask, summarise } from '../../core/run/summary';
 import { costWords, countWords, dollarWords, durationWords, statusWords } from '../../core/run/words';
 import { isPrivate, stillLeftOut } from '../../core/run/work';
 import { documentsOf } from '../engine/views/flow-files';
@@ -45,25 +45,25 @@ export function closingSummary(state: RunState, runFolder: string): string {
     durationWords(run.elapsedMs),
   ];
   const proofs = new Set(
-    state.items.filter(isItemVerified).flatMap((item) => item.checks.map((check) => check.command)),
+    state.tasks.filter(isTaskVerified).flatMap((task) => task.checks.map((check) => check.command)),
   );
-  const blocked = blockedItems(state).size;
-  const question = state.items.find((item) => item.question && item.question.kind !== 'blocked')?.question;
+  const blocked = blockedTasks(state).size;
+  const question = state.tasks.find((task) => task.question && task.question.kind !== 'blocked')?.question;
   return [
     figures.filter(Boolean).join(' · '),
     ...[...proofs].map((command) => `Passed: ${command}`),
-    ...state.items
-      .flatMap((item) => item.commits)
+    ...state.tasks
+      .flatMap((task) => task.commits)
       .map(({ id, subject }) => `Landed: ${isPrivate(state) ? '' : `${id.slice(0, 7)} `}${subject}`),
-    ...state.items.flatMap((item) => {
-      const proof = proofOfItem(item);
-      return proof ? `${state.items.length > 1 ? `${itemLabel(item)}: ` : ''}${proofWords(proof)}` : [];
+    ...state.tasks.flatMap((task) => {
+      const proof = proofOfTask(task);
+      return proof ? `${state.tasks.length > 1 ? `${taskLabel(task)}: ` : ''}${proofWords(proof)}` : [];
     }),
-    ...state.items.flatMap((item) => leftOutLines(item, runFolder)),
+    ...state.tasks.flatMap((task) => leftOutLines(task, runFolder)),
     run.awaitsAdding &&
       `The work is ${isPrivate(state) ? 'kept apart' : `on the branch ${state.spec.branch}`}. To add it to your project: ralph-studio resume ${run.id} --deliver merge`,
     ...documentsOf(state).map(({ path }) => `Written: ${path}`),
-    ...state.items.flatMap((item) => whatIsLeft(item, isPrivate(state))),
+    ...state.tasks.flatMap((task) => whatIsLeft(task, isPrivate(state))),
     blocked > 0 && `${countWords(blocked, 'task')} cannot start until that is done.`,
     run.overBudget && `The run's budget of ${dollarWords(state.settings.runBudgetUsd)} is used up.`,
     run.resumable &&
@@ -73,36 +73,36 @@ export function closingSummary(state: RunState, runFolder: string): string {
     .join('\n');
 }
 
-function leftOutLines(item: Item, runFolder: string): string[] {
-  const lines = stillLeftOut(item).map(({ path, why }) => `Left out, because ${LEFT_OUT_WORDS[why]}: ${path}`);
-  const shown = item.question?.kind === 'left-out' ? [] : lines.slice(0, EVIDENCE_LINES);
-  return lines.length ? [...shown, `What was left out is kept in ${leftOutFolder({ runFolder, item })}`] : [];
+function leftOutLines(task: Task, runFolder: string): string[] {
+  const lines = stillLeftOut(task).map(({ path, why }) => `Left out, because ${LEFT_OUT_WORDS[why]}: ${path}`);
+  const shown = task.question?.kind === 'left-out' ? [] : lines.slice(0, EVIDENCE_LINES);
+  return lines.length ? [...shown, `What was left out is kept in ${leftOutFolder({ runFolder, task })}`] : [];
 }
 
-function whatIsLeft(item: Item, hasNoBranches: boolean): string[] {
-  const problem = item.question?.text ?? item.trouble;
-  const output = item.question ? item.question.output : item.evidence?.output;
-  const lines = problem && (item.question || !isSettled(item)) ? [`${itemLabel(item)}: ${problem}`] : [];
+function whatIsLeft(task: Task, hasNoBranches: boolean): string[] {
+  const problem = task.question?.text ?? task.trouble;
+  const output = task.question ? task.question.output : task.evidence?.output;
+  const lines = problem && (task.question || !isSettled(task)) ? [`${taskLabel(task)}: ${problem}`] : [];
   const all = output?.split('\n') ?? [];
   // Which tests failed, or were changed, is at the top. In any other output the end says most.
-  const shown = item.question?.doubts
+  const shown = task.question?.doubts
     ? all
     : /^Failed: /m.test(output ?? '')
       ? all.slice(0, EVIDENCE_LINES)
       : all.slice(-EVIDENCE_LINES);
   if (lines.length && output) lines.push(indented(shown.join('\n')));
-  const { document, options = [] } = item.question ?? {};
+  const { document, options = [] } = task.question ?? {};
   if (document) lines.push(indented(document.text));
   lines.push(
     ...options.map(({ title, text, tradeoffs }, at) =>
       indented(`${at + 1}. ${title}\n${text}${tradeoffs && `\nTrade-offs: ${tradeoffs}`}`),
     ),
   );
-  if (item.branch)
+  if (task.branch)
     lines.push(
-      `The unlanded work of "${item.title}" is ${hasNoBranches ? 'kept with the run' : `on the branch ${item.branch}`}`,
+      `The unlanded work of "${task.title}" is ${hasNoBranches ? 'kept with the run' : `on the branch ${task.branch}`}`,
     );
-  if (item.slot === PROJECT_SLOT && !item.question)
+  if (task.slot === PROJECT_SLOT && !task.question)
     lines.push('Any changes made so far are in the project folder, uncommitted.');
   return lines;
 }

@@ -5,7 +5,7 @@ import type { TaskPlan, TaskPreview } from '../../core/api/models';
 import { warningWords } from '../../core/formats/tasks/places';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
-import { itemLabel } from '../../core/run/activity';
+import { taskLabel } from '../../core/run/activity';
 import { progressOf } from '../../core/run/progress';
 import { countWords, statusWords } from '../../core/run/words';
 import { HERE, withApi } from './client';
@@ -92,7 +92,7 @@ async function plan(api: Api, request: Request, flags: Flags): Promise<void> {
     printJson(planJson(planned));
     return;
   }
-  const labels = new Map(planned.tasks.map((task) => [task.id, itemLabel(task)]));
+  const labels = new Map(planned.tasks.map((task) => [task.id, taskLabel(task)]));
   const batches = planned.batches.map((ids, index) =>
     [`Batch ${index + 1}`, ...ids.map((id) => `  ${labels.get(id)}`)].join('\n'),
   );
@@ -116,13 +116,13 @@ async function status(api: Api, request: Request, flags: Flags): Promise<void> {
     printJson({ file: planned.file, ...planJson(planned), run: state && !state.discarded ? progressOf(state) : null });
     return;
   }
-  const items = new Map(planned.unfinished && state?.items.map((item) => [item.id, item]));
+  const known = new Map(planned.unfinished && state?.tasks.map((each) => [each.id, each]));
   const lines = planned.tasks.map((task) => {
-    const item = items.get(task.id);
-    const notes = [item?.question?.text ?? item?.trouble, item?.branch && `work on ${item.branch}`]
+    const own = known.get(task.id);
+    const notes = [own?.question?.text ?? own?.trouble, own?.branch && `work on ${own.branch}`]
       .filter(Boolean)
       .join('; ');
-    return `${task.status.padEnd(8)}${itemLabel(task)}${notes && ` (${notes})`}`;
+    return `${task.status.padEnd(8)}${taskLabel(task)}${notes && ` (${notes})`}`;
   });
   const done = planned.tasks.filter((task) => task.status === 'done').length;
   const last = latest && !state?.discarded ? ` · last run: ${statusWords(latest)}` : '';

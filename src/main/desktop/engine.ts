@@ -20,7 +20,7 @@ export function attachEngine(window: BrowserWindow, presence: Presence, takeFold
     },
     onLaunch: (run) => alerts.attend(run),
   });
-  sweepRehearsals(host.studio.home);
+  sweepRehearsals(host.engine.home);
   serveBridge(window, host, presence, takeFolder);
   guardQuit(window, host, presence);
 }

@@ -11,7 +11,7 @@ export function guardQuit(window: BrowserWindow, host: Host, presence: Presence)
 
   async function leave(): Promise<void> {
     state = 'leaving';
-    const answer = host.studio.busy ? await ask(window, presence) : 'Quit';
+    const answer = host.engine.busy ? await ask(window, presence) : 'Quit';
     if (answer !== 'Quit') {
       state = 'open';
       if (answer === 'Keep Going in the Tray') presence.toTray();

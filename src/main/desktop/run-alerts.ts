@@ -2,7 +2,7 @@ import { powerSaveBlocker } from 'electron';
 import type { RunEvent } from '../../core/run/events';
 import { BREAKDOWN, isResponse, newsOf } from '../../core/run/news';
 import type { RunState } from '../../core/run/state';
-import type { ActiveRun } from '../runs/studio';
+import type { ActiveRun } from '../runs/engine';
 import { Notifier } from './notifier';
 import type { Presence } from './presence';
 

@@ -6,7 +6,7 @@ import { hookedCommit } from '../system/git/hooked-commit';
 import { SHELL } from '../system/platform';
 import { tidyingAfter } from '../workspace/after-process';
 import type { HookRunner } from '../workspace/hooks';
-import { itemEnvironment, seatOf, workFolder, workOf } from '../workspace/places';
+import { seatOf, taskEnvironment, workFolder, workOf } from '../workspace/places';
 import { settingUp } from '../workspace/set-up';
 import { noteUse, show } from '../workspace/worktree';
 import type { StepContext } from './context';
@@ -21,7 +21,7 @@ export function runCommand(
   command: string,
   own: Partial<SessionRequest> = {},
 ): Promise<SessionEnd> {
-  if (context.item.work) noteUse(seatOf(context));
+  if (context.task.work) noteUse(seatOf(context));
   const tidy = tidyingAfter(context);
   return runSession(context, {
     id,
@@ -31,7 +31,7 @@ export function runCommand(
     args: ['-c', command],
     cwd: workFolder(context),
     ...own,
-    env: { ...itemEnvironment(context), ...(own.env ?? UNATTENDED) },
+    env: { ...taskEnvironment(context), ...(own.env ?? UNATTENDED) },
   }).finally(tidy);
 }
 
@@ -66,7 +66,7 @@ export function hookRunner(context: StepContext, session: number): HookRunner {
     const limit =
       cause === 'idle'
         ? `was silent for ${durationWords(idleTimeoutMs)}`
-        : `ran past the time limit of ${durationWords(context.item.timeoutMs ?? timeoutMs)}`;
+        : `ran past the time limit of ${durationWords(context.task.timeoutMs ?? timeoutMs)}`;
     return {
       output,
       ended: {

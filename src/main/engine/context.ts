@@ -26,7 +26,7 @@ export interface StepContext extends WorkContext, Stepping {
   latest(): RunState;
   person?: Person;
   echo?: Echo;
-  /** Aborted when the run is stopped, when the person takes the turn over, and once the step has ended. */
+  /** Aborted when the run is stopped, when the person takes the try over, and once the step has ended. */
   signal: AbortSignal;
 }
 
@@ -48,6 +48,6 @@ export interface TaskSource {
   readonly isSettling?: boolean;
   /** What the run has to learn from the file. */
   poll(state: RunState): Fact[];
-  /** Gives the keys of the items that it has ticked. */
+  /** Gives the keys of the tasks that it has ticked. */
   writeMarks?(state: RunState): string[];
 }

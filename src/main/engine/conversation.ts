@@ -47,7 +47,7 @@ export class Conversation {
     this.context = context;
     this.attendance = attendance;
     this.session = session;
-    context.record({ type: 'turn-attended', item: context.item.key });
+    context.record({ type: 'turn-attended', item: context.task.key });
     this.screen = attendance.person.attend(session.folder, {
       type: (keys) => this.type(keys),
       resize: (size) => this.resize(size),
@@ -109,6 +109,6 @@ export class Conversation {
     this.wait = wait;
     if (wait) this.session.limits.pause();
     else this.session.limits.resume();
-    this.context.record({ type: 'turn-attended', item: this.context.item.key, wait });
+    this.context.record({ type: 'turn-attended', item: this.context.task.key, wait });
   }
 }

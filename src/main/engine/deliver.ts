@@ -7,12 +7,12 @@ import { inside } from '../system/files';
 import type { StepContext } from './context';
 import { readTaskText, writeTaskText } from './task-file';
 
-/** Adds a finished item's output to the task files that receive it. The run learns of it by reading those. */
+/** Adds a finished task's output to the task files that receive it. The run learns of it by reading those. */
 export async function deliver(context: StepContext): Promise<Outcome> {
-  const { state, item } = context;
+  const { state, task } = context;
   if (state.spec.branchedFrom) return deliverDirectly(context);
   const { project, flow } = state.spec;
-  const items = deliveriesOf(flow, item).flatMap(({ loop, file, tasks }) => {
+  const items = deliveriesOf(flow, task).flatMap(({ loop, file, tasks }) => {
     const receiver = loop === undefined ? undefined : loopOf(flow, loop);
     const name = receiver?.taskFile ?? file ?? '';
     const path = inside(project, name);
@@ -29,11 +29,11 @@ export async function deliver(context: StepContext): Promise<Outcome> {
 }
 
 /** A branched run has no task files of its own, and leaves those of the project alone. */
-function deliverDirectly({ state, item, record }: StepContext): Outcome {
+function deliverDirectly({ state, task, record }: StepContext): Outcome {
   const { flow } = state.spec;
-  const delivered = deliveriesOf(flow, item).flatMap(({ loop, tasks }, batch) => {
+  const delivered = deliveriesOf(flow, task).flatMap(({ loop, tasks }, batch) => {
     if (loop === undefined) return [];
-    const idOf = (position: number): string => `${item.id}.${item.loop}.${batch + 1}.${position + 1}`;
+    const idOf = (position: number): string => `${task.id}.${task.loop}.${batch + 1}.${position + 1}`;
     const items = tasks.map(({ title, text, needs }, position) => ({
       id: idOf(position),
       title,

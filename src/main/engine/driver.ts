@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
 import { refusalOf } from '../../core/run/commands';
 import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/events';
-import { isActive, itemOf, type RunState } from '../../core/run/state';
+import { isActive, type RunState, taskOf } from '../../core/run/state';
 import { resolvedAs, writesViews } from '../../core/run/work';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
@@ -55,7 +55,7 @@ export function runMark(run: string): string {
 /** Records what `decide` says, acts on it, records the outcome, and asks again. It holds no policy of its own. */
 export class Driver {
   private readonly options: DriverOptions;
-  /** Ends one item's step, by the item's key. */
+  /** Ends one task's step, by the task's key. */
   private readonly steps = new Map<string, AbortController>();
   private readonly pending = new Set<Promise<void>>();
   private readonly sources: TaskSource[];
@@ -150,7 +150,7 @@ export class Driver {
     this.steps.set(key, ending);
     const context = {
       ...this.context(),
-      item: itemOf(this.state, key),
+      task: taskOf(this.state, key),
       survey: () => this.surveyor.survey(),
       envFiles: this.envFiles,
       runner: this.sandbox ? inSandbox(this.sandbox, this.options.runner) : this.options.runner,
@@ -169,11 +169,11 @@ export class Driver {
         ending.abort();
         this.steps.delete(key);
         if (this.abandoned) return;
-        // While the item still counts as running, so that a box that its own agent ticked is not taken for the person's.
+        // While the task still counts as running, so that a box that its own agent ticked is not taken for the person's.
         this.readSources();
         this.record({ ...maskOutcome(context, outcome), item: key });
-        // Ignored files that it has put in the folder are there for the items after it.
-        if (outcome.type === 'landed' && resolvedAs(context.item, 'copy').length) this.surveyor.forget();
+        // Ignored files that it has put in the folder are there for the tasks after it.
+        if (outcome.type === 'landed' && resolvedAs(context.task, 'copy').length) this.surveyor.forget();
         this.wake();
       }),
     );

@@ -1,4 +1,4 @@
-// The whole output of the checks that sent an item back, where its next agent can read it.
+// The whole output of the checks that sent a task back, where its next agent can read it.
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -8,10 +8,10 @@ import { transcriptOf } from './views/transcript';
 
 /** Gives its path, if there is such output. `folder` is the one outside the project that the agent is allowed. */
 export async function logOfFailure(
-  { state, item, runFolder }: StepContext,
+  { state, task, runFolder }: StepContext,
   folder: string,
 ): Promise<string | undefined> {
-  const sessions = (item.evidence?.logs ?? []).flatMap((id) => state.sessions[id - 1] ?? []);
+  const sessions = (task.evidence?.logs ?? []).flatMap((id) => state.sessions[id - 1] ?? []);
   if (sessions.length === 0) return undefined;
   const path = join(folder, 'checks.log');
   await pipeline(transcriptOf(runFolder, sessions), createWriteStream(path, PRIVATE_FILE));

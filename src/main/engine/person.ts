@@ -1,15 +1,15 @@
 import type { TerminalSize } from '../../core/api/models';
 import type { Loop } from '../../core/flow/flow';
 
-/** What the person can do to an interactive turn. */
+/** What the person can do to an interactive try. */
 export interface Controls {
   type(keys: string): void;
   resize(size: TerminalSize): void;
-  /** The person says that the turn is over. */
+  /** The person says that the try is over. */
   finish(): void;
 }
 
-/** Where an interactive turn is shown. It has to answer the queries that a terminal would. */
+/** Where an interactive try is shown. It has to answer the queries that a terminal would. */
 export interface Screen {
   /** `offset` is the length of the recording, with this in it. */
   show(output: string, offset: number): void;
@@ -17,10 +17,10 @@ export interface Screen {
   close(): void;
 }
 
-/** Someone who can type to an agent, in the window or on the command line. Without one, every turn is unattended. */
+/** Someone who can type to an agent, in the window or on the command line. Without one, every try is unattended. */
 export interface Person {
   canAttend(loop: Loop): boolean;
-  /** Awaited before each turn's program starts. */
+  /** Awaited before each try's program starts. */
   prepare?(): Promise<void>;
   attend(sessionFolder: string, controls: Controls): Screen;
 }

@@ -9,7 +9,7 @@ import type { Fact } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import { inside, readText, stampOf } from '../system/files';
 import type { TaskSource } from './context';
-import { currentItem } from './views/workflow-files';
+import { currentTask } from './views/workflow-files';
 
 const [PLAN_FILE] = WORKFLOW_PATHS.plan;
 
@@ -22,13 +22,13 @@ export class PlanSource implements TaskSource {
     const stamp = stampOf(path);
     if (stamp === this.stamp) return [];
     this.stamp = stamp;
-    const item = currentItem(state);
-    const isNewer = (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > (item?.documentAt ?? Infinity);
-    if (!item || item.step || !isNewer) return [];
+    const task = currentTask(state);
+    const isNewer = (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > (task?.documentAt ?? Infinity);
+    if (!task || task.step || !isNewer) return [];
     try {
       const text = plainText(readText(inside(state.spec.project, PLAN_FILE), LIMITS.configBytes, PLAN_FILE)).trim();
-      return text && text !== plainText(latestDocument(item)?.text ?? '')
-        ? [{ type: 'document-edited', item: item.key, text }]
+      return text && text !== plainText(latestDocument(task)?.text ?? '')
+        ? [{ type: 'document-edited', item: task.key, text }]
         : [];
     } catch (error) {
       return [{ type: 'warned', message: `${messageOf(error)} The run goes on with the plan that it knew.` }];

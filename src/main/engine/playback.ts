@@ -18,7 +18,7 @@ const NEWLINE = 0x0a;
 
 /**
  * A recording's output after `offset`. Viewers pull from the file and are never in the agent's way: one that falls
- * behind skips to the end. An interactive turn's screen cannot be rebuilt from a tail, so it comes from its mirror.
+ * behind skips to the end. An interactive try's screen cannot be rebuilt from a tail, so it comes from its mirror.
  * Of more than `limit` characters, only the last are given.
  */
 export async function readRecording(

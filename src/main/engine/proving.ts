@@ -15,7 +15,7 @@ import { proveInPlace, takeFirstLookInPlace } from '../proof/in-place';
 import { prove } from '../proof/prove';
 import { watchTests } from '../proof/runners';
 import { outputOf } from '../system/program';
-import { itemEnvironment, seatOf, workFolder } from '../workspace/places';
+import { seatOf, taskEnvironment, workFolder } from '../workspace/places';
 import { install, runCommand, setupHold, UNATTENDED } from './commands';
 import { type StepContext, sessionFolder } from './context';
 import { Excerpt } from './excerpt';
@@ -38,7 +38,7 @@ export async function runProof(
     setUp: (command) => setUp(clean, command),
     outputOf: (command, options) => confinedOutput(clean, command, options),
   };
-  const [first, later] = inWorktree(context.item) ? [takeFirstLook, prove] : [takeFirstLookInPlace, proveInPlace];
+  const [first, later] = inWorktree(context.task) ? [takeFirstLook, prove] : [takeFirstLookInPlace, proveInPlace];
   try {
     return await (isBaseline ? first : later)(proving);
   } catch (error) {
@@ -65,7 +65,7 @@ async function within<T>(
   work: (session: number) => Promise<[Outcome, T]>,
 ): Promise<T> {
   if (context.signal.aborted) throw new Stopped();
-  const [session, item] = [context.nextSession(), context.item.key];
+  const [session, item] = [context.nextSession(), context.task.key];
   context.record({ type: 'step-started', item, step: stepOf(session) });
   let outcome: Outcome = { type: 'step-interrupted' };
   try {
@@ -124,9 +124,9 @@ async function watched(
   check: WantedCheck,
   probesPorts?: boolean,
 ): Promise<Omit<CheckRun, keyof WantedCheck>> {
-  const { state, item } = context;
-  const [cwd, env] = [workFolder(context), { ...itemEnvironment(context), ...UNATTENDED }];
-  const root = inWorktree(item) ? seatOf(context).root : (state.spec.repository?.root ?? cwd);
+  const { state, task } = context;
+  const [cwd, env] = [workFolder(context), { ...taskEnvironment(context), ...UNATTENDED }];
+  const root = inWorktree(task) ? seatOf(context).root : (state.spec.repository?.root ?? cwd);
   const folder = runsTests(check) ? mkdtempSync(join(tmpdir(), 'ralph-tests-')) : undefined;
   try {
     const watch = folder

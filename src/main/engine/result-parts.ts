@@ -53,7 +53,7 @@ export async function readStageParts(
     fields: hasFields ? await withRanges(context, stage.fields, fieldsSchema(stage.fields).parse(json)) : undefined,
     options:
       stage.choose && between('options', z.object({ title: words, text: words, tradeoffs: words }), stage.choose, json),
-    items: stage.produces && (await readItems(context, stage.produces, json)),
+    items: stage.produces && (await readTasks(context, stage.produces, json)),
     review: stage.findings && review.parse(json),
     document: stage.document ? readDocument(stage.document, stage.sections, json, documentPath(resultPath)) : undefined,
   };
@@ -67,7 +67,7 @@ function fieldsSchema(fields: Record<string, Field>): z.ZodType<Record<string, s
   );
 }
 
-async function readItems(
+async function readTasks(
   context: StepContext,
   produces: NonNullable<Stage['produces']>,
   json: unknown,
@@ -103,7 +103,7 @@ async function withRanges(
 ): Promise<Record<string, string>> {
   const pinned = { ...values };
   for (const [name, range] of Object.entries(values).filter(([key]) => fields[key]?.type === 'git-range')) {
-    const checkout = inWorktree(context.item)
+    const checkout = inWorktree(context.task)
       ? ownCheckout(seatOf(context), context)
       : { cwd: workFolder(context), env: context.env };
     const ends = /^([^\s-]\S*?)\.\.([^\s.-]\S*)$/.exec(range)?.slice(1) ?? [];

@@ -41,7 +41,7 @@ export async function readResult(context: StepContext, path: string): Promise<Re
   try {
     const json = withLowerCaseKeys(JSON.parse(readText(path, LIMITS.configBytes, 'it').trim()));
     const result = resultSchema.parse(json);
-    const stage = stageOf(context.state.spec.flow, context.item);
+    const stage = stageOf(context.state.spec.flow, context.task);
     const isReview = stage.findings && result.status === 'fail' && isMapping(json) && Array.isArray(json.findings);
     if (result.status !== 'done' && !isReview) return { result };
     return {

@@ -62,7 +62,7 @@ export interface SessionEnd {
  */
 export async function runSession(context: StepContext, request: SessionRequest): Promise<SessionEnd> {
   await request.attendance?.person.prepare?.();
-  const { state, item, signal } = context;
+  const { state, task, signal } = context;
   const folder = sessionFolder(context.runFolder, request.id);
   makePrivateFolder(folder);
   const masker = maskerOf({ ...context, env: request.env });
@@ -153,7 +153,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
     // Someone who types is waiting for the echo.
     else batch ??= setTimeout(flush, conversation ? 0 : BATCH_MS);
   });
-  const limits = new TimeLimits(state.settings.idleTimeoutMs, item.timeoutMs ?? state.settings.timeoutMs, end);
+  const limits = new TimeLimits(state.settings.idleTimeoutMs, task.timeoutMs ?? state.settings.timeoutMs, end);
   const watch =
     request.verdict &&
     setInterval(() => {

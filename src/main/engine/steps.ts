@@ -13,7 +13,7 @@ import type { StepContext } from './context';
 import { deliver } from './deliver';
 import { Excerpt } from './excerpt';
 import { runProof } from './proving';
-import { takeTurn } from './turn';
+import { takeTry } from './try';
 
 /** Carries out a step. Any step may be repeated after a crash, and whatever goes wrong becomes a question. */
 export async function perform(context: StepContext, step: Step): Promise<Outcome> {
@@ -33,7 +33,7 @@ function dispatch(context: StepContext, step: Step): Outcome | Promise<Outcome> 
     case 'setup':
       return runSetup(context, step);
     case 'turn':
-      return takeTurn(context, step);
+      return takeTry(context, step);
     case 'prove':
       return runProof(context, step);
     case 'check':

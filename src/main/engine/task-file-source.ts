@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loopOf } from '../../core/flow/flow';
 import { writeMarks } from '../../core/formats/tasks';
-import type { Task, TaskStatus } from '../../core/formats/tasks/types';
+import type { ListedStatus, ListedTask } from '../../core/formats/tasks/types';
 import { messageOf } from '../../core/problem';
-import type { Fact, ItemSpec } from '../../core/run/events';
-import { canBeMarked, canBeRemoved } from '../../core/run/items';
-import { findItem, type Item, isActive, itemKey, type RunState } from '../../core/run/state';
+import type { Fact, TaskSpec } from '../../core/run/events';
+import { findTask, isActive, type RunState, type Task, taskKey } from '../../core/run/state';
+import { canBeMarked, canBeRemoved } from '../../core/run/tasks';
 import { isUnconfirmed } from '../../core/run/unchanged';
 import type { TaskSource } from './context';
-import { itemSpecOf, readLoopTasks, readTaskText, writeTaskChanges } from './task-file';
+import { readLoopTasks, readTaskText, taskSpecOf, writeTaskChanges } from './task-file';
 import { taskStampOf } from './task-folder';
 
 /** A file that has lost something, or cannot be read, may be half written. It has to stay so for this long to be believed. */
@@ -22,7 +22,7 @@ export class TaskFileSource implements TaskSource {
   private readonly file: string;
   /** The file as it was last read or written here. */
   private stamp?: string;
-  private marks = new Map<string, TaskStatus>();
+  private marks = new Map<string, ListedStatus>();
   private doubt?: { stamp: string; since: number };
 
   constructor({ spec }: RunState, loop: string, file: string) {
@@ -50,8 +50,8 @@ export class TaskFileSource implements TaskSource {
     return facts;
   }
 
-  private read(state: RunState): { facts: Fact[]; marks: Map<string, TaskStatus>; isLoss: boolean } {
-    let tasks: Task[];
+  private read(state: RunState): { facts: Fact[]; marks: Map<string, ListedStatus>; isLoss: boolean } {
+    let tasks: ListedTask[];
     try {
       tasks = readLoopTasks(state.spec, loopOf(state.spec.flow, this.loop));
     } catch (error) {
@@ -60,15 +60,15 @@ export class TaskFileSource implements TaskSource {
       return { facts, marks: new Map(), isLoss: true };
     }
     const marks = new Map(tasks.map((task) => [task.id, task.status]));
-    const known = (id: string): Item | undefined => findItem(state, itemKey(this.loop, id));
+    const known = (id: string): Task | undefined => findTask(state, taskKey(this.loop, id));
 
     // A mark that has not changed is not news: it may be one that we wrote and have yet to correct.
     const items = tasks
-      .map((task) => ({ ...itemSpecOf(task), ...(this.marks.get(task.id) === task.status && { mark: undefined }) }))
+      .map((task) => ({ ...taskSpecOf(task), ...(this.marks.get(task.id) === task.status && { mark: undefined }) }))
       .filter((spec) => isNews(spec, known(spec.id)));
-    const removed = state.items
-      .filter((item) => item.loop === this.loop && !marks.has(item.id) && canBeRemoved(item))
-      .map((item) => item.id);
+    const removed = state.tasks
+      .filter((each) => each.loop === this.loop && !marks.has(each.id) && canBeRemoved(each))
+      .map((each) => each.id);
     return {
       facts: items.length + removed.length ? [{ type: 'items-listed', loop: this.loop, items, removed }] : [],
       marks,
@@ -76,18 +76,18 @@ export class TaskFileSource implements TaskSource {
     };
   }
 
-  /** Gives the keys of the finished items whose tick is in the file now, and not yet in the journal. */
+  /** Gives the keys of the finished tasks whose tick is in the file now, and not yet in the journal. */
   writeMarks(state: RunState): string[] {
     // An edit that has not been read yet must not be written over.
     if (this.currentStamp() !== this.stamp) return [];
-    const items = state.items.filter((item) => item.loop === this.loop && this.marks.has(item.id));
+    const tasks = state.tasks.filter((task) => task.loop === this.loop && this.marks.has(task.id));
     const stale = new Map(
-      items
-        .map((item) => [item.id, markOf(state, item, this.marks.get(item.id))] as const)
+      tasks
+        .map((task) => [task.id, markOf(state, task, this.marks.get(task.id))] as const)
         .filter(([id, mark]) => this.marks.get(id) !== mark),
     );
-    const ticked = items
-      .filter((item) => item.status === 'done' && !item.mark && !item.isTicked && !isUnconfirmed(item))
+    const ticked = tasks
+      .filter((task) => task.status === 'done' && !task.mark && !task.isTicked && !isUnconfirmed(task))
       .map(({ key }) => key);
     if (stale.size === 0) return ticked;
 
@@ -105,31 +105,31 @@ export class TaskFileSource implements TaskSource {
   }
 }
 
-function isNews(spec: ItemSpec, item: Item | undefined): boolean {
-  if (!item) return true;
-  if (spec.mark && canBeMarked(item)) return true;
-  const content = ({ title, text, needs, file, timeoutMs }: ItemSpec): unknown[] => [
+function isNews(spec: TaskSpec, task: Task | undefined): boolean {
+  if (!task) return true;
+  if (spec.mark && canBeMarked(task)) return true;
+  const content = ({ title, text, needs, file, timeoutMs }: TaskSpec): unknown[] => [
     title,
     text,
     needs,
     file,
     timeoutMs,
   ];
-  return item.status !== 'done' && !isDeepStrictEqual(content(spec), content(item));
+  return task.status !== 'done' && !isDeepStrictEqual(content(spec), content(task));
 }
 
-function isLess(spec: ItemSpec, item: Item | undefined): boolean {
+function isLess(spec: TaskSpec, task: Task | undefined): boolean {
   return (
-    item !== undefined && (spec.text.length < item.text.length || item.needs.some((id) => !spec.needs.includes(id)))
+    task !== undefined && (spec.text.length < task.text.length || task.needs.some((id) => !spec.needs.includes(id)))
   );
 }
 
-function markOf(state: RunState, item: Item, written: TaskStatus | undefined): TaskStatus {
+function markOf(state: RunState, task: Task, written: ListedStatus | undefined): ListedStatus {
   // A tick there is the person's, unless an agent could reach the file.
-  if (isUnconfirmed(item)) return written === 'done' && state.deliver !== 'in-place' ? written : 'todo';
+  if (isUnconfirmed(task)) return written === 'done' && state.deliver !== 'in-place' ? written : 'todo';
   // "In review" or "in progress" on a task that the run has not come to is somebody else's word.
-  if (item.status === 'todo' && written === 'running' && !state.sessions.some((each) => each.item === item.key))
+  if (task.status === 'todo' && written === 'running' && !state.sessions.some((each) => each.item === task.key))
     return written;
-  if (item.status !== 'running' && item.status !== 'waiting') return item.status;
+  if (task.status !== 'running' && task.status !== 'waiting') return task.status;
   return isActive(state.status) ? 'running' : 'todo';
 }

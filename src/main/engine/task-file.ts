@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
-import { type Loop, receivesItems } from '../../core/flow/flow';
+import { type Loop, receivesTasks } from '../../core/flow/flow';
 import { readTasks, writeMarks } from '../../core/formats/tasks';
 import { filesIn, isFolder } from '../../core/formats/tasks/folder';
-import type { Task, TaskStatus } from '../../core/formats/tasks/types';
+import type { ListedStatus, ListedTask } from '../../core/formats/tasks/types';
 import { LIMITS } from '../../core/limits';
-import type { ItemSpec, RunSpec } from '../../core/run/events';
+import type { RunSpec, TaskSpec } from '../../core/run/events';
 import { inside, readText, stagingPath } from '../system/files';
 import { isTaskFolder, readTaskFolder } from './task-folder';
 
@@ -36,13 +36,13 @@ export function writeTaskChanges(project: string, file: string, before: string, 
 export function readLoopTasks(
   { project, flow, taskOptions }: Pick<RunSpec, 'project' | 'flow' | 'taskOptions'>,
   { key, taskFile = '' }: Loop,
-): Task[] {
-  const options = flow.folder ? { allowEmpty: true, independent: receivesItems(flow, key) } : taskOptions;
+): ListedTask[] {
+  const options = flow.folder ? { allowEmpty: true, independent: receivesTasks(flow, key) } : taskOptions;
   const isYetToBeMade = flow.folder && !existsSync(join(project, taskFile));
   return readTasks(taskFile, isYetToBeMade ? '' : readTaskText(project, taskFile), options).tasks;
 }
 
-export function itemSpecOf({ id, title, text, waitsFor, file, timeoutMs, status }: Task): ItemSpec {
+export function taskSpecOf({ id, title, text, waitsFor, file, timeoutMs, status }: ListedTask): TaskSpec {
   return {
     id,
     title,
@@ -55,7 +55,7 @@ export function itemSpecOf({ id, title, text, waitsFor, file, timeoutMs, status 
 }
 
 /** Sets marks in a task file, and changes nothing else in it. */
-export function markTasks(project: string, file: string, marks: ReadonlyMap<string, TaskStatus>): void {
+export function markTasks(project: string, file: string, marks: ReadonlyMap<string, ListedStatus>): void {
   const text = readTaskText(project, file);
   writeTaskChanges(project, file, text, writeMarks(file, text, marks));
 }

@@ -1,7 +1,7 @@
 import type { Mirror } from './mirror';
 import type { Controls, Person, Screen } from './person';
 
-/** The person in the window, who can attend any number of turns, and may look away or reload meanwhile. */
+/** The person in the window, who can attend any number of tries, and may look away or reload meanwhile. */
 export class WindowPerson implements Person {
   private readonly turns = new Map<string, { controls: Controls; mirror: Mirror }>();
   private mirrors?: typeof import('./mirror');
@@ -29,7 +29,7 @@ export class WindowPerson implements Person {
     };
   }
 
-  /** Undefined once the turn has ended. */
+  /** Undefined once the try has ended. */
   find(sessionFolder: string): { controls: Controls; mirror: Mirror } | undefined {
     return this.turns.get(sessionFolder);
   }

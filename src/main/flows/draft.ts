@@ -15,15 +15,15 @@ export const EXAMPLE_TASK: NewTask = {
 
 /** The draft as a flow in a project's folder of this name. It may still have errors. */
 export function flowOfDraft(draft: Draft, name: string): Flow {
-  const { pipeline, problems } = inspect(draft);
-  if (!pipeline) throw new Problem(problems[0]?.message ?? 'The YAML cannot be read.');
+  const { outline, problems } = inspect(draft);
+  if (!outline) throw new Problem(problems[0]?.message ?? 'The YAML cannot be read.');
   const folder = `${FLOWS_FOLDER}/${name}`;
   const placed = (path: string): string => {
     const whole = posix.join(folder, path);
     if (!whole.startsWith(`${folder}/`)) throw new Problem(`${path} lies outside the pipeline's folder.`);
     return whole;
   };
-  const loops = pipeline.flow.loops.map((loop) => ({
+  const loops = outline.flow.loops.map((loop) => ({
     ...loop,
     promptFile: placed(loop.promptFile),
     tracker: loop.tracker && placed(loop.tracker),
@@ -33,5 +33,5 @@ export function flowOfDraft(draft: Draft, name: string): Flow {
       produces: produces && { ...produces, file: produces.file && placed(produces.file) },
     })),
   }));
-  return { ...pipeline.flow, folder, loops };
+  return { ...outline.flow, folder, loops };
 }

@@ -4,15 +4,15 @@ import type { FlowDetail, FlowEntry } from '../../core/api/flows';
 import type { Trashed } from '../../core/api/trash';
 import { nameProblem } from '../../core/flow/names';
 import { orProblem, Problem } from '../../core/problem';
+import type { Engine } from '../runs/engine';
 import type { RunStore } from '../runs/store';
-import type { Studio } from '../runs/studio';
 import { inside } from '../system/files';
 import { copyFolder, createFolder, isTaken } from '../system/folders';
 import { approveCommands, reviewCommands } from './approval';
 import { listFlowFiles } from './files';
 import { CONFIG_FILE, FLOWS_FOLDER, flowNames, loadFlow, locateFlow } from './load';
 import { closeFlowRun, unfinishedFlowRun } from './runs';
-import { itemsOf, statusOf } from './status';
+import { statusOf, tasksOf } from './status';
 import { openTemplate } from './templates';
 import { moveToTrash } from './trash';
 
@@ -32,7 +32,7 @@ export function flowDetail(home: string, runs: RunStore, project: string, name: 
   const entry = readFlow(runs, project, name);
   const { flow, file } = entry;
   const files = listFlowFiles(folder, flow && file && { flow, file });
-  const items = flow?.loops.flatMap((loop) => (loop.taskFile ? [[loop.key, itemsOf(project, flow, loop)]] : []));
+  const items = flow?.loops.flatMap((loop) => (loop.taskFile ? [[loop.key, tasksOf(project, flow, loop)]] : []));
   // If the commands cannot be known, starting a run says why.
   const { commands = [], approved = true } = flow ? orProblem(() => reviewCommands(home, project, flow)) : {};
   return { ...entry, files, items: Object.fromEntries(items ?? []), commands, approved };
@@ -52,9 +52,9 @@ export function createFlow(project: string, template: string, name: string): voi
   });
 }
 
-export async function deleteFlow(studio: Studio, project: string, name: string): Promise<Trashed> {
+export async function deleteFlow(engine: Engine, project: string, name: string): Promise<Trashed> {
   locateFlow(project, name);
-  await closeFlowRun(studio, project, name);
-  approveCommands(studio.home, project, name, []);
-  return moveToTrash(studio.home, project, 'flow', name);
+  await closeFlowRun(engine, project, name);
+  approveCommands(engine.home, project, name, []);
+  return moveToTrash(engine.home, project, 'flow', name);
 }

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import type { PreviewInput, PromptPreview } from '../../core/api/prompts';
 import { type Loop, loopOf, stageOf } from '../../core/flow/flow';
-import type { ItemSpec, RunSpec } from '../../core/run/events';
-import { ownItems } from '../../core/run/items';
+import type { RunSpec, TaskSpec } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
-import { type Item, itemKey, itemOf } from '../../core/run/state';
+import { type Task, taskKey, taskOf } from '../../core/run/state';
+import { ownTasks } from '../../core/run/tasks';
 import { readLinkedFile } from '../engine/linked-file';
 import { buildPrompt } from '../engine/prompts/prompt';
 import { readSkills } from '../engine/prompts/skills';
-import { itemSpecOf, readLoopTasks } from '../engine/task-file';
+import { readLoopTasks, taskSpecOf } from '../engine/task-file';
 import { projectHome, readProject } from '../projects/project';
 import { withSandbox } from '../runs/settings';
 import type { Environment } from '../system/environment';
@@ -35,39 +35,39 @@ export async function previewPrompt(home: string, env: Environment, input: Previ
     overrides: {},
   };
 
-  const items = itemsOf(spec, loop, input).slice(0, ITEMS_OFFERED);
-  const { id = '' } = items.find((each) => each.id === input.item) ?? items[0] ?? {};
+  const tasks = tasksOf(spec, loop, input).slice(0, ITEMS_OFFERED);
+  const { id = '' } = tasks.find((each) => each.id === input.item) ?? tasks[0] ?? {};
   const { state } = judgeAll(
     [
       { type: 'run-started', spec, settings: await withSandbox(home, spec, env) },
-      { type: 'items-listed', loop: loop.key, items, removed: [] },
+      { type: 'items-listed', loop: loop.key, items: tasks, removed: [] },
     ],
     0,
   );
-  const item: Item = {
-    ...itemOf(state, itemKey(loop.key, id)),
+  const task: Task = {
+    ...taskOf(state, taskKey(loop.key, id)),
     stage: stage.name,
     visits: { [stage.name]: visit },
     evidence: visit > 1 ? EXAMPLE_FAILURE : undefined,
   };
-  const prompt = buildPrompt(state, item, {
+  const prompt = buildPrompt(state, task, {
     written: loop.prompt,
-    linked: item.file && readLinkedFile(project, loop.taskFile ?? '', item.file),
+    linked: task.file && readLinkedFile(project, loop.taskFile ?? '', task.file),
     skills: stage.skills ? readSkills(project).skills : [],
     diff: '(what the item has changed by then)',
     resultPath: 'SESSION/result.json',
     isInteractive: stage.interactive,
   });
-  return { prompt, item: id, items: items.map((each) => ({ id: each.id, title: each.title })) };
+  return { prompt, item: id, items: tasks.map((each) => ({ id: each.id, title: each.title })) };
 }
 
-function itemsOf(spec: RunSpec, loop: Loop, { draft }: PreviewInput): ItemSpec[] {
-  if (!loop.taskFile) return ownItems(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
+function tasksOf(spec: RunSpec, loop: Loop, { draft }: PreviewInput): TaskSpec[] {
+  if (!loop.taskFile) return ownTasks(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
   // Until the draft is saved, a loop that has moved still has its files in its old folder.
   const { origin } = draft.loops[loop.key] ?? {};
   const taskFile = origin && posix.join(spec.flow.folder ?? '', origin, posix.basename(loop.taskFile));
-  const read = (file?: string): ItemSpec[] =>
-    file ? readLoopTasks(spec, { ...loop, taskFile: file }).map(itemSpecOf) : [];
+  const read = (file?: string): TaskSpec[] =>
+    file ? readLoopTasks(spec, { ...loop, taskFile: file }).map(taskSpecOf) : [];
   const own = draft.kind === 'flow' ? [taskFile, loop.taskFile].map(read).find((each) => each.length) : undefined;
   return own ?? [{ ...EXAMPLE_TASK, id: `${loop.idPrefix}-1`, title: `${EXAMPLE_TASK.title} (an example)`, needs: [] }];
 }

@@ -2,16 +2,16 @@ import { findLoop } from '../../core/flow/find-loop';
 import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
 import { findsOwnWork, runsOnce } from '../../core/flow/source';
 import { Problem } from '../../core/problem';
-import type { Fact, ItemSpec, RunSettings, RunSpec } from '../../core/run/events';
-import { ownItems } from '../../core/run/items';
+import type { Fact, RunSettings, RunSpec, TaskSpec } from '../../core/run/events';
 import { isActive, isSettled, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
+import { ownTasks } from '../../core/run/tasks';
 import { titleOf } from '../../core/run/words';
-import { itemSpecOf, readLoopTasks } from '../engine/task-file';
+import { readLoopTasks, taskSpecOf } from '../engine/task-file';
 import { closeRun } from '../runs/afterwards';
+import type { ActiveRun, Engine } from '../runs/engine';
 import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
-import type { ActiveRun, Studio } from '../runs/studio';
 import { addItem } from './files';
 import { type LoadedFlow, loadFlow } from './load';
 
@@ -30,7 +30,7 @@ export interface FlowRequest {
 }
 
 /** Starts a run of a flow or, if one is unfinished, continues that. */
-export async function runFlow(studio: Studio, request: FlowRequest): Promise<ActiveRun> {
+export async function runFlow(engine: Engine, request: FlowRequest): Promise<ActiveRun> {
   const { project, overrides = {} } = request;
   const loaded = loadFlow(project, request.flow);
   const whole = adjusted(loaded, request);
@@ -46,22 +46,22 @@ export async function runFlow(studio: Studio, request: FlowRequest): Promise<Act
   };
 
   const task = placeTask(request, whole);
-  const runs = studio.runs(project);
+  const runs = engine.runs(project);
   const unfinished = unfinishedFlowRun(runs, request.flow);
   const before = unfinished && runs.load(unfinished.id);
-  const isSameTask = !task || before?.items.some((item) => item.text === task);
+  const isSameTask = !task || before?.tasks.some(({ text }) => text === task);
   if (unfinished && before && isSameTask && shapeOf(before.spec.flow) === shapeOf(flow)) {
-    return studio.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
+    return engine.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
   }
 
   const title = [flow.name, isAlone && only.name].filter(Boolean).join(': ');
-  const itemsOf = (loop: Loop, spec: RunSpec): ItemSpec[] =>
+  const tasksOf = (loop: Loop, spec: RunSpec): TaskSpec[] =>
     loop.taskFile
-      ? readLoopTasks(spec, loop).map(itemSpecOf)
-      : ownItems(loop, 1, task).map((item) =>
-          task && loop === inputLoop(flow) ? { ...item, title: titleOf(task) } : item,
+      ? readLoopTasks(spec, loop).map(taskSpecOf)
+      : ownTasks(loop, 1, task).map((own) =>
+          task && loop === inputLoop(flow) ? { ...own, title: titleOf(task) } : own,
         );
-  return startRun(studio, { project, flow, title, items: itemsOf, overrides, prelude });
+  return startRun(engine, { project, flow, title, items: tasksOf, overrides, prelude });
 }
 
 export function unfinishedFlowRun(runs: RunStore, flow: string): RunSummary | undefined {
@@ -69,11 +69,11 @@ export function unfinishedFlowRun(runs: RunStore, flow: string): RunSummary | un
 }
 
 /** Before a flow's files are taken away or emptied: its unfinished run could not go on without them. */
-export async function closeFlowRun(studio: Studio, project: string, flow: string): Promise<void> {
-  const unfinished = unfinishedFlowRun(studio.runs(project), flow);
+export async function closeFlowRun(engine: Engine, project: string, flow: string): Promise<void> {
+  const unfinished = unfinishedFlowRun(engine.runs(project), flow);
   if (unfinished && isActive(unfinished.status))
     throw new Problem(`The flow "${flow}" is running. Stop it first.`, 'conflict');
-  if (unfinished) await closeRun(studio, project, unfinished.id);
+  if (unfinished) await closeRun(engine, project, unfinished.id);
 }
 
 /** As RalphFlow's users type it: also `stories`, the start of its key or a part of its name, if only one loop fits. */
@@ -95,7 +95,7 @@ function inputLoop({ loops }: Flow): Loop | undefined {
   return loops.find((loop) => loop.input) ?? loops[0];
 }
 
-/** Gives the task back if it is for a loop that runs once. A loop with a task file gets it as a new item. */
+/** Gives the task back if it is for a loop that runs once. A loop with a task file gets it as a new task. */
 function placeTask(request: FlowRequest, flow: Flow): string | undefined {
   const task = request.task?.trim();
   if (!task) return undefined;
@@ -118,7 +118,7 @@ function adjusted({ flow, file }: LoadedFlow, { model, maxIterations, multiAgent
   return { ...flow, loops };
 }
 
-/** A run can go on under an edited flow only while the places that its items stand at still exist. */
+/** A run can go on under an edited flow only while the places that its tasks stand at still exist. */
 export function shapeOf(flow: Flow): string {
   return JSON.stringify(
     flow.loops.map(({ key, taskFile, stages }) => [
@@ -130,19 +130,19 @@ export function shapeOf(flow: Flow): string {
 }
 
 /** No agent is launched with nothing to do. A loop that runs once only has work if something leads up to it. */
-function requireWork({ spec: { flow }, items }: RunState, only?: Loop): void {
-  const open = new Set(items.filter((item) => !isSettled(item)).map((item) => item.loop));
+function requireWork({ spec: { flow }, tasks }: RunState, only?: Loop): void {
+  const open = new Set(tasks.filter((task) => !isSettled(task)).map((task) => task.loop));
   const awaited =
     only && flow.loops.find((loop) => upstreamOf(flow, only.key).includes(loop.key) && open.has(loop.key));
   if (awaited)
     throw new Problem(`The loop "${only.name}" waits for "${awaited.name}". Run that first, or the whole flow.`);
 
-  const hasBegun = items.some((item) => item.status !== 'todo' && !item.mark);
+  const hasBegun = tasks.some((task) => task.status !== 'todo' && !task.mark);
   const hasInput = (loop: Loop): boolean =>
     !runsOnce(loop) ||
     hasBegun ||
     (loop.fedBy.length === 0 && !loop.input) ||
-    items.some((item) => item.loop === loop.key && item.text);
+    tasks.some((task) => task.loop === loop.key && task.text);
   if (
     only
       ? open.has(only.key) && (only.fedBy.length > 0 || hasInput(only))

@@ -1,12 +1,12 @@
 import type { LoopStatus } from '../../core/api/flows';
 import type { Flow, Loop } from '../../core/flow/flow';
-import type { Task } from '../../core/formats/tasks/types';
+import type { ListedTask } from '../../core/formats/tasks/types';
 import { progressIn, readTracker } from '../../core/formats/tracker';
 import { orProblem } from '../../core/problem';
 import { trackerText } from '../engine/classic/tracker-reader';
 import { readLoopTasks } from '../engine/task-file';
 
-export function itemsOf(project: string, flow: Flow, loop: Loop): { tasks: Task[]; problem?: string } {
+export function tasksOf(project: string, flow: Flow, loop: Loop): { tasks: ListedTask[]; problem?: string } {
   const { tasks = [], problem } = orProblem(() => ({ tasks: readLoopTasks({ project, flow }, loop) }));
   return { tasks, problem };
 }
@@ -19,10 +19,10 @@ export function statusOf(project: string, flow: Flow, loop: Loop): LoopStatus {
     given.find((value) => value && !/^(none|[-–—]+)$/i.test(value));
   const [worker] = agents.filter((agent) => firstOf(agent.activeTask));
 
-  // A task file knows of items that were added since a run last wrote the tracker.
-  const tasks = loop.taskFile ? itemsOf(project, flow, loop).tasks : [];
+  // A task file knows of tasks that were added since a run last wrote the tracker.
+  const tasks = loop.taskFile ? tasksOf(project, flow, loop).tasks : [];
   const ticked = new Set(boxes.flatMap((box) => (box.ticked ? box.text.split(':', 1) : [])));
-  const isDone = ({ id, status }: Task): boolean =>
+  const isDone = ({ id, status }: ListedTask): boolean =>
     flow.views.includes('task-marks') ? status === 'done' || status === 'skipped' : ticked.has(id);
   const progress = loop.taskFile
     ? { completed: tasks.filter(isDone).length, total: tasks.length }

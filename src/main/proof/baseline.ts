@@ -12,8 +12,8 @@ import { lackHold, missingProgramHold, unstartable } from './obstacles';
 import { sandboxHold } from './sandbox-hold';
 import { Trials } from './trials';
 
-export function wantedAtBaseline({ state, item }: ProofContext): WantedCheck[] {
-  return baselineChecks(state, item).map((check) => ({ ...check, junit: check.junit ?? state.settings.junit }));
+export function wantedAtBaseline({ state, task }: ProofContext): WantedCheck[] {
+  return baselineChecks(state, task).map((check) => ({ ...check, junit: check.junit ?? state.settings.junit }));
 }
 
 export async function takeFirstLook(context: ProofContext): Promise<Outcome> {

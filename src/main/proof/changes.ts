@@ -1,4 +1,4 @@
-// Sorts an item's changes into the work and what judges it, and makes the two sets of files that mix before and after.
+// Sorts a task's changes into the work and what judges it, and makes the two sets of files that mix before and after.
 import { posix } from 'node:path';
 import { commandsBehind, judgingScripts, wordsOf } from '../../core/proof/commands';
 import type { ChangedTexts } from '../../core/proof/compare';
@@ -11,7 +11,7 @@ import type { Checkout } from '../system/git/git';
 import { type PatchStyle, patchBetween } from '../system/git/patches';
 import { covers } from '../system/git/status';
 import { type Difference, differences, type Entries, type Entry } from '../system/git/trees';
-import { type ItemContext, repositoryOf, storeCheckout } from '../workspace/places';
+import { repositoryOf, storeCheckout, type TaskContext } from '../workspace/places';
 import type { WantedCheck } from './context';
 import { setUpFilesAmong } from './set-up-files';
 import { testHelpersAmong } from './test-helpers';
@@ -46,14 +46,14 @@ export interface Commands extends Judges {
   named: ReadonlySet<string>;
 }
 
-export async function commandsOf(context: ItemContext, commit: string, checks: WantedCheck[]): Promise<Commands> {
-  const { state, item } = context;
+export async function commandsOf(context: TaskContext, commit: string, checks: WantedCheck[]): Promise<Commands> {
+  const { state, task } = context;
   const place = (path: string): string => posix.join(repositoryOf(state).prefix, path);
   const own = checks.map(({ command }) => command);
   const behind = await commandsBehind(own, (path) => textAt(storeCheckout(context), commit, place(path)));
   return {
     behind,
-    scripts: new Set(judgingScripts(behind, `${item.title}\n${item.text}`).map(place)),
+    scripts: new Set(judgingScripts(behind, `${task.title}\n${task.text}`).map(place)),
     usesRecipes: behind.some((command) => /\b(make|just|task)\b/.test(command)),
     named: new Set(behind.flatMap(wordsOf).map(place)),
   };
@@ -65,7 +65,7 @@ export function isJudge(role: Role): boolean {
 
 /** `seen` are the files that a runner named, as tests or for ending one. */
 export async function changesBetween(
-  context: ItemContext,
+  context: TaskContext,
   [before, after]: [string, string],
   commands: Commands,
   seen: { tests: string[]; exits: string[] },
@@ -161,7 +161,7 @@ async function entryOf(store: Checkout, text: string, like: Entry): Promise<Entr
 }
 
 export async function patchOf(
-  context: ItemContext,
+  context: TaskContext,
   range: [string, string],
   changes: Change[],
   style?: PatchStyle,

@@ -8,7 +8,7 @@ export interface WantedCheck extends Check {
   junit?: string;
 }
 
-/** Runs commands in terminals of the item's: in its clean copy or, for work in place, in the project folder. */
+/** Runs commands in terminals of the task's: in its clean copy or, for work in place, in the project folder. */
 export interface ProofContext extends WorkContext, Stepping {
   check(check: WantedCheck, how: { trial?: Trial; stamp?: string; probesPorts?: boolean }): Promise<CheckRun>;
   /** Throws `SetupFailure`. */

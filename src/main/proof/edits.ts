@@ -2,7 +2,7 @@
 import { type Judges, roleOf } from '../../core/proof/roles';
 import { covers } from '../system/git/status';
 import { changedPaths } from '../system/git/trees';
-import { enginePaths, type ItemContext, storeCheckout } from '../workspace/places';
+import { enginePaths, storeCheckout, type TaskContext } from '../workspace/places';
 import { isJudge } from './changes';
 
 export interface Edits {
@@ -12,7 +12,7 @@ export interface Edits {
 }
 
 export async function editsBetween(
-  context: ItemContext,
+  context: TaskContext,
   range: [string, string],
   judges: () => Promise<Judges>,
 ): Promise<Edits> {

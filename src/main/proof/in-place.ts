@@ -31,8 +31,8 @@ interface Beginning {
   runs: CheckRun[];
 }
 
-const pathOf = ({ runFolder, item }: ProofContext): string =>
-  join(runFolder, 'baselines', `${safeName(item.key)}.json`);
+const pathOf = ({ runFolder, task }: ProofContext): string =>
+  join(runFolder, 'baselines', `${safeName(task.key)}.json`);
 
 async function folderAsItIs(context: ProofContext): Promise<string | undefined> {
   if (!context.state.spec.repository) return undefined;
@@ -61,16 +61,16 @@ export async function takeFirstLookInPlace(context: ProofContext): Promise<Outco
 }
 
 export async function proveInPlace(context: ProofContext): Promise<Outcome> {
-  const { state, item } = context;
+  const { state, task } = context;
   const [trials, checks, files] = [new Trials(context), wantedChecks(context), await folderAsItIs(context)];
   const beginning = readRecord<Beginning>(pathOf(context));
   const before = beginning?.runs.filter((run) => checks.some(({ command }) => command === run.command)) ?? [];
   const after = await trials.run(files, checks);
-  const [failed, stage] = [trials.failed(after), checkingStage(state, item)];
+  const [failed, stage] = [trials.failed(after), checkingStage(state, task)];
   if (failed.length)
     return { type: 'work-checked', finding: { failure: withHistory(context, failureOf(failed), failed, before) } };
-  if (!stage || !isJudging(loopOf(state.spec.flow, item.loop), stage))
-    return { type: 'work-checked', finding: { proof: item.proof } };
+  if (!stage || !isJudging(loopOf(state.spec.flow, task.loop), stage))
+    return { type: 'work-checked', finding: { proof: task.proof } };
 
   const range = beginning?.files && files ? ([beginning.files, files] as [string, string]) : undefined;
   const changes =

@@ -21,7 +21,7 @@ function held(text: string, runs: CheckRun[]): Outcome {
 }
 
 function isWaived({ state }: ProofContext): boolean {
-  return state.items.some((item) => hasChosen(item, 'go-on'));
+  return state.tasks.some((task) => hasChosen(task, 'go-on'));
 }
 
 /** Those that lack their program, but for a script that some task is to write. */
@@ -29,7 +29,7 @@ export function unstartable(context: ProofContext, runs: CheckRun[]): CheckRun[]
   const isAskedFor = (name: string): boolean =>
     /^\.{0,2}[^/]*\//.test(name) &&
     !name.startsWith('/') &&
-    context.state.items.some(({ title, text }) => `${title}\n${text}`.includes(name.replace(/.*\//, '')));
+    context.state.tasks.some(({ title, text }) => `${title}\n${text}`.includes(name.replace(/.*\//, '')));
   return runs.filter((run) => {
     const name = missingProgram(run);
     return name && !isAskedFor(name) && !isWaived(context);

@@ -19,10 +19,10 @@ export async function askOpinion(
   checks: WantedCheck[],
   after: CheckRun[],
 ): Promise<{ doubts: Doubt[]; passed?: number; sessions?: number[] }> {
-  const { state, item } = context;
-  if (!item.opinion || !checkingStage(state, item)?.secondOpinion) return { doubts: [] };
+  const { state, task } = context;
+  if (!task.opinion || !checkingStage(state, task)?.secondOpinion) return { doubts: [] };
   const store = storeCheckout(context);
-  const written = (await differences(store, item.opinion.before, item.opinion.after)).filter(
+  const written = (await differences(store, task.opinion.before, task.opinion.after)).filter(
     ({ path, after }) => after && ['test', 'data'].includes(roleOf(path)),
   );
   if (written.length === 0) return { doubts: [], passed: 0 };
@@ -30,7 +30,7 @@ export async function askOpinion(
   const texts = { before: new Map<string, string>(), after: new Map<string, string>() };
   const failed = trials.failed(runs);
   for (const { path } of failed.length ? written : [])
-    texts.after.set(path, (await textAt(store, item.opinion.after, path)) ?? '');
+    texts.after.set(path, (await textAt(store, task.opinion.after, path)) ?? '');
   const doubts = failed.flatMap((run): Doubt[] => {
     const failing = failingIn([run]).filter((test) => !state.excused.includes(labelOf(test)));
     if (failing.length) return failing.map((test) => testDoubt(test, 'opinion', texts));

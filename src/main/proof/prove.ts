@@ -1,4 +1,4 @@
-// Checks an item's work as it would be delivered, with nothing but what its commit holds.
+// Checks a task's work as it would be delivered, with nothing but what its commit holds.
 import { join } from 'node:path';
 import { loopOf } from '../../core/flow/flow';
 import { blankProof, type CheckRun, type Finding, type Proof } from '../../core/proof/proof';
@@ -34,9 +34,9 @@ interface Candidate {
   whole: string;
 }
 
-export function wantedChecks({ state, item }: ProofContext): WantedCheck[] {
-  const junit = checkingStage(state, item)?.check?.junit ?? state.settings.junit;
-  return checksFor(state, item).map((check) => ({ ...check, junit }));
+export function wantedChecks({ state, task }: ProofContext): WantedCheck[] {
+  const junit = checkingStage(state, task)?.check?.junit ?? state.settings.junit;
+  return checksFor(state, task).map((check) => ({ ...check, junit }));
 }
 
 export async function prove(context: ProofContext): Promise<Outcome> {
@@ -45,14 +45,14 @@ export async function prove(context: ProofContext): Promise<Outcome> {
   const { leftOut } = proving;
   if ('type' in found) return { ...found, leftOut };
   const outcome: Outcome = { type: 'work-checked', finding: found, leftOut };
-  if (!(found.failure ?? found.doubts) || context.item.phase !== 'recheck') return outcome;
+  if (!(found.failure ?? found.doubts) || context.task.phase !== 'recheck') return outcome;
   // Its agent goes on from work that now lies on other commits, which may need other dependencies.
   await show(context, workOf(context));
   return { ...outcome, setup: setupDue(context) };
 }
 
 class Proving {
-  /** Set if the checks have shown that some of the item's left-out files are nobody's work. */
+  /** Set if the checks have shown that some of the task's left-out files are nobody's work. */
   leftOut?: LeftOut[];
   private readonly context: ProofContext;
   private readonly trials: Trials;
@@ -66,9 +66,9 @@ class Proving {
 
   async look(): Promise<Finding | Outcome> {
     const { context, trials } = this;
-    const { state, item } = context;
+    const { state, task } = context;
     const { work } = await withAdmittedFiles(context, workOf(context));
-    const isProof = !loopOf(state.spec.flow, item.loop).scratch && checkingStage(state, item)?.check?.expect === 'pass';
+    const isProof = !loopOf(state.spec.flow, task.loop).scratch && checkingStage(state, task)?.check?.expect === 'pass';
     const own = isProof ? await ownChanges(context, work, true) : undefined;
     if (!own || 'entangled' in own) {
       const failed = trials.failed(await trials.run(work.files, this.checks));
@@ -84,12 +84,12 @@ class Proving {
 
   private async examine({ before, own, whole }: Candidate, tree: string): Promise<Finding | Outcome> {
     const { context, trials, checks } = this;
-    const { state, item } = context;
+    const { state, task } = context;
     const changes = (await differences(storeCheckout(context), before, own)).map(
       (each): Change => ({ ...each, role: roleOf(each.path) }),
     );
     // With nothing to deliver, all that can be said is whether the project passes as the person has it.
-    const isIdle = changes.length === 0 && !item.hasCommitted;
+    const isIdle = changes.length === 0 && !task.hasCommitted;
     const range: [string, string] = [before, isIdle ? whole : own];
     const [edits, { withheld, failure }] = await Promise.all([
       editsBetween(context, [range[1], whole], () => commandsOf(context, whole, checks)),
@@ -97,8 +97,8 @@ class Proving {
     ]);
     if (failure) return { failure };
 
-    const stage = checkingStage(state, item);
-    const isCompared = stage !== undefined && isJudging(loopOf(state.spec.flow, item.loop), stage);
+    const stage = checkingStage(state, task);
+    const isCompared = stage !== undefined && isJudging(loopOf(state.spec.flow, task.loop), stage);
     const earlier = isCompared ? await runsBefore(context, trials, before, checks) : [];
     const runs = await trials
       .run(range[1], checks, undefined, { withheld })
@@ -118,7 +118,7 @@ class Proving {
     const failed = edits.hasJudges && together.length ? together : alone;
     if (failed.length) {
       const absent = [
-        ...(this.leftOut ?? item.leftOut),
+        ...(this.leftOut ?? task.leftOut),
         ...withheld.map((path) => ({ path, why: 'ignored' as const })),
       ];
       const cause = isCompared
@@ -130,7 +130,7 @@ class Proving {
     const finding: Finding =
       isCompared && !isIdle
         ? await scrutinise(context, trials, { range, checks, before: earlier, runs })
-        : { proof: item.proof?.tree === tree ? item.proof : bareProof(runs) };
+        : { proof: task.proof?.tree === tree ? task.proof : bareProof(runs) };
     const local = (await context.survey()).copies.filter(
       (path) => !withheld.includes(path) && !path.includes('.husky'),
     );
@@ -143,15 +143,15 @@ class Proving {
 
   /** An ignored file that a check has written too is that check's output, though the agent's own run of it came first. */
   private withoutRewritten(): LeftOut[] | undefined {
-    const { state, item } = this.context;
+    const { state, task } = this.context;
     const isRewritten = ({ path, why }: LeftOut): boolean => {
       const [file, original] = [join(seatOf(this.trials.clean).root, path), join(repositoryOf(state).root, path)];
       return why === 'ignored' && statsOf(file) !== undefined && fingerprintOf(file) !== fingerprintOf(original);
     };
-    const kept = item.leftOut.filter(
-      (each) => !isRewritten(each) || resolvedAs(item, 'commit', 'copy').includes(each.path),
+    const kept = task.leftOut.filter(
+      (each) => !isRewritten(each) || resolvedAs(task, 'commit', 'copy').includes(each.path),
     );
-    return kept.length < item.leftOut.length ? kept : undefined;
+    return kept.length < task.leftOut.length ? kept : undefined;
   }
 }
 

@@ -15,7 +15,7 @@ import { runsTests, testsOf } from '../../core/proof/runs';
 import { pathsAt } from '../system/git/commits';
 import { differences, type Entries, snapshot } from '../system/git/trees';
 import { showAlone } from '../workspace/clean-copy';
-import { itemEnvironment, seatOf, storeCheckout } from '../workspace/places';
+import { seatOf, storeCheckout, taskEnvironment } from '../workspace/places';
 import { type Changes, type Commands, changesBetween, commandsOf, patchOf } from './changes';
 import type { ProofContext, WantedCheck } from './context';
 import { askOpinion } from './opinion';
@@ -33,8 +33,8 @@ interface Passed {
 }
 
 /** On newer commits, what the change itself was shown to mend is not shown again. */
-function carriedProof({ item }: ProofContext): Proof | undefined {
-  return item.phase === 'recheck' ? item.proof : undefined;
+function carriedProof({ task }: ProofContext): Proof | undefined {
+  return task.phase === 'recheck' ? task.proof : undefined;
 }
 
 /** The checks on what the work builds on. Where that could add nothing to an earlier proof, only what is known of them. */
@@ -117,7 +117,7 @@ export async function doubtsAbout(
     changes?.list.filter((each) => changes.judges.includes(each) || list.some(({ name }) => name === each.path)) ?? [];
   // Where no test or setting that we know explains it, the cause is somewhere in the rest.
   const patch = range && changes ? await patchOf(context, range, shown.length ? shown : changes.list) : '';
-  const id = digestOf([context.item.key, list.map(labelOf).sort(), patch.match(/^[+-].*/gm)]);
+  const id = digestOf([context.task.key, list.map(labelOf).sort(), patch.match(/^[+-].*/gm)]);
   return { id, list: list.slice(0, MOST_DOUBTS), patch: patch.slice(0, PATCH_LENGTH) };
 }
 
@@ -155,7 +155,7 @@ async function syntaxFailure(
   const changed = (await differences(storeCheckout(context), ...range)).filter((each) => each.after);
   const ran = new Set(after.flatMap(({ report }) => report.ran));
   const parse = (paths: string[]): ReturnType<typeof unparsable> =>
-    unparsable(seatOf(trials.clean).root, paths, itemEnvironment(trials.clean), { start: context.outputOf });
+    unparsable(seatOf(trials.clean).root, paths, taskEnvironment(trials.clean), { start: context.outputOf });
   const faults = await parse(changed.map(({ path }) => path).filter((path) => !ran.has(path)));
   const old = faults
     .filter(({ path }) => changed.some((each) => each.path === path && each.before))

@@ -5,7 +5,7 @@ import { wordsOf } from '../../core/proof/commands';
 import type { CheckRun, Trial } from '../../core/proof/proof';
 import { missingProgram, passes } from '../../core/proof/runs';
 import { permitsOf } from '../../core/run/sandbox';
-import { inWorktree, visitOf } from '../../core/run/state';
+import { inWorktree, tryNumberOf } from '../../core/run/state';
 import { treeOf } from '../system/git/commits';
 import { covers } from '../system/git/status';
 import { clearBeside, restoreSources, showAlone } from '../workspace/clean-copy';
@@ -51,7 +51,7 @@ export class Trials {
     { withheld = [], extras, probesPorts }: Variation = {},
   ): Promise<CheckRun[]> {
     const { context, clean } = this;
-    const isApart = commit !== undefined && inWorktree(context.item);
+    const isApart = commit !== undefined && inWorktree(context.task);
     const runs: CheckRun[] = [];
     if (checks.length === 0) return runs;
     const stamps = Promise.all(
@@ -125,7 +125,7 @@ export class Trials {
 
   private async sitting(): Promise<{ id: string; copies: string }> {
     const { context } = this;
-    if (!inWorktree(context.item)) return { id: `${process.pid}`, copies: 'in place' };
+    if (!inWorktree(context.task)) return { id: `${process.pid}`, copies: 'in place' };
     const [survey, { root }] = [await context.survey(), repositoryOf(context.state)];
     const known = sittings.get(survey) ?? {
       id: randomUUID(),
@@ -137,12 +137,12 @@ export class Trials {
 
   /** Stands for all that we know to go into a check's result. */
   private async stampOf(commit: string, { command, junit }: WantedCheck): Promise<string> {
-    const { state, item, env } = this.context;
+    const { state, task, env } = this.context;
     const told = {
-      RALPH_ITEM: item.id,
-      RALPH_STAGE: item.stage,
-      RALPH_VISIT: visitOf(item),
-      RALPHFLOW_LOOP: item.loop,
+      RALPH_ITEM: task.id,
+      RALPH_STAGE: task.stage,
+      RALPH_VISIT: tryNumberOf(task),
+      RALPHFLOW_LOOP: task.loop,
     };
     const read = Object.entries(told).filter(([name]) => command.includes(name));
     const [tree, { copies }] = await Promise.all([treeOf(storeCheckout(this.context), commit), this.sitting()]);

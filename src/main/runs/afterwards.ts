@@ -1,72 +1,72 @@
 // What a person can do with a run that has halted.
 import { messageOf, Problem } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
-import { findItem } from '../../core/run/state';
+import { findTask } from '../../core/run/state';
 import { hasWorkApart, writesViews } from '../../core/run/work';
 import { Journal } from '../engine/journal';
 import { markTasks } from '../engine/task-file';
 import { betweenLandings } from '../engine/together/landing-queue';
-import type { ItemContext, RunContext } from '../workspace/places';
+import type { RunContext, TaskContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { undo } from '../workspace/undo';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
 import { needOfJournal } from './claims';
+import type { Engine } from './engine';
 import { refuseReplays } from './replays';
-import type { Studio } from './studio';
 
-export async function contextOf(studio: Studio, project: string, run: string): Promise<RunContext> {
-  refuseReplays(studio.home, project);
-  const runs = studio.runs(project);
-  return { state: runs.load(run), runFolder: runs.locate(run), env: await studio.env };
+export async function contextOf(engine: Engine, project: string, run: string): Promise<RunContext> {
+  refuseReplays(engine.home, project);
+  const runs = engine.runs(project);
+  return { state: runs.load(run), runFolder: runs.locate(run), env: await engine.env };
 }
 
-export async function itemContextOf(studio: Studio, project: string, run: string, key: string): Promise<ItemContext> {
-  const context = await contextOf(studio, project, run);
-  const item = findItem(context.state, key);
-  if (!item) throw new Problem('This run has no such task.', 'not-found');
-  return { ...context, item };
+export async function taskContextOf(engine: Engine, project: string, run: string, key: string): Promise<TaskContext> {
+  const context = await contextOf(engine, project, run);
+  const task = findTask(context.state, key);
+  if (!task) throw new Problem('This run has no such task.', 'not-found');
+  return { ...context, task };
 }
 
 /** Closes a run for good. Its unlanded work stays on its branches. */
-export function closeRun(studio: Studio, project: string, run: string): Promise<void> {
-  return conclude(studio, project, run, async () => ({ type: 'run-discarded' }));
+export function closeRun(engine: Engine, project: string, run: string): Promise<void> {
+  return conclude(engine, project, run, async () => ({ type: 'run-discarded' }));
 }
 
 /** The same, but its branches go. Their commits stay in the run's own store for as long as the run is kept. */
-export async function discardRun(studio: Studio, project: string, run: string): Promise<void> {
-  await conclude(studio, project, run, async (context, journal) => {
+export async function discardRun(engine: Engine, project: string, run: string): Promise<void> {
+  await conclude(engine, project, run, async (context, journal) => {
     if (isOfVersion1(context.state)) journal.append(await upgrade(context));
     await tidyBranches({ ...context, state: journal.state }, true);
     return { type: 'run-discarded', isCleared: true };
   });
-  if (studio.runs(project).load(run).spec.flow.folder) untick(await contextOf(studio, project, run), true);
+  if (engine.runs(project).load(run).spec.flow.folder) untick(await contextOf(engine, project, run), true);
 }
 
 /** Takes back what a run made, and opens its tasks again. */
-export async function undoRun(studio: Studio, project: string, run: string): Promise<void> {
-  const context = await contextOf(studio, project, run);
+export async function undoRun(engine: Engine, project: string, run: string): Promise<void> {
+  const context = await contextOf(engine, project, run);
   const { state } = context;
   if (state.undoneBy) throw new Problem('This run has been undone already.', 'conflict');
   if (state.deliver === 'in-place')
     throw new Problem('This run worked in your folder itself, so it cannot be undone.', 'conflict');
   if (state.changes.length === 0) {
-    if (hasWorkApart(state) && !state.discarded) return discardRun(studio, project, run);
+    if (hasWorkApart(state) && !state.discarded) return discardRun(engine, project, run);
     throw new Problem('This run landed nothing, so there is nothing to undo.', 'conflict');
   }
-  await conclude(studio, project, run, async (halted) => ({
+  await conclude(engine, project, run, async (halted) => ({
     type: 'run-undone',
-    commit: await betweenLandings(studio.home, state, () => undo(halted)),
+    commit: await betweenLandings(engine.home, state, () => undo(halted)),
   }));
   untick(context, false);
 }
 
 function untick({ state }: RunContext, isQueuedOnly: boolean): void {
   for (const { key, taskFile } of state.spec.branchedFrom || !writesViews(state) ? [] : state.spec.flow.loops) {
-    const worked = state.items.filter(
-      (item) => item.loop === key && item.status === 'done' && !item.mark && (item.queued || !isQueuedOnly),
+    const worked = state.tasks.filter(
+      (task) => task.loop === key && task.status === 'done' && !task.mark && (task.queued || !isQueuedOnly),
     );
     try {
-      if (taskFile) markTasks(state.spec.project, taskFile, new Map(worked.map((item) => [item.id, 'todo'])));
+      if (taskFile) markTasks(state.spec.project, taskFile, new Map(worked.map((task) => [task.id, 'todo'])));
     } catch (error) {
       throw new Problem(`The run's work was taken back, but its tasks are still ticked. ${messageOf(error)}`);
     }
@@ -74,24 +74,24 @@ function untick({ state }: RunContext, isQueuedOnly: boolean): void {
 }
 
 /** Stopping is what puts work that is still in a worktree on its branch. */
-export async function stopHalted(studio: Studio, project: string, run: string): Promise<void> {
-  const { status, discarded } = studio.runs(project).load(run);
+export async function stopHalted(engine: Engine, project: string, run: string): Promise<void> {
+  const { status, discarded } = engine.runs(project).load(run);
   if (!discarded && ['interrupted', 'paused', 'waiting'].includes(status)) {
-    await (await studio.resume(project, run, { command: { type: 'halt-requested', how: 'stop' } })).finished;
+    await (await engine.resume(project, run, { command: { type: 'halt-requested', how: 'stop' } })).finished;
   }
 }
 
 async function conclude(
-  studio: Studio,
+  engine: Engine,
   project: string,
   run: string,
   act: (context: RunContext, journal: Journal) => Promise<Fact>,
 ): Promise<void> {
-  await stopHalted(studio, project, run);
-  await studio.exclusively(
+  await stopHalted(engine, project, run);
+  await engine.exclusively(
     project,
     async () => {
-      const context = await contextOf(studio, project, run);
+      const context = await contextOf(engine, project, run);
       const journal = new Journal(context.runFolder);
       try {
         journal.append(await act(context, journal));

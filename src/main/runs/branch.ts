@@ -4,7 +4,7 @@ import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
 import { branchRefusal } from '../../core/run/branching';
 import type { RunEvent } from '../../core/run/events';
-import { itemOf, sessionIdOf } from '../../core/run/state';
+import { sessionIdOf, taskOf } from '../../core/run/state';
 import { queueTip } from '../../core/run/work';
 import { sessionFolder } from '../engine/context';
 import { JournalReader } from '../engine/journal';
@@ -13,32 +13,32 @@ import { updateRefs } from '../system/git/refs';
 import { projectCheckout, storeCheckout, storeFolder } from '../workspace/places';
 import { runBranchName } from '../workspace/run-branch';
 import { workAtBoundary } from '../workspace/version-1';
+import type { ActiveRun, Engine } from './engine';
 import { startRun } from './start';
 import { RunStore } from './store';
-import type { ActiveRun, Studio } from './studio';
 
 export interface BranchRequest {
   project: string;
   run: string;
   /** The turn to take again. */
   session: number;
-  /** In place of that turn's prompt. The lines that ask for the result are added to it. */
+  /** In place of that try's prompt. The lines that ask for the result are added to it. */
   prompt?: string;
   /** In place of every role's chain. */
   agent?: string;
 }
 
-/** A new run that shares the original's past up to a turn, and goes on from the code as it was then. */
+/** A new run that shares the original's past up to a try, and goes on from the code as it was then. */
 export async function branchRun(
-  studio: Studio,
+  engine: Engine,
   { project, run, session, prompt, agent }: BranchRequest,
 ): Promise<ActiveRun> {
-  const runs = studio.runs(project);
+  const runs = engine.runs(project);
   const events = new JournalReader(runs.locate(run)).next();
   const whole = fold(events);
-  const turn = whole.sessions[session - 1];
-  const refusal = branchRefusal(whole, turn);
-  if (refusal || !turn) throw new Problem(refusal ?? '');
+  const agentTry = whole.sessions[session - 1];
+  const refusal = branchRefusal(whole, agentTry);
+  if (refusal || !agentTry) throw new Problem(refusal ?? '');
 
   const id = RunStore.newId();
   const past = events
@@ -49,31 +49,38 @@ export async function branchRun(
     .map((event): RunEvent => (event.type === 'run-started' ? { ...event, spec: { ...event.spec, id } } : event));
   const state = fold(past);
   const [original, runFolder] = [runs.folderOf(run), runs.folderOf(id)];
-  const context = { state, runFolder, env: await studio.env, item: itemOf(state, turn.item) };
+  const context = { state, runFolder, env: await engine.env, task: taskOf(state, agentTry.item) };
   const branch = await runBranchName(projectCheckout(context), `branch-${id}`);
   try {
     const shared = [storeFolder(''), 'left-out', ...state.sessions.map((each) => sessionFolder('', each.id))];
     for (const path of shared.filter((each) => existsSync(join(original, each))))
       cpSync(join(original, path), join(runFolder, path), { recursive: true, mode: constants.COPYFILE_FICLONE });
 
-    // A turn that this run shares with one that it was branched from was kept under that run's name.
+    // A try that this run shares with one that it was branched from was kept under that run's name.
     const owner =
       events.flatMap((event) =>
         event.type === 'run-branched' && event.from.session > session ? event.from.run : [],
       )[0] ?? run;
-    const work = turn.before
-      ? context.item.work
+    const work = agentTry.before
+      ? context.task.work
       : await workAtBoundary(context, `refs/ralph/${owner}/before-${session}`);
     const store = storeCheckout(context);
     if (!work || (await existing(store, [work.base, work.files])).length < 2)
       throw new Problem('The files as they were then are no longer in the repository.', 'not-found');
-    // Other work may have landed since the item began.
+    // Other work may have landed since the task began.
     const landed = queueTip(state) ?? state.changes.at(-1)?.after;
     const isNewer = landed && !(await isAncestor(store, landed, work.base));
     await publish(store, [isNewer ? landed : work.base], `refs/heads/${branch}`);
 
-    const branching = { type: 'run-branched' as const, from: { run, session }, branch, item: turn.item, work, prompt };
-    return await startRun(studio, { past, branching, overrides: agent ? { agents: [agent] } : {} });
+    const branching = {
+      type: 'run-branched' as const,
+      from: { run, session },
+      branch,
+      item: agentTry.item,
+      work,
+      prompt,
+    };
+    return await startRun(engine, { past, branching, overrides: agent ? { agents: [agent] } : {} });
   } catch (error) {
     rmSync(runFolder, { recursive: true, force: true });
     await updateRefs(projectCheckout(context), [[`refs/heads/${branch}`]]);

@@ -7,7 +7,7 @@ import { Problem } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
 import { type Claim, liveClaims, type Release, takeLock, tokenOf } from '../system/lock';
 import type { RunContext } from '../workspace/places';
-import { hasOpenTurn, vacatePool } from '../workspace/pool';
+import { hasOpenTry, vacatePool } from '../workspace/pool';
 import { attempt } from '../workspace/setup/folder';
 
 /** Something that only one may have, and the reason to give to the second. */
@@ -112,6 +112,6 @@ export async function takePool(lockFolder: string, context: RunContext): Promise
       return { pool, release };
     }
     // The run that has taken it is handing over what a crash left there.
-    if (!hasOpenTurn(context, had)) pool = next++;
+    if (!hasOpenTry(context, had)) pool = next++;
   }
 }

@@ -5,7 +5,7 @@ import { Problem } from '../../core/problem';
 import { canLookAgain, refusalOf } from '../../core/run/commands';
 import type { Command, Fact, RunSettings, RunSpec } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
-import { findItem, type Item, itemKey, type RunState } from '../../core/run/state';
+import { findTask, type RunState, type Task, taskKey } from '../../core/run/state';
 import { isResumable } from '../../core/run/summary';
 import { writesViews } from '../../core/run/work';
 import { type Listener, runMark } from '../engine/driver';
@@ -82,9 +82,9 @@ export async function reopen(
 }
 
 interface Cleared {
-  unticked: Item[];
-  /** Failed items whose mark has been cleared. */
-  forgiven: Item[];
+  unticked: Task[];
+  /** Failed tasks whose mark has been cleared. */
+  forgiven: Task[];
 }
 
 /**
@@ -93,11 +93,11 @@ interface Cleared {
  */
 function impliedBy(state: RunState, { unticked, forgiven }: Cleared, isAdding: boolean): Command[] {
   const hasOtherWork = isAdding || unticked.length + forgiven.length > 0;
-  const isAskedFor = ({ key }: Item): boolean =>
+  const isAskedFor = ({ key }: Task): boolean =>
     state.status === 'failed' && (!hasOtherWork || forgiven.some((each) => each.key === key));
-  return state.items.flatMap((item): Command[] => {
-    if (canLookAgain(item.question)) return [{ type: 'looked-again', item: item.key }];
-    return item.status === 'failed' && isAskedFor(item) ? [{ type: 'item-retried', item: item.key }] : [];
+  return state.tasks.flatMap((task): Command[] => {
+    if (canLookAgain(task.question)) return [{ type: 'looked-again', item: task.key }];
+    return task.status === 'failed' && isAskedFor(task) ? [{ type: 'item-retried', item: task.key }] : [];
   });
 }
 
@@ -110,14 +110,14 @@ async function marksCleared(context: RunContext): Promise<Cleared> {
   for (const loop of flow.loops) {
     const file = loop.taskFile ?? '';
     // Some formats have no mark for a failure.
-    const hadMark = ({ id, status, isTicked, mark, queued }: Item): boolean => {
+    const hadMark = ({ id, status, isTicked, mark, queued }: Task): boolean => {
       if (status !== 'failed') return status === 'done' && Boolean(isTicked || mark) && !queued;
       const text = readTaskText(project, file);
       return writeMarks(file, text, new Map([[id, 'failed']])) !== text;
     };
-    const open = openTasks(state, loop).flatMap((id) => findItem(state, itemKey(loop.key, id)) ?? []);
-    for (const item of await clearedByHand(context, file, open.filter(hadMark)))
-      cleared[item.status === 'done' ? 'unticked' : 'forgiven'].push(item);
+    const open = openTasks(state, loop).flatMap((id) => findTask(state, taskKey(loop.key, id)) ?? []);
+    for (const task of await clearedByHand(context, file, open.filter(hadMark)))
+      cleared[task.status === 'done' ? 'unticked' : 'forgiven'].push(task);
   }
   return cleared;
 }

@@ -14,7 +14,7 @@ import type { Environment } from '../system/environment';
 import { inside } from '../system/files';
 import { isSwitchedOff, sandboxLack } from '../system/sandbox/availability';
 
-const TURN_BUDGET_USD = 5;
+const TRY_BUDGET_USD = 5;
 
 const BASE = {
   maxRetries: 3,
@@ -37,7 +37,7 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
     agentCommand: own.agentCommand,
     commandAgents: own.commandAgents,
     acpAgents: own.acpAgents,
-    turnBudgetUsd: turnBudgetOf(spec.flow, own),
+    turnBudgetUsd: tryBudgetOf(spec.flow, own),
     runBudgetUsd: own.runBudgetUsd,
     billing: own.billing,
     checks,
@@ -57,8 +57,8 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
 }
 
 /** A flow's file can lower our default, but never raise it, and a budget that the person has set stands. */
-export function turnBudgetOf(flow: Flow, { turnBudgetUsd }: ProjectSettings): number {
-  return turnBudgetUsd ?? Math.min(TURN_BUDGET_USD, flow.turnBudgetUsd ?? Infinity);
+export function tryBudgetOf(flow: Flow, { turnBudgetUsd }: ProjectSettings): number {
+  return turnBudgetUsd ?? Math.min(TRY_BUDGET_USD, flow.turnBudgetUsd ?? Infinity);
 }
 
 /** How a worktree is set up holds for every run. The rest of `.ralph/config.yaml` is for those that work through tasks. */

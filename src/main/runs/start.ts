@@ -6,7 +6,7 @@ import { usesWorkspace } from '../../core/flow/workspace';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
-import type { Fact, ItemSpec, RunEvent, RunSettings, RunSpec } from '../../core/run/events';
+import type { Fact, RunEvent, RunSettings, RunSpec, TaskSpec } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
 import { isActive, type RunState } from '../../core/run/state';
 import { Journal } from '../engine/journal';
@@ -17,9 +17,9 @@ import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
 import { needsOf, waitFor } from './claims';
+import type { ActiveRun, Engine } from './engine';
 import { requireAgents, requireNoGuards, withSandbox } from './settings';
 import { RunStore } from './store';
-import type { ActiveRun, Studio } from './studio';
 
 const UNVERIFIED =
   'No checks were found for this project, so the work will be not verified: only the agent will say that it is done.';
@@ -29,7 +29,7 @@ const CLASSIC_IN_PLACE = 'A classic loop works in your folder itself, so its wor
 
 /** What to do, with which flow and settings. */
 export interface RunRequest extends Pick<RunSpec, 'project' | 'title' | 'flow' | 'presets'> {
-  items(loop: Loop, spec: RunSpec): ItemSpec[];
+  items(loop: Loop, spec: RunSpec): TaskSpec[];
   overrides?: Partial<RunSettings>;
   taskOptions?: ReadOptions;
   notices?: string[];
@@ -49,20 +49,20 @@ export interface Draft {
   state: RunState;
 }
 
-export async function startRun(studio: Studio, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
-  const env = await studio.env;
-  const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(studio.home, spec, env);
+export async function startRun(engine: Engine, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
+  const env = await engine.env;
+  const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(engine.home, spec, env);
   const { events, state } =
-    'past' in request ? await draftBranch(request, settle) : await draftRun(studio, request, settle);
+    'past' in request ? await draftBranch(request, settle) : await draftRun(engine, request, settle);
   const { project, repository } = state.spec;
-  return studio.launch(project, state, needsOf(state), async (folder, announce) => {
-    const runs = studio.runs(project);
+  return engine.launch(project, state, needsOf(state), async (folder, announce) => {
+    const runs = engine.runs(project);
     const isRecorded = repository?.gitDir !== undefined && !('past' in request);
     const release = isRecorded ? await waitFor(runs.lockFolder, 'recording') : undefined;
     try {
       // Another run may be halfway through a delivery. What has changed since the last record then counts as edits.
       if (isRecorded && !runs.list().runs.some((run) => isActive(run.status)))
-        await amidChanges(() => recordFolder(repository, studio.home, env));
+        await amidChanges(() => recordFolder(repository, engine.home, env));
       Journal.create(folder, events);
     } finally {
       release?.();
@@ -76,11 +76,11 @@ export async function startRun(studio: Studio, request: RunRequest | BranchedReq
 
 /** The run as it would begin, unless something would spoil it. Nothing is recorded, and no agent has to be there. */
 export async function draftRun(
-  studio: Studio,
+  engine: Engine,
   request: RunRequest,
-  settle = async (spec: RunSpec): Promise<RunSettings> => withSandbox(studio.home, spec, await studio.env),
+  settle = async (spec: RunSpec): Promise<RunSettings> => withSandbox(engine.home, spec, await engine.env),
 ): Promise<Draft> {
-  const spec = await specOf(studio, request);
+  const spec = await specOf(engine, request);
   const listings = spec.flow.loops.map(
     (loop): Fact => ({ type: 'items-listed', loop: loop.key, items: request.items(loop, spec), removed: [] }),
   );
@@ -101,11 +101,11 @@ async function draftBranch(
 }
 
 async function specOf(
-  studio: Studio,
+  engine: Engine,
   { project: path, flow, title, overrides = {}, ...request }: RunRequest,
 ): Promise<RunSpec> {
-  const env = await studio.env;
-  const project = await readProject(studio.home, path, env);
+  const env = await engine.env;
+  const project = await readProject(engine.home, path, env);
   const isInPlace = project.lack === 'git' || (overrides.deliver ?? project.settings.deliver) === 'in-place';
   if (project.obstacle && !isInPlace) throw new Problem(project.obstacle);
   if (isInPlace) requireNoGuards(flow, project.lack === 'git' ? 'Install Git.' : 'It cannot be run in place.');
@@ -122,7 +122,7 @@ async function specOf(
   const needsRecord = !isInPlace && usesWorkspace(flow, 'worktree');
   const repository =
     project.repository ??
-    (needsRecord ? privateRepository(projectHome(studio.home, project.path), project.path) : undefined);
+    (needsRecord ? privateRepository(projectHome(engine.home, project.path), project.path) : undefined);
   const opinionated = withSecondOpinions(flow, overrides.secondOpinion ?? project.settings.secondOpinion);
   const id = RunStore.newId();
   const isKeptApart = (overrides.deliver ?? project.settings.deliver) === 'branch';

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readTasks } from '../../core/formats/tasks';
 import { joinFiles } from '../../core/formats/tasks/folder';
-import type { Item } from '../../core/run/state';
+import type { Task } from '../../core/run/state';
 import { readTaskText } from '../engine/task-file';
 import { isTaskFolder } from '../engine/task-folder';
 import { textAt } from '../system/git/commits';
@@ -15,20 +15,20 @@ import { projectCheckout, type RunContext } from '../workspace/places';
 /** Git writes the files first and its log last. */
 const LOGGING_MS = 1000;
 
-/** Those of these items, whose marks were just found missing from the file, that git cannot have taken them from. */
-export async function clearedByHand(context: RunContext, file: string, items: Item[]): Promise<Item[]> {
+/** Those of these tasks, whose marks were just found missing from the file, that git cannot have taken them from. */
+export async function clearedByHand(context: RunContext, file: string, tasks: Task[]): Promise<Task[]> {
   const { project, repository } = context.state.spec;
-  if (!repository || items.length === 0) return items;
-  if (!isTaskFolder(join(project, file))) return clearedIn(context, repository.prefix, file, items);
+  if (!repository || tasks.length === 0) return tasks;
+  if (!isTaskFolder(join(project, file))) return clearedIn(context, repository.prefix, file, tasks);
   const parts = new Map(readTasks(file, readTaskText(project, file)).tasks.map(({ id, part }) => [id, part]));
-  const cleared: Item[] = [];
-  for (const item of items)
-    cleared.push(...(await clearedIn(context, repository.prefix, file, [item], parts.get(item.id))));
+  const cleared: Task[] = [];
+  for (const task of tasks)
+    cleared.push(...(await clearedIn(context, repository.prefix, file, [task], parts.get(task.id))));
   return cleared;
 }
 
-/** `part` is the items' file, if the task file is a folder. */
-async function clearedIn(context: RunContext, prefix: string, file: string, items: Item[], part = ''): Promise<Item[]> {
+/** `part` is the tasks' file, if the task file is a folder. */
+async function clearedIn(context: RunContext, prefix: string, file: string, tasks: Task[], part = ''): Promise<Task[]> {
   const { spec, startedAt } = context.state;
   const project = projectCheckout(context);
   const writtenAt = statSync(join(spec.project, file, part), { throwIfNoEntry: false })?.mtimeMs;
@@ -49,5 +49,5 @@ async function clearedIn(context: RunContext, prefix: string, file: string, item
   };
   const committed = new Set(await marksAt('HEAD'));
   const stowed = new Set((await Promise.all((await tipsSince(project, startedAt)).map(marksAt))).flat());
-  return items.filter(({ id, status }) => committed.has(`${status} ${id}`) || !stowed.has(`${status} ${id}`));
+  return tasks.filter(({ id, status }) => committed.has(`${status} ${id}`) || !stowed.has(`${status} ${id}`));
 }

@@ -18,19 +18,19 @@ import { projectCheckout, type RunContext } from '../workspace/places';
 import { oldWorktrees, removeOldWorktrees } from '../workspace/version-1';
 import { stopHalted } from './afterwards';
 import { needOfJournal } from './claims';
+import type { Engine } from './engine';
 import { isReplays } from './replays';
-import type { Studio } from './studio';
 
 const RECORD = 'deleted.json';
 const recordSchema = z.object({ title: z.string().default(''), deletedAt: z.number().default(0) });
 const boundariesSchema = z.object({ refs: z.record(z.string(), z.string()).default({}) });
 
-function trashOf({ home }: Studio, project: string): string {
+function trashOf({ home }: Engine, project: string): string {
   return join(projectHome(home, project), 'deleted-runs');
 }
 
-export async function readStorage(studio: Studio, project: string): Promise<Storage> {
-  const [runs, trash] = [studio.runs(project), trashOf(studio, project)];
+export async function readStorage(engine: Engine, project: string): Promise<Storage> {
+  const [runs, trash] = [engine.runs(project), trashOf(engine, project)];
   const deleted: DeletedRun[] = [];
   for (const { path: id } of entriesIn(trash)) {
     const record = readStored(join(trash, id, RECORD), recordSchema);
@@ -43,23 +43,23 @@ export async function readStorage(studio: Studio, project: string): Promise<Stor
 }
 
 /** Its unfinished work goes to its branches first, and those stay. */
-export async function deleteRun(studio: Studio, project: string, run: string): Promise<void> {
-  const runs = studio.runs(project);
+export async function deleteRun(engine: Engine, project: string, run: string): Promise<void> {
+  const runs = engine.runs(project);
   const runFolder = runs.locate(run);
   const requireHalted = (): void => {
     if (runs.isLive(run)) throw new Problem('This run is still going. Stop it first.', 'conflict');
   };
   const hasWorktrees = (): boolean => oldWorktrees(runFolder).length > 0;
   requireHalted();
-  let context = await contextIfReadable(studio, project, run);
+  let context = await contextIfReadable(engine, project, run);
   const title = context?.state.spec.title ?? run;
-  if (isReplays(studio.home, project)) context = undefined;
+  if (isReplays(engine.home, project)) context = undefined;
   else await endTree(runMark(run));
 
-  if (context?.state.items.some(inWorktree)) await stopHalted(studio, project, run);
+  if (context?.state.tasks.some(inWorktree)) await stopHalted(engine, project, run);
   if (context && hasWorktrees()) {
     const stopped = { ...context, state: runs.load(run) };
-    await studio.exclusively(project, () => removeOldWorktrees(stopped), needOfJournal(run));
+    await engine.exclusively(project, () => removeOldWorktrees(stopped), needOfJournal(run));
   }
   if (hasWorktrees()) {
     const where = join(runFolder, 'worktrees');
@@ -69,11 +69,11 @@ export async function deleteRun(studio: Studio, project: string, run: string): P
 
   requireHalted();
   for (const { path } of entriesIn(runFolder).filter(({ path }) => path.startsWith('unfinished-merge-')))
-    cpSync(join(runFolder, path), join(projectHome(studio.home, project), 'unfinished-merges', run, path));
+    cpSync(join(runFolder, path), join(projectHome(engine.home, project), 'unfinished-merges', run, path));
   writeStored(join(runFolder, RECORD), { title, deletedAt: Date.now() });
   writeStored(join(runFolder, 'boundaries.json'), { refs });
-  const kept = join(trashOf(studio, project), run);
-  mkdirSync(trashOf(studio, project), { recursive: true });
+  const kept = join(trashOf(engine, project), run);
+  mkdirSync(trashOf(engine, project), { recursive: true });
   if (existsSync(kept)) await rm(kept, { recursive: true });
   renameSync(runFolder, kept);
   if (context)
@@ -83,29 +83,29 @@ export async function deleteRun(studio: Studio, project: string, run: string): P
     );
 }
 
-export async function restoreRun(studio: Studio, project: string, run: string): Promise<void> {
-  const [kept, folder] = [join(trashOf(studio, project), run), studio.runs(project).folderOf(run)];
+export async function restoreRun(engine: Engine, project: string, run: string): Promise<void> {
+  const [kept, folder] = [join(trashOf(engine, project), run), engine.runs(project).folderOf(run)];
   if (existsSync(folder)) return;
   if (!existsSync(kept)) throw new Problem('That is no longer in the trash.', 'not-found');
   renameSync(kept, folder);
   const { refs } = readStored(join(folder, 'boundaries.json'), boundariesSchema);
-  const context = await contextIfReadable(studio, project, run);
+  const context = await contextIfReadable(engine, project, run);
   if (context) await setBoundaries(context, Object.entries(refs));
 }
 
-export function emptyRunTrash(studio: Studio, project: string): Promise<void> {
-  return rm(trashOf(studio, project), { recursive: true, force: true });
+export function emptyRunTrash(engine: Engine, project: string): Promise<void> {
+  return rm(trashOf(engine, project), { recursive: true, force: true });
 }
 
 /** A run whose record is damaged can be deleted too. */
-async function contextIfReadable(studio: Studio, project: string, run: string): Promise<RunContext | undefined> {
+async function contextIfReadable(engine: Engine, project: string, run: string): Promise<RunContext | undefined> {
   let state: RunState;
   try {
-    state = studio.runs(project).load(run);
+    state = engine.runs(project).load(run);
   } catch {
     return undefined;
   }
-  return { state, runFolder: studio.runs(project).folderOf(run), env: await studio.env };
+  return { state, runFolder: engine.runs(project).folderOf(run), env: await engine.env };
 }
 
 /** Only a run of version 1 has any. */

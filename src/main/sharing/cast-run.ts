@@ -6,7 +6,7 @@ import { CastReader } from '../../core/formats/asciicast';
 import { RECORDING_FLOW } from '../../core/formats/shared-files';
 import type { Fact, RunEvent, RunSpec } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
-import { itemKey } from '../../core/run/state';
+import { taskKey } from '../../core/run/state';
 import { titleOf } from '../../core/run/words';
 import { sessionFolder } from '../engine/context';
 import { castPath } from '../engine/recorder';
@@ -36,12 +36,12 @@ export async function adoptCast(home: string, file: string, folder: string, ref:
     overrides: {},
   };
   const loop = flow.loops[0]?.key ?? '';
-  const item = itemKey(loop, 'recording');
+  const item = taskKey(loop, 'recording');
   const opening: Fact[] = [
     { type: 'run-started', spec, settings: settingsFor(home, spec) },
     { type: 'items-listed', loop, items: [{ id: 'recording', title, text: '', needs: [] }], removed: [] },
     { type: 'step-started', item, step: { kind: 'turn', session: 1, agent: 'command' } },
-    // An interactive turn is drawn at its recorded size, which a full-screen program needs.
+    // An interactive try is drawn at its recorded size, which a full-screen program needs.
     { type: 'turn-attended', item },
   ];
   const closing: Fact[] = [

@@ -14,14 +14,14 @@ import { interrupt } from '../../core/run/resume';
 import { hasRecording, openRecording } from '../engine/cast';
 import { promptPath, sessionFolder } from '../engine/context';
 import { JOURNAL_HEADER, JournalReader } from '../engine/journal';
-import { turnDiff } from '../engine/replay/turn-diff';
+import { tryDiff } from '../engine/replay/try-diff';
 import { isReplays } from '../runs/replays';
 import { RunStore } from '../runs/store';
 import { causeOf } from '../system/files';
 import { diffOf } from '../workspace/changes';
 import { asVersion3 } from './casts';
 import { readDiff } from './diffs';
-import { diffEntry, JOURNAL_ENTRY, MANIFEST, RUN_FILE_LIMITS, turnDiffEntry } from './run-file';
+import { diffEntry, JOURNAL_ENTRY, MANIFEST, RUN_FILE_LIMITS, tryDiffEntry } from './run-file';
 import { type SecretPlaces, secretsForSharing } from './shared-secrets';
 
 interface ExportRequest {
@@ -116,21 +116,21 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
   ]);
 
   const isReplay = isReplays(home, project);
-  for (const [position, item] of state.items.entries()) {
-    if (item.changes.length === 0 && !item.branch && !item.work) continue;
+  for (const [position, task] of state.tasks.entries()) {
+    if (task.changes.length === 0 && !task.branch && !task.work) continue;
     try {
-      const diff = isReplay ? readDiff(runFolder, diffEntry(position)) : await diffOf({ state, runFolder, env, item });
+      const diff = isReplay ? readDiff(runFolder, diffEntry(position)) : await diffOf({ state, runFolder, env, task });
       entries.set(diffEntry(position), () => [masker.json(diff)]);
     } catch (error) {
-      notices.push(`The changes of "${item.title}" are left out. ${messageOf(error)}`);
+      notices.push(`The changes of "${task.title}" are left out. ${messageOf(error)}`);
     }
   }
   for (const { id } of state.sessions.filter(({ kind }) => kind === 'turn')) {
     try {
       const diff = isReplay
-        ? readDiff(runFolder, turnDiffEntry(id))
-        : await turnDiff({ state, runFolder, env }, id, events);
-      entries.set(turnDiffEntry(id), () => [masker.json(diff)]);
+        ? readDiff(runFolder, tryDiffEntry(id))
+        : await tryDiff({ state, runFolder, env }, id, events);
+      entries.set(tryDiffEntry(id), () => [masker.json(diff)]);
     } catch {
       // Not every turn has its files kept, and its task's diff holds what came of it.
     }

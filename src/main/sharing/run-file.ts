@@ -29,11 +29,11 @@ export function limitOf(entry: string): number | undefined {
   return ENTRIES.find(([pattern]) => pattern.test(entry))?.[1];
 }
 
-export function turnDiffEntry(session: number): string {
+export function tryDiffEntry(session: number): string {
   return `sessions/${session}/diff.json`;
 }
 
-/** `position` is the item's, among the run's items. */
+/** `position` is the task's, among the run's tasks. */
 export function diffEntry(position: number): string {
   return `diffs/${position}.json`;
 }

@@ -4,18 +4,18 @@ import { tuned } from '../../core/flow/flow';
 import { VIEW_PATHS } from '../../core/flow/view-paths';
 import { batchesOf } from '../../core/formats/tasks/batches';
 import { warningWords } from '../../core/formats/tasks/places';
-import type { ReadOptions, Task } from '../../core/formats/tasks/types';
+import type { ListedTask, ReadOptions } from '../../core/formats/tasks/types';
 import type { Fact, RunSettings } from '../../core/run/events';
 import { isSettled, prerequisitesOf, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
-import { itemSpecOf, markTasks } from '../engine/task-file';
+import { markTasks, taskSpecOf } from '../engine/task-file';
 import { builtInFlow } from '../flows/templates';
 import { readTaskConfig } from '../projects/task-config';
 import { closeRun } from '../runs/afterwards';
 import { needOfFile } from '../runs/claims';
+import type { ActiveRun, Engine } from '../runs/engine';
 import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
-import type { ActiveRun, Studio } from '../runs/studio';
 import { inside } from '../system/files';
 import { readTaskFile, taskFileName } from './files';
 
@@ -36,19 +36,19 @@ export function planTasks(runs: RunStore, request: TasksRequest): TaskPlan {
   const read = readTaskFile(project, file, { ...options, allowEmpty });
   // The journal knows of work that landed just before a crash, when the file does not.
   const landed = new Set(
-    state?.items.filter((item) => item.status === 'done' && !item.isTicked && !item.mark).map((item) => item.id),
+    state?.tasks.filter((each) => each.status === 'done' && !each.isTicked && !each.mark).map((each) => each.id),
   );
-  const tasks = read.tasks.map((task): Task => (landed.has(task.id) ? { ...task, status: 'done' } : task));
+  const tasks = read.tasks.map((task): ListedTask => (landed.has(task.id) ? { ...task, status: 'done' } : task));
   return { ...read, tasks, file, batches: batchesOf(tasks), unfinished, options };
 }
 
 /** Starts a run of the file or, if one is unfinished, continues that. Unless told, it keeps to the batch that it was in. */
 export async function runTasks(
-  studio: Studio,
+  engine: Engine,
   request: TasksRequest & { nextBatchOnly?: boolean; overrides?: Partial<RunSettings> },
 ): Promise<ActiveRun> {
   const { project, overrides = {} } = request;
-  const plan = planTasks(studio.runs(project), request);
+  const plan = planTasks(engine.runs(project), request);
   const { maxParallel, maxRetries } = readTaskConfig(project);
   const flow = tuned(
     builtInFlow('task-graph'),
@@ -61,17 +61,17 @@ export async function runTasks(
   };
 
   if (plan.unfinished) {
-    return studio.resume(project, plan.unfinished.id, {
+    return engine.resume(project, plan.unfinished.id, {
       overrides,
       spec: { flow, taskOptions: plan.options },
       prelude,
     });
   }
-  return startRun(studio, {
+  return startRun(engine, {
     project,
     flow,
     title: plan.objective ?? plan.file,
-    items: () => plan.tasks.map(itemSpecOf),
+    items: () => plan.tasks.map(taskSpecOf),
     overrides,
     taskOptions: plan.options,
     notices: plan.warnings.slice(0, 20).map((warning) => warningWords(plan.file, warning)),
@@ -80,11 +80,11 @@ export async function runTasks(
 }
 
 /** Opens every task again and forgets the progress. What has landed, and every branch, stays. */
-export async function resetTasks(studio: Studio, request: TasksRequest): Promise<void> {
+export async function resetTasks(engine: Engine, request: TasksRequest): Promise<void> {
   const { project } = request;
-  const { file, tasks, unfinished } = planTasks(studio.runs(project), request);
-  if (unfinished) await closeRun(studio, project, unfinished.id);
-  await studio.exclusively(
+  const { file, tasks, unfinished } = planTasks(engine.runs(project), request);
+  if (unfinished) await closeRun(engine, project, unfinished.id);
+  await engine.exclusively(
     project,
     async () => {
       markTasks(project, file, new Map(tasks.map((task) => [task.id, 'todo'])));
@@ -99,6 +99,6 @@ export function unfinishedRun(runs: RunStore, file: string): RunSummary | undefi
 }
 
 function nextBatch(state: RunState): Fact {
-  const ready = state.items.filter((item) => !isSettled(item) && prerequisitesOf(state, item).every(isSettled));
-  return { type: 'batch-chosen', items: ready.map((item) => item.key) };
+  const ready = state.tasks.filter((task) => !isSettled(task) && prerequisitesOf(state, task).every(isSettled));
+  return { type: 'batch-chosen', items: ready.map((task) => task.key) };
 }

@@ -5,11 +5,11 @@ import { inWorktree } from '../../core/run/state';
 import { gitFolderOf } from '../system/git/refs';
 import { statsOf } from '../system/git/trees';
 import { REDIRECTIONS } from './disarm';
-import { type ItemContext, projectCheckout, seatOf } from './places';
+import { projectCheckout, seatOf, type TaskContext } from './places';
 
 /** To be called before a process starts. Gives what to call once it has ended. */
-export function tidyingAfter(context: ItemContext): () => void {
-  if (inWorktree(context.item)) {
+export function tidyingAfter(context: TaskContext): () => void {
+  if (inWorktree(context.task)) {
     const { root } = seatOf(context);
     return () => {
       if (statsOf(root)?.isDirectory() === false) rmSync(root);

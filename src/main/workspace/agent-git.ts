@@ -10,7 +10,7 @@ import { type DirtyPath, hasTrackedChanges } from '../system/git/status';
 import { stagedDifferences, statsWithin } from '../system/git/trees';
 import { disarmAllNested } from './disarm';
 
-/** Where all of a turn's work is in a stash, or on a branch that the agent has left, brings it back to the files. */
+/** Where all of a try's work is in a stash, or on a branch that the agent has left, brings it back to the files. */
 export async function takeUpWorkPutAway(
   own: Checkout,
   head: string,

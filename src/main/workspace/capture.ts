@@ -1,4 +1,4 @@
-// Takes what a turn has made out of its worktree: a snapshot of what a commit can hold, and copies of what it cannot.
+// Takes what a try has made out of its worktree: a snapshot of what a commit can hold, and copies of what it cannot.
 import { rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -39,7 +39,7 @@ export interface Captured {
   grownTaskFiles?: string[];
 }
 
-export interface OpenTurn extends Captured {
+export interface OpenTry extends Captured {
   seat: Seat;
   runFolder: string;
   session: number;
@@ -52,20 +52,20 @@ export interface OpenTurn extends Captured {
 }
 
 /** A file that git does not follow is the agent's if it has changed `since`. */
-export async function capture(turn: OpenTurn, since: number, env: Environment): Promise<Captured> {
-  const { seat, work } = turn;
-  const checkout = seatCheckout(seat, turn.runFolder, env);
-  const own = ownCheckout(seat, { runFolder: turn.runFolder, env });
+export async function capture(agentTry: OpenTry, since: number, env: Environment): Promise<Captured> {
+  const { seat, work } = agentTry;
+  const checkout = seatCheckout(seat, agentTry.runFolder, env);
+  const own = ownCheckout(seat, { runFolder: agentTry.runFolder, env });
   const isNews = (path: string): boolean => Number(statsOf(join(seat.root, path))?.ctimeMs ?? 0) >= since;
-  const isLocal = covers([...turn.copies, ...madeBySetup(seat)]);
+  const isLocal = covers([...agentTry.copies, ...madeBySetup(seat)]);
   rmSync(`${engineIndex(seat)}.lock`, { force: true });
   setEngineHead(seat, work.files);
 
   let now = await status(checkout);
-  const changes = now.dirty.filter(({ path }) => !isLocal(path) && !covers(turn.enginePaths)(path));
+  const changes = now.dirty.filter(({ path }) => !isLocal(path) && !covers(agentTry.enginePaths)(path));
   if (await takeUpWorkPutAway(own, headOf(work), changes, since)) now = await status(checkout);
   while (await absorbNestedRepositories(seat.root, env, now, isLocal)) now = await status(checkout);
-  const sorted = await sortChanges(turn, checkout, now);
+  const sorted = await sortChanges(agentTry, checkout, now);
   const modules = await sortSubmodules(checkout, now, env);
   const untouched = await unaltered(
     checkout,
@@ -76,22 +76,22 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
   const paths = [...sorted.paths.filter((path) => !untouched.includes(path)), ...modules.moved, ...untracked];
   const isIdle = paths.length === 0 && work.files === work.start && work.commits.length === 0;
   const found: LeftOut[] = [
-    ...[...hiddenWork(turn, now, isNews, isIdle), ...untracked].map((path) => ({ path, why: 'ignored' as const })),
+    ...[...hiddenWork(agentTry, now, isNews, isIdle), ...untracked].map((path) => ({ path, why: 'ignored' as const })),
     ...sorted.leftOut.filter(({ path }) => !modules.moved.includes(path.slice(0, -1))),
     ...modules.changed
       .filter((path) => isNews(path) || !statsOf(join(seat.root, path)))
       .map((path) => ({ path, why: 'repository' as const })),
   ];
-  const taskFiles = turn.taskFiles.flatMap((path) => [...filesUnder(seat.root, path)]);
+  const taskFiles = agentTry.taskFiles.flatMap((path) => [...filesUnder(seat.root, path)]);
   const grownTaskFiles = await grown(checkout, work.files, taskFiles.filter(isNews));
   for (const path of [...found.map((each) => each.path), ...grownTaskFiles]) {
-    // An earlier turn's, whose place a folder has taken since.
-    const stale = fileAbove(turn.leftOutFolder, path);
-    if (stale) rmSync(join(turn.leftOutFolder, stale));
-    await copyOver(seat.root, turn.leftOutFolder, path, true);
+    // An earlier try's, whose place a folder has taken since.
+    const stale = fileAbove(agentTry.leftOutFolder, path);
+    if (stale) rmSync(join(agentTry.leftOutFolder, stale));
+    await copyOver(seat.root, agentTry.leftOutFolder, path, true);
   }
   const isCommitted = covers(paths);
-  const kept = turn.leftOut.filter(({ path }) => statsWithin(seat.root, path) && !isCommitted(path));
+  const kept = agentTry.leftOut.filter(({ path }) => statsWithin(seat.root, path) && !isCommitted(path));
   const leftOut = [...new Map([...kept, ...found].map((each) => [each.path, each])).values()];
 
   await stage(checkout, paths);
@@ -108,20 +108,20 @@ export async function capture(turn: OpenTurn, since: number, env: Environment): 
 
 /** The changes that a commit can take, and the new files that it must not. */
 export async function sortChanges(
-  turn: OpenTurn,
+  agentTry: OpenTry,
   checkout: Checkout,
   { dirty }: Status,
 ): Promise<{ paths: string[]; leftOut: LeftOut[] }> {
-  const isEngines = covers(turn.enginePaths);
-  const isLocal = covers([...turn.copies, ...madeBySetup(turn.seat)]);
+  const isEngines = covers(agentTry.enginePaths);
+  const isLocal = covers([...agentTry.copies, ...madeBySetup(agentTry.seat)]);
   const own = dirty.filter(({ path, isSubmodule }) => !isEngines(path) && !isSubmodule);
   const added = own.filter(({ path, isNew }) => isNew && !isLocal(path)).map(({ path }) => path);
-  const { committable, leftOut } = await sortNewFiles(checkout, turn.work.files, added);
-  const moved = movedCopies(turn.original, checkout.cwd, turn.copies, committable);
+  const { committable, leftOut } = await sortNewFiles(checkout, agentTry.work.files, added);
+  const moved = movedCopies(agentTry.original, checkout.cwd, agentTry.copies, committable);
   leftOut.push(...moved.map((path) => ({ path, why: 'ignored' as const })));
   const paths: string[] = [];
   for (const { path } of own.filter(({ isNew }) => !isNew)) {
-    if (isLarge(checkout.cwd, path) && (await blobSize(checkout, `${turn.work.files}:${path}`)) <= LARGE_BYTES)
+    if (isLarge(checkout.cwd, path) && (await blobSize(checkout, `${agentTry.work.files}:${path}`)) <= LARGE_BYTES)
       leftOut.push({ path, why: 'large' });
     else paths.push(path);
   }
@@ -129,9 +129,9 @@ export async function sortChanges(
 }
 
 /** What the agent wrote where git does not look. If it made nothing else, a few files in `build` or `tmp` may be its work too. */
-function hiddenWork(turn: OpenTurn, now: Status, isNews: (path: string) => boolean, isIdle: boolean): string[] {
-  const { root } = turn.seat;
-  const [isOthers, isCopy] = [covers(turn.enginePaths), covers(turn.copies)];
+function hiddenWork(agentTry: OpenTry, now: Status, isNews: (path: string) => boolean, isIdle: boolean): string[] {
+  const { root } = agentTry.seat;
+  const [isOthers, isCopy] = [covers(agentTry.enginePaths), covers(agentTry.copies)];
   const unseen = [
     ...now.ignored,
     ...now.dirty.filter(({ path, isUntracked }) => isUntracked && isCopy(path)).map(({ path }) => path),

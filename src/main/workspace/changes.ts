@@ -1,19 +1,19 @@
-// An item's changes file by file, for a person to read.
+// A task's changes file by file, for a person to read.
 import type { ChangedFile, ChangedTexts, Diff } from '../../core/api/models';
 import { Problem } from '../../core/problem';
 import type { Change } from '../../core/run/events';
 import { headOf, targetOf } from '../../core/run/work';
 import { blobSize, blobText, mergeBase } from '../system/git/commits';
 import { filesBetween, patchBetween } from '../system/git/patches';
-import { filesSoFar } from './open-turn';
-import { type ItemContext, projectCheckout, type RunContext, storeCheckout } from './places';
+import { filesSoFar } from './open-try';
+import { projectCheckout, type RunContext, storeCheckout, type TaskContext } from './places';
 import { isOfVersion1, oldChange } from './version-1';
 
 const TEXT_BYTES = 2 ** 20;
 const DIFF_LENGTH = 2 ** 20;
 
 /** The same changes as one patch. */
-export async function diffOf(context: ItemContext): Promise<Diff> {
+export async function diffOf(context: TaskContext): Promise<Diff> {
   const patches = (await changesOf(context, false)).map(({ before, after }) =>
     patchBetween(storeCheckout(context), before, after, { style: 'moves' }),
   );
@@ -24,8 +24,8 @@ export function cutPatch(patch: string): Diff {
   return { patch: patch.slice(0, DIFF_LENGTH), cut: patch.length > DIFF_LENGTH };
 }
 
-/** What an item landed, and what it has made beyond that. */
-export async function changedFiles(context: ItemContext): Promise<ChangedFile[]> {
+/** What a task landed, and what it has made beyond that. */
+export async function changedFiles(context: TaskContext): Promise<ChangedFile[]> {
   const changes = await changesOf(context, true);
   const files: ChangedFile[] = [];
   const positions = new Map<string, number>();
@@ -56,10 +56,10 @@ export async function changedTexts(
 }
 
 /** Under version 1, uncommitted work is in no snapshot, and is read from its folder only `withOldFolder`. */
-async function changesOf(context: ItemContext, withOldFolder: boolean): Promise<Change[]> {
-  const { state, item } = context;
-  const { work, branch, changes } = item;
-  if (!state.spec.repository || item.queued) return changes;
+async function changesOf(context: TaskContext, withOldFolder: boolean): Promise<Change[]> {
+  const { state, task } = context;
+  const { work, branch, changes } = task;
+  if (!state.spec.repository || task.queued) return changes;
   if (work) {
     const made = [
       { before: work.base, after: headOf(work) },
@@ -73,9 +73,9 @@ async function changesOf(context: ItemContext, withOldFolder: boolean): Promise<
   return old ? [...changes, old] : changes;
 }
 
-export async function changeOnBranch(context: ItemContext, branch: string): Promise<Change> {
+export async function changeOnBranch(context: TaskContext, branch: string): Promise<Change> {
   const after = `refs/heads/${branch}`;
-  const target = context.item.work?.base ?? `refs/heads/${targetOf(context.state)}`;
+  const target = context.task.work?.base ?? `refs/heads/${targetOf(context.state)}`;
   const before = await mergeBase(projectCheckout(context), target, after);
   if (!before) throw new Problem(`The branch ${branch} no longer exists.`, 'not-found');
   return { before, after };

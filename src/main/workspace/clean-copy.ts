@@ -12,7 +12,7 @@ import { occupy } from './worktree';
 /** `context` is that of the clean copy. */
 export async function showAlone(context: WorkContext, commit: string, copies: string[]): Promise<void> {
   const survey = { ...(await context.survey()), copies };
-  const alone = { ...context, item: { ...context.item, leftOut: [] }, survey: async () => survey };
+  const alone = { ...context, task: { ...context.task, leftOut: [] }, survey: async () => survey };
   await occupy(alone, { base: commit, commits: [], start: commit, files: commit });
   await clearBeside(context);
 }

@@ -1,4 +1,4 @@
-// One commit for all that an item has changed, whatever its agent did with git.
+// One commit for all that a task has changed, whatever its agent did with git.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stageOf } from '../../core/flow/flow';
@@ -21,7 +21,7 @@ const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/m;
 
 /** `hooks` is given where the project has any. */
 export async function commit(context: WorkContext, hooks?: HookRunner): Promise<Outcome> {
-  const { item } = context;
+  const { task } = context;
   let work = workOf(context);
   const unresolved = await withMarkers(context, work);
   if (unresolved.length)
@@ -31,7 +31,7 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
       output: `Conflict markers are still in:\n${unresolved.join('\n')}`,
     };
 
-  const open = openLeftOut(item, work.files === work.start && work.commits.length === 0);
+  const open = openLeftOut(task, work.files === work.start && work.commits.length === 0);
   if (open.length) return { type: 'step-held', hold: { kind: 'left-out', files: open } };
   const admitted = await withAdmittedFiles(context, work);
   const { leftOut } = admitted;
@@ -48,11 +48,11 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
 
   const { earlier, amended } = placeOf(context, own.commits);
   const parent = headOf({ base: work.base, commits: earlier });
-  let message = (amended ?? work.unmerged)?.message ?? commitMessageOf(context.state, item);
-  if (item.accounts.some((each) => each.isExact) || item.refusals.includes('message'))
-    message = commitMessageOf(context.state, item);
+  let message = (amended ?? work.unmerged)?.message ?? commitMessageOf(context.state, task);
+  if (task.accounts.some((each) => each.isExact) || task.refusals.includes('message'))
+    message = commitMessageOf(context.state, task);
   const seal = async (files: string): Promise<Proof | undefined> =>
-    sealOf(context.state, item, item.proof?.tree === (await treeOf(storeCheckout(context), files)));
+    sealOf(context.state, task, task.proof?.tree === (await treeOf(storeCheckout(context), files)));
   message = sealed(message, await seal(own.files));
   if (hooks) {
     const ran = await runHooks(context, hooks, { work, parent, files: own.files, message });
@@ -66,7 +66,7 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
 
   const [store, { config }] = [storeCheckout(context), await context.survey()];
   const id = await commitTree(store, own.files, { parents: [parent], message, isSigned: config.signsCommits });
-  const stages = [...new Set([...((amended ?? work.unmerged)?.stages ?? []), item.stage])];
+  const stages = [...new Set([...((amended ?? work.unmerged)?.stages ?? []), task.stage])];
   // The same files, as the new commit and what is left of the person's edits.
   const start =
     own.files === work.files
@@ -77,14 +77,14 @@ export async function commit(context: WorkContext, hooks?: HookRunner): Promise<
 }
 
 /** A stage that has committed before, or that has no commit of its own, adds to the last one. */
-function placeOf({ state, item }: WorkContext, commits: OwnCommit[]): { earlier: OwnCommit[]; amended?: OwnCommit } {
+function placeOf({ state, task }: WorkContext, commits: OwnCommit[]): { earlier: OwnCommit[]; amended?: OwnCommit } {
   const last = commits.at(-1);
-  const isNew = stageOf(state.spec.flow, item).commit && !commits.some(({ stages }) => stages.includes(item.stage));
+  const isNew = stageOf(state.spec.flow, task).commit && !commits.some(({ stages }) => stages.includes(task.stage));
   return last?.stages.length && !isNew ? { earlier: commits.slice(0, -1), amended: last } : { earlier: commits };
 }
 
 async function withMarkers(context: WorkContext, work: Work): Promise<string[]> {
-  const { conflicts } = context.item;
+  const { conflicts } = context.task;
   if (conflicts.length) await show(context, work);
   const { root } = seatOf(context);
   const files = conflicts.filter((path) => statsWithin(root, path)?.isFile());
@@ -94,8 +94,8 @@ async function withMarkers(context: WorkContext, work: Work): Promise<string[]> 
 
 /** The work with the files that the person wants committed after all. */
 export async function withAdmittedFiles(context: WorkContext, work: Work): Promise<{ work: Work; leftOut: LeftOut[] }> {
-  const { leftOut } = context.item;
-  const wanted = resolvedAs(context.item, 'commit');
+  const { leftOut } = context.task;
+  const wanted = resolvedAs(context.task, 'commit');
   if (!leftOut.some(({ path }) => wanted.includes(path))) return { work, leftOut };
   const checkout = workCheckout(context);
   const kept = { cwd: leftOutFolder(context), env: { ...checkout.env, GIT_WORK_TREE: leftOutFolder(context) } };

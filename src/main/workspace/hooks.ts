@@ -37,14 +37,14 @@ interface Passed {
 
 const MESSAGE_FILE = join('.git', 'RALPH_MESSAGE');
 
-function passedPath({ runFolder, item }: WorkContext): string {
-  return join(runFolder, 'hooks-passed', `${safeName(item.key)}.json`);
+function passedPath({ runFolder, task }: WorkContext): string {
+  return join(runFolder, 'hooks-passed', `${safeName(task.key)}.json`);
 }
 
 /** Notes a commit that the hooks let through just before a crash, so that those which act on it do not act twice. */
 export async function rescueCommit(context: WorkContext): Promise<void> {
   const seat = seatOf(context);
-  if (context.item.phase !== 'commit' || !existsSync(join(seat.root, MESSAGE_FILE))) return;
+  if (context.task.phase !== 'commit' || !existsSync(join(seat.root, MESSAGE_FILE))) return;
   const own = ownCheckout(seat, context);
   const [made] = await logOf(own, 'HEAD').catch(() => []);
   if (!made) return;

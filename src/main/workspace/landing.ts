@@ -7,13 +7,13 @@ import { type Delivered, deliver } from './delivery';
 import { copyIntoProject } from './left-out';
 import { admittedEdits } from './own-changes';
 import { mirrorBranch } from './own-repository';
-import { type ItemContext, projectCheckout, seatAt, storeCheckout, workOf } from './places';
+import { projectCheckout, seatAt, storeCheckout, type TaskContext, workOf } from './places';
 import { isRunBranchLoose, witnessRef } from './run-branch';
 import { dropBranch } from './shelf';
 
 /** Puts the commit that was checked on the run's branch and, unless the run keeps to that, on the person's. */
-export async function land(context: ItemContext, commit: string): Promise<Outcome> {
-  const { state, item } = context;
+export async function land(context: TaskContext, commit: string): Promise<Outcome> {
+  const { state, task } = context;
   const work = workOf(context);
   let branch = destinationOf(state);
   // Git may collect commits while no ref has them, so a later attempt copies them again.
@@ -25,27 +25,27 @@ export async function land(context: ItemContext, commit: string): Promise<Outcom
   if (delivered.result === 'busy') {
     // The run goes on by itself, on its own branch, and comes back to this at its end.
     const canWait =
-      !item.queued &&
+      !task.queued &&
       branch !== state.spec.branch &&
       (await branchTip(projectCheckout(context), state.spec.branch)) === commit;
     if (!canWait)
       return {
         type: 'step-blocked',
-        message: `"${item.title}" is finished, and waits to be added. ${delivered.cause}, then try again.`,
+        message: `"${task.title}" is finished, and waits to be added. ${delivered.cause}, then try again.`,
       };
     branch = state.spec.branch;
   }
-  if (branch !== state.spec.branch) copyIntoProject(context, resolvedAs(item, 'copy'));
-  for (const { slot } of state.items)
-    if (slot && slot !== item.slot && work.commits.length) mirrorBranch(seatAt(context, slot), branch, commit);
+  if (branch !== state.spec.branch) copyIntoProject(context, resolvedAs(task, 'copy'));
+  for (const { slot } of state.tasks)
+    if (slot && slot !== task.slot && work.commits.length) mirrorBranch(seatAt(context, slot), branch, commit);
   await dropBranch(context);
   return { type: 'landed', landing: { ...landingOf(work), branch, stat } };
 }
 
-async function move(context: ItemContext, work: Work, commit: string): Promise<Delivered> {
-  const { state, item } = context;
+async function move(context: TaskContext, work: Work, commit: string): Promise<Delivered> {
+  const { state, task } = context;
   const [store, own, branch] = [storeCheckout(context), state.spec.branch, destinationOf(state)];
-  if (branch === own && item.queued) return { result: 'done' };
+  if (branch === own && task.queued) return { result: 'done' };
   const isOwnInUse = (await checkoutOf(store, own)) !== undefined;
   // While earlier work waits on the run's branch, that stays as it is.
   const follows = !isOwnInUse && (branch === own ? isRunBranchLoose(state) : !hasQueue(state));
@@ -62,10 +62,10 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
     to: commit,
     witness: witnessRef(state),
     follower: follows ? `refs/heads/${own}` : undefined,
-    reason: `Ralph Studio: ${item.title}`,
+    reason: `Ralph Studio: ${task.title}`,
     admitted: await admittedEdits(store, work),
-    keepsMine: resolvedAs(item, 'keep-mine'),
-    takesTheirs: resolvedAs(item, 'take-theirs'),
+    keepsMine: resolvedAs(task, 'keep-mine'),
+    takesTheirs: resolvedAs(task, 'take-theirs'),
   });
   if (follows && (delivered.result === 'busy' || delivered.result === 'clash')) await point();
   return delivered;
@@ -75,10 +75,10 @@ async function move(context: ItemContext, work: Work, commit: string): Promise<D
 let copied: { key: string; done: Promise<string> } | undefined;
 
 /**
- * Gives the person's repository the item's commits, under no ref, and answers with their size in words. Begun during the
+ * Gives the person's repository the task's commits, under no ref, and answers with their size in words. Begun during the
  * last checks, it holds up no landing.
  */
-export function published(context: ItemContext, work: Work): Promise<string> {
+export function published(context: TaskContext, work: Work): Promise<string> {
   const key = `${context.runFolder} ${headOf(work)}`;
   if (copied?.key !== key) {
     const [store, head] = [storeCheckout(context), headOf(work)];

@@ -5,7 +5,7 @@ import { numbered } from '../../core/flow/names';
 import { inside } from '../system/files';
 import { statsOf } from '../system/git/trees';
 import { filesUnder } from './file-kinds';
-import { type ItemContext, leftOutFolder, repositoryOf } from './places';
+import { leftOutFolder, repositoryOf, type TaskContext } from './places';
 
 function isSame(one: string, other: string): boolean {
   const [a, b] = [statsOf(one), statsOf(other)];
@@ -18,7 +18,7 @@ export function setAside(file: string): void {
   if (!existsSync(copy)) copyFileSync(file, copy, constants.COPYFILE_EXCL);
 }
 
-export function copyIntoProject(context: ItemContext, paths: string[]): void {
+export function copyIntoProject(context: TaskContext, paths: string[]): void {
   const [kept, { root }] = [leftOutFolder(context), repositoryOf(context.state)];
   for (const path of paths.flatMap((each) => [...filesUnder(kept, each)])) {
     const [from, to] = [join(kept, path), inside(root, path)];

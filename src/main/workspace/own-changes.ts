@@ -1,4 +1,4 @@
-// An item's changes without the person's uncommitted edits, on top of which it worked.
+// A task's changes without the person's uncommitted edits, on top of which it worked.
 
 import type { OwnCommit, Work } from '../../core/run/events';
 import { headOf, resolvedAs } from '../../core/run/work';
@@ -18,7 +18,7 @@ export type OwnChanges =
 
 /** With `isDraft` only the files matter, so nothing is signed. */
 export async function ownChanges(context: WorkContext, work: Work, isDraft = false): Promise<OwnChanges> {
-  const { item } = context;
+  const { task } = context;
   const store = storeCheckout(context);
   const commits = [...work.commits, ...(await commitOfEdits(context, work, isDraft))];
   const head = headOf({ ...work, commits });
@@ -32,7 +32,7 @@ export async function ownChanges(context: WorkContext, work: Work, isDraft = fal
   const edited = (await changedPaths(store, head, work.start)).filter(
     (path) => conflicts.includes(path) || gone.includes(path),
   );
-  const decided = resolvedAs(item, 'commit-edits', 'take-theirs');
+  const decided = resolvedAs(task, 'commit-edits', 'take-theirs');
   const open = [...new Set([...edited, ...conflicts])].filter((path) => !decided.includes(path));
   const { commit: files } = await mergeCommits(store, sides, { favour: 'theirs' });
   // Edits that the person has taken back are no longer in the way, unless the agent kept some of them.
@@ -42,12 +42,12 @@ export async function ownChanges(context: WorkContext, work: Work, isDraft = fal
 
 /** The edits that the person has let in, as a commit of theirs. */
 async function commitOfEdits(context: WorkContext, work: Work, isDraft: boolean): Promise<OwnCommit[]> {
-  const [store, head, wanted] = [storeCheckout(context), headOf(work), resolvedAs(context.item, 'commit-edits')];
+  const [store, head, wanted] = [storeCheckout(context), headOf(work), resolvedAs(context.task, 'commit-edits')];
   const edits = wanted.length
     ? (await differences(store, head, work.start)).filter(({ path }) => wanted.includes(path))
     : [];
   if (edits.length === 0) return [];
-  const message = `${context.item.isConventional ? 'chore: save' : 'Save'} my uncommitted changes\n\n${edits.map(({ path }) => path).join('\n')}`;
+  const message = `${context.task.isConventional ? 'chore: save' : 'Save'} my uncommitted changes\n\n${edits.map(({ path }) => path).join('\n')}`;
   const isSigned = !isDraft && (await context.survey()).config.signsCommits;
   const files = await snapshot(store, head, sideOf(edits, 'after'));
   return [{ id: await commitTree(store, files, { parents: [head], message, isSigned }), message, stages: [] }];

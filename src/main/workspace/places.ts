@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { safeName } from '../../core/flow/names';
 import { viewPaths } from '../../core/flow/view-paths';
 import type { Fact, Repository, Work } from '../../core/run/events';
-import { type Item, inWorktree, type RunState, visitOf } from '../../core/run/state';
+import { inWorktree, type RunState, type Task, tryNumberOf } from '../../core/run/state';
 import type { Environment } from '../system/environment';
 import { stagingPath } from '../system/files';
 import { type Checkout, withEnv } from '../system/git/git';
@@ -19,9 +19,9 @@ export interface RunContext {
   env: Environment;
 }
 
-export interface ItemContext extends RunContext {
-  item: Item;
-  /** It is about the clean copy in which the item's work is checked, not about the agent's. */
+export interface TaskContext extends RunContext {
+  task: Task;
+  /** It is about the clean copy in which the task's work is checked, not about the agent's. */
   isClean?: boolean;
 }
 
@@ -48,9 +48,9 @@ export function repositoryOf(state: RunState): Repository {
   return state.spec.repository;
 }
 
-export function workOf({ item }: ItemContext): Work {
-  if (!item.work) throw new Error(`"${item.title}" has no work in a worktree`);
-  return item.work;
+export function workOf({ task }: TaskContext): Work {
+  if (!task.work) throw new Error(`"${task.title}" has no work in a worktree`);
+  return task.work;
 }
 
 function withIdentity(repository: Repository | undefined, env: Environment): Environment {
@@ -124,8 +124,8 @@ export function seatAt({ state, runFolder }: RunContext, slot: number, isClean =
   return { home, root: join(home, 'files', basename(repositoryOf(state).root) || 'project') };
 }
 
-export function seatOf(context: ItemContext): Seat {
-  return seatAt(context, context.item.slot ?? 0, context.isClean);
+export function seatOf(context: TaskContext): Seat {
+  return seatAt(context, context.task.slot ?? 0, context.isClean);
 }
 
 /** The engine looks at a worktree through a repository of its own, so nothing that an agent does with git misleads it. */
@@ -134,43 +134,43 @@ export function seatCheckout({ home, root }: Seat, runFolder: string, env: Envir
   return { cwd: root, env: { ...FALLBACK_IDENTITY, ...env, ...places, [treeVariable(basename(runFolder))]: 'git' } };
 }
 
-export function workCheckout(context: ItemContext): Checkout {
+export function workCheckout(context: TaskContext): Checkout {
   return seatCheckout(seatOf(context), context.runFolder, context.env);
 }
 
-export function setupPlaces(context: ItemContext): SetupPlaces {
+export function setupPlaces(context: TaskContext): SetupPlaces {
   const { root: original, prefix } = repositoryOf(context.state);
   return { root: seatOf(context).root, prefix, original };
 }
 
-/** Where the item's agent and checks run. */
-export function workFolder(context: ItemContext): string {
-  const { state, item } = context;
-  return inWorktree(item) ? join(seatOf(context).root, repositoryOf(state).prefix, '.') : state.spec.project;
+/** Where the task's agent and checks run. */
+export function workFolder(context: TaskContext): string {
+  const { state, task } = context;
+  return inWorktree(task) ? join(seatOf(context).root, repositoryOf(state).prefix, '.') : state.spec.project;
 }
 
-export function itemEnvironment(context: ItemContext): Environment {
-  const { state, item } = context;
+export function taskEnvironment(context: TaskContext): Environment {
+  const { state, task } = context;
   const env = withIdentity(state.spec.repository, context.env);
   return {
-    ...(inWorktree(item) ? worktreeEnvironment(setupPlaces(context), env) : env),
-    RALPH_ITEM: item.id,
-    RALPH_STAGE: item.stage,
-    RALPH_VISIT: String(visitOf(item)),
+    ...(inWorktree(task) ? worktreeEnvironment(setupPlaces(context), env) : env),
+    RALPH_ITEM: task.id,
+    RALPH_STAGE: task.stage,
+    RALPH_VISIT: String(tryNumberOf(task)),
     RALPHFLOW_APP: state.spec.flow.name,
-    RALPHFLOW_LOOP: item.loop,
+    RALPHFLOW_LOOP: task.loop,
   };
 }
 
-/** Keeps the item's work while it cannot land. */
-export function branchOf({ state, item }: Pick<ItemContext, 'state' | 'item'>): string {
+/** Keeps the task's work while it cannot land. */
+export function branchOf({ state, task }: Pick<TaskContext, 'state' | 'task'>): string {
   const { branch, flow } = state.spec;
-  return [branch, ...(flow.loops.length > 1 ? [safeName(item.loop)] : []), safeName(item.id)].join('-');
+  return [branch, ...(flow.loops.length > 1 ? [safeName(task.loop)] : []), safeName(task.id)].join('-');
 }
 
-/** Holds copies of the item's files that no commit takes. */
-export function leftOutFolder({ runFolder, item }: Pick<ItemContext, 'runFolder' | 'item'>): string {
-  return join(runFolder, 'left-out', safeName(item.loop), safeName(item.id));
+/** Holds copies of the task's files that no commit takes. */
+export function leftOutFolder({ runFolder, task }: Pick<TaskContext, 'runFolder' | 'task'>): string {
+  return join(runFolder, 'left-out', safeName(task.loop), safeName(task.id));
 }
 
 /** What the engine itself writes in the project, from the repository's root. An agent's changes to it are dropped. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Environment } from '../system/environment';
 import { bytesIn } from '../system/files';
 import { outputOf } from '../system/program';
-import { runAtWorkIn, vacate } from './open-turn';
+import { runAtWorkIn, vacate } from './open-try';
 import { POOL_SIZE, poolFolder, type RunContext } from './places';
 import { readRecord, writeRecord } from './records';
 
@@ -41,7 +41,7 @@ function homesOf({ runFolder }: RunContext, pool: number): string[] {
   return names.filter((name) => Math.floor(Number(name) / POOL_SIZE) === pool).map((name) => join(folder, name));
 }
 
-export function hasOpenTurn(context: RunContext, pool: number): boolean {
+export function hasOpenTry(context: RunContext, pool: number): boolean {
   return homesOf(context, pool).some((home) => runAtWorkIn(home) === context.state.spec.id);
 }
 

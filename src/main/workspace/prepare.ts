@@ -9,7 +9,7 @@ import { mergeCommits } from '../system/git/merge';
 import { branchTip } from '../system/git/refs';
 import { entriesAt, snapshot } from '../system/git/trees';
 import { rescueCommit } from './hooks';
-import { rescueTurn, vacate } from './open-turn';
+import { rescueTry, vacate } from './open-try';
 import { projectCheckout, seatOf, storeCheckout } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
@@ -19,32 +19,32 @@ import { occupy } from './worktree';
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 
-/** Puts the item's work, or else the newest commit, in its worktree, with the person's edits laid over it. */
+/** Puts the task's work, or else the newest commit, in its worktree, with the person's edits laid over it. */
 export async function prepare(context: WorkContext): Promise<Outcome> {
-  const { item } = context;
-  if (!inWorktree(item)) return { type: 'workspace-ready' };
+  const { task } = context;
+  if (!inWorktree(task)) return { type: 'workspace-ready' };
   const doubt = await doubtAboutTarget(context);
   if (doubt) return doubt;
-  const rescued = await rescueTurn(context);
+  const rescued = await rescueTry(context);
   await rescueCommit(context);
-  // Another item's, that a crash has left open here.
+  // Another task's, that a crash has left open here.
   await vacate(seatOf(context).home, context.env, context.runFolder);
 
-  const earlier = rescued?.work ?? item.work;
+  const earlier = rescued?.work ?? task.work;
   const store = storeCheckout(context);
   const isLost = earlier && (await existing(store, [earlier.start, earlier.files])).length < 2;
-  const onBranch = item.branch && (await branchTip(projectCheckout(context), item.branch));
+  const onBranch = task.branch && (await branchTip(projectCheckout(context), task.branch));
   // The person may have gone on with it by hand.
   const kept =
-    onBranch && (isLost || onBranch !== item.shelved)
+    onBranch && (isLost || onBranch !== task.shelved)
       ? await workOnBranch(context, onBranch)
       : isLost
         ? undefined
         : earlier;
   const work = await upToDate(context, kept);
-  const leftOut = isLost ? [] : (rescued?.leftOut ?? item.leftOut);
+  const leftOut = isLost ? [] : (rescued?.leftOut ?? task.leftOut);
 
-  await occupy({ ...context, item: { ...item, leftOut } }, work);
+  await occupy({ ...context, task: { ...task, leftOut } }, work);
   return {
     type: 'workspace-ready',
     work,
@@ -57,7 +57,7 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
 
 /** Uncommitted work moves on to what the project holds now, where it fits, so that what the person has mended counts. */
 async function upToDate(context: WorkContext, work: Work | undefined): Promise<Work> {
-  if (work && (work.unmerged || context.item.guardSnapshot)) return work;
+  if (work && (work.unmerged || context.task.guardSnapshot)) return work;
   const [store, survey] = [storeCheckout(context), await context.survey()];
   const { base, commits } = work?.commits.length ? work : { base: await destinationTip(context), commits: [] };
   const start = await withEdits(store, survey, headOf({ base, commits }));
@@ -68,7 +68,7 @@ async function upToDate(context: WorkContext, work: Work | undefined): Promise<W
 }
 
 /**
- * The item's own changes. An edit of the person's that its agent took back is not one, and would delete what they have
+ * The task's own changes. An edit of the person's that its agent took back is not one, and would delete what they have
  * committed since. Only in files where the two cannot be told apart do the edits count as the base.
  */
 async function movingPart(store: Checkout, work: Work): Promise<{ base: string; theirs: string }> {

@@ -1,4 +1,4 @@
-// Puts an item's own commits, and no others, on top of the newest commit of the branch that they are meant for.
+// Puts a task's own commits, and no others, on top of the newest commit of the branch that they are meant for.
 
 import { sealed } from '../../core/proof/trailer';
 import type { Outcome, OwnCommit, Work } from '../../core/run/events';
@@ -17,10 +17,10 @@ import { type WorkContext, withEdits } from './survey';
 import { show } from './worktree';
 
 export async function replay(context: WorkContext & Stepping): Promise<Outcome> {
-  const { state, item } = context;
+  const { state, task } = context;
   const work = workOf(context);
   const isOwnBranch = destinationOf(state) === state.spec.branch;
-  if (work.commits.length === 0 || (isOwnBranch && item.queued))
+  if (work.commits.length === 0 || (isOwnBranch && task.queued))
     return { type: 'merged', head: headOf(work), target: work.base, isProved: true };
   const hold = await doubtAboutTarget(context);
   if (hold) return hold;
@@ -62,12 +62,12 @@ export async function replay(context: WorkContext & Stepping): Promise<Outcome> 
   return withSeal(context, { base: target, commits, start, files: start });
 }
 
-/** Says whether the item's proof is about this work and, if no check is to follow, makes its message say what was shown. */
+/** Says whether the task's proof is about this work and, if no check is to follow, makes its message say what was shown. */
 async function withSeal(context: WorkContext & Stepping, work: Work): Promise<Outcome> {
-  const { state, item } = context;
+  const { state, task } = context;
   const [store, last] = [storeCheckout(context), work.commits.at(-1)];
-  const isProved = item.proof?.tree === (await treeOf(store, headOf(work)));
-  const seal = sealOf(state, item, isProved);
+  const isProved = task.proof?.tree === (await treeOf(store, headOf(work)));
+  const seal = sealOf(state, task, isProved);
   const message = seal && last?.stages.length ? sealed(last.message, seal) : last?.message;
   let { commits, start } = work;
   if (last && message && message !== last.message) {
@@ -95,7 +95,7 @@ function asOne(commits: OwnCommit[]): Omit<OwnCommit, 'id'> {
   };
 }
 
-/** The item's commits become uncommitted work on the target, with the conflict there for its agent to see. */
+/** The task's commits become uncommitted work on the target, with the conflict there for its agent to see. */
 async function conflicted(
   context: WorkContext,
   work: Work,

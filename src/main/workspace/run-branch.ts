@@ -74,8 +74,8 @@ export async function tidyBranches(context: RunContext, isDiscarded = false): Pr
   const project = projectCheckout(context);
   const own = `refs/heads/${state.spec.branch}`;
   const refs = await listRefs(project, [own, `${own}-*`, witnessRef(state)]);
-  const finished = state.items.filter((item) => isDiscarded || item.status === 'done');
-  const spare = finished.map((item) => branchOf({ state, item }));
+  const finished = state.tasks.filter((task) => isDiscarded || task.status === 'done');
+  const spare = finished.map((task) => branchOf({ state, task }));
   if (isDiscarded || (state.deliver !== 'branch' && !hasQueue(state))) spare.push(state.spec.branch);
 
   const gone: [string][] = refs.has(witnessRef(state)) ? [[witnessRef(state)]] : [];
@@ -94,6 +94,6 @@ export async function canDelete(context: RunContext, branch: string, tip: string
   const isOurs =
     tip === state.tip ||
     existsSync(join(storeFolder(runFolder), tip.slice(0, 2), tip.slice(2))) ||
-    state.items.some((item) => item.shelved === tip || item.work?.base === tip);
+    state.tasks.some((task) => task.shelved === tip || task.work?.base === tip);
   return isOurs || isAncestor(project, tip, `refs/heads/${targetOf(state)}`);
 }

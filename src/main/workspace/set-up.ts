@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { covers, status } from '../system/git/status';
-import { type ItemContext, type Seat, seatOf, setupPlaces, workCheckout } from './places';
+import { type Seat, seatOf, setupPlaces, type TaskContext, workCheckout } from './places';
 import { readRecord, writeRecord } from './records';
 import { detectSetup, type Setup } from './setup';
 
@@ -23,7 +23,7 @@ export function madeBySetup(seat: Seat): string[] {
   return recordOf(seat).made;
 }
 
-function setupFor(context: ItemContext): Setup {
+function setupFor(context: TaskContext): Setup {
   return detectSetup(setupPlaces(context), context.env, context.state.settings.setupCommand);
 }
 
@@ -32,19 +32,19 @@ function isWhole(seat: Seat): boolean {
 }
 
 /** The command that has to run before the worktree can be used, if any. */
-export function setupDue(context: ItemContext): string | undefined {
+export function setupDue(context: TaskContext): string | undefined {
   const [seat, { command, key }] = [seatOf(context), setupFor(context)];
   return command && !(recordOf(seat).key === key && isWhole(seat)) ? command : undefined;
 }
 
 /** Set-up has built the project itself, as a `prepare` script does, so what it made holds for those sources alone. */
-export function setupBuilds(context: ItemContext): string | undefined {
+export function setupBuilds(context: TaskContext): string | undefined {
   const isBuilt = madeBySetup(seatOf(context)).some((path) => /(^|\/)(dist|build|lib|out)\/$/.test(path));
   return (isBuilt && setupFor(context).command) || undefined;
 }
 
-/** After a turn, the same only if the agent has deleted what set-up made. If it changed the dependencies, the next task pays. */
-export function setupAfterTurn(context: ItemContext): string | undefined {
+/** After a try, the same only if the agent has deleted what set-up made. If it changed the dependencies, the next task pays. */
+export function setupAfterTry(context: TaskContext): string | undefined {
   const seat = seatOf(context);
   const { key, made } = recordOf(seat);
   if (key && key !== setupFor(context).key) writeRecord<SetupRecord>(recordPath(seat), { made });
@@ -52,7 +52,7 @@ export function setupAfterTurn(context: ItemContext): string | undefined {
 }
 
 /** Notes what `install` makes. It counts as done only if that answers true. */
-export async function settingUp(context: ItemContext, install: (setup: Setup) => Promise<boolean>): Promise<void> {
+export async function settingUp(context: TaskContext, install: (setup: Setup) => Promise<boolean>): Promise<void> {
   const [seat, setup] = [seatOf(context), setupFor(context)];
   const unversioned = async (): Promise<string[]> => {
     const { dirty, ignored } = await status(workCheckout(context), 'folders');

@@ -7,23 +7,23 @@ import { headOf, targetOf } from '../../core/run/work';
 import { commitTree, logOf, mergeBase, publish } from '../system/git/commits';
 import { mergeCommits } from '../system/git/merge';
 import { branchTip, checkoutOf, revision, updateRefs } from '../system/git/refs';
-import { rescueTurn } from './open-turn';
-import { branchOf, type ItemContext, projectCheckout, storeCheckout } from './places';
+import { rescueTry } from './open-try';
+import { branchOf, projectCheckout, storeCheckout, type TaskContext } from './places';
 import { canDelete } from './run-branch';
 
-/** The subject of a commit that only keeps work safe. The item's next real commit replaces it. */
+/** The subject of a commit that only keeps work safe. The task's next real commit replaces it. */
 export const UNFINISHED = 'Unfinished work, kept by Ralph Studio';
 
-/** Scratch items share one ref, so each waits for the last. */
+/** Scratch tasks share one ref, so each waits for the last. */
 let dropping: Promise<unknown> = Promise.resolve();
 
-export async function shelve(context: ItemContext): Promise<Outcome> {
-  const { item } = context;
-  const rescued = await rescueTurn(context);
-  const work = rescued?.work ?? item.work;
+export async function shelve(context: TaskContext): Promise<Outcome> {
+  const { task } = context;
+  const rescued = await rescueTry(context);
+  const work = rescued?.work ?? task.work;
   const branch = branchOf(context);
-  const unchanged: Outcome = { type: 'shelved', ...rescued, branch: item.branch, commit: item.shelved };
-  if (!work || !inWorktree(item) || item.queued || (await checkoutOf(projectCheckout(context), branch)))
+  const unchanged: Outcome = { type: 'shelved', ...rescued, branch: task.branch, commit: task.shelved };
+  if (!work || !inWorktree(task) || task.queued || (await checkoutOf(projectCheckout(context), branch)))
     return unchanged;
 
   const commit = await keepable(context, work);
@@ -36,7 +36,7 @@ export async function shelve(context: ItemContext): Promise<Outcome> {
 }
 
 /** Lines that build on the person's edits, and half a resolution, stay in the run's own store. */
-async function keepable(context: ItemContext, work: Work): Promise<string> {
+async function keepable(context: TaskContext, work: Work): Promise<string> {
   if (work.unmerged) return work.unmerged.head;
   const [store, head] = [storeCheckout(context), headOf(work)];
   const { commit } = await mergeCommits(
@@ -47,25 +47,25 @@ async function keepable(context: ItemContext, work: Work): Promise<string> {
   return commit === head ? head : commitTree(store, commit, { parents: [head], message: UNFINISHED });
 }
 
-export async function dropBranch(context: ItemContext): Promise<void> {
-  const { branch } = context.item;
+export async function dropBranch(context: TaskContext): Promise<void> {
+  const { branch } = context.task;
   const tip = branch && (await branchTip(projectCheckout(context), branch));
   if (tip && (await canDelete(context, branch, tip)))
     await updateRefs(projectCheckout(context), [[`refs/heads/${branch}`]]);
 }
 
-/** Ends a scratch item. Its changes go to a ref, not a branch, so that they are kept but never offered for landing. */
-export async function drop(context: ItemContext): Promise<Outcome> {
-  const { state, item } = context;
-  const commit = item.work && (await keepable(context, item.work));
+/** Ends a scratch task. Its changes go to a ref, not a branch, so that they are kept but never offered for landing. */
+export async function drop(context: TaskContext): Promise<Outcome> {
+  const { state, task } = context;
+  const commit = task.work && (await keepable(context, task.work));
   await dropBranch(context);
-  if (!commit || commit === item.work?.base) return { type: 'dropped', leftOut: [] };
+  if (!commit || commit === task.work?.base) return { type: 'dropped', leftOut: [] };
   const [store, ref] = [storeCheckout(context), `refs/ralph/${state.spec.id}/experiments`] as const;
   const keep = async (): Promise<void> => {
-    const parents = [item.work?.base, await revision(store, ref)].filter((parent) => parent !== undefined);
+    const parents = [task.work?.base, await revision(store, ref)].filter((parent) => parent !== undefined);
     await publish(
       store,
-      [await commitTree(store, commit, { parents, message: `Experiments of ${safeName(item.id)}` })],
+      [await commitTree(store, commit, { parents, message: `Experiments of ${safeName(task.id)}` })],
       ref,
     );
   };
@@ -76,10 +76,10 @@ export async function drop(context: ItemContext): Promise<Outcome> {
 }
 
 /** The work that a branch holds, whoever made it. Its finished commits become one. */
-export async function workOnBranch(context: ItemContext, tip: string): Promise<Work> {
-  const { state, item } = context;
+export async function workOnBranch(context: TaskContext, tip: string): Promise<Work> {
+  const { state, task } = context;
   const store = storeCheckout(context);
-  const base = (await mergeBase(store, item.work?.base ?? `refs/heads/${targetOf(state)}`, tip)) ?? tip;
+  const base = (await mergeBase(store, task.work?.base ?? `refs/heads/${targetOf(state)}`, tip)) ?? tip;
   const log = await logOf(store, tip, base);
   const finished = log.filter(({ message, parents }) => message !== UNFINISHED && parents.length === 1);
   const head = log.find(({ message }) => message !== UNFINISHED)?.id;
@@ -88,7 +88,7 @@ export async function workOnBranch(context: ItemContext, tip: string): Promise<W
     finished
       .reverse()
       .map((each) => sealed(each.message, undefined))
-      .join('\n\n') || item.title;
+      .join('\n\n') || task.title;
   const id = await commitTree(store, head, { parents: [base], message });
-  return { base, commits: [{ id, message, stages: [item.stage] }], start: id, files: head === tip ? id : tip };
+  return { base, commits: [{ id, message, stages: [task.stage] }], start: id, files: head === tip ? id : tip };
 }

@@ -13,7 +13,7 @@ import { entriesOnDisk, snapshot } from '../system/git/trees';
 import { PRIVATE_FILE } from '../system/private-files';
 import { localFiles } from './copies';
 import { sortNewFiles } from './file-kinds';
-import { type ItemContext, projectCheckout, type RunContext, repositoryOf, storeCheckout, storeFolder } from './places';
+import { projectCheckout, type RunContext, repositoryOf, storeCheckout, storeFolder, type TaskContext } from './places';
 import { openRunBranch } from './run-branch';
 
 export interface Survey {
@@ -30,9 +30,9 @@ interface Surveying {
   survey(): Promise<Survey>;
 }
 
-export type WorkContext = ItemContext & Surveying;
+export type WorkContext = TaskContext & Surveying;
 
-/** Looks once for all of a run's items. */
+/** Looks once for all of a run's tasks. */
 export class Surveyor implements Surveying {
   private readonly context: () => RunContext;
   private taken?: Promise<Survey>;

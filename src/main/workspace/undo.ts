@@ -9,11 +9,11 @@ import { applyChange } from '../system/git/patches';
 import { branchTip } from '../system/git/refs';
 import { changeOnBranch } from './changes';
 import { deliver } from './delivery';
-import { type ItemContext, projectCheckout, type RunContext, storeCheckout } from './places';
+import { projectCheckout, type RunContext, storeCheckout, type TaskContext } from './places';
 
 /** Copies unlanded work into the project folder: all of it or, if it does not fit, nothing. */
-export async function recover(context: ItemContext): Promise<void> {
-  const { branch } = context.item;
+export async function recover(context: TaskContext): Promise<void> {
+  const { branch } = context.task;
   if (!branch) throw new Problem('This task has no unlanded work.', 'conflict');
   const { before, after } = await changeOnBranch(context, branch);
   if (!(await applyChange(projectCheckout(context), before, after))) {

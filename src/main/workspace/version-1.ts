@@ -4,7 +4,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Change, Fact, Work } from '../../core/run/events';
-import { type Item, PROJECT_SLOT, type RunState } from '../../core/run/state';
+import { PROJECT_SLOT, type RunState, type Task } from '../../core/run/state';
 import { targetOf } from '../../core/run/work';
 import { commitTree, mergeBase, publish } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
@@ -15,11 +15,11 @@ import { sortNewFiles } from './file-kinds';
 import {
   branchOf,
   enginePaths,
-  type ItemContext,
   projectCheckout,
   type RunContext,
   repositoryOf,
   storeCheckout,
+  type TaskContext,
 } from './places';
 import { readRecord, writeRecord } from './records';
 import { runBranchName } from './run-branch';
@@ -31,7 +31,7 @@ export function isOfVersion1({ version1 }: RunState): boolean {
   return version1 !== undefined;
 }
 
-/** Under version 1, the files before each turn were kept under this ref. */
+/** Under version 1, the files before each try were kept under this ref. */
 export function boundaryRef(state: RunState, session: number): `refs/${string}` {
   const { branchedFrom, id } = state.spec;
   return `refs/ralph/${branchedFrom && session < branchedFrom.session ? branchedFrom.run : id}/before-${session}`;
@@ -44,26 +44,26 @@ export function oldWorktrees(runFolder: string): string[] {
     .map((name) => join(parent, name));
 }
 
-/** Where the item has uncommitted work, if anywhere. */
-function placeOf(context: ItemContext): Checkout | undefined {
-  const { item, runFolder } = context;
-  if (item.slot === undefined || !item.base) return undefined;
-  const cwd = join(runFolder, 'worktrees', `agent-${item.slot}`);
-  if (item.slot === PROJECT_SLOT) return storeCheckout(context);
+/** Where the task has uncommitted work, if anywhere. */
+function placeOf(context: TaskContext): Checkout | undefined {
+  const { task, runFolder } = context;
+  if (task.slot === undefined || !task.base) return undefined;
+  const cwd = join(runFolder, 'worktrees', `agent-${task.slot}`);
+  if (task.slot === PROJECT_SLOT) return storeCheckout(context);
   return existsSync(join(adminFolder(cwd) ?? cwd, 'index')) ? { ...storeCheckout(context), cwd } : undefined;
 }
 
-/** The item's uncommitted work as a snapshot, with the paths that hold it. */
+/** The task's uncommitted work as a snapshot, with the paths that hold it. */
 async function uncommitted(
-  context: ItemContext,
+  context: TaskContext,
   checkout: Checkout,
 ): Promise<{ head: string; files: string; paths: string[] }> {
-  const { state, item } = context;
+  const { state, task } = context;
   const { head, dirty } = await status(checkout);
   const copied = state.settings.copyFiles?.map((path) => repositoryOf(state).prefix + path) ?? [];
-  const isOthers = covers([...enginePaths(state), ...(item.foreign ?? [])]);
-  const isLocal = covers([...copied, ...(state.version1?.setUp[item.slot ?? 0] ?? [])]);
-  const isOwn = item.slot === PROJECT_SLOT ? wasAgents(context) : (): boolean => true;
+  const isOthers = covers([...enginePaths(state), ...(task.foreign ?? [])]);
+  const isLocal = covers([...copied, ...(state.version1?.setUp[task.slot ?? 0] ?? [])]);
+  const isOwn = task.slot === PROJECT_SLOT ? wasAgents(context) : (): boolean => true;
   const own = dirty.filter(
     ({ path, isNew, isSubmodule }) => !isOthers(path) && !(isNew && isLocal(path)) && !isSubmodule && isOwn(path),
   );
@@ -94,34 +94,34 @@ function wasAgents({ state, runFolder }: RunContext): (path: string) => boolean 
   return (path) => path.startsWith(prefix) && Number(statsOf(join(root, path))?.mtimeMs ?? 0) <= latest;
 }
 
-/** What the item has made and not landed. Nothing is moved. */
-export async function oldChange(context: ItemContext): Promise<Change | undefined> {
+/** What the task has made and not landed. Nothing is moved. */
+export async function oldChange(context: TaskContext): Promise<Change | undefined> {
   const checkout = context.state.discarded ? undefined : placeOf(context);
   if (!checkout) return undefined;
   const { head, files } = await uncommitted(context, checkout);
   const before =
-    context.item.slot === PROJECT_SLOT
+    context.task.slot === PROJECT_SLOT
       ? head
       : await mergeBase(checkout, head, `refs/heads/${targetOf(context.state)}`);
   return { before: before ?? head, after: files };
 }
 
-/** The work as it was before a turn, for a run that is branched from there. `item` is as it was then. */
-export async function workAtBoundary(context: ItemContext, ref: `refs/${string}`): Promise<Work | undefined> {
-  const { item } = context;
+/** The work as it was before a try, for a run that is branched from there. `item` is as it was then. */
+export async function workAtBoundary(context: TaskContext, ref: `refs/${string}`): Promise<Work | undefined> {
+  const { task } = context;
   const store = storeCheckout(context);
   const files = await revision(store, ref);
-  if (!files || item.slot !== PROJECT_SLOT || !item.base) return files ? workOnBranch(context, files) : undefined;
+  if (!files || task.slot !== PROJECT_SLOT || !task.base) return files ? workOnBranch(context, files) : undefined;
   return {
-    base: item.base,
+    base: task.base,
     commits: [],
-    start: (item.backup && (await revision(store, item.backup as typeof ref))) || item.base,
+    start: (task.backup && (await revision(store, task.backup as typeof ref))) || task.base,
     files,
   };
 }
 
 /**
- * Puts each item's work on its branch and clears the places that held it. Until the journal has the fact that this gives,
+ * Puts each task's work on its branch and clears the places that held it. Until the journal has the fact that this gives,
  * a record in the run's folder does, so it is safe to repeat.
  */
 export async function upgrade(context: RunContext): Promise<Upgrade> {
@@ -157,38 +157,38 @@ async function planUpgrade(context: RunContext): Promise<{ fact: Upgrade; inFold
   const state = { ...context.state, spec: { ...context.state.spec, branch } };
   const fact: Upgrade = { type: 'run-upgraded', branch, works: {} };
   const inFolder: string[] = [];
-  for (const item of state.items.filter(({ status }) => status !== 'done')) {
-    const each = { ...context, state, item };
-    const place = item.conflicts.length ? undefined : placeOf(each);
+  for (const task of state.tasks.filter(({ status }) => status !== 'done')) {
+    const each = { ...context, state, task };
+    const place = task.conflicts.length ? undefined : placeOf(each);
     const found = place && (await uncommitted(each, place));
     const tip =
       found?.files ??
-      (item.conflicts.length ? item.head : undefined) ??
-      (item.branch && (await branchTip(store, item.branch)));
+      (task.conflicts.length ? task.head : undefined) ??
+      (task.branch && (await branchTip(store, task.branch)));
     if (!tip) continue;
-    if (found && item.slot === PROJECT_SLOT) inFolder.push(...found.paths);
+    if (found && task.slot === PROJECT_SLOT) inFolder.push(...found.paths);
     const work =
-      found && item.slot === PROJECT_SLOT
+      found && task.slot === PROJECT_SLOT
         ? { base: found.head, commits: [], start: found.head, files: tip }
         : await workOnBranch(each, tip);
     const commit =
       work.files === work.start
         ? work.start
         : await commitTree(store, work.files, { parents: [work.start], message: UNFINISHED });
-    fact.works[item.key] = commit === work.base ? { work } : { work, branch: branchOf(each), commit };
+    fact.works[task.key] = commit === work.base ? { work } : { work, branch: branchOf(each), commit };
   }
   return { fact, inFolder };
 }
 
-/** Whatever is uncommitted in one that no item's work was taken from is saved to a ref first. */
+/** Whatever is uncommitted in one that no task's work was taken from is saved to a ref first. */
 export async function removeOldWorktrees(context: RunContext): Promise<void> {
   const { state, runFolder } = context;
   for (const cwd of oldWorktrees(runFolder)) {
     const slot = Number(cwd.match(/\d+$/)?.[0]);
-    const occupant = state.items.find((item) => item.slot === slot);
-    const item = { ...state.items[0], slot, base: 'HEAD', foreign: [] } as Item;
-    const place = (!occupant || occupant.conflicts.length > 0) && placeOf({ ...context, item });
-    const left = place && (await uncommitted({ ...context, item }, place));
+    const occupant = state.tasks.find((task) => task.slot === slot);
+    const task = { ...state.tasks[0], slot, base: 'HEAD', foreign: [] } as Task;
+    const place = (!occupant || occupant.conflicts.length > 0) && placeOf({ ...context, task });
+    const left = place && (await uncommitted({ ...context, task }, place));
     if (left && left.files !== left.head)
       await publish(
         storeCheckout(context),

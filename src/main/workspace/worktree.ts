@@ -50,7 +50,7 @@ export function isIntact(seat: Seat): boolean {
   return existsSync(engineIndex(seat)) && Boolean(statsOf(seat.root)?.isDirectory());
 }
 
-/** Takes a worktree for an item. Nothing of the last one's stays, but for what set-up made. */
+/** Takes a worktree for a task. Nothing of the last one's stays, but for what set-up made. */
 export async function occupy(context: WorkContext, work: Work): Promise<void> {
   const [seat, survey] = [seatOf(context), await context.survey()];
   known.delete(seat.home);
@@ -63,7 +63,7 @@ export async function occupy(context: WorkContext, work: Work): Promise<void> {
   await setFiles(context, work.files, [...madeBySetup(seat), ...survey.copies], true);
   await fillSubmodules(workCheckout(context), root, context.env);
   await copyLocalFiles(context, survey.copies);
-  for (const { path } of context.item.leftOut) await copyOver(leftOutFolder(context), seat.root, path, true);
+  for (const { path } of context.task.leftOut) await copyOver(leftOutFolder(context), seat.root, path, true);
   await arrange(context, work);
 }
 
@@ -106,7 +106,7 @@ async function showFiles(context: WorkContext, files: string): Promise<void> {
     const spared = [
       ...madeBySetup(seat),
       ...(await context.survey()).copies,
-      ...context.item.leftOut.map(({ path }) => path),
+      ...context.task.leftOut.map(({ path }) => path),
     ];
     hasOtherModules = await setFiles(context, files, spared, false);
   }

@@ -5,8 +5,8 @@ import {
   type Draft,
   type DraftProblem,
   type Edit,
+  type FlowOutline,
   newDraft,
-  type Pipeline,
   type Place,
 } from '../../core/builder/draft';
 import { applyEdit } from '../../core/builder/edit';
@@ -41,7 +41,7 @@ interface Kept {
 export interface BuilderState extends Kept {
   target?: BuilderTarget;
   /** Of `readable`. */
-  pipeline: Pipeline;
+  outline: FlowOutline;
   problems: DraftProblem[];
   selection: Selection;
   /** Asks the inspector or an editor to put the cursor there. Each request is a new object. */
@@ -60,13 +60,13 @@ export const useBuilder = create<BuilderState>()(() =>
 );
 
 function stateOf(kept: Kept): BuilderState {
-  const readable = [kept.draft, kept.readable].find((each) => inspect(each).pipeline) ?? BLANK;
-  const pipeline = inspect(readable).pipeline as Pipeline;
+  const readable = [kept.draft, kept.readable].find((each) => inspect(each).outline) ?? BLANK;
+  const outline = inspect(readable).outline as FlowOutline;
   const panel = readable === kept.draft ? 'prompt' : 'yaml';
   return {
     ...kept,
     readable,
-    pipeline,
+    outline,
     problems: inspect(kept.draft).problems,
     selection: {},
     panel,
@@ -118,10 +118,10 @@ export async function openBuilder(target: BuilderTarget): Promise<void> {
 
 function shown(draft: Draft, selection?: Selection): Partial<BuilderState> {
   const before = useBuilder.getState();
-  const { pipeline, problems } = inspect(draft);
-  if (!pipeline) return { draft, problems };
-  selection ??= followSelection(before.selection, before.pipeline, pipeline);
-  return { draft, readable: draft, pipeline, problems, selection };
+  const { outline, problems } = inspect(draft);
+  if (!outline) return { draft, problems };
+  selection ??= followSelection(before.selection, before.outline, outline);
+  return { draft, readable: draft, outline, problems, selection };
 }
 
 /** Puts another draft in place, as a step that can be undone. */

@@ -1,4 +1,4 @@
-import type { Pipeline, Place } from '../../core/builder/draft';
+import type { FlowOutline, Place } from '../../core/builder/draft';
 
 /** What is chosen in the builder: the pipeline itself, a loop, a stage or, with `from`, the link that leads to a loop. */
 export interface Selection extends Place {
@@ -6,20 +6,20 @@ export interface Selection extends Place {
 }
 
 /** A loop's stages as they are written. A classic loop's differ from those that the engine runs. */
-export function stageNames(pipeline: Pipeline, loop: string): string[] {
-  return pipeline.loops[loop]?.stages.map(({ name }) => String(name)) ?? [];
+export function stageNames(outline: FlowOutline, loop: string): string[] {
+  return outline.loops[loop]?.stages.map(({ name }) => String(name)) ?? [];
 }
 
 /** From 0, or -1 where the selection names none. */
-export function positionOf(pipeline: Pipeline, { loop, stage }: Place): { loop: number; stage: number } {
+export function positionOf(outline: FlowOutline, { loop, stage }: Place): { loop: number; stage: number } {
   return {
-    loop: pipeline.flow.loops.findIndex(({ key }) => key === loop),
-    stage: loop === undefined || stage === undefined ? -1 : stageNames(pipeline, loop).indexOf(stage),
+    loop: outline.flow.loops.findIndex(({ key }) => key === loop),
+    stage: loop === undefined || stage === undefined ? -1 : stageNames(outline, loop).indexOf(stage),
   };
 }
 
 /** What is renamed stays selected, and what is deleted gives way to whatever takes its place. */
-export function followSelection(selection: Selection, before: Pipeline, after: Pipeline): Selection {
+export function followSelection(selection: Selection, before: FlowOutline, after: FlowOutline): Selection {
   if (selection.loop === undefined) return selection;
   const at = positionOf(before, selection);
   const { loops } = after.flow;
@@ -34,7 +34,7 @@ export function followSelection(selection: Selection, before: Pipeline, after: P
 }
 
 /** The loop that `after` has gained or, failing that, the stage. */
-export function addedPlace(before: Pipeline, after: Pipeline): Place | undefined {
+export function addedPlace(before: FlowOutline, after: FlowOutline): Place | undefined {
   const keys = after.flow.loops.map(({ key }) => key);
   const loop = keys.find((key) => !(key in before.loops));
   if (loop !== undefined) return { loop };

@@ -1,6 +1,6 @@
 import { editTasks } from './edit';
 import { readTasks } from './read';
-import type { Task } from './types';
+import type { ListedTask } from './types';
 
 export interface NewTask {
   title: string;
@@ -19,7 +19,7 @@ export function appendTasks(
   tasks: NewTask[],
   idPrefix: string,
 ): { text: string; ids: string[] } {
-  const read = (text: string): Task[] => readTasks(name, text, { allowEmpty: true }).tasks;
+  const read = (text: string): ListedTask[] => readTasks(name, text, { allowEmpty: true }).tasks;
   const squeezed = (text: string): string => text.replace(/\s+/g, '');
   const ids: string[] = [];
   let text = source;

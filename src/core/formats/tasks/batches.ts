@@ -1,11 +1,11 @@
-import type { Task, TaskStatus } from './types';
+import type { ListedStatus, ListedTask } from './types';
 
-export function isOpen(status: TaskStatus): boolean {
+export function isOpen(status: ListedStatus): boolean {
   return status !== 'done' && status !== 'skipped';
 }
 
 /** The open tasks in layers, each in file order. A task is in the first layer after all its open prerequisites. */
-export function batchesOf(tasks: readonly Pick<Task, 'id' | 'status' | 'waitsFor'>[]): string[][] {
+export function batchesOf(tasks: readonly Pick<ListedTask, 'id' | 'status' | 'waitsFor'>[]): string[][] {
   const nodes = tasks
     .filter((task) => isOpen(task.status))
     .map((task, position) => ({ task, position, waiting: 0, dependants: [] as number[] }));

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { batchesOf, editTasks, readTasks, type TaskStatus, writeMarks } from './index';
+import { batchesOf, editTasks, type ListedStatus, readTasks, writeMarks } from './index';
 
 const read = (...lines: string[]) => readTasks('tasks.md', lines.join('\n'));
-const mark = (name: string, source: string, marks: Record<string, TaskStatus>) =>
+const mark = (name: string, source: string, marks: Record<string, ListedStatus>) =>
   writeMarks(name, source, new Map(Object.entries(marks)));
 
 describe('Task Master', () => {

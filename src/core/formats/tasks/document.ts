@@ -1,5 +1,5 @@
 import type { Splice } from './splice';
-import type { TaskPlace, TaskStatus, TaskWarning } from './types';
+import type { ListedStatus, TaskPlace, TaskWarning } from './types';
 
 /** One task as its format found it, before ids and dependencies are resolved. */
 export interface Entry {
@@ -10,7 +10,7 @@ export interface Entry {
   text: string;
   /** More text, from places that an edit of `text` leaves alone. */
   extra?: string;
-  status: TaskStatus;
+  status: ListedStatus;
   line: number;
   file?: string;
   timeoutMs?: number;
@@ -56,8 +56,8 @@ export interface TaskDocument<E extends Entry = Entry> {
   /** The tool whose records these are. They are marked here, and edited there. */
   keptIn?: string;
   /** The statuses that the file's tool has no word for. They are written as to do. */
-  lacks?: readonly TaskStatus[];
-  mark(entry: E, status: TaskStatus): Splice[];
+  lacks?: readonly ListedStatus[];
+  mark(entry: E, status: ListedStatus): Splice[];
   /** What has to be written once, along with any marks. */
   roomForMarks?(): Splice[];
   /** For a folder, the file that a line is in. */

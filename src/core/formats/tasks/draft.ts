@@ -3,14 +3,14 @@ import { type EditableDocument, isEditable, type Spellings, whyReadOnly } from '
 import { type Graph, graphOf } from './graph';
 import type { TaskNode } from './nodes';
 import { type Opened, openDocument } from './open';
-import type { ReadOptions, TaskStatus } from './types';
+import type { ListedStatus, ReadOptions } from './types';
 
 /** What a task has to read back as. Prerequisites are positions, because an id that comes from a title changes with it. */
 export interface Expected {
   id?: string;
   title: string;
   text: string;
-  status: TaskStatus;
+  status: ListedStatus;
   needs: number[];
   file?: string;
   timeoutMs?: number;

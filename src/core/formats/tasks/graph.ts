@@ -4,7 +4,7 @@ import { nodesOf, type TaskNode } from './nodes';
 import { orderInGroups, orderInSequence, orderNested } from './order';
 import { locate } from './places';
 import { CycleProblem, prerequisitesFirst } from './sort';
-import type { ReadOptions, Task, TaskFile, TaskWarning } from './types';
+import type { ListedTask, ReadOptions, TaskFile, TaskWarning } from './types';
 
 /** What a document states, with ids resolved. It may have a cycle, so that an edit can mend one. */
 export interface Graph<D extends TaskDocument = TaskDocument> extends Dependencies {
@@ -66,7 +66,7 @@ function orderStated({ document, nodes }: Graph): TaskWarning[] {
   return [{ line: nested.line, message }];
 }
 
-function taskOf({ id, title, entry, needs, waitsFor }: TaskNode, document: TaskDocument): Task {
+function taskOf({ id, title, entry, needs, waitsFor }: TaskNode, document: TaskDocument): ListedTask {
   return {
     id,
     title,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readTasks, type TaskStatus, writeMarks } from './index';
+import { type ListedStatus, readTasks, writeMarks } from './index';
 
-test.each<[string, string, TaskStatus, string]>([
+test.each<[string, string, ListedStatus, string]>([
   [
     't.md',
     '\uFEFF<!-- hi -->\r\n* [ ] 1: A  \r\n* [X] 2: B',
@@ -32,7 +32,7 @@ test.each<[string, string, TaskStatus, string]>([
   ['t.json', '[{\n\t"id": 1\n}]', 'done', '[{\n\t"id": 1,\n\t"status": "done"\n}]'],
   ['t.json', '["1"]', 'done', '[{ "title": "1", "status": "done" }]'],
 ])('only the mark changes in %s %j', (name, source, status, expected) => {
-  const marks = new Map<string, TaskStatus>([
+  const marks = new Map<string, ListedStatus>([
     ['1', status],
     ['unknown', 'done'],
   ]);
@@ -45,7 +45,7 @@ test.each<[string, string, TaskStatus, string]>([
 });
 
 test('a boolean says only done or not', () => {
-  const marks = new Map<string, TaskStatus>([
+  const marks = new Map<string, ListedStatus>([
     ['1', 'failed'],
     ['2', 'running'],
   ]);

@@ -1,9 +1,9 @@
 import { nodesOf } from './nodes';
 import { openDocument } from './open';
-import type { TaskStatus } from './types';
+import type { ListedStatus } from './types';
 
 /** Dependencies are not resolved here, so a cycle that someone is half way through mending costs no mark. */
-export function writeMarks(name: string, source: string, marks: ReadonlyMap<string, TaskStatus>): string {
+export function writeMarks(name: string, source: string, marks: ReadonlyMap<string, ListedStatus>): string {
   const { document, spliced } = openDocument(name, source);
   const splices = nodesOf(document, []).flatMap(({ id, entries }) => {
     const wanted = marks.get(id);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { Problem } from '../../problem';
-import { batchesOf, editTasks, readTasks, type TaskEdit, type TaskStatus, writeMarks } from './index';
+import { batchesOf, editTasks, type ListedStatus, readTasks, type TaskEdit, writeMarks } from './index';
 
 const RUNS = { seed: 20_260_102, numRuns: 150 };
 const MARKS = { todo: ' ', running: '~', done: 'x', failed: '!', skipped: '-' };
@@ -11,7 +11,7 @@ interface Model {
   id: string;
   title: string;
   text: string;
-  status: TaskStatus;
+  status: ListedStatus;
   needs: string[];
 }
 
@@ -39,7 +39,7 @@ const STYLES: Record<string, (tasks: Model[]) => string> = {
   'tasks.json': (tasks) => JSON.stringify({ tasks }, null, 2),
 };
 
-const status = fc.constantFrom(...(Object.keys(MARKS) as TaskStatus[]));
+const status = fc.constantFrom(...(Object.keys(MARKS) as ListedStatus[]));
 const idAt = (at: number): string => `0${at + 1}`;
 const models = fc
   .array(

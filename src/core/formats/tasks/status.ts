@@ -1,9 +1,9 @@
-import type { TaskStatus } from './types';
+import type { ListedStatus } from './types';
 
-const STATUSES: readonly TaskStatus[] = ['todo', 'running', 'done', 'failed', 'skipped'];
+const STATUSES: readonly ListedStatus[] = ['todo', 'running', 'done', 'failed', 'skipped'];
 
 /** The first of each is the one that gets written. */
-const MARKS: Record<TaskStatus, string[]> = {
+const MARKS: Record<ListedStatus, string[]> = {
   todo: [' ', ''],
   running: ['~', '/', '>'],
   done: ['x', 'X', '✓', '✔', '✅'],
@@ -11,7 +11,7 @@ const MARKS: Record<TaskStatus, string[]> = {
   skipped: ['-'],
 };
 
-const WORDS: Record<TaskStatus, RegExp> = {
+const WORDS: Record<ListedStatus, RegExp> = {
   todo: /^(to ?do|pending|open|backlog|new|ready|planned|queued|not started|not done|incomplete|blocked|waiting|draft(ed)?|ready (for dev(elopment)?|to start)|contexted|selected for development|reopened|on hold|false|no?|)$/,
   running:
     /^(in ?progress|running|doing|active|started|wip|hooked|in dev(elopment)?|(in |code |ready for )?(review|testing|qa))$/,
@@ -20,15 +20,15 @@ const WORDS: Record<TaskStatus, RegExp> = {
   skipped: /^(skip(ped)?|cancell?ed|deferred|won ?t ?(do|fix)|dropped|obsolete|superseded|duplicate|rejected)$/,
 };
 
-export function statusOfMark(mark: string): TaskStatus | undefined {
+export function statusOfMark(mark: string): ListedStatus | undefined {
   return STATUSES.find((status) => MARKS[status].includes(mark.trim()));
 }
 
-export function markOf(status: TaskStatus): string {
+export function markOf(status: ListedStatus): string {
   return MARKS[status][0] ?? ' ';
 }
 
-export function statusOfWord(word: string): TaskStatus | undefined {
+export function statusOfWord(word: string): ListedStatus | undefined {
   const plain = word
     .normalize('NFKC')
     .toLowerCase()
@@ -40,7 +40,7 @@ export function statusOfWord(word: string): TaskStatus | undefined {
   return STATUSES.find((status) => WORDS[status].test(plain));
 }
 
-export type StatusWords = Partial<Record<TaskStatus, string>>;
+export type StatusWords = Partial<Record<ListedStatus, string>>;
 
 /** "blocked" reads as to do, but is no word for it. */
 const SAYS_MORE =
@@ -57,6 +57,6 @@ export function ownWords(used: readonly string[]): StatusWords {
   );
 }
 
-export function wordOf(status: TaskStatus): string {
+export function wordOf(status: ListedStatus): string {
   return status === 'running' ? 'in_progress' : status;
 }

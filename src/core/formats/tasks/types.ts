@@ -1,4 +1,4 @@
-export type TaskStatus = 'todo' | 'running' | 'done' | 'failed' | 'skipped';
+export type ListedStatus = 'todo' | 'running' | 'done' | 'failed' | 'skipped';
 
 export interface TaskPlace {
   line: number;
@@ -6,13 +6,13 @@ export interface TaskPlace {
   part?: string;
 }
 
-export interface Task extends TaskPlace {
+export interface ListedTask extends TaskPlace {
   /** As the file spells it. A task without one gets an id that survives tasks being added around it. */
   id: string;
   title: string;
   /** What the file says about the task beyond its title: description, acceptance criteria, nested lines. */
   text: string;
-  status: TaskStatus;
+  status: ListedStatus;
   /** Only the prerequisites that the file states. */
   needs: string[];
   /** Every prerequisite: `needs`, plus the order implied by groups or by a file that states none. */
@@ -29,7 +29,7 @@ export interface TaskWarning extends TaskPlace {
 export interface TaskFile {
   /** The file's title or objective. */
   objective?: string;
-  tasks: Task[];
+  tasks: ListedTask[];
   warnings: TaskWarning[];
   /** The arrows look as if they point from a task to its prerequisite. */
   looksReversed: boolean;

@@ -1,6 +1,6 @@
 import { parseDuration } from '../duration';
 import { statusOfWord } from './status';
-import type { TaskStatus, TaskWarning } from './types';
+import type { ListedStatus, TaskWarning } from './types';
 
 const QUOTE_LENGTH = 80;
 
@@ -18,7 +18,7 @@ export function readTimeout(value: string, line: number, warnings: TaskWarning[]
   return timeoutMs;
 }
 
-export function readStatus(word: string, line: number, warnings: TaskWarning[]): TaskStatus {
+export function readStatus(word: string, line: number, warnings: TaskWarning[]): ListedStatus {
   const status = statusOfWord(word);
   if (!status) warnings.push(unknownStatus(word, line));
   return status ?? 'todo';

@@ -2,8 +2,8 @@
 import type { Loop } from '../../flow/flow';
 import { findsOwnWork } from '../../flow/source';
 import type { Fact, TrackerState } from '../events';
-import { restarted } from '../items';
-import { type Item, isSettled, type Question, type RunState } from '../state';
+import { isSettled, type Question, type RunState, type Task } from '../state';
+import { restarted } from '../tasks';
 import { ask } from '../transitions';
 
 type RoundStart = Extract<Fact, { type: 'round-started' }>;
@@ -16,26 +16,26 @@ function workIn({ complete, openBoxes = [], unlisted = [] }: TrackerState): stri
   return [...openBoxes, ...unlisted, ...(complete ? [] : [INCOMPLETE])];
 }
 
-/** Notes what the agent's turn has left in its loop's files. */
-export function afterTrackerTurn({ trackers }: RunState, item: Item): Item {
-  const tracker = trackers[item.loop];
-  const foundNoTask = item.trackerDigest === tracker?.digest;
-  return { ...item, foundNoTask, workLeft: tracker && workIn(tracker), owesTurn: undefined };
+/** Notes what the agent's try has left in its loop's files. */
+export function afterTrackerTry({ trackers }: RunState, task: Task): Task {
+  const tracker = trackers[task.loop];
+  const foundNoTask = task.trackerDigest === tracker?.digest;
+  return { ...task, foundNoTask, workLeft: tracker && workIn(tracker), owesTurn: undefined };
 }
 
-/** What a loop is complete in spite of. If the first had no turn, nobody has looked at the items that it does not list. */
+/** What a loop is complete in spite of. If the first had no try, nobody has looked at the tasks that it does not list. */
 export function workPassedOver(state: RunState, loop: string): string[] | undefined {
   const tracker = state.trackers[loop];
-  const hasLooked = loop !== state.spec.flow.loops[0]?.key || agentsOf(state, loop).some((item) => item.workLeft);
+  const hasLooked = loop !== state.spec.flow.loops[0]?.key || agentsOf(state, loop).some((task) => task.workLeft);
   return tracker && workIn(hasLooked ? tracker : { ...tracker, unlisted: [] });
 }
 
 /** Once every loop is complete: the round that is called for, from the earliest loop that has been left work. */
 export function nextRound(state: RunState): RoundStart | undefined {
   const { loops } = state.spec.flow;
-  if (!loops.every(findsOwnWork) || !state.items.every(isSettled)) return undefined;
+  if (!loops.every(findsOwnWork) || !state.tasks.every(isSettled)) return undefined;
   // To skip a loop is to do without its work.
-  if (loops.some(({ key }) => agentsOf(state, key).every((item) => item.status === 'skipped'))) return undefined;
+  if (loops.some(({ key }) => agentsOf(state, key).every((task) => task.status === 'skipped'))) return undefined;
   const undelivered = state.trackers[loops.at(-1)?.key ?? '']?.undelivered ?? [];
   for (const loop of loops.slice(0, -1)) {
     const work = [...new Set([...newWork(state, loop), ...(loop === loops[0] ? undelivered : [])])];
@@ -50,19 +50,19 @@ export function withRound(state: RunState, start: RoundStart): RunState {
   const again = loops.slice(loops.findIndex(({ key }) => key === start.loop));
   const [asked] = agentsOf(state, start.loop);
   const question = again[0] && doubtAbout(state, again[0], start.work);
-  const items = state.items.map((item): Item => {
-    if (!again.some(({ key }) => key === item.loop)) return item;
-    const fresh: Item = {
-      ...restarted(state, item),
-      answers: item.answers,
-      remarks: item.remarks,
-      roundWork: item.loop === start.loop ? start.work : [],
+  const tasks = state.tasks.map((task): Task => {
+    if (!again.some(({ key }) => key === task.loop)) return task;
+    const fresh: Task = {
+      ...restarted(state, task),
+      answers: task.answers,
+      remarks: task.remarks,
+      roundWork: task.loop === start.loop ? start.work : [],
       // Their ticked boxes are those of the last round, and say nothing of this one.
-      owesTurn: item.loop === start.loop || item.loop === loops.at(-1)?.key || undefined,
+      owesTurn: task.loop === start.loop || task.loop === loops.at(-1)?.key || undefined,
     };
-    return item === asked && question ? ask(fresh, question) : fresh;
+    return task === asked && question ? ask(fresh, question) : fresh;
   });
-  return { ...state, round: state.round + 1, items };
+  return { ...state, round: state.round + 1, tasks };
 }
 
 function doubtAbout(state: RunState, loop: Loop, work: string[]): Question | undefined {
@@ -75,13 +75,13 @@ function doubtAbout(state: RunState, loop: Loop, work: string[]): Question | und
 }
 
 function newWork(state: RunState, { key }: Loop): string[] {
-  const [tracker, seen] = [state.trackers[key], agentsOf(state, key).find((item) => item.workLeft)?.workLeft];
+  const [tracker, seen] = [state.trackers[key], agentsOf(state, key).find((task) => task.workLeft)?.workLeft];
   if (!tracker || !seen) return [];
   const known = new Set(seen);
   const work = workIn(tracker).filter((each) => !known.has(each));
   return work.length > 1 ? work.filter((each) => each !== INCOMPLETE) : work;
 }
 
-function agentsOf({ items }: RunState, loop: string): Item[] {
-  return items.filter((item) => item.loop === loop);
+function agentsOf({ tasks }: RunState, loop: string): Task[] {
+  return tasks.filter((task) => task.loop === loop);
 }

@@ -1,32 +1,32 @@
 import type { Loop } from '../../flow/flow';
-import { type Decision, type Room, startTurn } from '../decision';
+import { type Decision, type Room, startTry } from '../decision';
 import { hasUnheardNote } from '../hearing';
-import { type Item, PROJECT_SLOT, type RunState } from '../state';
+import { PROJECT_SLOT, type RunState, type Task } from '../state';
 
-/** A classic loop's items are its agents. Each is started again until the tracker shows that the loop is complete. */
+/** A classic loop's tasks are its agents. Each is started again until the tracker shows that the loop is complete. */
 export function advanceByTracker(state: RunState, loop: Loop, now: number, room: Room): Decision | undefined {
   const tracker = state.trackers[loop.key];
-  const agents = state.items.filter((item) => item.loop === loop.key);
-  const working = agents.filter((item) => item.step).length;
-  // In a later round, items that the tracker has not heard of show that its word is that of the last one.
-  const isBehind = (item: Item): boolean => Boolean(item.roundWork && !item.workLeft && tracker?.unlisted?.length);
-  const owesTurn = agents.every((item) => item.owesTurn || isBehind(item));
-  if ((tracker?.complete && !owesTurn) || agents.some((item) => item.status === 'done')) {
+  const agents = state.tasks.filter((task) => task.loop === loop.key);
+  const working = agents.filter((task) => task.step).length;
+  // In a later round, tasks that the tracker has not heard of show that its word is that of the last one.
+  const isBehind = (task: Task): boolean => Boolean(task.roundWork && !task.workLeft && tracker?.unlisted?.length);
+  const owesTurn = agents.every((task) => task.owesTurn || isBehind(task));
+  if ((tracker?.complete && !owesTurn) || agents.some((task) => task.status === 'done')) {
     if (working) return undefined;
-    const hearer = agents.find((item) => (item.status === 'running' || item.status === 'todo') && hasUnheardNote(item));
+    const hearer = agents.find((task) => (task.status === 'running' || task.status === 'todo') && hasUnheardNote(task));
     return hearer
-      ? startTurn(state, hearer, now, room)
+      ? startTry(state, hearer, now, room)
       : { kind: 'record', fact: { type: 'loop-completed', loop: loop.key } };
   }
-  const isFolderTaken = state.items.some((item) => item.slot === PROJECT_SLOT && item.status === 'running');
+  const isFolderTaken = state.tasks.some((task) => task.slot === PROJECT_SLOT && task.status === 'running');
   if (isFolderTaken || working >= Math.max(1, tracker?.open ?? 0)) return undefined;
 
-  const holds = (item: Item): boolean => tracker?.holders.includes(item.id) ?? false;
-  const free = agents.filter((item) => !item.step && (item.status === 'todo' || item.status === 'running'));
+  const holds = (task: Task): boolean => tracker?.holders.includes(task.id) ?? false;
+  const free = agents.filter((task) => !task.step && (task.status === 'todo' || task.status === 'running'));
   // Where one agent found nothing to claim, the others would find nothing either.
-  const isPickedOver = agents.some((item) => !item.step && item.foundNoTask && item.trackerDigest === tracker?.digest);
+  const isPickedOver = agents.some((task) => !task.step && task.foundNoTask && task.trackerDigest === tracker?.digest);
   // With nobody left to change the task lines, one agent has to go on, unless it would only meet another's trouble.
-  const isStalled = working === 0 && agents.some((item) => item.status === 'failed' || item.status === 'waiting');
+  const isStalled = working === 0 && agents.some((task) => task.status === 'failed' || task.status === 'waiting');
   const next = free.find(holds) ?? (isStalled || (isPickedOver && working) ? undefined : free[0]);
-  return next && startTurn(state, next, now, room);
+  return next && startTry(state, next, now, room);
 }

@@ -4,20 +4,20 @@ import { stageOf } from '../../flow/flow';
 import { conclude, note } from '../apply';
 import { afterDelivery } from '../deliveries';
 import type { RunEvent, Step } from '../events';
-import { canBeRemoved, restarted, withMarks } from '../items';
 import { rulingBetween } from '../ruling';
 import {
-  findItem,
-  type Item,
+  findTask,
   isSettled,
-  itemKey,
-  itemOf,
-  itemsInScope,
   PROJECT_SLOT,
   type RunState,
-  visitOf,
-  withItem,
+  type Task,
+  taskKey,
+  taskOf,
+  tasksInScope,
+  tryNumberOf,
+  withTask,
 } from '../state';
+import { canBeRemoved, restarted, withMarks } from '../tasks';
 import { ask, running, skip } from '../transitions';
 import { answer, retry } from './commands';
 import type { Event, Outcome } from './events';
@@ -25,7 +25,7 @@ import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
 import { checksFor, finish, passGate } from './routes';
 
-/** Gives a function that turns each line of a journal, in order, into one of version 2. */
+/** Gives a function that tries each line of a journal, in order, into one of version 2. */
 export function version1Reader(): (line: object) => RunEvent {
   let state: RunState | undefined;
   return (line) => {
@@ -49,7 +49,7 @@ function reshaped(state: RunState | undefined, event: Event): RunEvent {
       return { ...rest, branch: repository.branch };
     }
     case 'items-listed': {
-      const isGone = (id: string): boolean => canBeRemoved(state && findItem(state, itemKey(event.loop, id)));
+      const isGone = (id: string): boolean => canBeRemoved(state && findTask(state, taskKey(event.loop, id)));
       return { ...event, removed: event.removed.filter(isGone) };
     }
     default:
@@ -58,7 +58,7 @@ function reshaped(state: RunState | undefined, event: Event): RunEvent {
 }
 
 function consequenceOf(before: RunState, state: RunState, event: Event): RunState {
-  const each = (change: (item: Item) => Item): RunState => ({ ...state, items: state.items.map(change) });
+  const each = (change: (task: Task) => Task): RunState => ({ ...state, tasks: state.tasks.map(change) });
   switch (event.type) {
     case 'run-started':
       return { ...state, version1: { setUp: {} } };
@@ -68,7 +68,7 @@ function consequenceOf(before: RunState, state: RunState, event: Event): RunStat
       return { ...state, verified: isVerified(state), version1: { setUp: {}, ...state.version1, dirty: event.dirty } };
     case 'run-branched':
       return {
-        ...each((item) => branched(state, item, event)),
+        ...each((task) => branched(state, task, event)),
         // Its branch took the place of the person's.
         target: event.repository.branch,
         outages: {},
@@ -78,31 +78,31 @@ function consequenceOf(before: RunState, state: RunState, event: Event): RunStat
         version1: { setUp: {} },
       };
     case 'loop-completed':
-      return each((item) =>
-        item.loop === event.loop ? { ...finish(item), question: undefined, trouble: undefined } : item,
+      return each((task) =>
+        task.loop === event.loop ? { ...finish(task), question: undefined, trouble: undefined } : task,
       );
     case 'items-listed':
       return withMarks(state, event.loop, event.items);
     case 'waits-skipped':
       return {
-        ...each((item) => (item.notBefore ? { ...item, notBefore: undefined } : item)),
+        ...each((task) => (task.notBefore ? { ...task, notBefore: undefined } : task)),
         outages: Object.fromEntries(Object.entries(state.outages).filter(([, { until }]) => until === undefined)),
       };
     case 'item-retried':
-      return withItem(state, retry(state, itemOf(state, event.item)));
+      return withTask(state, retry(state, taskOf(state, event.item)));
     case 'item-skipped':
-      return withItem(state, skip(itemOf(state, event.item)));
+      return withTask(state, skip(taskOf(state, event.item)));
     case 'answered': {
-      const item = itemOf(state, event.item);
-      const granted = [...state.granted, ...((event.accepted && item.question?.permissions) || [])];
-      const tolerated = [...state.tolerated, ...((event.accepted && item.question?.weakenings) || [])];
-      const outages = item.question?.kind === 'blocked' ? {} : state.outages;
-      return withItem({ ...state, granted, tolerated, outages }, answer(state, item, event));
+      const task = taskOf(state, event.item);
+      const granted = [...state.granted, ...((event.accepted && task.question?.permissions) || [])];
+      const tolerated = [...state.tolerated, ...((event.accepted && task.question?.weakenings) || [])];
+      const outages = task.question?.kind === 'blocked' ? {} : state.outages;
+      return withTask({ ...state, granted, tolerated, outages }, answer(state, task, event));
     }
     case 'asked':
-      return withItem(state, ask(itemOf(state, event.item), { kind: 'blocked', text: event.message }));
+      return withTask(state, ask(taskOf(state, event.item), { kind: 'blocked', text: event.message }));
     case 'step-started':
-      return withItem(state, started(state, itemOf(state, event.item), event.step));
+      return withTask(state, started(state, taskOf(state, event.item), event.step));
     case 'run-undone':
     case 'run-discarded':
     case 'batch-chosen':
@@ -117,19 +117,19 @@ function consequenceOf(before: RunState, state: RunState, event: Event): RunStat
     case 'turn-charged':
       return state;
     default:
-      return ended(state, itemOf(before, event.item), event, event.at);
+      return ended(state, taskOf(before, event.item), event, event.at);
   }
 }
 
 function resumed(state: RunState, edited: string[]): RunState {
-  const keepsScope = !itemsInScope(state).every(isSettled);
-  const reopened = (before: Item): Item => {
+  const keepsScope = !tasksInScope(state).every(isSettled);
+  const reopened = (before: Task): Task => {
     if (before.status === 'todo' || before.status === 'done') return before;
     const foreign = before.slot === PROJECT_SLOT ? [...(before.foreign ?? []), ...edited] : before.foreign;
-    const item = { ...before, ready: false, cannotBeShelved: false, foreign };
-    if (item.phase !== 'check' && item.phase !== 'recheck') return item;
-    const unchecked = { ...item, checks: [] };
-    if (item.question || checksFor(state, item).length > 0) return unchecked;
+    const task = { ...before, ready: false, cannotBeShelved: false, foreign };
+    if (task.phase !== 'check' && task.phase !== 'recheck') return task;
+    const unchecked = { ...task, checks: [] };
+    if (task.question || checksFor(state, task).length > 0) return unchecked;
     return unchecked.phase === 'recheck' ? { ...unchecked, phase: 'land' } : passGate(state, unchecked);
   };
   return {
@@ -138,12 +138,12 @@ function resumed(state: RunState, edited: string[]): RunState {
     batch: keepsScope ? state.batch : undefined,
     outages: Object.fromEntries(Object.entries(state.outages).filter(([, outage]) => outage.until !== undefined)),
     version1: { setUp: state.version1?.setUp ?? {} },
-    items: state.items.map(reopened),
+    tasks: state.tasks.map(reopened),
   };
 }
 
-function branched(state: RunState, item: Item, event: Extract<Event, { type: 'run-branched' }>): Item {
-  if (item.key !== event.item) return isSettled(item) || item.phase === 'deliver' ? item : restarted(state, item);
+function branched(state: RunState, task: Task, event: Extract<Event, { type: 'run-branched' }>): Task {
+  if (task.key !== event.item) return isSettled(task) || task.phase === 'deliver' ? task : restarted(state, task);
   const cleared = {
     slot: undefined,
     base: undefined,
@@ -152,7 +152,7 @@ function branched(state: RunState, item: Item, event: Extract<Event, { type: 'ru
     notBefore: undefined,
   };
   return {
-    ...item,
+    ...task,
     ...cleared,
     ready: false,
     foreign: [],
@@ -163,35 +163,35 @@ function branched(state: RunState, item: Item, event: Extract<Event, { type: 'ru
   };
 }
 
-function started(state: RunState, item: Item, step: Step): Item {
-  if (step.kind === 'prepare') return running(item);
-  if (step.kind !== 'turn') return item;
-  const checks = stageOf(state.spec.flow, item).readOnly ? item.checks : [];
-  const visits = { ...item.visits, [item.stage]: visitOf(item) };
-  const trackerDigest = state.trackers[item.loop]?.digest;
-  return { ...running(item), checks, visits, trackerDigest, notBefore: undefined, isBeingTakenOver: undefined };
+function started(state: RunState, task: Task, step: Step): Task {
+  if (step.kind === 'prepare') return running(task);
+  if (step.kind !== 'turn') return task;
+  const checks = stageOf(state.spec.flow, task).readOnly ? task.checks : [];
+  const visits = { ...task.visits, [task.stage]: tryNumberOf(task) };
+  const trackerDigest = state.trackers[task.loop]?.digest;
+  return { ...running(task), checks, visits, trackerDigest, notBefore: undefined, isBeingTakenOver: undefined };
 }
 
-function ended(noted: RunState, item: Item, outcome: Outcome, at: number): RunState {
-  const step = item.step as Step;
+function ended(noted: RunState, task: Task, outcome: Outcome, at: number): RunState {
+  const step = task.step as Step;
   const state = { ...noted };
   if (outcome.type === 'turn-ended' && step.kind === 'turn')
     state.outages = outagesAfter(noted, step.agent, outcome.failure, at);
   if (outcome.type === 'setup-ended')
-    state.version1 = { setUp: { ...noted.version1?.setUp, [item.slot ?? 0]: outcome.created } };
+    state.version1 = { setUp: { ...noted.version1?.setUp, [task.slot ?? 0]: outcome.created } };
   if (outcome.type === 'committed' || outcome.type === 'landed')
     state.changes = [...noted.changes, ...(outcome.landing?.changes ?? [])];
-  const after = afterStep(state, { ...item, step: undefined }, step, outcome, at);
+  const after = afterStep(state, { ...task, step: undefined }, step, outcome, at);
   if (!after) throw new Error(`Unknown event "${outcome.type}"`);
   return outcome.type === 'delivered'
-    ? afterDelivery(withItem(state, after), after, outcome.items)
-    : withItem(state, after);
+    ? afterDelivery(withTask(state, after), after, outcome.items)
+    : withTask(state, after);
 }
 
-function isVerified({ status, items }: RunState): boolean {
-  const worked = items.filter(
-    (item) => item.status === 'done' && !item.mark && item.commits.length + item.checks.length > 0,
+function isVerified({ status, tasks }: RunState): boolean {
+  const worked = tasks.filter(
+    (task) => task.status === 'done' && !task.mark && task.commits.length + task.checks.length > 0,
   );
-  const hasPassed = ({ checks }: Item): boolean => checks.length > 0 && checks.every((check) => check.exitCode === 0);
+  const hasPassed = ({ checks }: Task): boolean => checks.length > 0 && checks.every((check) => check.exitCode === 0);
   return status === 'done' && worked.length > 0 && worked.every(hasPassed);
 }

@@ -1,6 +1,6 @@
-// Trouble that is an agent's and not an item's. It holds for the whole run.
+// Trouble that is an agent's and not a task's. It holds for the whole run.
 import { agentTitle } from '../agents';
-import type { TurnFailure } from '../events';
+import type { TryFailure } from '../events';
 import type { Outage, RunState, Session } from '../state';
 
 const UNSTATED_RESET_MS = 60_000;
@@ -8,21 +8,21 @@ const UNSTATED_RESET_MS = 60_000;
 const REPEATED_RESET_MS = 5000;
 const LONGEST_GUESS_MS = 15 * 60_000;
 const QUICK_MS = 10_000;
-/** When this many items have met nothing but quick crashes, the items are not to blame. */
-const CRASHED_ITEMS = 5;
+/** When this many tasks have met nothing but quick crashes, the tasks are not to blame. */
+const CRASHED_TASKS = 5;
 
-/** The outages once a turn of this agent has ended. `state` already holds that session as closed. */
+/** The outages once a try of this agent has ended. `state` already holds that session as closed. */
 export function outagesAfter(
   state: RunState,
   agent: string,
-  failure: TurnFailure | undefined,
+  failure: TryFailure | undefined,
   at: number,
 ): RunState['outages'] {
   const outage = failure && outageOf(state, agent, failure, at);
   return outage ? { ...state.outages, [agent]: outage } : state.outages;
 }
 
-function outageOf(state: RunState, agent: string, failure: TurnFailure, at: number): Outage | undefined {
+function outageOf(state: RunState, agent: string, failure: TryFailure, at: number): Outage | undefined {
   const { message } = failure;
   switch (failure.kind) {
     case 'signed-out':
@@ -42,7 +42,7 @@ function outageOf(state: RunState, agent: string, failure: TurnFailure, at: numb
       const isQuickCrash = ({ failure, startedAt, endedAt = at }: Session): boolean =>
         failure?.kind === 'crash' && endedAt - startedAt < QUICK_MS;
       const items = new Set(streakOf(state, agent, isQuickCrash).map((session) => session.item));
-      return items.size < CRASHED_ITEMS
+      return items.size < CRASHED_TASKS
         ? undefined
         : { message: `${agentTitle(agent)} fails at once on every task. ${message}` };
     }
@@ -51,10 +51,10 @@ function outageOf(state: RunState, agent: string, failure: TurnFailure, at: numb
   }
 }
 
-/** The agent's latest turns, newest first, for as long as they went the same way. */
+/** The agent's latest tries, newest first, for as long as they went the same way. */
 function streakOf({ sessions }: RunState, agent: string, matches: (session: Session) => boolean): Session[] {
-  const turns = sessions.filter(
+  const tries = sessions.filter(
     ({ kind, label, status }) => kind === 'turn' && label === agent && status !== 'running',
   );
-  return turns.slice(turns.findLastIndex((session) => !matches(session)) + 1).reverse();
+  return tries.slice(tries.findLastIndex((session) => !matches(session)) + 1).reverse();
 }

@@ -1,4 +1,4 @@
-// The client's side of the Agent Client Protocol, for one turn. It is a process of its own, so that the agent is
+// The client's side of the Agent Client Protocol, for one try. It is a process of its own, so that the agent is
 // started, limited and ended like any other. The prompt is its standard input, and it prints what happens.
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, watchFile } from 'node:fs';
@@ -36,7 +36,7 @@ function follow({ update }: acp.SessionNotification): void {
   tell({ type: 'update', update });
 }
 
-/** What the turn is not allowed ends it, and becomes a question. What the person has refused is refused again. */
+/** What the try is not allowed ends it, and becomes a question. What the person has refused is refused again. */
 function answer({ toolCall, options }: acp.RequestPermissionRequest): acp.RequestPermissionResponse {
   const known = calls.get(toolCall.toolCallId);
   const call = merged(known, {

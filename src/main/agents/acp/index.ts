@@ -5,7 +5,7 @@ import { ownProgram } from '../../system/paths';
 import { SHELL } from '../../system/platform';
 import { startable } from '../../system/program';
 import { quoted } from '../../system/quoting';
-import type { Adapter, Companion, TurnRequest } from '../adapter';
+import type { Adapter, Companion, TryRequest } from '../adapter';
 import { geminiCompanion } from '../gemini';
 import { openCodeCompanion } from '../opencode';
 import { withAllowance } from '../shared/allowance';
@@ -13,7 +13,7 @@ import type { Brief } from './messages';
 import { AcpStream } from './stream';
 
 /** The protocol tells neither what each request costs nor that the agent is waiting out a limit. These CLIs can. */
-const COMPANIONS: [RegExp, (request: TurnRequest) => Companion][] = [
+const COMPANIONS: [RegExp, (request: TryRequest) => Companion][] = [
   [/\bgemini\b.*\s--(experimental-)?acp\b[^|;&<>]*$/, geminiCompanion],
   [/\bopencode\b.*\sacp\b[^|;&<>]*$/, openCodeCompanion],
 ];
@@ -41,10 +41,10 @@ export const acp: Adapter = {
     new AcpStream({ title: agentTitle(writeAgent({ kind: 'acp', profile: request.profile })) }, companionOf(request)),
 };
 
-function lineOf({ settings, profile }: TurnRequest): string {
+function lineOf({ settings, profile }: TryRequest): string {
   return commandLineOf(settings, { kind: 'acp', profile }).trim();
 }
 
-function companionOf(request: TurnRequest): Companion | undefined {
+function companionOf(request: TryRequest): Companion | undefined {
   return COMPANIONS.find(([pattern]) => pattern.test(lineOf(request)))?.[1](request);
 }

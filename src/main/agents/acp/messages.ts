@@ -7,7 +7,7 @@ export interface Brief {
   args: string[];
   model?: string;
   resume?: string;
-  /** The turn is cancelled when this file appears. */
+  /** The try is cancelled when this file appears. */
   cancelFile: string;
 }
 

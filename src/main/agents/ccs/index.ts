@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
-import type { TurnFailure } from '../../../core/run/events';
+import type { TryFailure } from '../../../core/run/events';
 import type { Environment } from '../../system/environment';
 import { SHELL } from '../../system/platform';
-import type { Adapter, AgentCommand, StreamReader, TurnRequest } from '../adapter';
+import type { Adapter, AgentCommand, StreamReader, TryRequest } from '../adapter';
 import { claudeCode } from '../claude';
 import { claudeNeeds, homeAt } from '../claude/needs';
 import { ClaudeStream } from '../claude/stream';
@@ -63,7 +63,7 @@ export const ccs: Adapter = {
   },
 };
 
-function underProfile({ profile = 'default', env: outer, settings }: TurnRequest, command: AgentCommand): AgentCommand {
+function underProfile({ profile = 'default', env: outer, settings }: TryRequest, command: AgentCommand): AgentCommand {
   const config = configOf(outer);
   const name = profile === 'default' ? config.default : profile;
   const isAccount = name === undefined || Object.hasOwn(config.accounts, name);
@@ -79,7 +79,7 @@ function underProfile({ profile = 'default', env: outer, settings }: TurnRequest
   };
 }
 
-function reader(request: TurnRequest): StreamReader {
+function reader(request: TryRequest): StreamReader {
   const stream = new ClaudeStream(request, IDENTITY);
   return {
     read: (line) => {
@@ -91,7 +91,7 @@ function reader(request: TurnRequest): StreamReader {
   };
 }
 
-function ownFailureIn(line: string): TurnFailure | undefined {
+function ownFailureIn(line: string): TryFailure | undefined {
   if (NO_CLAUDE.test(line)) return { kind: 'missing', message: 'CCS needs Claude Code, which is not installed.' };
   const refusal = BAD_PROFILE.exec(line)?.[1];
   if (!refusal) return undefined;

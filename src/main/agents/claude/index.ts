@@ -1,7 +1,7 @@
 import type { Environment } from '../../system/environment';
 import { ownProgram } from '../../system/paths';
 import { quoted } from '../../system/quoting';
-import type { Adapter, AgentCommand, TurnRequest } from '../adapter';
+import type { Adapter, AgentCommand, TryRequest } from '../adapter';
 import { withAllowance } from '../shared/allowance';
 import { asking, installedCli } from '../shared/cli-readiness';
 import { HOOK_COMMAND } from '../shared/hook-events';
@@ -36,7 +36,7 @@ export const claudeCode = {
         // CCS takes -p for a flag of its own.
         '--print',
         ...['--output-format', 'stream-json', '--verbose'],
-        // Only these tell the whole output of a request before the turn is over.
+        // Only these tell the whole output of a request before the try is over.
         '--include-partial-messages',
         ...(request.budgetUsd ? [`--max-budget-usd=${request.budgetUsd}`] : []),
         ...flagsFor(request, false),
@@ -74,7 +74,7 @@ async function hasSubscription(env: Environment): Promise<boolean> {
   return method === 'claude.ai' || (method === 'oauth_token' && !env.ANTHROPIC_AUTH_TOKEN);
 }
 
-function flagsFor(request: TurnRequest, isAttended: boolean): string[] {
+function flagsFor(request: TryRequest, isAttended: boolean): string[] {
   const { mode, allow } = permissionsFor(request);
   const isSandboxed = request.settings.sandbox === 'on';
   const permissions = { allow, additionalDirectories: [request.resultFolder] };
@@ -89,7 +89,7 @@ function flagsFor(request: TurnRequest, isAttended: boolean): string[] {
 }
 
 /** Without a mode, nothing is asked. */
-function permissionsFor({ settings, commands }: TurnRequest): { mode?: string; allow: string[] } {
+function permissionsFor({ settings, commands }: TryRequest): { mode?: string; allow: string[] } {
   if (!settings.allowAll)
     return { mode: 'acceptEdits', allow: commands.flatMap((command) => [`Bash(${command})`, `Bash(${command} *)`]) };
   // Claude Code refuses its bypass mode to root outside a sandbox, but takes a list of allowed tools from anyone.

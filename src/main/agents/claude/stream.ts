@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { TurnFailure } from '../../../core/run/events';
-import type { StreamReader, TurnRequest } from '../adapter';
+import type { TryFailure } from '../../../core/run/events';
+import type { StreamReader, TryRequest } from '../adapter';
 import { type AgentEvent, type FileChange, warned } from '../events';
 import { askedFor } from '../shared/allowance';
 import { failureOf, type Identity, isHopeless, limited, signedOut, unpaid } from '../shared/failures';
@@ -84,7 +84,7 @@ export function refusalOf(
   agent: Identity,
   error: string | undefined,
   { message = '', status, resetsAt }: { message?: string; status?: number | null; resetsAt?: number },
-): TurnFailure {
+): TryFailure {
   const read = failureOf(agent, { message, status: status ?? undefined });
   if (read.kind === 'unpaid') return read;
   if (error === 'billing_error') return unpaid(agent, message);
@@ -108,7 +108,7 @@ export class ClaudeStream implements StreamReader {
   private hasTotal = false;
 
   constructor(
-    private readonly request: Pick<TurnRequest, 'cwd' | 'env' | 'resume'>,
+    private readonly request: Pick<TryRequest, 'cwd' | 'env' | 'resume'>,
     private readonly identity: Identity,
   ) {
     this.transcripts = new GrowingLogs(this.transcriptsOf(request.resume));

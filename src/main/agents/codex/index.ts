@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import type { Environment } from '../../system/environment';
-import type { Adapter, TurnRequest } from '../adapter';
+import type { Adapter, TryRequest } from '../adapter';
 import { installedCli, settingsText } from '../shared/cli-readiness';
 import { folders, type Needs } from '../shared/needs';
 import { withPromptArgument } from '../shared/prompt-argument';
@@ -40,7 +40,7 @@ export const codex: Adapter = {
   tui: {
     startsAfresh: true,
     command: (request) => {
-      // A daemon would outlive the turn, and do its work out of our reach.
+      // A daemon would outlive the try, and do its work out of our reach.
       const flags = ['--no-daemon', '--no-alt-screen', '-c', TITLE_SETTING, ...flagsFor(request), '--'];
       const args = request.resume ? ['resume', ...flags, request.resume] : flags;
       return withPromptArgument({ program: 'codex', args }, request);
@@ -75,7 +75,7 @@ function needs(env: Environment): Needs {
   };
 }
 
-function flagsFor({ settings, profile, model, resultFolder, cwd }: TurnRequest): string[] {
+function flagsFor({ settings, profile, model, resultFolder, cwd }: TryRequest): string[] {
   return [
     ...(profile ? [`--profile=${profile}`] : []),
     ...(model ? [`--model=${model}`] : []),

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../system/environment';
-import type { TurnRequest } from '../adapter';
+import type { TryRequest } from '../adapter';
 import type { AgentEvent, Tokens } from '../events';
 import type { Identity } from '../shared/failures';
 import { GrowingLogs, logsIn } from '../shared/growing-logs';
@@ -42,7 +42,7 @@ export class ThreadLog {
   private readonly logs: GrowingLogs;
   private found: { at: number; paths: string[] } = { at: 0, paths: [] };
 
-  constructor({ env, resume }: Pick<TurnRequest, 'env' | 'resume'>) {
+  constructor({ env, resume }: Pick<TryRequest, 'env' | 'resume'>) {
     this.folder = join(codexHome(env), 'sessions');
     this.resumed = resume ? logsIn(this.folder, true).filter((path) => basename(path).includes(resume)) : [];
     this.older = new Set(this.today());

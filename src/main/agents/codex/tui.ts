@@ -29,7 +29,7 @@ const logLine = z.object({
 
 /**
  * Follows Codex's own interface by the terminal's title and the thread's log. Hooks would need the person's review on
- * each turn, or a flag that also trusts whatever hooks the project brings.
+ * each try, or a flag that also trusts whatever hooks the project brings.
  */
 export class CodexTui implements TuiReader {
   private phase: TuiState = 'starting';

@@ -1,6 +1,6 @@
 import { commandLineOf } from '../../../core/run/agents';
 import { SHELL } from '../../system/platform';
-import type { Adapter, AgentCommand, TuiReader, TurnRequest } from '../adapter';
+import type { Adapter, AgentCommand, TryRequest, TuiReader } from '../adapter';
 
 const BELL = '\x07';
 
@@ -10,7 +10,7 @@ export const commandAgent: Adapter = {
   tui: { command: (request) => ({ ...inShell(request), env: { RALPH_INTERACTIVE: '1' } }), reader: bellReader },
 };
 
-function inShell({ settings, profile }: TurnRequest): AgentCommand {
+function inShell({ settings, profile }: TryRequest): AgentCommand {
   return { program: SHELL, args: ['-c', commandLineOf(settings, { kind: 'command', profile })] };
 }
 

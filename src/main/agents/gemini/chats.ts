@@ -6,13 +6,13 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { jsonIn } from '../../../core/formats/text';
 import type { Environment } from '../../system/environment';
-import type { TurnRequest } from '../adapter';
+import type { TryRequest } from '../adapter';
 import type { AgentEvent } from '../events';
 import { settingsText } from '../shared/cli-readiness';
 import { GrowingLogs, logsIn } from '../shared/growing-logs';
 import { readJsonLine } from '../shared/json-lines';
 
-type Place = Pick<TurnRequest, 'env' | 'cwd' | 'resume'>;
+type Place = Pick<TryRequest, 'env' | 'cwd' | 'resume'>;
 
 const count = z.number().default(0);
 const answer = z.object({

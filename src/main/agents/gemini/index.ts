@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../system/environment';
-import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
+import type { Adapter, AgentCommand, Companion, TryRequest } from '../adapter';
 import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
 import { folders, type Needs, throughCloud } from '../shared/needs';
 import { withPromptArgument } from '../shared/prompt-argument';
@@ -45,7 +45,7 @@ export const gemini: Adapter = {
   },
 };
 
-export function geminiCompanion(request: TurnRequest): Companion {
+export function geminiCompanion(request: TryRequest): Companion {
   const chat = new ChatLog(request);
   return {
     args: ['--skip-trust', `--include-directories=${request.resultFolder}`],
@@ -90,16 +90,16 @@ function needs(env: Environment): Needs {
   return throughCloud(own, env, env.GOOGLE_GENAI_USE_VERTEXAI ? 'google' : undefined);
 }
 
-function isRewritten({ promptFile }: TurnRequest): boolean {
+function isRewritten({ promptFile }: TryRequest): boolean {
   return REWRITTEN.test(readFileSync(promptFile, 'utf8'));
 }
 
 /** Its interface does not tell the id of its conversation, so it is given one. */
-function idOf({ resume, folder }: TurnRequest): string {
+function idOf({ resume, folder }: TryRequest): string {
   return resume ?? createHash('sha256').update(folder).digest('hex').slice(0, 32);
 }
 
-function commandFor(request: TurnRequest, more: string[]): AgentCommand {
+function commandFor(request: TryRequest, more: string[]): AgentCommand {
   const { settings, model, resultFolder, folder } = request;
   const policy = join(folder, 'policy.toml');
   // Naming a policy turns off the person's own, unless those are named too.
@@ -117,7 +117,7 @@ function commandFor(request: TurnRequest, more: string[]): AgentCommand {
   };
 }
 
-function unattended(request: TurnRequest): AgentCommand {
+function unattended(request: TryRequest): AgentCommand {
   const { resume, folder, promptFile } = request;
   const format = '--output-format=stream-json';
   if (!isRewritten(request)) return commandFor(request, resume ? [format, `--resume=${resume}`] : [format]);
@@ -129,11 +129,11 @@ function unattended(request: TurnRequest): AgentCommand {
   return { ...command, input, files: { ...command.files, [chat]: chatEndingIn(request, prompt), [input]: GO_AHEAD } };
 }
 
-function interactive(request: TurnRequest): AgentCommand {
+function interactive(request: TryRequest): AgentCommand {
   const bare = commandFor(request, [`${request.resume ? '--resume' : '--session-id'}=${idOf(request)}`]);
   // Its interface sends its first prompt before it has loaded an imported conversation.
   const { files, ...command } = withPromptArgument(bare, request, '--prompt-interactive=', isRewritten(request));
-  // It would ask at every turn whether to trust the folder of the result.
+  // It would ask at every try whether to trust the folder of the result.
   const trusted = join(request.folder, 'trusted-folders.json');
   return {
     ...command,

@@ -1,11 +1,11 @@
 import { stringify } from 'smol-toml';
-import type { TurnRequest } from '../adapter';
+import type { TryRequest } from '../adapter';
 import { commandsIn, withoutRedirections } from '../shared/shell-line';
 
 export const SHELL_TOOL = 'run_shell_command';
 
 /** What Gemini CLI may run unasked. The priorities are the lowest, so that a rule of the person's own wins. */
-export function policyFor({ commands, granted }: TurnRequest): string {
+export function policyFor({ commands, granted }: TryRequest): string {
   const lines = granted.flatMap((permission) => /^Bash\((.*)\)$/s.exec(permission)?.[1] ?? []);
   const rules = [
     ...partsOf([...commands, ...lines]).map((part) => ({

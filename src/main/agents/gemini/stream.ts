@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
-import type { ToolKind, TurnFailure } from '../../../core/run/events';
+import type { ToolKind, TryFailure } from '../../../core/run/events';
 import type { StreamReader } from '../adapter';
 import { type AgentEvent, warned } from '../events';
 import { failureOf, type Identity, isHopeless, limited, signedOut } from '../shared/failures';
@@ -75,7 +75,7 @@ export class GeminiStream implements StreamReader {
   private message = '';
   private retry = '';
   private model?: string;
-  private failure?: TurnFailure;
+  private failure?: TryFailure;
 
   constructor(private readonly chat: ChatLog) {}
 

@@ -8,7 +8,7 @@ const OVERLAP = 16;
 
 /**
  * Follows Gemini CLI's own interface by the terminal's title: it takes hooks only from its settings files. A title that
- * the person has set never to change counts as work, and they end the turn themselves.
+ * the person has set never to change counts as work, and they end the try themselves.
  */
 export function geminiTui(chat: ChatLog): TuiReader {
   let state: TuiState = 'starting';

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { Problem } from '../../../core/problem';
 import type { Environment } from '../../system/environment';
 import { appRoot } from '../../system/paths';
-import type { Adapter, AgentCommand, Companion, TurnRequest } from '../adapter';
+import type { Adapter, AgentCommand, Companion, TryRequest } from '../adapter';
 import { withAllowance } from '../shared/allowance';
 import { installedCli, settingsText } from '../shared/cli-readiness';
 import { EVENTS_VARIABLE, eventsFolder, takeEvents } from '../shared/hook-events';
@@ -48,7 +48,7 @@ export const opencode: Adapter = {
   },
 };
 
-export function openCodeCompanion({ env, folder, settings }: TurnRequest): Companion {
+export function openCodeCompanion({ env, folder, settings }: TryRequest): Companion {
   const [events, reader] = [eventsFolder(folder), new OpenCodeTui()];
   // Left alone, it would run any command without putting it to the client.
   const asking = settings.allowAll ? {} : { bash: 'ask', ...WEB };
@@ -61,7 +61,7 @@ export function openCodeCompanion({ env, folder, settings }: TurnRequest): Compa
   };
 }
 
-function commandFor(request: TurnRequest, args: string[]): AgentCommand {
+function commandFor(request: TryRequest, args: string[]): AgentCommand {
   const { model, env, settings } = request;
   return withAllowance(request, {
     program: 'opencode',
@@ -75,7 +75,7 @@ function environmentFor(env: Environment, permissions: object): Environment {
   const config = {
     ...own,
     plugin: [...(own.plugin ?? []), PLUGIN],
-    // Otherwise one refused command ends the turn, even if the agent could have done without it.
+    // Otherwise one refused command ends the try, even if the agent could have done without it.
     experimental: { continue_loop_on_deny: true, ...own.experimental },
   };
   return {

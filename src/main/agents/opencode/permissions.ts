@@ -1,4 +1,4 @@
-import type { TurnRequest } from '../adapter';
+import type { TryRequest } from '../adapter';
 import { commandsIn } from '../shared/shell-line';
 
 /** OpenCode does not tell a command that only looks from one that acts. */
@@ -12,7 +12,7 @@ export function grantFor(permission: string, pattern: string): string {
 }
 
 /** Left alone, OpenCode runs any command. Of the patterns that match, the last one counts. */
-export function permissionsFor({ commands, granted, resultFolder }: TurnRequest): object {
+export function permissionsFor({ commands, granted, resultFolder }: TryRequest): object {
   const allow = (patterns: string[]): Record<string, string> =>
     Object.fromEntries(patterns.map((pattern) => [pattern, 'allow']));
   const rules: Record<string, Record<string, string>> = {

@@ -1,4 +1,4 @@
-// Runs inside OpenCode, for one turn. Its own stream is silent about retries, permissions and what subagents spend, and
+// Runs inside OpenCode, for one try. Its own stream is silent about retries, permissions and what subagents spend, and
 // its interface has no stream at all. This tells the rest in the stream's own form, and needs no port.
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -54,7 +54,7 @@ function follow({ type, properties }: BusEvent): void {
   if (part?.state?.status === 'completed' || part?.state?.status === 'error') tell({ type: 'tool_use', part });
 }
 
-/** It tells a step's cost only as it begins the next request. That one waits here, until the engine ends the turn. */
+/** It tells a step's cost only as it begins the next request. That one waits here, until the engine ends the try. */
 async function holdAtBudget(budgetUsd: number): Promise<void> {
   await sleep(0);
   if ([...costs.values()].reduce((sum, cost) => sum + cost, 0) >= budgetUsd) await sleep(HOLD_MS);

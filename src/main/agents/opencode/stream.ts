@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ToolKind, TurnFailure } from '../../../core/run/events';
+import type { ToolKind, TryFailure } from '../../../core/run/events';
 import type { StreamReader } from '../adapter';
 import { type AgentEvent, warned } from '../events';
 import { failureOf, type Identity, isHopeless, limited, signedOut } from '../shared/failures';
@@ -146,7 +146,7 @@ function retried({ attempt, message, next }: z.infer<typeof status>): AgentEvent
   return [warned(`The model did not answer (${message}).`), { type: 'failed', failure, isHopeless: true }];
 }
 
-function errorOf({ name, data }: z.infer<typeof apiError>): TurnFailure {
+function errorOf({ name, data }: z.infer<typeof apiError>): TryFailure {
   if (name === 'ProviderAuthError') return signedOut(OPENCODE);
   const seconds = Number(data.responseHeaders?.['retry-after']);
   const refusal = { status: data.statusCode, resetsAt: seconds ? Date.now() + seconds * 1000 : undefined };

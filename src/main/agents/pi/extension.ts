@@ -1,4 +1,4 @@
-// Runs inside Pi: it holds tool calls to the turn's permissions, and reports from Pi's own interface.
+// Runs inside Pi: it holds tool calls to the try's permissions, and reports from Pi's own interface.
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -33,7 +33,7 @@ export default function extend(pi: Pi): void {
     spentUsd += message.usage?.cost?.total ?? 0;
   });
   pi.on('tool_call', async (use: { toolName: string; input: Record<string, unknown> }, { hasUI, ui }) => {
-    // A quick tool would let it make another request before the engine has ended the turn.
+    // A quick tool would let it make another request before the engine has ended the try.
     if (spentUsd >= (allowance.budgetUsd ?? Infinity)) await sleep(HOLD_MS);
     const call = callOf(use.toolName, use.input);
     if (isAllowed(call, allowance)) return undefined;

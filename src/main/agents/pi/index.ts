@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../system/environment';
 import { appRoot } from '../../system/paths';
 import { KEYBOARD } from '../../system/platform';
-import type { Adapter, AgentCommand, TurnRequest } from '../adapter';
+import type { Adapter, AgentCommand, TryRequest } from '../adapter';
 import { withAllowance } from '../shared/allowance';
 import { installedCli } from '../shared/cli-readiness';
 import { folders, inHome, type Needs, PROVIDER_HOSTS, PROVIDER_VARIABLES } from '../shared/needs';
@@ -53,7 +53,7 @@ function needs(env: Environment): Needs {
   };
 }
 
-function commandFor(request: TurnRequest, more: string[]): AgentCommand {
+function commandFor(request: TryRequest, more: string[]): AgentCommand {
   const { model, resume } = request;
   return withAllowance(request, {
     program: 'pi',

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import type { TuiReader, TuiState, TurnRequest } from '../adapter';
+import type { TryRequest, TuiReader, TuiState } from '../adapter';
 import type { AgentEvent } from '../events';
 import { PiStream, piEvent } from './stream';
 
 const sign = z.object({ type: z.enum(['agent_start', 'ui_prompt_start', 'ui_prompt_end', 'agent_settled']) });
 
 /** Follows Pi's own interface by the events that our extension hands over, which are those of its stream. */
-export function piTui({ cwd }: TurnRequest): TuiReader {
+export function piTui({ cwd }: TryRequest): TuiReader {
   const stream = new PiStream(cwd);
   let phase: TuiState = 'starting';
   let isAsking = false;

@@ -1,13 +1,13 @@
-// What a turn may do without asking. Our code inside an agent, or beside it, judges each call by this.
+// What a try may do without asking. Our code inside an agent, or beside it, judges each call by this.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import type { AgentCommand, TurnRequest } from '../adapter';
+import type { AgentCommand, TryRequest } from '../adapter';
 import type { AgentEvent } from '../events';
 import { commandsIn, isPlain } from './shell-line';
 
 const ALLOWANCE_VARIABLE = 'RALPH_ALLOWANCE';
 
-export interface Allowance extends Pick<TurnRequest, 'cwd' | 'commands' | 'granted' | 'refused' | 'resultFolder'> {
+export interface Allowance extends Pick<TryRequest, 'cwd' | 'commands' | 'granted' | 'refused' | 'resultFolder'> {
   allowAll: boolean;
   budgetUsd?: number;
 }
@@ -26,7 +26,7 @@ const MORE_THAN_LOOKING = /\s-(exec|ok|delete|fprint|fls|-output|-pre|-hostname-
 const EXPANDED_PATH = /^(~|@|file:)/;
 
 /** The command, with what `readAllowance` needs in its processes. */
-export function withAllowance(request: TurnRequest, command: AgentCommand): AgentCommand {
+export function withAllowance(request: TryRequest, command: AgentCommand): AgentCommand {
   const { settings, cwd, commands, granted, refused, resultFolder, budgetUsd, folder } = request;
   const allowance: Allowance = {
     allowAll: settings.allowAll,

@@ -1,6 +1,6 @@
 // The same trouble reads the same, and is judged the same, whichever agent meets it.
 import { parseDuration } from '../../../core/formats/duration';
-import type { TurnFailure } from '../../../core/run/events';
+import type { TryFailure } from '../../../core/run/events';
 
 /** What the person knows an agent as, and the command with which they sign in. */
 export interface Identity {
@@ -30,7 +30,7 @@ const NO_CREDIT =
 const PLAN_QUOTA = /exceeded your current quota|Quota exceeded\. Check your plan/i;
 const LIMIT = /(rate|usage).?limit|too many requests|quota|exhausted your capacity|RESOURCE_EXHAUSTED/i;
 
-export function signedOut({ title, signIn }: Identity): TurnFailure {
+export function signedOut({ title, signIn }: Identity): TryFailure {
   const remedy = signIn ? `Sign in with "${signIn}"` : 'Sign in to it';
   return {
     kind: 'signed-out',
@@ -38,23 +38,23 @@ export function signedOut({ title, signIn }: Identity): TurnFailure {
   };
 }
 
-export function limited({ title }: Identity, resetsAt?: number): TurnFailure {
+export function limited({ title }: Identity, resetsAt?: number): TryFailure {
   const until = resetsAt ? ` until ${new Date(resetsAt).toLocaleString()}` : '';
   return { kind: 'limited', message: `${title} has reached its usage limit${until}.`, resetsAt };
 }
 
-export function unpaid({ title }: Identity, reason: string): TurnFailure {
+export function unpaid({ title }: Identity, reason: string): TryFailure {
   return {
     kind: 'unpaid',
     message: `${title} has no credit left, or its billing needs attention. Settle that with its provider, then try again.${reason && ` It said: ${wordsIn(reason)}`}`,
   };
 }
 
-export function crashed({ title }: Identity, reason: string): TurnFailure {
+export function crashed({ title }: Identity, reason: string): TryFailure {
   return { kind: 'crash', message: `${title} stopped: ${reason}` };
 }
 
-export function failureOf(agent: Identity, { message, status = statusIn(message), resetsAt }: Refusal): TurnFailure {
+export function failureOf(agent: Identity, { message, status = statusIn(message), resetsAt }: Refusal): TryFailure {
   if (status === 402 || NO_CREDIT.test(message)) return unpaid(agent, message);
   if (status === 401 || BAD_KEY.test(message)) return signedOut(agent);
   const stated = resetIn(message);
@@ -65,7 +65,7 @@ export function failureOf(agent: Identity, { message, status = statusIn(message)
 }
 
 /** Whether to end a CLI that has met this for the `attempt`th time in a row, and would go on asking. */
-export function isHopeless(failure: TurnFailure, attempt: number, most: { limited: number; crash: number }): boolean {
+export function isHopeless(failure: TryFailure, attempt: number, most: { limited: number; crash: number }): boolean {
   switch (failure.kind) {
     case 'limited':
       return attempt >= most.limited || (failure.resetsAt ?? 0) - Date.now() > LONG_WAIT_MS;

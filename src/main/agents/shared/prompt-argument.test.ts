@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { KEYBOARD } from '../../system/platform';
-import type { TurnRequest } from '../adapter';
+import type { TryRequest } from '../adapter';
 import { withPromptArgument } from './prompt-argument';
 
 test('a prompt is the last argument, or if it is too long for one, a file that the argument names', () => {
@@ -12,11 +12,7 @@ test('a prompt is the last argument, or if it is too long for one, a file that t
   const [promptFile, copy] = [join(resultFolder, 'given'), join(resultFolder, 'prompt.md')];
   const commandFor = (prompt: string) => {
     writeFileSync(promptFile, prompt);
-    return withPromptArgument(
-      { program: 'agent', args: ['-x'] },
-      { promptFile, resultFolder } as TurnRequest,
-      '--say=',
-    );
+    return withPromptArgument({ program: 'agent', args: ['-x'] }, { promptFile, resultFolder } as TryRequest, '--say=');
   };
 
   expect(commandFor('"$(a)" &\0 %b%\n')).toEqual({

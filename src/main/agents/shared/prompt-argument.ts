@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWindows, KEYBOARD } from '../../system/platform';
-import type { AgentCommand, TurnRequest } from '../adapter';
+import type { AgentCommand, TryRequest } from '../adapter';
 
 /** Linux refuses an argument of more than 128 KB. Windows allows 32,767 characters in all, and quoting can double one. */
 const ARGUMENT_BYTES = isWindows ? 15_000 : 100_000;
@@ -12,7 +12,7 @@ const ARGUMENT_BYTES = isWindows ? 15_000 : 100_000;
  */
 export function withPromptArgument(
   command: AgentCommand,
-  request: TurnRequest,
+  request: TryRequest,
   lead = '',
   isFile = false,
 ): AgentCommand {

@@ -71,7 +71,7 @@ export const runs = {
     .output(z.looseObject({ run: z.string(), status: z.string(), questions: z.array(question) }))
     .handler(async ({ context: { api, project }, input: { run } }) => {
       const state = await stateOf(api, refTo(project, run));
-      const questions = state.items.flatMap((item) => (item.question ? { ...item.question, item: item.key } : []));
+      const questions = state.tasks.flatMap((task) => (task.question ? { ...task.question, item: task.key } : []));
       return { ...progressOf(state), run, status: state.status, questions };
     }),
 

@@ -21,7 +21,7 @@ const LONGEST_PATH = 100;
 
 /** Gives the function that ends it. It keeps no process alive. */
 export async function serveSocket(context: Context): Promise<() => void> {
-  const folder = enginesFolder(context.studio.home);
+  const folder = enginesFolder(context.engine.home);
   makePrivateFolder(folder);
   const address: EngineAddress = { version, socket: socketPath(folder), token: randomBytes(24).toString('hex') };
   const [http, handler] = [createServer((_, response) => response.writeHead(426).end()), new RPCHandler(router)];

@@ -2,28 +2,28 @@ import { loopOf } from '../../../core/flow/flow';
 import type { TrackerSource } from '../../../core/flow/source';
 import { isComplete, makesPromise, readTracker, type Tracker } from '../../../core/formats/tracker';
 import { classicPermissions } from '../../../core/run/classic/permissions';
-import type { TurnRequest } from '../../agents/adapter';
+import type { TryRequest } from '../../agents/adapter';
 import type { StepContext } from '../context';
 import type { Reading } from '../result';
-import type { TurnContract } from '../turn-terms';
+import type { TryContract } from '../try-terms';
 import { trackerText } from './tracker-reader';
 
 const INTERRUPTED = 130;
-/** How a classic prompt has its agent end the turn. */
-const END_OF_TURN = 'kill -INT $PPID';
+/** How a classic prompt has its agent end the try. */
+const END_OF_TRY = 'kill -INT $PPID';
 
 /** A classic turn writes no result file: its tracker and its last message say how it went. To be made before it starts. */
-export function trackerContract(context: StepContext, source: TrackerSource, prompt: string): TurnContract {
-  const { state, item, record } = context;
-  const loop = loopOf(state.spec.flow, item.loop);
+export function trackerContract(context: StepContext, source: TrackerSource, prompt: string): TryContract {
+  const { state, task, record } = context;
+  const loop = loopOf(state.spec.flow, task.loop);
   const textNow = (): string => trackerText(state.spec.project, loop);
   const before = textNow();
   return {
-    amend(request): TurnRequest {
+    amend(request): TryRequest {
       const { allowAll, claudeArgs, withheld } = classicPermissions(source, request.settings.allowAll);
       const message = `"${loop.name}" asks for permissions that a project's own file cannot grant (${withheld.join(', ')}). It runs without them, unless you give full permissions in Settings or with --allow-all.`;
       if (withheld.length && !state.warnings.includes(message)) record({ type: 'warned', message });
-      const commands = [...request.commands, END_OF_TURN];
+      const commands = [...request.commands, END_OF_TRY];
       return { ...request, settings: { ...request.settings, allowAll }, commands, claudeArgs };
     },
 

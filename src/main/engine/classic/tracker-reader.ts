@@ -46,7 +46,7 @@ export class TrackerReader implements TaskSource {
     const { file, dataFiles = [], deliverables = [] } = this.source;
     const known = state.trackers[this.loop];
     // No agent starts between a round's start and the next reading, so after a crash this is safe to repeat.
-    const roundWork = state.items.find((item) => item.loop === this.loop && item.status !== 'done')?.roundWork;
+    const roundWork = state.tasks.find((task) => task.loop === this.loop && task.status !== 'done')?.roundWork;
     const warnings = roundWork && known?.round !== state.round ? this.warning(state, () => this.reopen(roundWork)) : [];
 
     const files = [file, ...dataFiles, ...deliverables];
@@ -86,7 +86,7 @@ export class TrackerReader implements TaskSource {
     return [];
   }
 
-  /** A data file may be anything, such as a picture. One that is no text has no items. */
+  /** A data file may be anything, such as a picture. One that is no text has no tasks. */
   private itemsIn(files: string[] = []): DataItem[] {
     return files.flatMap((file) => orProblem(() => ({ items: dataItemsOf(textOf(this.project, file)) })).items ?? []);
   }

@@ -1,49 +1,49 @@
-// What earlier work has to tell an item, cut to fit a prompt.
+// What earlier work has to tell a task, cut to fit a prompt.
 
 import { loopOf, upstreamOf } from '../../../core/flow/flow';
 import { paragraphs } from '../../../core/formats/markdown';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { noteText } from '../../../core/run/notes';
-import { type Item, lineageOf, prerequisitesOf, type RunState } from '../../../core/run/state';
+import { lineageOf, prerequisitesOf, type RunState, type Task } from '../../../core/run/state';
 
 const REFLECTION_LENGTH = 2000;
 const REFLECTIONS_LENGTH = 12_000;
 const NOTES_LENGTH = 240_000;
 const SHORTEST_SHARE = 200;
 
-export function reflections(state: RunState, item: Item): string {
-  const reported = prerequisitesOf(state, item).filter((each) => each.status === 'done' && each.summary);
+export function reflections(state: RunState, task: Task): string {
+  const reported = prerequisitesOf(state, task).filter((each) => each.status === 'done' && each.summary);
   return shared(
-    reported.map((each) => clip(`### ${itemLabel(each)}\n${each.summary}`, REFLECTION_LENGTH)),
+    reported.map((each) => clip(`### ${taskLabel(each)}\n${each.summary}`, REFLECTION_LENGTH)),
     REFLECTIONS_LENGTH,
   );
 }
 
-export function history(item: Item): string {
-  // Only the item's own later stages read its new items in full: they may have to review them.
-  const made = (item.notes.findLast((note) => note.items?.length)?.items ?? []).map(({ title, text, needs }, at) =>
+export function history(task: Task): string {
+  // Only the task's own later stages read its new tasks in full: they may have to review them.
+  const made = (task.notes.findLast((note) => note.items?.length)?.items ?? []).map(({ title, text, needs }, at) =>
     paragraphs([
       `#### New item ${at + 1}: ${title}`,
       needs.length && `Needs ${needs.map((need) => need + 1).join(', ')}.`,
       text,
     ]),
   );
-  return shared([...notesOf(item, '###'), ...made], NOTES_LENGTH);
+  return shared([...notesOf(task, '###'), ...made], NOTES_LENGTH);
 }
 
-/** The items that this one came from or, for a loop that runs once, all that the earlier loops did. */
-export function upstream(state: RunState, item: Item): string {
+/** The tasks that this one came from or, for a loop that runs once, all that the earlier loops did. */
+export function upstream(state: RunState, task: Task): string {
   const { flow } = state.spec;
-  const loops = upstreamOf(flow, item.loop);
-  const sources = loopOf(flow, item.loop).taskFile
-    ? lineageOf(state, item).slice(1).reverse()
+  const loops = upstreamOf(flow, task.loop);
+  const sources = loopOf(flow, task.loop).taskFile
+    ? lineageOf(state, task).slice(1).reverse()
     : flow.loops
         .filter(({ key }) => loops.includes(key))
-        .flatMap(({ key }) => state.items.filter((each) => each.loop === key && each.status === 'done'));
+        .flatMap(({ key }) => state.tasks.filter((each) => each.loop === key && each.status === 'done'));
   const entries = sources.map((each) =>
     paragraphs([
-      `### ${loopOf(flow, each.loop).name}: ${itemLabel(each)}`,
-      each.text !== item.text && each.text,
+      `### ${loopOf(flow, each.loop).name}: ${taskLabel(each)}`,
+      each.text !== task.text && each.text,
       ...each.answers.map(({ question, answer }) => `The person was asked: ${question}\nThey said: ${answer}`),
       ...notesOf(each, '####'),
     ]),
@@ -51,7 +51,7 @@ export function upstream(state: RunState, item: Item): string {
   return shared(entries, NOTES_LENGTH);
 }
 
-function notesOf({ notes }: Item, level: string): string[] {
+function notesOf({ notes }: Task, level: string): string[] {
   return notes.map((note) =>
     paragraphs([
       `${level} ${note.stage}`,

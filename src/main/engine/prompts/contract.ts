@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { type Field, loopOf, type Stage, stageOf } from '../../../core/flow/flow';
 import { COMMIT_TYPES } from '../../../core/formats/commit-message';
 import { bullets, fenced, paragraphs } from '../../../core/formats/markdown';
-import type { Item, RunState } from '../../../core/run/state';
+import type { RunState, Task } from '../../../core/run/state';
 import { headOf, worksApart } from '../../../core/run/work';
 
 export function documentPath(resultPath: string): string {
@@ -10,11 +10,11 @@ export function documentPath(resultPath: string): string {
 }
 
 /** The lines that tell an agent what to give back, and which rules the engine will hold it to. */
-export function contract(state: RunState, item: Item, checks: string, resultPath: string): string {
+export function contract(state: RunState, task: Task, checks: string, resultPath: string): string {
   const { flow } = state.spec;
-  const isApart = worksApart(state, item);
-  const loop = loopOf(flow, item.loop);
-  const stage = stageOf(flow, item);
+  const isApart = worksApart(state, task);
+  const loop = loopOf(flow, task.loop);
+  const stage = stageOf(flow, task);
   const form =
     stage.commitStyle === 'conventional'
       ? `TYPE(optional scope): imperative summary, TYPE being one of ${COMMIT_TYPES.join(', ')}`
@@ -35,7 +35,7 @@ export function contract(state: RunState, item: Item, checks: string, resultPath
     ],
     strengths: stage.findings && ['something that is done well'],
   };
-  const frozen = stage.freeze ? item.frozen[stage.freeze] : undefined;
+  const frozen = stage.freeze ? task.frozen[stage.freeze] : undefined;
   return paragraphs([
     stage.document &&
       `Write the document "${stage.document}", whole and in Markdown, to \`${documentPath(resultPath)}\`.`,
@@ -59,8 +59,8 @@ export function contract(state: RunState, item: Item, checks: string, resultPath
       isApart &&
       !stage.readOnly &&
       'You are in a scratch copy of the project. Nothing that you change in it is kept.',
-    item.work &&
-      item.work.start !== headOf(item.work) &&
+    task.work &&
+      task.work.start !== headOf(task.work) &&
       "Uncommitted changes that were there before you began are the person's. Do not take them back.",
     state.settings.sandbox === 'on' &&
       'You are in a sandbox, which blocks most hosts and most folders outside the project. Do not work round a block. If the task cannot be done without, give "status": "fail" and name what was blocked.',

@@ -3,19 +3,19 @@ import { uncheckedFlow } from '../../../core/flow/resolve';
 import { flowFileSchema } from '../../../core/flow/schema';
 import { readYaml } from '../../../core/formats/yaml';
 import { LIMITS } from '../../../core/limits';
-import type { Item, RunState } from '../../../core/run/state';
+import type { RunState, Task } from '../../../core/run/state';
 import { inside, readText } from '../../system/files';
 
 /**
- * The state as it would be if the run had begun with the prompts that the item's stage has now. Nothing else is taken
+ * The state as it would be if the run had begun with the prompts that the task's stage has now. Nothing else is taken
  * from the file, which an agent can write too.
  */
-export function withEditedPrompts(state: RunState, item: Item): RunState {
+export function withEditedPrompts(state: RunState, task: Task): RunState {
   const { project, flow } = state.spec;
-  const edited = flow.folder ? stageOnDisk(project, `${flow.folder}/ralphflow.yaml`, item) : undefined;
+  const edited = flow.folder ? stageOnDisk(project, `${flow.folder}/ralphflow.yaml`, task) : undefined;
   if (!edited) return state;
   const prompts = Object.fromEntries(Object.entries(edited).filter(([key]) => /prompt$/i.test(key)));
-  const current = stageOf(flow, item);
+  const current = stageOf(flow, task);
   const loops = flow.loops.map((loop) => ({
     ...loop,
     stages: loop.stages.map((stage) => (stage === current ? { ...stage, ...prompts } : stage)),
@@ -23,10 +23,10 @@ export function withEditedPrompts(state: RunState, item: Item): RunState {
   return { ...state, spec: { ...state.spec, flow: { ...flow, loops } } };
 }
 
-function stageOnDisk(project: string, config: string, item: Item): Stage | undefined {
+function stageOnDisk(project: string, config: string, task: Task): Stage | undefined {
   try {
     const file = readYaml(config, readText(inside(project, config), LIMITS.configBytes), flowFileSchema);
-    return stageOf(uncheckedFlow(file, { readPrompt: () => '' }), item);
+    return stageOf(uncheckedFlow(file, { readPrompt: () => '' }), task);
   } catch {
     // The file is gone, half edited or of another shape. The run goes on with the prompts that it began with.
     return undefined;

@@ -5,8 +5,8 @@ import { fenced, paragraphs } from '../../../core/formats/markdown';
 import type { Skill } from '../../../core/formats/skill';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
-import { checksFor, visitLimit } from '../../../core/run/routes';
-import { type Item, laneOf, type RunState, slotName, visitOf } from '../../../core/run/state';
+import { checksFor, tryLimit } from '../../../core/run/routes';
+import { laneOf, type RunState, slotName, type Task, tryNumberOf } from '../../../core/run/state';
 import { history, reflections, upstream } from './background';
 import { contract } from './contract';
 import { skillsText } from './skills';
@@ -36,20 +36,20 @@ const AS_BEFORE = 'As given earlier in this conversation.';
 export interface PromptSources {
   /** The loop's prompt. */
   written: string;
-  /** The text of the file that the item links to. */
+  /** The text of the file that the task links to. */
   linked?: string;
   skills: Skill[];
   diff?: string;
   resultPath: string;
   isInteractive?: boolean;
-  /** The turn goes on with a conversation, which has the skills and the background already. */
+  /** The try goes on with a conversation, which has the skills and the background already. */
   isResumed?: boolean;
   /** The file with all the output of the checks that failed. */
   log?: string;
 }
 
-export function buildPrompt(state: RunState, item: Item, sources: PromptSources): string {
-  const prompt = assemble(state, item, sources);
+export function buildPrompt(state: RunState, task: Task, sources: PromptSources): string {
+  const prompt = assemble(state, task, sources);
   limitSize(Buffer.byteLength(prompt));
   return prompt;
 }
@@ -66,46 +66,46 @@ function filled(text: string, values: Variables): string {
 
 function assemble(
   state: RunState,
-  item: Item,
+  task: Task,
   { written, linked, skills, diff = '', resultPath, isInteractive, isResumed, log }: PromptSources,
 ): string {
   const { flow } = state.spec;
-  const loop = loopOf(flow, item.loop);
-  const stage = stageOf(flow, item);
-  const task = paragraphs([loop.taskFile && item.title, item.text, linked && `From ${item.file}:\n\n${linked}`]);
+  const loop = loopOf(flow, task.loop);
+  const stage = stageOf(flow, task);
+  const asked = paragraphs([loop.taskFile && task.title, task.text, linked && `From ${task.file}:\n\n${linked}`]);
   const once = (text: string): string => (isResumed ? text && AS_BEFORE : text);
   const values: Variables = {
-    AGENT_NAME: slotName(laneOf(item)),
+    AGENT_NAME: slotName(laneOf(task)),
     APP_NAME: flow.name,
-    ITEM: item.id,
-    STAGE: item.stage,
-    VISIT: String(visitOf(item)),
-    MAX_VISITS: String(visitLimit(state, item)),
-    TASK: task,
+    ITEM: task.id,
+    STAGE: task.stage,
+    VISIT: String(tryNumberOf(task)),
+    MAX_VISITS: String(tryLimit(state, task)),
+    TASK: asked,
     CONTEXT: once(state.settings.context),
-    SKILLS: once(skillsText(skills, stage.skills ?? [], task)),
+    SKILLS: once(skillsText(skills, stage.skills ?? [], asked)),
     DIFF: diff,
-    REFLECTIONS: reflections(state, item),
-    HISTORY: loop.stages.filter((each) => !each.isOpinion).length > 1 ? history(item) : '',
-    UPSTREAM: upstream(state, item),
-    CHECKS: checksFor(state, item)
+    REFLECTIONS: reflections(state, task),
+    HISTORY: loop.stages.filter((each) => !each.isOpinion).length > 1 ? history(task) : '',
+    UPSTREAM: upstream(state, task),
+    CHECKS: checksFor(state, task)
       .map(({ command }) => `- \`${command}\``)
       .join('\n'),
-    LAST_FAILURE: item.evidence
+    LAST_FAILURE: task.evidence
       ? paragraphs([
-          `${item.evidence.reason}.`,
-          fenced(item.evidence.output),
+          `${task.evidence.reason}.`,
+          fenced(task.evidence.output),
           log && `The whole output is in \`${log}\`.`,
         ])
       : '',
-    ESCALATION: visitOf(item) >= (stage.escalateAt ?? Infinity) ? ESCALATION : '',
+    ESCALATION: tryNumberOf(task) >= (stage.escalateAt ?? Infinity) ? ESCALATION : '',
   };
   const answers = paragraphs([
     section(
       'Answers from the person',
-      paragraphs(item.answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`)),
+      paragraphs(task.answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`)),
     ),
-    section('Notes from the person', paragraphs(item.remarks)),
+    section('Notes from the person', paragraphs(task.remarks)),
   ]);
   if (!runsStages(loop)) {
     // It runs as written: it has its own contract, with its tracker.
@@ -114,7 +114,7 @@ function assemble(
     return paragraphs([filled(text, values), answers]);
   }
 
-  const own = [stage.prompt, visitOf(item) > 1 ? stage.retryPrompt : stage.firstPrompt].map((text) => text.trim());
+  const own = [stage.prompt, tryNumberOf(task) > 1 ? stage.retryPrompt : stage.firstPrompt].map((text) => text.trim());
   const whole = paragraphs([!stage.isOpinion && written.trim(), section(`This stage: ${stage.name}`, paragraphs(own))]);
   const made = [
     filled(whole, values),
@@ -123,14 +123,14 @@ function assemble(
     ),
   ];
   return `${paragraphs([
-    ...(item.prompt === undefined ? made : [item.prompt]),
-    item.prompt?.includes(answers) ? '' : answers,
+    ...(task.prompt === undefined ? made : [task.prompt]),
+    task.prompt?.includes(answers) ? '' : answers,
     section(
       'The last attempt did not count',
-      item.lastAttempt ? `${item.lastAttempt}. Any changes that it made are still there.` : '',
+      task.lastAttempt ? `${task.lastAttempt}. Any changes that it made are still there.` : '',
     ),
     section('The person is here', isInteractive ? ASK_DIRECTLY : ''),
-    section(CONTRACT_HEADING, contract(state, item, values.CHECKS, resultPath)),
+    section(CONTRACT_HEADING, contract(state, task, values.CHECKS, resultPath)),
   ])}\n`;
 }
 

@@ -1,4 +1,4 @@
-// What the agent of a turn gets in the sandbox, and what is kept from it because it is another agent's.
+// What the agent of a try gets in the sandbox, and what is kept from it because it is another agent's.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commandLineOf, hasCommandLine, parseAgent } from '../../../core/run/agents';

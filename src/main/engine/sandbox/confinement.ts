@@ -24,7 +24,7 @@ const MOST_PROBED_PORTS = 100;
 
 /** What a process needs besides its worktree. */
 export interface Wants {
-  /** For a turn: whose it is. */
+  /** For a try: whose it is. */
   agent?: string;
   writable?: string[];
   /** Its session's folder, which it reads. */
@@ -49,7 +49,7 @@ function loopback(port: number): string[] {
 }
 
 export function confine(context: StepContext, given: Environment, wants: Wants): Confinement {
-  const { item, runFolder } = context;
+  const { task, runFolder } = context;
   const state = context.latest();
   const permits = permitsOf(state);
   const permitted = (kind: Permit['kind']): string[] =>
@@ -62,7 +62,7 @@ export function confine(context: StepContext, given: Environment, wants: Wants):
   const caches = openCaches(cachesFolder(projectHome), given);
   const inherited = Object.fromEntries(Object.entries(given).filter(([name]) => !withheld.includes(name)));
 
-  const place = inWorktree(item) ? { writable: [seatOf(context).root], guarded: [] } : inPlace(context);
+  const place = inWorktree(task) ? { writable: [seatOf(context).root], guarded: [] } : inPlace(context);
   for (const path of permitted('write')) attempt(() => existsSync(path) || mkdirSync(path, { recursive: true }));
   const allowed = [...permitted('write'), ...(state.settings.sandboxWrite ?? [])];
   const isInPlace = (path: string): boolean =>
@@ -112,17 +112,17 @@ export function confine(context: StepContext, given: Environment, wants: Wants):
     unimportant: agent.unimportant,
   };
   const watch = new BlockWatch(bounds, (block) => {
-    const known = context.latest().items.find(({ key }) => key === item.key)?.blocks ?? [];
+    const known = context.latest().tasks.find(({ key }) => key === task.key)?.blocks ?? [];
     if (
       !isAmong(
         known.map(({ tried, permit }) => permit ?? tried),
         block.permit ?? block.tried,
       )
     )
-      context.record({ type: 'sandbox-blocked', item: item.key, block: JSON.parse(maskerOf(context).json(block)) });
+      context.record({ type: 'sandbox-blocked', item: task.key, block: JSON.parse(maskerOf(context).json(block)) });
   });
   return {
-    env: { ...inherited, ...cacheEnvironment(caches, given, !inWorktree(item)), ...agent.env },
+    env: { ...inherited, ...cacheEnvironment(caches, given, !inWorktree(task)), ...agent.env },
     reach: { ...reach, onRefusal: (refusal) => watch.refused(refusal) },
     watch,
   };

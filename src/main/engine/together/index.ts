@@ -58,8 +58,8 @@ export class Together {
       release();
       this.tries.delete(session);
     }
-    const isLanding = after.items.some(
-      (item) => item.step?.kind === 'merge' || (item.merge && item.status === 'running'),
+    const isLanding = after.tasks.some(
+      (task) => task.step?.kind === 'merge' || (task.merge && task.status === 'running'),
     );
     if (this.ticket?.isUsed && !isLanding) this.dropTicket();
   }

@@ -7,9 +7,9 @@ import type { ViewName } from '../../../core/flow/flow';
 import { safeName } from '../../../core/flow/names';
 import { VIEW_PATHS, viewPaths, WORKFLOW_PATHS } from '../../../core/flow/view-paths';
 import { paragraphs } from '../../../core/formats/markdown';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { progressOf } from '../../../core/run/progress';
-import { type Item, itemOf, type RunState, type Session } from '../../../core/run/state';
+import { type RunState, type Session, type Task, taskOf } from '../../../core/run/state';
 import { writesViews } from '../../../core/run/work';
 import type { Environment } from '../../system/environment';
 import { inside, stagingPath } from '../../system/files';
@@ -61,16 +61,16 @@ export class FileViews {
     for (const path of paths.filter((each) => each !== VIEW_PATHS.progress))
       await put(path, true, (target) => mkdir(target, { recursive: true }));
 
-    for (const item of wants('reflections') ? state.items : []) {
-      if (item.status !== 'done' || item.mark) continue;
-      await put(`${VIEW_PATHS.reflections}/${safeName(item.id)}.md`, item.summary ?? '', (target) =>
-        writeFile(target, reflectionOf(item)),
+    for (const task of wants('reflections') ? state.tasks : []) {
+      if (task.status !== 'done' || task.mark) continue;
+      await put(`${VIEW_PATHS.reflections}/${safeName(task.id)}.md`, task.summary ?? '', (target) =>
+        writeFile(target, reflectionOf(task)),
       );
     }
     for (const [key, sessions] of endedSessions(state)) {
-      const name = safeName(itemOf(state, key).id);
-      const turn = sessions.findLast((session) => session.kind === 'turn');
-      const prompt = turn && promptPath(sessionFolder(this.runFolder, turn.id));
+      const name = safeName(taskOf(state, key).id);
+      const agentTry = sessions.findLast((session) => session.kind === 'turn');
+      const prompt = agentTry && promptPath(sessionFolder(this.runFolder, agentTry.id));
       if (wants('prompts') && prompt) {
         await put(
           `${VIEW_PATHS.prompts}/${name}.md`,
@@ -132,14 +132,14 @@ export class FileViews {
 }
 
 function endedSessions(state: RunState): Map<string, Session[]> {
-  const byItem = new Map<string, Session[]>();
+  const byTask = new Map<string, Session[]>();
   for (const session of state.sessions) {
-    if (session.status !== 'running') byItem.set(session.item, [...(byItem.get(session.item) ?? []), session]);
+    if (session.status !== 'running') byTask.set(session.item, [...(byTask.get(session.item) ?? []), session]);
   }
-  return byItem;
+  return byTask;
 }
 
-function reflectionOf(item: Item): string {
-  const commits = item.commits.map(({ id, subject }) => `- ${id.slice(0, 7)} ${subject}`).join('\n');
-  return `${paragraphs([`# ${itemLabel(item)}`, item.summary, commits && `## Commits\n\n${commits}`, item.stat])}\n`;
+function reflectionOf(task: Task): string {
+  const commits = task.commits.map(({ id, subject }) => `- ${id.slice(0, 7)} ${subject}`).join('\n');
+  return `${paragraphs([`# ${taskLabel(task)}`, task.summary, commits && `## Commits\n\n${commits}`, task.stat])}\n`;
 }

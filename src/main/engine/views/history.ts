@@ -46,7 +46,7 @@ function historyOf(state: RunState): object {
     run: id,
     project,
     title,
-    task: state.items[0]?.text,
+    task: state.tasks[0]?.text,
     status,
     verified,
     costUsd: spend.costUsd ?? null,
@@ -54,29 +54,29 @@ function historyOf(state: RunState): object {
     startedAt: timeOf(state.startedAt),
     updatedAt: timeOf(state.updatedAt),
     endedAt: isActive(status) ? null : timeOf(state.updatedAt),
-    commits: state.items.flatMap((item) => item.commits),
-    iterations: iterationsOf(state.sessions).map(({ turn, checks }, at) => ({
+    commits: state.tasks.flatMap((task) => task.commits),
+    iterations: iterationsOf(state.sessions).map(({ turn: agentTry, checks }, at) => ({
       iteration: at + 1,
-      stage: turn.stage,
-      try: turn.visit,
-      agent: turn.label,
-      startedAt: timeOf(turn.startedAt),
-      endedAt: timeOf((checks.at(-1) ?? turn).endedAt),
-      status: turn.result?.status ?? turn.failure?.kind ?? turn.status,
-      summary: turn.result?.summary ?? turn.failure?.message,
-      costUsd: turn.usage?.costUsd ?? null,
+      stage: agentTry.stage,
+      try: agentTry.visit,
+      agent: agentTry.label,
+      startedAt: timeOf(agentTry.startedAt),
+      endedAt: timeOf((checks.at(-1) ?? agentTry).endedAt),
+      status: agentTry.result?.status ?? agentTry.failure?.kind ?? agentTry.status,
+      summary: agentTry.result?.summary ?? agentTry.failure?.message,
+      costUsd: agentTry.usage?.costUsd ?? null,
       checks: checks.map(({ label, status }) => ({ command: label, status })),
     })),
   };
 }
 
-/** Each turn, with the checks that judged it. */
+/** Each try, with the checks that judged it. */
 function iterationsOf(sessions: Session[]): { turn: Session; checks: Session[] }[] {
   const iterations: ReturnType<typeof iterationsOf> = [];
   for (const session of sessions) {
     if (session.kind === 'turn') iterations.push({ turn: session, checks: [] });
     if (session.kind === 'check' && !session.trial)
-      iterations.findLast(({ turn }) => turn.item === session.item)?.checks.push(session);
+      iterations.findLast(({ turn: agentTry }) => agentTry.item === session.item)?.checks.push(session);
   }
   return iterations;
 }

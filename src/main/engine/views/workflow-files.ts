@@ -8,22 +8,22 @@ import { commitXml, issuesXml, planXml } from '../../../core/formats/workflow-xm
 import { commitMessageOf } from '../../../core/run/accounts';
 import { checkpointsOf } from '../../../core/run/checkpoints';
 import { latestDocument } from '../../../core/run/documents';
-import type { Item, RunState } from '../../../core/run/state';
+import type { RunState, Task } from '../../../core/run/state';
 
 const CHECKPOINT_VERSION = 1;
 
 type File = [path: string, text: string];
 
-/** These views describe one change: that of the item that was last at work. */
-export function currentItem({ items, sessions, positions }: RunState): Item | undefined {
-  return items[positions.get(sessions.at(-1)?.item ?? '') ?? 0];
+/** These views describe one change: that of the task that was last at work. */
+export function currentTask({ tasks, sessions, positions }: RunState): Task | undefined {
+  return tasks[positions.get(sessions.at(-1)?.item ?? '') ?? 0];
 }
 
 export function workflowFilesOf(state: RunState): File[] {
-  const item = currentItem(state);
+  const task = currentTask(state);
   const writers = { plan: planFiles, issues: issueFiles, checkpoints: checkpointFiles };
   return Object.entries(writers).flatMap(([view, write]) =>
-    item && state.spec.flow.views.some((each) => each === view) ? write(state, item) : [],
+    task && state.spec.flow.views.some((each) => each === view) ? write(state, task) : [],
   );
 }
 
@@ -32,9 +32,9 @@ export function logFolder({ startedAt }: RunState): string {
   return `${WORKFLOW_PATHS.logs[0]}/run-${local.toISOString().slice(0, 10)}`;
 }
 
-function planFiles(_: RunState, item: Item): File[] {
+function planFiles(_: RunState, task: Task): File[] {
   const [markdown, xml] = WORKFLOW_PATHS.plan;
-  const plan = latestDocument(item)?.text;
+  const plan = latestDocument(task)?.text;
   return plan === undefined
     ? []
     : [
@@ -43,11 +43,11 @@ function planFiles(_: RunState, item: Item): File[] {
       ];
 }
 
-function issueFiles(state: RunState, item: Item): File[] {
+function issueFiles(state: RunState, task: Task): File[] {
   const [markdown, xml] = WORKFLOW_PATHS.issues;
   const reviews = state.sessions.flatMap(({ item: key, stage, result }) =>
-    key === item.key &&
-    stageOf(state.spec.flow, { loop: item.loop, stage }).role === 'reviewer' &&
+    key === task.key &&
+    stageOf(state.spec.flow, { loop: task.loop, stage }).role === 'reviewer' &&
     (result?.status === 'done' || result?.status === 'fail')
       ? {
           summary: result.summary ?? '',
@@ -67,7 +67,7 @@ function issueFiles(state: RunState, item: Item): File[] {
     : [];
 }
 
-function checkpointFiles(state: RunState, item: Item): File[] {
+function checkpointFiles(state: RunState, task: Task): File[] {
   const [json, xml] = WORKFLOW_PATHS.checkpoints;
   const history = checkpointsOf(state).map(({ name, at }) => ({ name, at: new Date(at).toISOString() }));
   const { id: run, flow } = state.spec;
@@ -75,11 +75,11 @@ function checkpointFiles(state: RunState, item: Item): File[] {
     version: CHECKPOINT_VERSION,
     run,
     status: state.status,
-    stage: item.stage,
+    stage: task.stage,
     checkpoint: history.at(-1)?.name ?? null,
     history,
   };
-  const isReady = stageOf(flow, item).commit && item.notes.at(-1)?.stage === item.stage;
-  const message: File[] = isReady ? [[xml, commitXml(commitMessageOf(state, item))]] : [];
+  const isReady = stageOf(flow, task).commit && task.notes.at(-1)?.stage === task.stage;
+  const message: File[] = isReady ? [[xml, commitXml(commitMessageOf(state, task))]] : [];
   return [[json, `${JSON.stringify(progress, null, 2)}\n`], ...message];
 }

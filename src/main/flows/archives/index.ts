@@ -5,7 +5,7 @@ import { trackerSourceOf } from '../../../core/flow/source';
 import { blankTracker } from '../../../core/formats/tracker';
 import { LIMITS } from '../../../core/limits';
 import { orProblem, Problem } from '../../../core/problem';
-import type { Studio } from '../../runs/studio';
+import type { Engine } from '../../runs/engine';
 import { inside, readText, relativeWithin } from '../../system/files';
 import {
   copyFolder,
@@ -27,10 +27,10 @@ export const ARCHIVES_FOLDER = `${FLOWS_FOLDER}/.archives`;
 /** A data file's title, and the comments after it that say how to fill it. */
 const PREAMBLE = /^\s*(#[ \t](?![^\n]*[A-Z]-\d).*\s*)?(<!--[\s\S]*?-->\s*)*/;
 
-export async function archiveFlow(studio: Studio, place: FlowPlace): Promise<Archive & { folder: string }> {
+export async function archiveFlow(engine: Engine, place: FlowPlace): Promise<Archive & { folder: string }> {
   const { project, flow } = place;
   const loaded = loadFlow(project, flow);
-  await closeFlowRun(studio, project, flow);
+  await closeFlowRun(engine, project, flow);
   const [folder, parent] = [locateFlow(project, flow), archivesOf(place)];
   const timestamp = freeName(parent, localMinute());
   createFolder(join(parent, timestamp), (staged) => copyFolder(folder, staged));

@@ -6,7 +6,7 @@ import type { Draft } from '../../../core/builder/draft';
 import { inspect } from '../../../core/builder/inspect';
 import { nameProblem } from '../../../core/flow/names';
 import { Problem } from '../../../core/problem';
-import type { Studio } from '../../runs/studio';
+import type { Engine } from '../../runs/engine';
 import { inside } from '../../system/files';
 import { createFolder, isTaken, replaceFolder } from '../../system/folders';
 import { save } from '../../system/stored';
@@ -27,12 +27,12 @@ export interface SaveRequest {
   endRun?: boolean;
 }
 
-export async function saveDraft(studio: Studio, request: SaveRequest): Promise<DraftOutcome> {
+export async function saveDraft(engine: Engine, request: SaveRequest): Promise<DraftOutcome> {
   const { project, draft, base, overwrite, endRun } = request;
   const error = inspect(draft).problems.find(({ severity }) => severity === 'error');
   if (error) throw new Problem(`Line ${error.line} of the YAML: ${error.message}`);
   const parent = inside(project, PARENTS[draft.kind]);
-  const runs = studio.runs(project);
+  const runs = engine.runs(project);
   // One that was deleted meanwhile is saved as a new one.
   const stored =
     base && namesIn(parent).includes(base.name) ? readDraft(runs, project, draft.kind, base.name) : undefined;
@@ -45,12 +45,12 @@ export async function saveDraft(studio: Studio, request: SaveRequest): Promise<D
     if (stored.run === 'going') throw new Problem(`This flow is running. ${limit}. Stop it first.`, 'conflict');
     const message = `This flow has an unfinished run. ${limit}, unless you give that run up. Its work stays, and the next run takes the open items from the start.`;
     if (!endRun) return { status: 'unfinished-run', message };
-    await closeFlowRun(studio, project, stored.base.name);
-    return saveDraft(studio, { ...request, endRun: false });
+    await closeFlowRun(engine, project, stored.base.name);
+    return saveDraft(engine, { ...request, endRun: false });
   }
 
   let trashed: Trashed | undefined;
-  if (stored) trashed = replace(studio.home, request, stored, isStale);
+  if (stored) trashed = replace(engine.home, request, stored, isStale);
   else createFolder(join(parent, draft.name), (staged) => write(draft, undefined, staged));
   return { status: 'saved', opened: readDraft(runs, project, draft.kind, draft.name), trashed };
 }
@@ -63,10 +63,10 @@ function requireName(parent: string, { kind, name }: Draft, current?: string): v
   if (!isOwn && isTaken(parent, name)) throw new Problem(`There is a ${kind} called "${name}" already.`, 'conflict');
 }
 
-/** A run can go on while the places that its items stand at, and the files that it works from, stay as they are. */
+/** A run can go on while the places that its tasks stand at, and the files that it works from, stay as they are. */
 function fitsRun(draft: Draft, before: Draft): boolean {
   const [now, then] = [draft, before].map((each) => {
-    const flow = inspect(each).pipeline?.flow;
+    const flow = inspect(each).outline?.flow;
     const files = flow?.loops.map(({ key, promptFile, tracker }) => [promptFile, tracker, each.loops[key]?.origin]);
     return JSON.stringify([each.name, flow && shapeOf(flow), files]);
   });

@@ -4,7 +4,7 @@ import { type Field, type Flow, loopOf, type Stage, stageOf } from '../../../cor
 import { trackerSourceOf } from '../../../core/flow/source';
 import { paragraphs } from '../../../core/formats/markdown';
 import { startsRound } from '../../../core/run/deliveries';
-import { type Item, type RunState, visitOf } from '../../../core/run/state';
+import { type RunState, type Task, tryNumberOf } from '../../../core/run/state';
 import type { Cue } from '../../agents/scripted/cue';
 import { aside, said, toolOutcome, usedTool, warning } from '../../agents/story';
 
@@ -12,39 +12,43 @@ export type Part = Omit<Cue, 'beatMs'>;
 
 const AS_TOLD = 'It fails because you told it to.';
 
-export function turnPart(state: RunState, item: Item, fails: boolean, range: string): Part {
+export function tryPart(state: RunState, task: Task, fails: boolean, range: string): Part {
   const { flow } = state.spec;
-  const [tracker, stage] = [trackerSourceOf(loopOf(flow, item.loop)), stageOf(flow, item)];
-  // A file of its own for each turn, so that no turn touches a frozen file or conflicts with another.
-  const turn = state.sessions.findLast((session) => session.item === item.key)?.id;
-  const file = tracker?.file ?? `turn-${turn}.txt`;
-  const content = tracker ? `- [${fails ? ' ' : 'x'}] The work of turn ${turn}\n` : `${item.key} ${stage.name}\n`;
+  const [tracker, stage] = [trackerSourceOf(loopOf(flow, task.loop)), stageOf(flow, task)];
+  // A file of its own for each try, so that no try touches a frozen file or conflicts with another.
+  const agentTry = state.sessions.findLast((session) => session.item === task.key)?.id;
+  const file = tracker?.file ?? `turn-${agentTry}.txt`;
+  const content = tracker ? `- [${fails ? ' ' : 'x'}] The work of turn ${agentTry}\n` : `${task.key} ${stage.name}\n`;
   const story = [
     aside('Rehearsal · a stand-in that uses no AI, account or network') +
-      said(`${item.title}: ${stage.name}, try ${visitOf(item)}.`),
+      said(`${task.title}: ${stage.name}, try ${tryNumberOf(task)}.`),
     (stage.readOnly ? '' : usedTool('Write', file)) + (fails ? warning(AS_TOLD) : said('Done.')),
   ];
   const part = { story, files: stage.readOnly ? {} : { [file]: content }, exitCode: 0 };
   if (tracker) return part;
   if (fails && !stage.findings) return { ...part, result: { status: 'fail', findings: AS_TOLD } };
   const summary = `Stood in for "${stage.name}".`;
-  const finding = { severity: stage.findings?.blocking[0], title: `A made-up fault from turn ${turn}`, text: AS_TOLD };
+  const finding = {
+    severity: stage.findings?.blocking[0],
+    title: `A made-up fault from turn ${agentTry}`,
+    text: AS_TOLD,
+  };
   const result = {
     ...fieldValues(stage.fields, range),
     status: 'done' as const,
     summary,
     document: stage.document && documentOf(stage),
     options: stage.choose && optionsOf(stage.choose.min),
-    items: stage.produces && itemsOf(flow, item, stage.produces, `${turn}`, range),
+    items: stage.produces && tasksOf(flow, task, stage.produces, `${agentTry}`, range),
     ...(stage.findings && { findings: fails ? [finding] : [], strengths: ['It was quick.'] }),
   };
   return { ...part, result };
 }
 
-export function checkPart(state: RunState, item: Item, fails: boolean): Part {
-  const { check } = stageOf(state.spec.flow, item);
-  const isRed = (item.phase === 'check' && check?.expect === 'fail') !== fails;
-  const shown = check?.shows && item.notes.at(-1)?.fields?.[check.shows];
+export function checkPart(state: RunState, task: Task, fails: boolean): Part {
+  const { check } = stageOf(state.spec.flow, task);
+  const isRed = (task.phase === 'check' && check?.expect === 'fail') !== fails;
+  const shown = check?.shows && task.notes.at(-1)?.fields?.[check.shows];
   const outcome = isRed ? paragraphs(['1 failed', shown]) : 'All passed';
   return {
     story: [
@@ -74,18 +78,18 @@ function optionsOf(count: number): object[] {
 }
 
 /** Two, to show agents side by side. Fewer where they would multiply, or start round after round. */
-function itemsOf(
+function tasksOf(
   flow: Flow,
-  item: Item,
+  task: Task,
   produces: NonNullable<Stage['produces']>,
-  turn: string,
+  agentTry: string,
   range: string,
 ): object[] {
   const { loop, min, max, fields } = produces;
-  const wanted = startsRound(flow, item.loop, loop) ? 0 : item.origin ? 1 : 2;
+  const wanted = startsRound(flow, task.loop, loop) ? 0 : task.origin ? 1 : 2;
   return Array.from({ length: Math.max(min, Math.min(wanted, max)) }, (_, at) => ({
     ...fieldValues(fields, range),
-    title: `Part ${at + 1} from turn ${turn}`,
+    title: `Part ${at + 1} from turn ${agentTry}`,
     text: 'A real agent would say what is to be done.',
   }));
 }

@@ -6,21 +6,21 @@ import type { Draft } from '../../../core/builder/draft';
 import { inspect } from '../../../core/builder/inspect';
 import { type Flow, type Loop, stageOf } from '../../../core/flow/flow';
 import { Problem } from '../../../core/problem';
-import type { ItemSpec, RunSettings, RunSpec } from '../../../core/run/events';
-import { ownItems } from '../../../core/run/items';
+import type { RunSettings, RunSpec, TaskSpec } from '../../../core/run/events';
 import { type Direction, fateOf, type Pitfall, pitfallOf, withDirection } from '../../../core/run/rehearsal';
-import { type Item, itemKey, itemOf, type RunState, sessionOf } from '../../../core/run/state';
+import { type RunState, sessionOf, type Task, taskKey, taskOf } from '../../../core/run/state';
+import { ownTasks } from '../../../core/run/tasks';
 import { CUE_VARIABLE, type Cue } from '../../agents/scripted/cue';
-import { itemSpecOf, readLoopTasks } from '../../engine/task-file';
+import { readLoopTasks, taskSpecOf } from '../../engine/task-file';
+import { type ActiveRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
-import { type ActiveRun, Studio } from '../../runs/studio';
 import type { Environment } from '../../system/environment';
 import { ownProgram } from '../../system/paths';
 import { makePrivateFolder } from '../../system/private-files';
 import { runInPty } from '../../system/pty';
 import type { Runner } from '../../system/runner';
 import { EXAMPLE_TASK, flowOfDraft } from '../draft';
-import { checkPart, turnPart } from './cues';
+import { checkPart, tryPart } from './cues';
 import { makeScratchProject } from './scratch';
 
 const BEAT_MS = 400;
@@ -75,12 +75,12 @@ function parentIn(home: string): string {
 }
 
 /**
- * A run of the real engine in which the scripted agent plays every process. It has a data folder and a studio of its
+ * A run of the real engine in which the scripted agent plays every process. It has a data folder and an engine of its
  * own, so that nothing lists it, announces it or waits for it.
  */
 class Rehearsal {
   readonly project: string;
-  readonly studio: Studio;
+  readonly engine: Engine;
   private isFast: boolean;
   private directions: Direction[];
   private range = '';
@@ -93,7 +93,7 @@ class Rehearsal {
     const home = realpathSync(mkdtempSync(join(parentIn(realHome), 'r')));
     this.project = join(home, 'project');
     mkdirSync(this.project);
-    this.studio = new Studio({
+    this.engine = new Engine({
       rehearsal: { home, env, runner: this.standIn },
       // Not from within the driver's own recording.
       listener: () => queueMicrotask(() => this.answerApprovals()),
@@ -106,17 +106,17 @@ class Rehearsal {
 
   /** Answers with the run's id. */
   async start(flow: Flow): Promise<string> {
-    const { studio, project } = this;
-    this.range = await makeScratchProject(project, flow, await studio.env);
-    const items = (loop: Loop, spec: RunSpec): ItemSpec[] =>
+    const { engine, project } = this;
+    this.range = await makeScratchProject(project, flow, await engine.env);
+    const items = (loop: Loop, spec: RunSpec): TaskSpec[] =>
       loop.taskFile
-        ? readLoopTasks(spec, loop).map(itemSpecOf)
-        : ownItems(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
-    return (await startRun(studio, { project, flow, title: `Rehearsal of ${flow.name}`, items, overrides: SETTINGS }))
+        ? readLoopTasks(spec, loop).map(taskSpecOf)
+        : ownTasks(loop, 1, loop.fedBy.length ? '' : EXAMPLE_TASK.text);
+    return (await startRun(engine, { project, flow, title: `Rehearsal of ${flow.name}`, items, overrides: SETTINGS }))
       .id;
   }
 
-  /** Counts from the next time that an item comes to the stage. */
+  /** Counts from the next time that a task comes to the stage. */
   direct({ direction, fast = this.isFast }: { direction?: Direction; fast?: boolean }): void {
     this.isFast = fast;
     if (direction) this.directions = withDirection(this.directions, direction);
@@ -124,21 +124,21 @@ class Rehearsal {
 
   async end(): Promise<void> {
     rehearsals.delete(this.project);
-    await this.studio.close();
-    await rm(this.studio.home, { recursive: true, force: true, maxRetries: 3 });
+    await this.engine.close();
+    await rm(this.engine.home, { recursive: true, force: true, maxRetries: 3 });
   }
 
   /** Whatever program the engine asks for, it gets the scripted agent: no command of the draft's can run. */
   private readonly standIn: Runner = (launch, onOutput) => {
     const state = (this.active as ActiveRun).driver.state;
-    const item = itemOf(state, itemKey(launch.env.RALPHFLOW_LOOP ?? '', launch.env.RALPH_ITEM ?? ''));
+    const task = taskOf(state, taskKey(launch.env.RALPHFLOW_LOOP ?? '', launch.env.RALPH_ITEM ?? ''));
     const part =
-      item.step?.kind === 'turn'
-        ? turnPart(state, item, this.fails(state, item, ['agent', 'review']), this.range)
+      task.step?.kind === 'turn'
+        ? tryPart(state, task, this.fails(state, task, ['agent', 'review']), this.range)
         : checkPart(
             state,
-            item,
-            item.phase === 'check' && !sessionOf(state, item)?.trial && this.fails(state, item, ['check']),
+            task,
+            task.phase === 'check' && !sessionOf(state, task)?.trial && this.fails(state, task, ['check']),
           );
     const cue: Cue = { ...part, beatMs: this.isFast ? 0 : BEAT_MS };
     const { program, args, env } = ownProgram('scripted-agent');
@@ -151,25 +151,25 @@ class Rehearsal {
   /** A stage's own approval is part of the script. Any other question, such as at a limit, is left to the person. */
   private answerApprovals(): void {
     const driver = this.active?.driver;
-    const item = driver?.state.items.find(
+    const task = driver?.state.tasks.find(
       ({ phase, question }) => phase === 'approve' && question?.kind.match(/approval|choice/),
     );
-    if (!driver || !item) return;
-    const accepted = !this.fails(driver.state, item, ['approval']);
+    if (!driver || !task) return;
+    const accepted = !this.fails(driver.state, task, ['approval']);
     driver.send({
       type: 'answered',
-      item: item.key,
+      item: task.key,
       accepted,
       choice: 0,
       text: accepted ? '' : 'Sent back in the rehearsal.',
     });
   }
 
-  private fails(state: RunState, item: Item, here: Pitfall[]): boolean {
-    const fate = fateOf(this.directions, item);
-    const pitfall = pitfallOf(stageOf(state.spec.flow, item));
+  private fails(state: RunState, task: Task, here: Pitfall[]): boolean {
+    const fate = fateOf(this.directions, task);
+    const pitfall = pitfallOf(stageOf(state.spec.flow, task));
     if (fate === 'pass' || !pitfall || !here.includes(pitfall)) return false;
-    if (fate === 'fail-once') this.direct({ direction: { loop: item.loop, stage: item.stage, fate: 'pass' } });
+    if (fate === 'fail-once') this.direct({ direction: { loop: task.loop, stage: task.stage, fate: 'pass' } });
     return true;
   }
 }

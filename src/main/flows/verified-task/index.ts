@@ -6,14 +6,14 @@ import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
 import { chainFor } from '../../../core/run/chain';
 import type { RunSettings } from '../../../core/run/events';
-import { itemKey, itemOf, type RunState } from '../../../core/run/state';
+import { type RunState, taskKey, taskOf } from '../../../core/run/state';
 import { titleOf } from '../../../core/run/words';
 import { buildPrompt } from '../../engine/prompts/prompt';
 import { readSkills } from '../../engine/prompts/skills';
 import { readSettings } from '../../projects/project';
-import { turnBudgetOf } from '../../runs/settings';
+import type { ActiveRun, Engine } from '../../runs/engine';
+import { tryBudgetOf } from '../../runs/settings';
 import { draftRun, type RunRequest, startRun } from '../../runs/start';
-import type { ActiveRun, Studio } from '../../runs/studio';
 import { builtInFlow } from '../templates';
 import { withFullPrep } from './full-prep';
 import { gatherContext } from './gather';
@@ -28,13 +28,13 @@ export interface LoopRequest extends LoopInput {
 }
 
 /** Starts the verify loop on one task. */
-export async function startLoop(studio: Studio, request: LoopRequest): Promise<ActiveRun> {
-  return startRun(studio, await runRequestOf(studio, request));
+export async function startLoop(engine: Engine, request: LoopRequest): Promise<ActiveRun> {
+  return startRun(engine, await runRequestOf(engine, request));
 }
 
 /** What `startLoop` would do. It needs no agent, and records nothing. */
-export async function previewLoop(studio: Studio, request: LoopRequest): Promise<LoopPreview> {
-  return previewOf((await draftRun(studio, await runRequestOf(studio, request))).state);
+export async function previewLoop(engine: Engine, request: LoopRequest): Promise<LoopPreview> {
+  return previewOf((await draftRun(engine, await runRequestOf(engine, request))).state);
 }
 
 export function outlineLoop(home: string, { project, task }: LoopInput): LoopOutline {
@@ -43,11 +43,11 @@ export function outlineLoop(home: string, { project, task }: LoopInput): LoopOut
   return {
     skills: entriesOf(skills, flow, task),
     problems,
-    budget: turnBudgetOf(flow, readSettings(home, project)),
+    budget: tryBudgetOf(flow, readSettings(home, project)),
   };
 }
 
-async function runRequestOf(studio: Studio, request: LoopRequest): Promise<RunRequest> {
+async function runRequestOf(engine: Engine, request: LoopRequest): Promise<RunRequest> {
   const { task, budget } = request;
   if (!task.trim()) throw new Problem('Say what should be done.');
   if (Buffer.byteLength(task) > LIMITS.promptBytes) throw new Problem('The task is larger than the limit of 2 MB.');
@@ -62,7 +62,7 @@ async function runRequestOf(studio: Studio, request: LoopRequest): Promise<RunRe
     presets: {
       // Someone who allows two iterations does not expect four launches of an agent that gives no result.
       maxRetries: Math.min(MAX_RETRIES, stageOf(flow, WORK).maxVisits - 1),
-      ...(await gatherContext(await studio.env, studio.linearKey, request)),
+      ...(await gatherContext(await engine.env, engine.linearKey, request)),
     },
     overrides: { ...(budget && { turnBudgetUsd: budget }), ...request.overrides },
     // A real run is previewed too, so that a prompt that is too large is refused before anything is recorded.
@@ -82,19 +82,19 @@ function flowFor({ maxIterations = 10, verifyOnly = 'all', resume = true, fullPr
 function previewOf(state: RunState): LoopPreview {
   const { spec, settings } = state;
   const { flow, project, notices } = spec;
-  const item = itemOf(state, itemKey(WORK.loop, ITEM));
+  const task = taskOf(state, taskKey(WORK.loop, ITEM));
   const { skills } = readSkills(project);
   const { prompt: written, stages } = loopOf(flow, WORK.loop);
   const { maxVisits, resume } = stageOf(flow, WORK);
   return {
-    prompt: buildPrompt(state, item, { written, skills, resultPath: 'SESSION/result.json' }),
-    skills: entriesOf(skills, flow, item.text),
+    prompt: buildPrompt(state, task, { written, skills, resultPath: 'SESSION/result.json' }),
+    skills: entriesOf(skills, flow, task.text),
     stages: stages.map(({ name, agent, check }) => ({
       name,
       agent,
       checks: check ? selectChecks(settings.checks, check.run) : [],
     })),
-    agents: chainFor(state, item),
+    agents: chainFor(state, task),
     maxIterations: maxVisits,
     budget: settings.turnBudgetUsd,
     resume,

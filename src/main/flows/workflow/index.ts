@@ -9,9 +9,9 @@ import { Problem } from '../../../core/problem';
 import type { RunSettings } from '../../../core/run/events';
 import type { RunSummary } from '../../../core/run/summary';
 import { titleOf } from '../../../core/run/words';
+import type { ActiveRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
 import type { RunStore } from '../../runs/store';
-import type { ActiveRun, Studio } from '../../runs/studio';
 import { inside } from '../../system/files';
 import { requireFit, save } from '../../system/stored';
 import { readVersioned, saveVersioned } from '../../system/versioned-text';
@@ -51,7 +51,7 @@ export function savePrompt(project: string, content: string, version: string): S
 }
 
 export async function startWorkflow(
-  studio: Studio,
+  engine: Engine,
   { project, approvePlan = false, overrides }: WorkflowRequest,
 ): Promise<ActiveRun> {
   const text = plainText(readPrompt(project).content).trim();
@@ -59,18 +59,18 @@ export async function startWorkflow(
   const config = readWorkflowConfig(project);
   const flow = configured(config, approvePlan);
   const title = titleOf(text.replace(/^#+\s*/, ''));
-  const items = [{ id: 'workflow', title, text, file: PROMPT_FILE, needs: [] }];
-  return startRun(studio, { project, flow, title, items: () => items, presets: config.retries, overrides });
+  const tasks = [{ id: 'workflow', title, text, file: PROMPT_FILE, needs: [] }];
+  return startRun(engine, { project, flow, title, items: () => tasks, presets: config.retries, overrides });
 }
 
 /** Goes on with the newest run, under the configuration as it is now. */
-export function resumeWorkflow(studio: Studio, { project, overrides }: WorkflowRequest): Promise<ActiveRun> {
-  const runs = studio.runs(project);
+export function resumeWorkflow(engine: Engine, { project, overrides }: WorkflowRequest): Promise<ActiveRun> {
+  const runs = engine.runs(project);
   const run = unfinishedWorkflow(runs);
   if (!run) throw new Problem('This project has no workflow to resume.');
   const config = readWorkflowConfig(project);
   const asked = runs.load(run.id).spec.flow.loops[0]?.stages.some((stage) => stage.approve) ?? false;
-  return studio.resume(project, run.id, {
+  return engine.resume(project, run.id, {
     overrides,
     spec: { flow: configured(config, asked), presets: config.retries },
   });

@@ -4,7 +4,7 @@ import { attempt, type Folder, namesIn, textOf } from './folder';
 
 const SIGNS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 /** The lock file speaks for members beyond this. */
-const MOST_VISITS = 1000;
+const MOST_TRIES = 1000;
 
 function matches(pattern: string, way: string): boolean {
   const source = pattern
@@ -25,10 +25,10 @@ export function isMember(root: Folder, patterns: string[], folder: Folder): bool
 export function membersOf(root: Folder, patterns: string[], manifest: string): Folder[] {
   let visits = 0;
   const expand = (folder: Folder, [part, ...rest]: string[]): Folder[] => {
-    if (++visits > MOST_VISITS) return [];
+    if (++visits > MOST_TRIES) return [];
     if (part === undefined) return folder.way !== root.way && folder.has(manifest) ? [folder] : [];
     if (!/[*?{[]/.test(part)) return expand(folder.child(part), rest);
-    const inner = namesIn(folder.path, MOST_VISITS, 'folders').filter((name) => !/^(\.|node_modules$)/.test(name));
+    const inner = namesIn(folder.path, MOST_TRIES, 'folders').filter((name) => !/^(\.|node_modules$)/.test(name));
     return inner.flatMap((name) => {
       const child = folder.child(name);
       if (part !== '**') return matches(part, name) ? expand(child, rest) : [];

@@ -22,7 +22,7 @@ export function Problems(): ReactNode {
 }
 
 function ProblemLine({ problem }: { problem: DraftProblem }): ReactNode {
-  const loop = useBuilder(({ pipeline }) => pipeline.flow.loops.find(({ key }) => key === problem.loop)?.name);
+  const loop = useBuilder(({ outline }) => outline.flow.loops.find(({ key }) => key === problem.loop)?.name);
   const { icon: Icon, tone } = SEVERITY_LOOKS[problem.severity];
   return (
     <li>

@@ -10,13 +10,13 @@ import './YamlEditor.css';
 
 export function YamlEditor(): ReactNode {
   const state = useBuilder();
-  const { draft, pipeline, problems, wanted } = state;
+  const { draft, outline, problems, wanted } = state;
   const assistant = useMemo(
     (): Assistant => ({
-      suggest: (text, offset) => completionsAt(text, offset, pipeline),
+      suggest: (text, offset) => completionsAt(text, offset, outline),
       review: (text) => remarksOf(text, problems),
     }),
-    [pipeline, problems],
+    [outline, problems],
   );
   // A problem with a field is mended in the inspector, which keeps the focus.
   const cursor = useMemo(() => (wanted?.line && !wanted.field ? { line: wanted.line } : undefined), [wanted]);

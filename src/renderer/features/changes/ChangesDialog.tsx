@@ -1,22 +1,22 @@
 import type { ReactNode } from 'react';
-import { itemLabel } from '../../../core/run/activity';
-import type { Item } from '../../../core/run/state';
+import { taskLabel } from '../../../core/run/activity';
+import type { Task } from '../../../core/run/state';
 import { Dialog } from '../../ui/Dialog';
 import { useRunContext } from '../run/context';
 import { AnswerForm } from '../run/side/AnswerForm';
-import { awaitsApproval, ItemChanges } from './ItemChanges';
+import { awaitsApproval, TaskChanges } from './TaskChanges';
 
-/** An item's changes at the size of the window. At an approval, it can be answered from here. */
-export function ChangesDialog({ item, onClose }: { item: Item; onClose: () => void }): ReactNode {
+/** A task's changes at the size of the window. At an approval, it can be answered from here. */
+export function ChangesDialog({ task, onClose }: { task: Task; onClose: () => void }): ReactNode {
   const { isReadOnly } = useRunContext();
   return (
-    <Dialog title={`Changes: ${itemLabel(item)}`} wide onClose={onClose}>
+    <Dialog title={`Changes: ${taskLabel(task)}`} wide onClose={onClose}>
       <div className="changes-frame">
-        <ItemChanges item={item} />
+        <TaskChanges task={task} />
       </div>
-      {item.question && awaitsApproval(item) && !isReadOnly && (
+      {task.question && awaitsApproval(task) && !isReadOnly && (
         <div className="changes-answer">
-          <AnswerForm item={item} question={item.question} />
+          <AnswerForm task={task} question={task.question} />
         </div>
       )}
     </Dialog>

@@ -1,27 +1,27 @@
 import { FileDiff, Maximize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { hasWorktrees } from '../../../core/run/work';
 import { IconButton } from '../../ui/Button';
 import { Empty } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { ChangesDialog } from './ChangesDialog';
-import { awaitsApproval, ItemChanges } from './ItemChanges';
+import { awaitsApproval, TaskChanges } from './TaskChanges';
 
 export function ChangesTab(): ReactNode {
-  const { state, openedItem } = useRunContext();
-  const [key, setKey] = useState(openedItem);
+  const { state, openedTask } = useRunContext();
+  const [key, setKey] = useState(openedTask);
   const [isEnlarged, setEnlarged] = useState(false);
-  const items = state.items.filter(({ work, base, branch, changes }) => work || base || branch || changes.length > 0);
-  const item =
-    items.find((each) => each.key === key) ??
-    items.find(awaitsApproval) ??
-    items.find(({ status }) => status === 'running') ??
-    items.findLast(({ changes }) => changes.length > 0) ??
-    items[0];
-  // Once it is shown, an item stays until the person picks another.
-  if (item && item.key !== key) setKey(item.key);
-  if (!item) {
+  const tasks = state.tasks.filter(({ work, base, branch, changes }) => work || base || branch || changes.length > 0);
+  const task =
+    tasks.find((each) => each.key === key) ??
+    tasks.find(awaitsApproval) ??
+    tasks.find(({ status }) => status === 'running') ??
+    tasks.findLast(({ changes }) => changes.length > 0) ??
+    tasks[0];
+  // Once it is shown, a task stays until the person picks another.
+  if (task && task.key !== key) setKey(task.key);
+  if (!task) {
     return (
       <Empty icon={FileDiff} title="No changes">
         {!hasWorktrees(state)
@@ -36,21 +36,21 @@ export function ChangesTab(): ReactNode {
         <select
           className="input grow"
           aria-label="Whose changes"
-          value={item.key}
+          value={task.key}
           onChange={({ target }) => setKey(target.value)}
         >
-          {items.map((each) => (
+          {tasks.map((each) => (
             <option key={each.key} value={each.key}>
-              {itemLabel(each)}
+              {taskLabel(each)}
             </option>
           ))}
         </select>
         <IconButton label="Enlarge the changes" icon={Maximize2} onClick={() => setEnlarged(true)} />
       </div>
       {isEnlarged ? (
-        <ChangesDialog item={item} onClose={() => setEnlarged(false)} />
+        <ChangesDialog task={task} onClose={() => setEnlarged(false)} />
       ) : (
-        <ItemChanges key={item.key} item={item} />
+        <TaskChanges key={task.key} task={task} />
       )}
     </div>
   );

@@ -12,7 +12,7 @@ const QUOTED_LENGTH = 200;
 
 type View = editor.IStandaloneDiffEditor;
 
-/** A changed file whose lines take comments, with all of the item's comments below it. */
+/** A changed file whose lines take comments, with all of the task's comments below it. */
 export function CommentedFile({ item, file }: { item: string; file: ChangedFile }): ReactNode {
   const { path } = file;
   const [comments, setComments] = useComments(item);

@@ -1,14 +1,14 @@
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Item } from '../../../core/run/state';
+import type { Task } from '../../../core/run/state';
 import { countWords } from '../../../core/run/words';
 import { Button } from '../../ui/Button';
 import { ChangesDialog } from './ChangesDialog';
 import { useChangedFiles } from './useChangedFiles';
 
 /** On a question's card, unless it is known that no file has changed. */
-export function ReviewButton({ item }: { item: Item }): ReactNode {
-  const { data: files, error } = useChangedFiles(item);
+export function ReviewButton({ task }: { task: Task }): ReactNode {
+  const { data: files, error } = useChangedFiles(task);
   const [isOpen, setOpen] = useState(false);
   if (!files?.length && !error) return null;
   return (
@@ -16,7 +16,7 @@ export function ReviewButton({ item }: { item: Item }): ReactNode {
       <Button icon={FileDiff} onClick={() => setOpen(true)}>
         Review the changes{files && ` (${countWords(files.length, 'file')})`}
       </Button>
-      {isOpen && <ChangesDialog item={item} onClose={() => setOpen(false)} />}
+      {isOpen && <ChangesDialog task={task} onClose={() => setOpen(false)} />}
     </>
   );
 }

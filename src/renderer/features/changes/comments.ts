@@ -15,7 +15,7 @@ export interface Comment extends Place {
 
 const NONE: Comment[] = [];
 
-/** The comments on an item's lines that have not been sent yet. */
+/** The comments on a task's lines that have not been sent yet. */
 export function useComments(item: string): [Comment[], (comments: Comment[] | undefined) => void] {
   return useDraft(`comments:${useRunContext().ref.run}:${item}`, NONE);
 }

@@ -1,12 +1,12 @@
 import type { ChangedFile } from '../../../core/api/models';
-import { type Item, isActive } from '../../../core/run/state';
+import { isActive, type Task } from '../../../core/run/state';
 import { type Queried, queries, useSteadyQuery } from '../../store/queries';
 import { useRunContext } from '../run/context';
 
 const REFRESH_MS = 1500;
 
 /** Kept up to date while an agent is at work on them. */
-export function useChangedFiles({ key, status, phase, changes }: Item): Queried<ChangedFile[]> {
+export function useChangedFiles({ key, status, phase, changes }: Task): Queried<ChangedFile[]> {
   const { state, ref, replay } = useRunContext();
   const { project, run } = ref;
   const progress = replay ? '' : [state.status, status, phase, changes.length].join();
@@ -14,7 +14,7 @@ export function useChangedFiles({ key, status, phase, changes }: Item): Queried<
   return useSteadyQuery(
     queries.changes.files.queryOptions({
       input: { project, run, item: key },
-      // Each step of the item is a reason to look again.
+      // Each step of the task is a reason to look again.
       queryKey: ['changed-files', project, run, key, progress],
       refetchOnWindowFocus: true,
       refetchInterval: isLive && REFRESH_MS,

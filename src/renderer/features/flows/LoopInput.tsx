@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Loop } from '../../../core/flow/flow';
-import type { Task } from '../../../core/formats/tasks/types';
+import type { ListedTask } from '../../../core/formats/tasks/types';
 import { LIMITS } from '../../../core/limits';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
@@ -24,7 +24,7 @@ export function LoopInput({ project, detail, loop }: FlowProps & { loop: Loop })
   const add = useAction(() => addTyped(ref, key));
   const canAdd = taskFile !== undefined && typed.trim() !== '' && !add.busy;
 
-  const remove = async (file: string, { id, title, text }: Task): Promise<void> => {
+  const remove = async (file: string, { id, title, text }: ListedTask): Promise<void> => {
     await api.tasks.edit({ project, file, edit: { kind: 'remove', id } });
     const act = (): unknown => attempt(() => api.flows.addItem({ ...ref, loop: key, title, text }));
     toast(`${id} was removed.`, 'info', { label: 'Undo', act });

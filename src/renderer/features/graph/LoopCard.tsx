@@ -5,7 +5,7 @@ import type { Loop, Stage } from '../../../core/flow/flow';
 import { runsStages, stageNamesOf } from '../../../core/flow/source';
 import { IconButton } from '../../ui/Button';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
-import { type PipelineProgress, STEP_LOOKS, stageTitle, stepsOf } from './steps';
+import { type FlowProgress, STEP_LOOKS, stageTitle, stepsOf } from './steps';
 import './LoopCard.css';
 
 export const CARD = { width: 190, heading: 52, row: 30, foot: 8 };
@@ -64,7 +64,7 @@ export function rulesOf({
 }
 
 /** Stages that the prompt goes through by itself are only names, so a run shows the one stage that the engine repeats. */
-export function rowsOf(loop: Loop, progress?: PipelineProgress): StageRow[] {
+export function rowsOf(loop: Loop, progress?: FlowProgress): StageRow[] {
   const names = stageNamesOf(loop);
   if (!runsStages(loop) && names.length && !progress) return names.map((name) => ({ name, rules: [] }));
   return loop.stages.map((stage) => {

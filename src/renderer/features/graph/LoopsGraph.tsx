@@ -4,9 +4,9 @@ import type { Flow, Loop } from '../../../core/flow/flow';
 import { startsRound } from '../../../core/run/deliveries';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
+import { placeLoops } from './flowLayout';
 import { CARD, cardHeight, LoopCard, type LoopCardNode, mostUrgent, rowsOf } from './LoopCard';
-import { placeLoops } from './pipelineLayout';
-import type { PipelineProgress } from './steps';
+import type { FlowProgress } from './steps';
 
 const NODE_TYPES = { card: LoopCard };
 /** Below the cards, for the way back into another round. */
@@ -14,7 +14,7 @@ const RETURN_ROOM = 24;
 
 interface LoopsGraphProps {
   flow: Flow;
-  progress?: PipelineProgress;
+  progress?: FlowProgress;
   /** Offered on each loop that has a task file. */
   onOpenLoop?: (loop: Loop) => void;
 }

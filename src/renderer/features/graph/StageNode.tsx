@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { Fragment, type ReactNode } from 'react';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
-import { STEP } from './pipelineLayout';
+import { STEP } from './flowLayout';
 import { STEP_LOOKS, type StepKind } from './steps';
 
 interface StepView {
@@ -14,7 +14,7 @@ interface StepView {
 
 export type StageFlowNode = Node<{ caption?: string; steps: StepView[] }, 'stage'>;
 
-/** One stage: the agent's turn, then its gates. The failure route leaves from the last step that judges the work. */
+/** One stage: the agent's try, then its gates. The failure route leaves from the last step that judges the work. */
 export function StageNode({ data: { caption, steps } }: NodeProps<StageFlowNode>): ReactNode {
   const judge = Math.max(
     0,

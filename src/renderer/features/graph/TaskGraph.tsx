@@ -1,6 +1,6 @@
 import { type NodeHandle, type OnConnectEnd, Position } from '@xyflow/react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef } from 'react';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
 import { TaskEdge, type TaskFlowEdge } from './TaskEdge';
@@ -140,7 +140,7 @@ function nodeOf(
   selected: boolean,
   old?: TaskFlowNode,
 ): TaskFlowNode {
-  const ariaLabel = `${itemLabel(task)}: ${task.note ?? STATUSES[task.status].word}`;
+  const ariaLabel = `${taskLabel(task)}: ${task.note ?? STATUSES[task.status].word}`;
   const isSame = old?.position === position && old.selected === selected && old.ariaLabel === ariaLabel;
   if (isSame && old.data.task.status === task.status) return old;
   return {

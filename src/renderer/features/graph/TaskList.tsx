@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { STATUSES, StatusIcon } from '../../ui/Status';
 import { VirtualList } from '../../ui/VirtualList';
 import type { GraphTask } from './TaskNode';
@@ -22,7 +22,7 @@ export function TaskList({ tasks, selected, onSelect }: TaskListProps): ReactNod
           onClick={() => onSelect?.(task.id, index)}
         >
           <StatusIcon status={task.status} />
-          <span className="grow truncate">{itemLabel(task)}</span>
+          <span className="grow truncate">{taskLabel(task)}</span>
           <span className="faint truncate">{task.note ?? STATUSES[task.status].word}</span>
         </button>
       )}

@@ -1,6 +1,6 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
 
 export interface GraphTask {
@@ -24,7 +24,7 @@ export function TaskNode({ data: { task }, selected, isConnectable }: NodeProps<
       <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
       <StatusIcon status={task.status} />
       <span className="grow" title={task.title}>
-        <strong className="truncate">{itemLabel(task)}</strong>
+        <strong className="truncate">{taskLabel(task)}</strong>
         <span className="faint truncate">{task.note ?? word}</span>
       </span>
       <Handle

@@ -21,14 +21,14 @@ export interface StepProgress {
 }
 
 /** What a run adds to the drawing of its flow. */
-export interface PipelineProgress {
+export interface FlowProgress {
   step(loop: Loop, stage: Stage, kind: StepKind): StepProgress;
   /** How many times work has gone back along the stage's failure route. */
   returns(loop: Loop, stage: Stage): number;
   loopNote(loop: Loop): string;
 }
 
-/** A stage's turn and gates, in order. Where agents work apart, the last commit is shown as the landing. */
+/** A stage's try and gates, in order. Where agents work apart, the last commit is shown as the landing. */
 export function stepsOf(loop: Loop, stage: Stage): StepKind[] {
   const lands = loop.maxAgents > 1 && !stage.next && !loop.scratch && workspaceOf(loop) === 'worktree';
   const present = {

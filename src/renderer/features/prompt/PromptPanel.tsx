@@ -14,7 +14,7 @@ const WHOLE_LOOP = 'loop';
 /** The prompt of whatever is selected in the builder. */
 export function PromptPanel(): ReactNode {
   const { loop: key, stage } = useBuilder((state) => state.selection);
-  const loop = useBuilder(({ pipeline }) => pipeline.flow.loops.find((each) => each.key === key));
+  const loop = useBuilder(({ outline }) => outline.flow.loops.find((each) => each.key === key));
   const canEdit = useBuilder(isReadable);
   if (!loop) return <Empty icon={FileText} title="Select a loop or a stage to write its prompt" />;
   if (!canEdit) return <Empty icon={FileText} title="Mend the YAML first" />;
@@ -22,14 +22,14 @@ export function PromptPanel(): ReactNode {
 }
 
 function SelectedPrompt({ loop, stage }: { loop: Loop; stage?: string }): ReactNode {
-  const { draft, pipeline, target, wanted } = useBuilder();
+  const { draft, outline, target, wanted } = useBuilder();
   const place = JSON.stringify([loop.key, stage]);
   const [choice, setChoice] = useState<{ place: string; field: string; wanted: unknown }>();
   const asked = wanted?.promptLine && wanted !== choice?.wanted ? wanted.field : undefined;
   const field = stage === undefined ? WHOLE_LOOP : (asked ?? (choice?.place === place ? choice.field : 'prompt'));
   const cursor = useMemo(() => (wanted?.promptLine ? { line: wanted.promptLine } : undefined), [wanted]);
 
-  const written = pipeline.loops[loop.key]?.stages.find(({ name }) => String(name) === stage) ?? {};
+  const written = outline.loops[loop.key]?.stages.find(({ name }) => String(name) === stage) ?? {};
   const id = `${place}${field}`;
   const write = (text: string): void => {
     if (field === WHOLE_LOOP || field === 'prompt') {

@@ -2,7 +2,7 @@ import { SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Baseline, labelOf } from '../../../core/proof/proof';
 import { isActive } from '../../../core/run/state';
-import { isResumable, proofOfItem } from '../../../core/run/summary';
+import { isResumable, proofOfTask } from '../../../core/run/summary';
 import { api } from '../../store/api';
 import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
@@ -28,7 +28,7 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
   const { failing, failedChecks, sessions } = baseline;
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const excused = new Set(state.excused);
-  const mended = new Set(state.items.flatMap((item) => proofOfItem(item)?.fixed.map(labelOf) ?? []));
+  const mended = new Set(state.tasks.flatMap((task) => proofOfTask(task)?.fixed.map(labelOf) ?? []));
   const canGoOn = !isReadOnly && (isActive(state.status) || isResumable(state));
   const open = new Set(canGoOn ? failing.map(labelOf).filter((test) => !excused.has(test) && !mended.has(test)) : []);
   const tests = [...open].filter((test) => ticked.has(test));

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { LEVEL_WORDS } from '../../../core/proof/words';
-import { itemLabel } from '../../../core/run/activity';
-import type { Item } from '../../../core/run/state';
-import { proofOfItem } from '../../../core/run/summary';
+import { taskLabel } from '../../../core/run/activity';
+import type { Task } from '../../../core/run/state';
+import { proofOfTask } from '../../../core/run/summary';
 import { Disclosure } from '../../ui/Disclosure';
 import { Few } from '../../ui/Few';
 import { Section } from '../../ui/Page';
@@ -11,14 +11,14 @@ import { ProofLines } from './ProofLines';
 import { tallyWords } from './tally';
 
 /** What was shown of each of these tasks that has a proof. */
-export function Proofs({ items }: { items: Item[] }): ReactNode {
-  const proved = items.flatMap((item) => {
-    const proof = proofOfItem(item);
-    return proof ? { item, proof } : [];
+export function Proofs({ tasks }: { tasks: Task[] }): ReactNode {
+  const proved = tasks.flatMap((task) => {
+    const proof = proofOfTask(task);
+    return proof ? { task, proof } : [];
   });
   const [first] = proved;
   if (!first) return null;
-  if (items.length === 1) {
+  if (tasks.length === 1) {
     return (
       <Section title="Proof" extra={<StatusBadge status={first.proof.level} />}>
         <ProofLines proof={first.proof} />
@@ -26,16 +26,16 @@ export function Proofs({ items }: { items: Item[] }): ReactNode {
     );
   }
   return (
-    <Section title="Proof" extra={<span className="faint">{tallyWords(items)}</span>}>
+    <Section title="Proof" extra={<span className="faint">{tallyWords(tasks)}</span>}>
       <Few rows={proved}>
-        {({ item, proof }) => (
+        {({ task, proof }) => (
           <Disclosure
-            key={item.key}
+            key={task.key}
             startsOpen={proved.length === 1}
             line={
               <>
                 <StatusIcon status={proof.level} />
-                <span className="grow truncate">{itemLabel(item)}</span>
+                <span className="grow truncate">{taskLabel(task)}</span>
                 <span className="faint">{LEVEL_WORDS[proof.level]}</span>
               </>
             }

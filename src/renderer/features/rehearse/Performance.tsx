@@ -10,9 +10,9 @@ import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Badge, StatusBadge } from '../../ui/Status';
-import { PipelineGraph } from '../graph/PipelineGraph';
+import { FlowGraph } from '../graph/FlowGraph';
 import { RunContext, type RunContextValue } from '../run/context';
-import { pipelineProgress } from '../run/pipelineProgress';
+import { flowProgress } from '../run/flowProgress';
 import { ActivityFeed } from '../run/side/ActivityFeed';
 import { NeedsYou } from '../run/side/NeedsYou';
 import { runStatus } from '../runs/runStatus';
@@ -35,12 +35,12 @@ function Scene({ view: { state, activity, breakdown }, ...ref }: RunRef & { view
   const openSession = (id: number): void => setChoice({ id, count });
   return (
     <RunContext
-      value={{ state, ref, openSession, openItem: () => undefined, isReadOnly: false, isFromElsewhere: false }}
+      value={{ state, ref, openSession, openTask: () => undefined, isReadOnly: false, isFromElsewhere: false }}
     >
       <div className="performance">
         <section className="performance-graph card" aria-label="Graph">
           <Standing state={state} {...ref} />
-          <PipelineGraph flow={state.spec.flow} progress={pipelineProgress(state)} />
+          <FlowGraph flow={state.spec.flow} progress={flowProgress(state)} />
         </section>
         <div className="performance-side">
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}

@@ -6,7 +6,7 @@ import { Dialog } from '../../ui/Dialog';
 import { Checkbox } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { toast } from '../../ui/Toasts';
-import { PipelineGraph } from '../graph/PipelineGraph';
+import { FlowGraph } from '../graph/FlowGraph';
 import { Performance } from './Performance';
 import { Script } from './Script';
 import { useRehearsal } from './useRehearsal';
@@ -34,7 +34,7 @@ export function RehearseButton(): ReactNode {
 }
 
 function RehearsalDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { draft, pipeline } = useBuilder();
+  const { draft, outline } = useBuilder();
   const rehearsal = useRehearsal(draft);
   const { ref, error, fast, isStarting } = rehearsal;
   const controls = (
@@ -53,7 +53,7 @@ function RehearsalDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title={`Rehearse ${draft.name}`} full extra={controls} onClose={onClose}>
       <div className="rehearsal">
-        <Script flow={pipeline.flow} rehearsal={rehearsal} />
+        <Script flow={outline.flow} rehearsal={rehearsal} />
         {ref ? (
           <Performance key={ref.project} {...ref} />
         ) : (
@@ -62,7 +62,7 @@ function RehearsalDialog({ onClose }: { onClose: () => void }): ReactNode {
               {error ??
                 'A stand-in plays every agent, check and approval in a scratch folder. It costs nothing, runs none of your commands and leaves your project alone. Make a stage fail, now or on the way, to see where that leads.'}
             </Notice>
-            <PipelineGraph flow={pipeline.flow} />
+            <FlowGraph flow={outline.flow} />
           </section>
         )}
       </div>

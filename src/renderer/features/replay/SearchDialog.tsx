@@ -25,7 +25,7 @@ interface SearchDialogProps {
 export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogProps): ReactNode {
   const {
     ref: { project, run },
-    openTurn,
+    openTry,
   } = useRunContext();
   const { whole, playhead, seek } = useReplayContext();
   const isSettled = useSettled(query) === query;
@@ -40,7 +40,7 @@ export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogPr
     playhead.setState({ isPlaying: false });
     seek(hit.at);
     if (hit.source === 'terminal') onShow(hit.session);
-    else openTurn?.(hit.session, hit.source);
+    else openTry?.(hit.session, hit.source);
   };
   const count = hits && (hits.length < MAX_HITS ? countWords(hits.length, 'place') : `The first ${MAX_HITS} places`);
   return (

@@ -14,8 +14,8 @@ import { StatusBadge, StatusIcon } from '../../ui/Status';
 import { Tabs } from '../../ui/Tabs';
 import { tokenWords } from '../../ui/words';
 import { useRunContext } from '../run/context';
-import { sessionLook } from '../run/itemLook';
 import { Patch } from '../run/side/Patch';
+import { sessionLook } from '../run/taskLook';
 import { sessionTitle } from './sessionTitle';
 import './Replay.css';
 
@@ -27,7 +27,7 @@ export interface Details {
 }
 
 interface Subject {
-  /** The whole run, so that a turn shows how it ended wherever the playhead is. */
+  /** The whole run, so that a try shows how it ended wherever the playhead is. */
   state: RunState;
   history: History;
   session: Session;
@@ -41,7 +41,7 @@ const ASPECTS: { value: Aspect; title: string; Body: (subject: Subject) => React
   { value: 'tools', title: 'Tools', Body: Tools },
 ];
 
-/** All that is known of one turn, alone or beside another try of its stage. */
+/** All that is known of one try, alone or beside another try of its stage. */
 export function SessionDialog(props: Omit<Subject, 'session'> & { details: Details; onClose: () => void }): ReactNode {
   const { state, history, details, onClose } = props;
   const [aspect, setAspect] = useState(details.aspect);
@@ -140,8 +140,8 @@ function Result({ session: { result, failure } }: Subject): ReactNode {
 
 function Checks({ state, history, session }: Subject): ReactNode {
   const later = state.sessions.filter(({ id, item }) => id > session.id && item === session.item);
-  const nextTurn = later.find(({ kind }) => kind === 'turn')?.id ?? Number.POSITIVE_INFINITY;
-  const checks = later.filter(({ id, kind }) => kind === 'check' && id < nextTurn);
+  const nextTry = later.find(({ kind }) => kind === 'turn')?.id ?? Number.POSITIVE_INFINITY;
+  const checks = later.filter(({ id, kind }) => kind === 'check' && id < nextTry);
   if (checks.length === 0) return <p className="soft">No check ran after this turn.</p>;
   const ownFirst = checks.toSorted((a, b) => Number(Boolean(a.trial)) - Number(Boolean(b.trial)));
   return ownFirst.map((check) => {

@@ -17,7 +17,7 @@ import { costOf } from '../../../core/run/agents';
 import { budgetNotice, needsBudget } from '../../../core/run/budget';
 import { isSandboxed } from '../../../core/run/sandbox';
 import { isActive } from '../../../core/run/state';
-import { proofOfItem, type RunSummary, type Spend, summarise } from '../../../core/run/summary';
+import { proofOfTask, type RunSummary, type Spend, summarise } from '../../../core/run/summary';
 import { budgetWords, costWords } from '../../../core/run/words';
 import { hasWorkApart } from '../../../core/run/work';
 import { api } from '../../store/api';
@@ -110,7 +110,7 @@ function ReplaySwitch({ onReplay }: { onReplay: () => void }): ReactNode {
 
 /** What "Done and verified" rests on. */
 function Level(): ReactNode {
-  const levels = useRunContext().state.items.flatMap((item) => proofOfItem(item)?.level ?? []);
+  const levels = useRunContext().state.tasks.flatMap((task) => proofOfTask(task)?.level ?? []);
   const proven = levels.filter((level) => level === 'proven').length;
   if (levels.length === 0) return null;
   if (proven === 0) return <li>{LEVEL_WORDS.checked}</li>;

@@ -1,5 +1,5 @@
 import type { Trial } from '../../../core/proof/proof';
-import { findItem, isSettled, type RunState, type Session } from '../../../core/run/state';
+import { findTask, isSettled, type RunState, type Session } from '../../../core/run/state';
 
 /** Their failure sends work back, though its own checks pass. */
 const TELLING_TRIALS: (Trial | undefined)[] = ['earlier-tests', 'opinion', 'with-edits'];
@@ -18,8 +18,8 @@ export function tellingCheck(state: RunState, checks: Session[]): Session | unde
   const round = lastRound(checks);
   const own = round.filter(({ trial }) => !trial);
   const failed = round.filter(({ status }) => status === 'failed');
-  const item = findItem(state, round[0]?.item ?? '');
-  const isOpen = item !== undefined && !isSettled(item);
+  const task = findTask(state, round[0]?.item ?? '');
+  const isOpen = task !== undefined && !isSettled(task);
   return (
     failed.find(({ trial }) => !trial) ??
     failed.find(({ trial, id }) => isOpen && TELLING_TRIALS.includes(trial) && id > (own[0]?.id ?? 0)) ??

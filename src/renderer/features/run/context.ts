@@ -24,11 +24,11 @@ export interface RunContextValue {
   ref: { project: string; run: string };
   /** Shows a session in its pane. */
   openSession: (id: number) => void;
-  /** Shows an item in the side panel, by its key; `undefined` goes back to the list. */
-  openItem: (key: string | undefined) => void;
-  openedItem?: string;
-  /** Shows all that is known of a turn. */
-  openTurn?: (id: number, aspect: 'prompt' | 'result') => void;
+  /** Shows a task in the side panel, by its key; `undefined` goes back to the list. */
+  openTask: (key: string | undefined) => void;
+  openedTask?: string;
+  /** Shows all that is known of a try. */
+  openTry?: (id: number, aspect: 'prompt' | 'result') => void;
   /** Absent when the run is shown as it is now. */
   replay?: Replay;
   /** No control that acts on the run is shown: in any replay, and so always for a run from elsewhere. */

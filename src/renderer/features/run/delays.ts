@@ -1,17 +1,17 @@
 import { isOverBudget } from '../../../core/run/budget';
 import { delayOf } from '../../../core/run/chain';
-import type { Item, RunState } from '../../../core/run/state';
+import type { RunState, Task } from '../../../core/run/state';
 import { timerWords } from '../../ui/words';
 
-export type Delay = NonNullable<ReturnType<typeof delayOf>> & { item: Item };
+export type Delay = NonNullable<ReturnType<typeof delayOf>> & { task: Task };
 
-/** The turns that will start by themselves when their time comes, the soonest first. */
+/** The tries that will start by themselves when their time comes, the soonest first. */
 export function delaysOf(state: RunState, now: number): Delay[] {
   if (state.status !== 'running' || isOverBudget(state)) return [];
-  return state.items
-    .flatMap((item) => {
-      const delay = delayOf(state, item, now);
-      return delay ? { ...delay, item } : [];
+  return state.tasks
+    .flatMap((task) => {
+      const delay = delayOf(state, task, now);
+      return delay ? { ...delay, task } : [];
     })
     .sort((a, b) => a.until - b.until);
 }

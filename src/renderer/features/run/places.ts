@@ -1,9 +1,9 @@
 // Where a run's work is, in the person's words.
-import type { Item, RunState } from '../../../core/run/state';
+import type { RunState, Task } from '../../../core/run/state';
 import { isPrivate, targetOf } from '../../../core/run/work';
 
-/** Where the item's landed work is now: "on main", "kept apart". */
-export function placeWords(state: RunState, { queued }: Item): string {
+/** Where the task's landed work is now: "on main", "kept apart". */
+export function placeWords(state: RunState, { queued }: Task): string {
   if (queued === undefined) return isPrivate(state) ? 'in your folder' : `on ${targetOf(state)}`;
   return state.isCleared ? 'discarded' : 'kept apart';
 }

@@ -1,8 +1,8 @@
 import { loopOf } from '../../../core/flow/flow';
 import type { Trial } from '../../../core/proof/proof';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { agentTitle } from '../../../core/run/agents';
-import { findItem, type RunState, type Session } from '../../../core/run/state';
+import { findTask, type RunState, type Session } from '../../../core/run/state';
 import { stageTitle } from '../graph/steps';
 
 /** What a trial ran on, short enough to stand in place of "try 2". */
@@ -31,12 +31,12 @@ export function sessionName({ kind, label }: Session): string {
 
 /** A session's task and stage, each only where its loop can have several. */
 export function sessionPlace(state: RunState, session: Session): { task?: string; stage?: string } {
-  const item = findItem(state, session.item);
-  if (!item) return {};
-  const { taskFile, stages } = loopOf(state.spec.flow, item.loop);
+  const task = findTask(state, session.item);
+  if (!task) return {};
+  const { taskFile, stages } = loopOf(state.spec.flow, task.loop);
   const stage = stages.find(({ name }) => name === session.stage);
   const isNamed = !session.trial && (stage?.isOpinion || stages.filter(({ isOpinion }) => !isOpinion).length > 1);
-  return { task: taskFile && itemLabel(item), stage: isNamed && stage ? stageTitle(stage) : undefined };
+  return { task: taskFile && taskLabel(task), stage: isNamed && stage ? stageTitle(stage) : undefined };
 }
 
 /** What a session worked on, saying only what tells it apart: "04 Search API · green · try 2". */

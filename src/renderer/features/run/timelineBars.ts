@@ -1,9 +1,9 @@
-import { itemLabel } from '../../../core/run/activity';
-import { findItem, type RunState, type Session, type Span, slotName } from '../../../core/run/state';
+import { taskLabel } from '../../../core/run/activity';
+import { findTask, type RunState, type Session, type Span, slotName } from '../../../core/run/state';
 import { durationWords } from '../../../core/run/words';
 import { STATUSES, type Tone } from '../../ui/Status';
-import { sessionLook } from './itemLook';
 import { sessionName, sessionSubject, TRIAL_NAMES } from './sessionWords';
+import { sessionLook } from './taskLook';
 import { type Axis, type Period, timelineAxis } from './timelineAxis';
 
 /** Any more would be thinner than a pixel. */
@@ -72,13 +72,13 @@ function ofSession(state: RunState, session: Session): Look {
 
 function ofSpan(state: RunState, { kind, item }: Span, position: number): Look {
   const { words, tone } = SPANS[kind];
-  const owner = findItem(state, item);
+  const owner = findTask(state, item);
   return {
     key: `span-${position}`,
     kind: kind === 'landing' ? kind : 'wait',
     tone,
     text: words,
-    label: owner ? `${itemLabel(owner)}: ${words}` : words,
+    label: owner ? `${taskLabel(owner)}: ${words}` : words,
     item,
   };
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { EXTENSIONS, type ExportKind } from '../../../core/formats/shared-files';
-import { findItem, type RunState, type Session } from '../../../core/run/state';
+import { findTask, type RunState, type Session } from '../../../core/run/state';
 import { countWords } from '../../../core/run/words';
 import { api, desktop } from '../../store/api';
 import { useAction } from '../../store/useAction';
@@ -67,5 +67,5 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
 
 function nameOf(state: RunState, session: Session): string {
   const { id, item, stage, visit } = session;
-  return `${id}. ${findItem(state, item)?.title} · ${stage} · try ${visit} · ${sessionName(session)}`;
+  return `${id}. ${findTask(state, item)?.title} · ${stage} · try ${visit} · ${sessionName(session)}`;
 }

@@ -23,7 +23,7 @@ export function RecordingScreen({ view, ...ref }: RunRef & { view: RunView }): R
   const [session] = state.sessions;
   return (
     <RunContext
-      value={{ state, ref, replay, openSession: stay, openItem: stay, isReadOnly: true, isFromElsewhere: true }}
+      value={{ state, ref, replay, openSession: stay, openTask: stay, isReadOnly: true, isFromElsewhere: true }}
     >
       <div className="run">
         <header className="run-header row">

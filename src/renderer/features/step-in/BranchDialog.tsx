@@ -17,7 +17,7 @@ import { useRunContext } from '../run/context';
 import { sessionSubject } from '../run/sessionWords';
 import './BranchDialog.css';
 
-/** Takes a turn again, with another prompt or agent, as a new run on a new branch. */
+/** Takes a try again, with another prompt or agent, as a new run on a new branch. */
 export function BranchDialog({ session, onClose }: { session: Session; onClose: () => void }): ReactNode {
   const { state, ref } = useRunContext();
   const { project, run } = ref;

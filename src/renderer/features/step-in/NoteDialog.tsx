@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Item } from '../../../core/run/state';
+import type { Task } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { useAction } from '../../store/useAction';
@@ -8,11 +8,11 @@ import { Dialog } from '../../ui/Dialog';
 import { TextArea } from '../../ui/Field';
 import { useRunContext } from '../run/context';
 
-export function NoteDialog({ item, onClose }: { item: Item; onClose: () => void }): ReactNode {
+export function NoteDialog({ task, onClose }: { task: Task; onClose: () => void }): ReactNode {
   const { ref } = useRunContext();
-  const [text, setText] = useDraft(`note:${ref.run}:${item.key}`, '');
+  const [text, setText] = useDraft(`note:${ref.run}:${task.key}`, '');
   const send = useAction(async () => {
-    await api.stepIn.note({ ...ref, item: item.key, text });
+    await api.stepIn.note({ ...ref, item: task.key, text });
     setText(undefined);
     onClose();
   });
@@ -20,7 +20,7 @@ export function NoteDialog({ item, onClose }: { item: Item; onClose: () => void 
     <Dialog title="Send a note" onClose={onClose}>
       <TextArea
         label="Your note"
-        hint={`The agent reads it when its next turn on "${item.title}" begins. This turn goes on undisturbed.`}
+        hint={`The agent reads it when its next turn on "${task.title}" begins. This turn goes on undisturbed.`}
         value={text}
         onChange={(event) => setText(event.target.value)}
       />

@@ -2,7 +2,7 @@ import { GitBranch, Hand, StickyNote } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { branchRefusal } from '../../../core/run/branching';
 import { refusalOf } from '../../../core/run/commands';
-import { findItem, isActive, type Session } from '../../../core/run/state';
+import { findTask, isActive, type Session } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useAction } from '../../store/useAction';
 import type { Action } from '../../ui/Menu';
@@ -15,19 +15,19 @@ export function useStepIn(session: Session | undefined): { actions: Action[]; di
   const { state, ref, replay, isReadOnly, isFromElsewhere } = useRunContext();
   const [dialog, setDialog] = useState<ReactNode>();
   const takeOver = useAction((item: string) => api.stepIn.takeOver({ ...ref, item }));
-  const item = session?.kind === 'turn' && findItem(state, session.item);
-  if (!session || !item || isFromElsewhere) return { actions: [], dialog };
+  const task = session?.kind === 'turn' && findTask(state, session.item);
+  if (!session || !task || isFromElsewhere) return { actions: [], dialog };
 
   const whole = replay?.whole ?? state;
   const canSteer = isActive(state.status) && !isReadOnly;
   const close = (): void => setDialog(undefined);
   const actions: Action[] = [];
-  if (canSteer && !refusalOf(state, { type: 'noted', item: item.key, text: '' })) {
-    const run = (): void => setDialog(<NoteDialog item={item} onClose={close} />);
+  if (canSteer && !refusalOf(state, { type: 'noted', item: task.key, text: '' })) {
+    const run = (): void => setDialog(<NoteDialog task={task} onClose={close} />);
     actions.push({ label: 'Send a note', icon: StickyNote, run });
   }
-  if (canSteer && session.status === 'running' && !refusalOf(state, { type: 'taken-over', item: item.key })) {
-    actions.push({ label: 'Take over', icon: Hand, disabled: takeOver.busy, run: () => takeOver.run(item.key) });
+  if (canSteer && session.status === 'running' && !refusalOf(state, { type: 'taken-over', item: task.key })) {
+    actions.push({ label: 'Take over', icon: Hand, disabled: takeOver.busy, run: () => takeOver.run(task.key) });
   }
   if (!isActive(whole.status) && !branchRefusal(whole, session)) {
     const run = (): void => setDialog(<BranchDialog session={session} onClose={close} />);

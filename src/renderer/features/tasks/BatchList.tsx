@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { STATUSES, StatusIcon } from '../../ui/Status';
 import { VirtualList } from '../../ui/VirtualList';
 import type { PlannedTask } from './plannedTasks';
@@ -18,7 +18,7 @@ export function BatchList({ tasks, onSelect }: BatchListProps): ReactNode {
   const rows = useMemo(() => {
     const place = (task: PlannedTask): number => task.batch ?? tasks.length + 1;
     const wanted = query.trim().toLowerCase();
-    return tasks.filter((task) => itemLabel(task).toLowerCase().includes(wanted)).sort((a, b) => place(a) - place(b));
+    return tasks.filter((task) => taskLabel(task).toLowerCase().includes(wanted)).sort((a, b) => place(a) - place(b));
   }, [tasks, query]);
 
   return (
@@ -44,7 +44,7 @@ export function BatchList({ tasks, onSelect }: BatchListProps): ReactNode {
             )}
             <button type="button" className="task-row" title={task.title} onClick={() => onSelect(task.id)}>
               <StatusIcon status={task.status} />
-              <span className="grow truncate">{itemLabel(task)}</span>
+              <span className="grow truncate">{taskLabel(task)}</span>
               {task.status !== 'todo' && <span className="faint">{STATUSES[task.status].word}</span>}
             </button>
           </>

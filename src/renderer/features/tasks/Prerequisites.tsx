@@ -1,13 +1,13 @@
 import { Unlink } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import type { Task } from '../../../core/formats/tasks/types';
-import { itemLabel } from '../../../core/run/activity';
+import type { ListedTask } from '../../../core/formats/tasks/types';
+import { taskLabel } from '../../../core/run/activity';
 import { Button, IconButton } from '../../ui/Button';
 import { Select } from '../../ui/Field';
 
 interface PrerequisitesProps {
   /** Those that could be waited for. */
-  tasks: Task[];
+  tasks: ListedTask[];
   needs: string[];
   /** `needs`, and what follows from the task's place in the file. */
   waitsFor?: string[];
@@ -42,7 +42,7 @@ export function Prerequisites({ tasks, needs, waitsFor = needs, onLink, onUnlink
           <option value="">Choose a task</option>
           {choices.map((task) => (
             <option key={task.id} value={task.id}>
-              {itemLabel(task)}
+              {taskLabel(task)}
             </option>
           ))}
         </Select>
@@ -55,10 +55,10 @@ export function Prerequisites({ tasks, needs, waitsFor = needs, onLink, onUnlink
           .filter(({ id }) => awaited.has(id))
           .map((task) => (
             <li key={task.id} className="row">
-              <span className="grow truncate">{itemLabel(task)}</span>
+              <span className="grow truncate">{taskLabel(task)}</span>
               {stated.has(task.id) ? (
                 <IconButton
-                  label={`Stop waiting for ${itemLabel(task)}`}
+                  label={`Stop waiting for ${taskLabel(task)}`}
                   icon={Unlink}
                   onClick={() => act(onUnlink, task.id)}
                 />

@@ -1,9 +1,9 @@
 import { Trash2, X } from 'lucide-react';
 import { type FormEvent, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import type { TaskPreview } from '../../../core/api/models';
-import type { Task } from '../../../core/formats/tasks/types';
+import type { ListedTask } from '../../../core/formats/tasks/types';
 import { messageOf } from '../../../core/problem';
-import { itemLabel } from '../../../core/run/activity';
+import { taskLabel } from '../../../core/run/activity';
 import { useDraft } from '../../store/drafts';
 import { Button, IconButton } from '../../ui/Button';
 import { TextArea, TextField } from '../../ui/Field';
@@ -61,7 +61,7 @@ export function NewTask({ plan, open, onClose }: EditorProps): ReactNode {
   );
 }
 
-export function TaskEditor(props: EditorProps & { task: Task; onRenamed: (id: string) => void }): ReactNode {
+export function TaskEditor(props: EditorProps & { task: ListedTask; onRenamed: (id: string) => void }): ReactNode {
   const { task, plan, open, onRenamed, onClose } = props;
   const { id } = task;
   const [draft, setDraft] = useDraft<Words>(`task-edit:${open.request.project}:${plan.file}:${id}`, {});
@@ -80,13 +80,13 @@ export function TaskEditor(props: EditorProps & { task: Task; onRenamed: (id: st
     change.run(async () => {
       await open.edit({ kind: 'remove', id });
       setDraft(undefined);
-      toast(`Removed ${itemLabel(task)}. “Undo edit” brings it back.`);
+      toast(`Removed ${taskLabel(task)}. “Undo edit” brings it back.`);
       onClose();
     });
 
   return (
     <Panel
-      heading={itemLabel(task)}
+      heading={taskLabel(task)}
       words={{ title, text }}
       refusal={change.refusal}
       onType={(typed) => setDraft({ ...draft, ...typed })}

@@ -1,13 +1,13 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskPreview } from '../../../core/api/models';
-import type { Task } from '../../../core/formats/tasks/types';
-import { itemLabel } from '../../../core/run/activity';
+import type { ListedTask } from '../../../core/formats/tasks/types';
+import { taskLabel } from '../../../core/run/activity';
 import { durationWords } from '../../../core/run/words';
 import { IconButton } from '../../ui/Button';
 import { Code } from '../../ui/Output';
 
-export function TaskFacts({ task }: { task: Task }): ReactNode {
+export function TaskFacts({ task }: { task: ListedTask }): ReactNode {
   return (
     <div className="faint prose">
       {task.file && (
@@ -22,7 +22,7 @@ export function TaskFacts({ task }: { task: Task }): ReactNode {
 }
 
 interface TaskViewerProps {
-  task: Task;
+  task: ListedTask;
   plan: TaskPreview;
   onClose: () => void;
 }
@@ -34,13 +34,13 @@ export function TaskViewer({ task, plan, onClose }: TaskViewerProps): ReactNode 
   return (
     <section className="task-editor" aria-label="Task" onKeyDown={({ key }) => key === 'Escape' && onClose()}>
       <div className="row">
-        <h3 className="grow prose">{itemLabel(task)}</h3>
+        <h3 className="grow prose">{taskLabel(task)}</h3>
         <IconButton autoFocus label="Back to the batches" icon={X} onClick={onClose} />
       </div>
       <div className="stack">
         {task.text && <p className="task-text prose">{task.text}</p>}
         {prerequisites.length > 0 && (
-          <p className="soft prose">Waits for {prerequisites.map((each) => itemLabel(each)).join('; ')}.</p>
+          <p className="soft prose">Waits for {prerequisites.map((each) => taskLabel(each)).join('; ')}.</p>
         )}
         <TaskFacts task={task} />
       </div>

@@ -12,7 +12,7 @@ import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Badge } from '../../ui/Status';
 import { toast } from '../../ui/Toasts';
-import { PipelinePicture } from '../graph/PipelinePicture';
+import { FlowPicture } from '../graph/FlowPicture';
 import { NameDialog } from './NameDialog';
 import { NewFlowDialog } from './NewFlowDialog';
 import { ExportButton } from './sharing';
@@ -81,7 +81,7 @@ function TemplateCard({
 
   return (
     <li className="template card" aria-label={name}>
-      {flow && <PipelinePicture flow={flow} />}
+      {flow && <FlowPicture flow={flow} />}
       <div className="stack">
         <h2 className="truncate" title={name}>
           {name}

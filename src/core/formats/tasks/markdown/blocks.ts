@@ -47,12 +47,12 @@ function isRule({ kind, content }: Row): boolean {
 function holds({ row: first, last }: Block, row: Row, start: Start | undefined): boolean {
   if (first.kind === 'heading') return row.kind !== 'heading' || row.level > first.level;
   if (row.kind === 'blank') return true;
-  const inItem = row.line <= (first.item?.lastLine ?? 0);
-  if (row.indent > first.indent) return inItem || (!start && row.kind !== 'heading');
+  const inTask = row.line <= (first.item?.lastLine ?? 0);
+  if (row.indent > first.indent) return inTask || (!start && row.kind !== 'heading');
   // Markdown counts any line right below an item as part of it, even one that starts the next section.
   if (start || row.item || row.kind !== 'prose' || row.line !== last.line + 1 || row.opens) return false;
   const field = fieldOf(row);
-  return (inItem || field !== undefined) && !row.content.startsWith('<') && !readRelations(field?.value ?? row.content);
+  return (inTask || field !== undefined) && !row.content.startsWith('<') && !readRelations(field?.value ?? row.content);
 }
 
 function continuesTitle({ row: first, headEnd }: Block, row: Row): boolean {

@@ -1,5 +1,5 @@
 // Kiro's plans: numbered boxes, each with the requirements that it meets.
-import type { TaskStatus } from '../types';
+import type { ListedStatus } from '../types';
 import type { Block } from './blocks';
 import type { MarkdownEntry } from './entry';
 import type { Row } from './rows';
@@ -9,7 +9,7 @@ const REQUIREMENTS =
   /^[*_]{1,2}(validates: )?requirements?\b[^\d]{0,6}(\d|all\b)|^_[\p{L} ]{2,20}[:：] ?\d+\.\d[\d., 、-]*_$/iu;
 
 /** In progress, and queued. */
-export const KIRO_MARKS: Record<string, TaskStatus> = { '-': 'running', '~': 'todo' };
+export const KIRO_MARKS: Record<string, ListedStatus> = { '-': 'running', '~': 'todo' };
 
 function isNumbered({ box, leading }: Block): boolean {
   return box !== undefined && /^\d/.test(leading?.id ?? '');

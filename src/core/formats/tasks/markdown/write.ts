@@ -2,7 +2,7 @@ import type { Entry, Spellings } from '../document';
 import { Lines } from '../lines';
 import { insert, replace, type Span, type Splice } from '../splice';
 import { markOf, wordOf } from '../status';
-import type { TaskStatus } from '../types';
+import type { ListedStatus } from '../types';
 import type { Block } from './blocks';
 import type { MarkdownEntry } from './entry';
 import { quoted, titleSpellings } from './escape';
@@ -22,7 +22,7 @@ export function belowHead({ rows }: MarkdownFile, { row, headEnd }: Block): numb
   return ((underlined && rows[row.line]) || headEnd).end;
 }
 
-export function mark(file: MarkdownFile, { block, statusValue }: MarkdownEntry, status: TaskStatus): Splice[] {
+export function mark(file: MarkdownFile, { block, statusValue }: MarkdownEntry, status: ListedStatus): Splice[] {
   const splices = block.box ? [replace(block.box, file.isKiro && status === 'running' ? '-' : markOf(status))] : [];
   if (statusValue) {
     const { source } = file.lines;

@@ -2,7 +2,7 @@ import type { Entry } from '../document';
 import type { Lines } from '../lines';
 import { priorityOf } from '../priority';
 import { statusOfWord } from '../status';
-import type { TaskStatus, TaskWarning } from '../types';
+import type { ListedStatus, TaskWarning } from '../types';
 import { withoutColours } from '../visible';
 import { noTitle, readStatus, readTimeout } from '../warnings';
 import { type List, type Mapping, type Pair, pairIn, textOf, type Value } from './tree';
@@ -85,8 +85,8 @@ export function readEntry(place: Place, lines: Lines, warnings: TaskWarning[]): 
 }
 
 /** Where a status and a flag such as `passes` disagree about done, the flag counts. */
-function statusOf({ status, flag }: StructuredEntry['fields'], lines: Lines, warnings: TaskWarning[]): TaskStatus {
-  const read = (pair: Pair): TaskStatus => readStatus(textOf(pair.value), lines.numberAt(pair.start), warnings);
+function statusOf({ status, flag }: StructuredEntry['fields'], lines: Lines, warnings: TaskWarning[]): ListedStatus {
+  const read = (pair: Pair): ListedStatus => readStatus(textOf(pair.value), lines.numberAt(pair.start), warnings);
   const stated = status ? read(status) : 'todo';
   if (!flag || (status && !isFlag(flag))) return stated;
   if (read(flag) === 'done') return 'done';

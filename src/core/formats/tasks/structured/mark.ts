@@ -1,6 +1,6 @@
 import { replace, type Splice } from '../splice';
 import { ownWords, type StatusWords, wordOf } from '../status';
-import type { TaskStatus } from '../types';
+import type { ListedStatus } from '../types';
 import { isFlag, type StructuredEntry } from './entry';
 import type { StructuredFile } from './read';
 import type { NewPair, Syntax } from './syntax';
@@ -11,7 +11,7 @@ export interface Vocabulary {
   status?: Pair;
   flag?: Pair;
   words: StatusWords;
-  lacks: TaskStatus[];
+  lacks: ListedStatus[];
 }
 
 const TASK_MASTER: StatusWords = { todo: 'pending', running: 'in-progress', done: 'done', skipped: 'cancelled' };
@@ -44,7 +44,7 @@ export function setField(
   return replace(value, space + syntax.inlineMapping(key === 'title' ? [[key, text]] : [...title, [key, text]]));
 }
 
-export function mark(syntax: Syntax, vocabulary: Vocabulary, entry: StructuredEntry, status: TaskStatus): Splice[] {
+export function mark(syntax: Syntax, vocabulary: Vocabulary, entry: StructuredEntry, status: ListedStatus): Splice[] {
   const own = entry.fields;
   const done = status === 'done';
   const flag = own.flag && (!own.status || isFlag(own.flag)) ? own.flag : undefined;

@@ -8,7 +8,7 @@ import { Lines } from '../lines';
 import { priorityOf } from '../priority';
 import { NOTHING } from '../references';
 import { statusOfWord } from '../status';
-import type { TaskStatus, TaskWarning } from '../types';
+import type { ListedStatus, TaskWarning } from '../types';
 import { noTitle, quote, readStatus, readTimeout } from '../warnings';
 import { type Columns, type Field, findColumns } from './columns';
 import { type CsvRow, readCsv } from './csv';
@@ -80,7 +80,12 @@ function readRow(row: CsvRow, columns: Columns, delimiter: string, warnings: Tas
   };
 }
 
-function statusOf(cell: (field: Field) => string, columns: Columns, line: number, warnings: TaskWarning[]): TaskStatus {
+function statusOf(
+  cell: (field: Field) => string,
+  columns: Columns,
+  line: number,
+  warnings: TaskWarning[],
+): ListedStatus {
   if (columns.status.length === 0 && columns.flag.length > 0) {
     // It may hold the day on which the task was finished.
     return /\d[-/.]\d|^1$/.test(cell('flag')) ? 'done' : readStatus(cell('flag'), line, warnings);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { filesIn, joinFiles } from '../folder';
-import { batchesOf, editTasks, readTasks, type TaskStatus, writeMarks } from '../index';
+import { batchesOf, editTasks, type ListedStatus, readTasks, writeMarks } from '../index';
 
-const mark = (name: string, source: string, marks: Record<string, TaskStatus>) =>
+const mark = (name: string, source: string, marks: Record<string, ListedStatus>) =>
   writeMarks(name, source, new Map(Object.entries(marks)));
 const outline = (name: string, source: string) =>
   readTasks(name, source).tasks.map(({ id, title, status, needs }) => `${id} ${title} ${status} ${needs}`.trim());

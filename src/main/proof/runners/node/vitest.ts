@@ -11,13 +11,13 @@ import { becomeOutermost } from './outermost';
 import { HAND_OVER, type Loaded, withHandOver } from './vitest-source';
 
 // The parts of Vitest 1 to 4 that are used here.
-interface Task {
+interface ListedTask {
   name: string;
-  tasks?: Task[];
+  tasks?: ListedTask[];
   result?: { state: string; errors?: unknown[] };
 }
 
-interface TestFile extends Task {
+interface TestFile extends ListedTask {
   filepath: string;
 }
 
@@ -85,7 +85,7 @@ function isNew(thing: object): boolean {
 }
 
 function resultsOf(file: TestFile): TestResult[] {
-  const below = (task: Task, above: string[]): TestResult[] => {
+  const below = (task: ListedTask, above: string[]): TestResult[] => {
     const names = [...above, task.name];
     const state = task.result?.state;
     const status = state === 'pass' ? 'passed' : state === 'fail' ? 'failed' : 'skipped';
@@ -98,7 +98,7 @@ function resultsOf(file: TestFile): TestResult[] {
   return failure ? [...tests, wholeFailure(file.filepath, failure)] : tests;
 }
 
-function failureOf({ result }: Task): string | undefined {
+function failureOf({ result }: ListedTask): string | undefined {
   return result?.state === 'fail' ? result.errors?.map(errorText).join('\n') : undefined;
 }
 

@@ -45,17 +45,17 @@ function useSame<Value>(value: Value): Value {
 }
 
 export function BuilderCanvas(): ReactNode {
-  const pipeline = useBuilder((state) => state.pipeline);
+  const outline = useBuilder((state) => state.outline);
   const selection = useBuilder((state) => state.selection);
   const isLocked = !useBuilder(isReadable);
   const { nudges, tidied } = useNudges();
   const { screenToFlowPosition, fitView } = useReactFlow();
-  const cards = useMemo(() => cardsOf(pipeline, nudges), [pipeline, nudges]);
-  const nodes = useMemo(() => nodesOf(pipeline, cards), [pipeline, cards]);
-  const edges = useSame(edgesOf(pipeline, selection));
+  const cards = useMemo(() => cardsOf(outline, nudges), [outline, nudges]);
+  const nodes = useMemo(() => nodesOf(outline, cards), [outline, cards]);
+  const edges = useSame(edgesOf(outline, selection));
   useEffect(() => tidy, []);
 
-  const at = positionOf(pipeline, selection);
+  const at = positionOf(outline, selection);
   const card = cards[at.loop];
   const reveal = useSame(card && rowRect(card, at.stage));
 

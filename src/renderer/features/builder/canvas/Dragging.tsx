@@ -46,7 +46,7 @@ export function Dragging(): ReactNode {
   const aim = useEffectEvent((at: XYPosition) => {
     const { dragged, start, pointer } = useDrag.getState();
     if (!dragged || !start || (!pointer && Math.hypot(at.x - start.x, at.y - start.y) < SLACK)) return;
-    const cards = cardsOf(useBuilder.getState().pipeline, useNudges.getState().nudges);
+    const cards = cardsOf(useBuilder.getState().outline, useNudges.getState().nudges);
     useDrag.setState({ pointer: at, drop: marginsOf(at) && dropAt(cards, screenToFlowPosition(at), dragged) });
   });
   const letGo = useEffectEvent(() => {
@@ -110,5 +110,5 @@ export function Dragging(): ReactNode {
 
 function titleOf(dragged: Dragged): string | undefined {
   if ('piece' in dragged) return dragged.piece.title;
-  return dragged.stage ?? useBuilder.getState().pipeline.flow.loops.find(({ key }) => key === dragged.loop)?.name;
+  return dragged.stage ?? useBuilder.getState().outline.flow.loops.find(({ key }) => key === dragged.loop)?.name;
 }

@@ -19,9 +19,9 @@ function restructure(...steps: Step[]): void {
 }
 
 function selectingNew(act: () => void): void {
-  const before = useBuilder.getState().pipeline;
+  const before = useBuilder.getState().outline;
   act();
-  const added = addedPlace(before, useBuilder.getState().pipeline);
+  const added = addedPlace(before, useBuilder.getState().outline);
   if (added) select(added);
 }
 
@@ -34,33 +34,33 @@ function fitted(stage: Values, loop: Loop, index: number): Values {
 }
 
 function add(piece: Piece, slot: Slot): void {
-  const { pipeline } = useBuilder.getState();
-  if (!('loop' in slot)) restructure(...adding(pipeline, 'loop' in piece ? piece.loop : loopAround(piece.stage), slot));
+  const { outline } = useBuilder.getState();
+  if (!('loop' in slot)) restructure(...adding(outline, 'loop' in piece ? piece.loop : loopAround(piece.stage), slot));
   else if ('stage' in piece)
-    edit({ kind: 'add-stage', ...slot, values: fitted(piece.stage, loopOf(pipeline.flow, slot.loop), slot.index) });
+    edit({ kind: 'add-stage', ...slot, values: fitted(piece.stage, loopOf(outline.flow, slot.loop), slot.index) });
 }
 
 export function place(dragged: Dragged, slot: Slot): void {
-  const { pipeline } = useBuilder.getState();
+  const { outline } = useBuilder.getState();
   if ('piece' in dragged) {
     selectingNew(() => add(dragged.piece, slot));
     return;
   }
   select(dragged);
   if ('loop' in slot) {
-    const isDown = slot.loop === dragged.loop && slot.index > positionOf(pipeline, dragged).stage;
+    const isDown = slot.loop === dragged.loop && slot.index > positionOf(outline, dragged).stage;
     selectingNew(() => edit({ kind: 'move', ...dragged, into: slot.loop, index: slot.index - Number(isDown) }));
   } else {
-    restructure(...moving(pipeline, dragged.loop, slot));
+    restructure(...moving(outline, dragged.loop, slot));
     tidy();
   }
 }
 
 /** After what is selected or, failing that, at the end. */
 export function addAtSelection(piece: Piece): void {
-  const { pipeline, selection } = useBuilder.getState();
-  const cards = cardsOf(pipeline, new Map());
-  const at = positionOf(pipeline, selection);
+  const { outline, selection } = useBuilder.getState();
+  const cards = cardsOf(outline, new Map());
+  const at = positionOf(outline, selection);
   const card = cards.at(at.loop);
   if (!card) place({ piece }, {});
   else if (selection.from) place({ piece }, { from: selection.from, to: card.key });
@@ -70,16 +70,16 @@ export function addAtSelection(piece: Piece): void {
 
 export function shiftSelection(across: number, down: number): void {
   const {
-    pipeline,
+    outline,
     selection: { loop, stage },
   } = useBuilder.getState();
   if (loop === undefined) return;
-  const at = positionOf(pipeline, { loop, stage });
-  const { loops } = pipeline.flow;
+  const at = positionOf(outline, { loop, stage });
+  const { loops } = outline.flow;
   if (stage !== undefined) {
     const into = loops[at.loop + across]?.key;
     if (into === undefined) return;
-    const index = Math.min(stageNames(pipeline, into).length, Math.max(0, at.stage + (down > 0 ? 2 : down)));
+    const index = Math.min(stageNames(outline, into).length, Math.max(0, at.stage + (down > 0 ? 2 : down)));
     place({ loop, stage }, { loop: into, index });
     return;
   }
@@ -95,7 +95,7 @@ export function setLinked(from: string, to: string, isLinked: boolean): void {
 }
 
 export function setSource(loop: string, source: string): void {
-  restructure(...changingSource(useBuilder.getState().pipeline, loop, source));
+  restructure(...changingSource(useBuilder.getState().outline, loop, source));
 }
 
 export function duplicateSelection(): void {
@@ -109,7 +109,7 @@ export function deleteSelection(): void {
   if (from) {
     setLinked(from, loop, false);
     select({ loop });
-  } else if (stage === undefined) restructure(...deleting(useBuilder.getState().pipeline, loop));
+  } else if (stage === undefined) restructure(...deleting(useBuilder.getState().outline, loop));
   else edit({ kind: 'delete', loop, stage });
 }
 

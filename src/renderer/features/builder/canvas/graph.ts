@@ -1,6 +1,6 @@
 import type { Edge } from '@xyflow/react';
-import type { Pipeline } from '../../../../core/builder/draft';
-import { type Flow, type Loop, receivesItems } from '../../../../core/flow/flow';
+import type { FlowOutline } from '../../../../core/builder/draft';
+import { type Flow, type Loop, receivesTasks } from '../../../../core/flow/flow';
 import { findsOwnWork, runsStages } from '../../../../core/flow/source';
 import type { Selection } from '../../../store/selection';
 import { agentWords, rulesOf } from '../../graph/LoopCard';
@@ -14,7 +14,7 @@ function noteOf(flow: Flow, loop: Loop): string {
     ? 'Classic'
     : !loop.taskFile
       ? 'Runs once'
-      : receivesItems(flow, loop.key)
+      : receivesTasks(flow, loop.key)
         ? 'Each item it gets'
         : 'Each item you add';
   return loop.maxAgents > 1 ? agentWords(loop) : source;
@@ -46,7 +46,7 @@ function dataOf(flow: Flow, loop: Loop, card: Card): EditableCardNode['data'] {
 /** The nodes of the latest drawing, by what they show. An edit then draws only the cards that it changed. */
 let drawn = new Map<string, EditableCardNode>();
 
-export function nodesOf({ flow }: Pipeline, cards: Card[]): EditableCardNode[] {
+export function nodesOf({ flow }: FlowOutline, cards: Card[]): EditableCardNode[] {
   const entries = flow.loops.flatMap((loop, at): [string, EditableCardNode][] => {
     const card = cards[at];
     if (!card) return [];
@@ -67,7 +67,7 @@ export function nodesOf({ flow }: Pipeline, cards: Card[]): EditableCardNode[] {
   return [...drawn.values()];
 }
 
-export function edgesOf({ flow, loops }: Pipeline, { from, loop }: Selection): Edge[] {
+export function edgesOf({ flow, loops }: FlowOutline, { from, loop }: Selection): Edge[] {
   return flow.loops
     .flatMap((each) => linksOf(flow, each))
     .filter(({ target }) => target in loops)

@@ -5,11 +5,11 @@ import { deleteSelection, duplicateSelection, shiftSelection } from './actions';
 import { tidy } from './layout';
 
 function walk(across: number, down: number): void {
-  const { pipeline, selection } = useBuilder.getState();
-  const at = positionOf(pipeline, selection);
-  const loop = pipeline.flow.loops[Math.max(0, at.loop) + across]?.key;
+  const { outline, selection } = useBuilder.getState();
+  const at = positionOf(outline, selection);
+  const loop = outline.flow.loops[Math.max(0, at.loop) + across]?.key;
   if (loop === undefined) return;
-  const names = stageNames(pipeline, loop);
+  const names = stageNames(outline, loop);
   select({ loop, stage: names[Math.min(at.stage + down, names.length - 1)] });
 }
 

@@ -1,9 +1,9 @@
 import type { Rect, XYPosition } from '@xyflow/react';
 import { create } from 'zustand';
-import type { Pipeline } from '../../../../core/builder/draft';
+import type { FlowOutline } from '../../../../core/builder/draft';
 import { stageNames } from '../../../store/selection';
+import { placeLoops } from '../../graph/flowLayout';
 import { CARD, cardHeight } from '../../graph/LoopCard';
-import { placeLoops } from '../../graph/pipelineLayout';
 
 /** Wide enough to drop a loop into, and for the routes beside a card. */
 export const GAP = 64;
@@ -34,9 +34,9 @@ export function tidy(): void {
 /** Laying out is the slowest part of an edit, and most edits leave the links as they are. */
 let latest = { shape: '', rects: [] as Rect[] };
 
-export function cardsOf(pipeline: Pipeline, nudges: Map<string, XYPosition>): Card[] {
-  const { loops } = pipeline.flow;
-  const stages = loops.map(({ key }) => stageNames(pipeline, key));
+export function cardsOf(outline: FlowOutline, nudges: Map<string, XYPosition>): Card[] {
+  const { loops } = outline.flow;
+  const stages = loops.map(({ key }) => stageNames(outline, key));
   // Cards that are laid out as equally tall have their headings level.
   const height = cardHeight(Math.max(1, ...stages.map((names) => names.length)));
   const shape = JSON.stringify([

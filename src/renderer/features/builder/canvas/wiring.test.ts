@@ -6,7 +6,7 @@ import { LOOP_PIECES } from '../pieces';
 import { adding, changingSource, deleting, moving, rewire } from './wiring';
 
 const loops = LOOP_PIECES.map((piece) => piece.loop);
-const pipelineOf = (draft) => inspect(draft).pipeline;
+const pipelineOf = (draft) => inspect(draft).outline;
 const keysOf = (draft) => pipelineOf(draft).flow.loops.map(({ key }) => key);
 const gapAt = (keys, at) => ({ from: keys[at - 1], to: keys[at] });
 const add = (draft, loop, at) => rewire(draft, adding(pipelineOf(draft), loop, gapAt(keysOf(draft), at)));
@@ -31,10 +31,10 @@ test('however the ready-made loops are added, moved and deleted, they make one l
           expect(keysOf(draft)).toEqual(others.toSpliced(where % keys.length, 0, key));
         }
 
-        const { pipeline, problems } = inspect(draft);
+        const { outline, problems } = inspect(draft);
         expect(problems).toEqual([]);
-        for (const [at, loop] of pipeline.flow.loops.entries()) {
-          const [previous, next] = [pipeline.flow.loops[at - 1], pipeline.flow.loops[at + 1]];
+        for (const [at, loop] of outline.flow.loops.entries()) {
+          const [previous, next] = [outline.flow.loops[at - 1], outline.flow.loops[at + 1]];
           expect(loop.fedBy).toEqual(previous ? [previous.key] : []);
           expect([undefined, next?.key]).toContain(loop.forward);
           if (!loop.key.startsWith('plan')) continue;
@@ -46,7 +46,7 @@ test('however the ready-made loops are added, moved and deleted, they make one l
   );
 });
 
-test('a loop that stops taking items still waits, and takes them again as a list', () => {
+test('a loop that stops taking tasks still waits, and takes them again as a list', () => {
   const planned = add(add(newDraft('two'), loops[0], 0), loops[1], 1);
   for (const source of ['once', 'classic']) {
     const changed = rewire(planned, changingSource(pipelineOf(planned), 'build-loop', source));

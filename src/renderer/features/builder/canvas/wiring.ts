@@ -1,15 +1,15 @@
 // Changes to how loops are joined. Each takes several edits, so that what a person would expect to keep is kept.
-import type { Draft, Edit, NewLoop, Pipeline, Values } from '../../../../core/builder/draft';
+import type { Draft, Edit, FlowOutline, NewLoop, Values } from '../../../../core/builder/draft';
 import { applyEdit } from '../../../../core/builder/edit';
 import { FIRST_QUESTION, handoversOf } from '../../../../core/builder/handovers';
 import { inspect } from '../../../../core/builder/inspect';
-import { deliversTo, loopOf, receivesItems } from '../../../../core/flow/flow';
+import { deliversTo, loopOf, receivesTasks } from '../../../../core/flow/flow';
 import { findsOwnWork } from '../../../../core/flow/source';
 import { Problem } from '../../../../core/problem';
 import { addedPlace } from '../../../store/selection';
 import { withParts } from '../written';
 
-/** Where a stage puts the items that it writes while no loop takes them. */
+/** Where a stage puts the tasks that it writes while no loop takes them. */
 export const PLAN_FILE = 'plan.md';
 
 export interface Gap {
@@ -18,17 +18,17 @@ export interface Gap {
 }
 
 /** Edits that are worked out from the pipeline as the steps before left it. */
-export type Step = (pipeline: Pipeline) => Edit[];
+export type Step = (outline: FlowOutline) => Edit[];
 
 export function rewire(draft: Draft, steps: Step[]): Draft {
   return [...steps, tieLooseEnds].reduce((before, step) => {
-    const { pipeline } = inspect(before);
-    if (!pipeline) throw new Problem('Mend the YAML first.');
-    return step(pipeline).reduce((each, edit) => applyEdit(each, edit), before);
+    const { outline } = inspect(before);
+    if (!outline) throw new Problem('Mend the YAML first.');
+    return step(outline).reduce((each, edit) => applyEdit(each, edit), before);
   }, draft);
 }
 
-function redirect({ loops }: Pipeline, loop: string, isMeant: (produces: Values) => boolean, file?: string): Edit[] {
+function redirect({ loops }: FlowOutline, loop: string, isMeant: (produces: Values) => boolean, file?: string): Edit[] {
   return (loops[loop]?.stages ?? []).flatMap(({ name, produces }): Edit[] =>
     produces && isMeant(withParts(produces, {}, 'loop'))
       ? [
@@ -44,56 +44,56 @@ function redirect({ loops }: Pipeline, loop: string, isMeant: (produces: Values)
   );
 }
 
-/** Frees the items that `from` writes for `to` or for nobody, so that its next link takes them. */
-function release(pipeline: Pipeline, from: string, to?: string): Edit[] {
-  return redirect(pipeline, from, ({ loop, file }) => file === PLAN_FILE || (loop !== undefined && loop === to));
+/** Frees the tasks that `from` writes for `to` or for nobody, so that its next link takes them. */
+function release(outline: FlowOutline, from: string, to?: string): Edit[] {
+  return redirect(outline, from, ({ loop, file }) => file === PLAN_FILE || (loop !== undefined && loop === to));
 }
 
-/** Items that no loop takes go to a file, and a loop that is handed none asks the person. */
-function tieLooseEnds(pipeline: Pipeline): Edit[] {
-  return pipeline.flow.loops.flatMap(({ key, taskFile, input }): Edit[] => [
-    ...redirect(pipeline, key, ({ loop, file }) => !loop && !file, PLAN_FILE),
-    ...(taskFile && !input && !receivesItems(pipeline.flow, key)
+/** Tasks that no loop takes go to a file, and a loop that is handed none asks the person. */
+function tieLooseEnds(outline: FlowOutline): Edit[] {
+  return outline.flow.loops.flatMap(({ key, taskFile, input }): Edit[] => [
+    ...redirect(outline, key, ({ loop, file }) => !loop && !file, PLAN_FILE),
+    ...(taskFile && !input && !receivesTasks(outline.flow, key)
       ? [{ kind: 'set', loop: key, key: 'input', value: FIRST_QUESTION } as const]
       : []),
   ]);
 }
 
 export function connecting(from: string, to: string): Step {
-  return (pipeline) => [...release(pipeline, from), { kind: 'link', from, to }];
+  return (outline) => [...release(outline, from), { kind: 'link', from, to }];
 }
 
 export function disconnecting(from: string, to: string): Step {
-  return (pipeline) => [...release(pipeline, from, to), { kind: 'unlink', from, to }];
+  return (outline) => [...release(outline, from, to), { kind: 'unlink', from, to }];
 }
 
-export function adding(before: Pipeline, loop: NewLoop, { from, to }: Gap): Step[] {
-  const carriesItems = handoversOf(before.loops[from ?? '']?.values ?? {}).some((handover) => handover.to === to);
-  if (from && to && carriesItems && loop.values?.items) return [() => [{ kind: 'insert-loop', ...loop, from, to }]];
+export function adding(before: FlowOutline, loop: NewLoop, { from, to }: Gap): Step[] {
+  const carriesTasks = handoversOf(before.loops[from ?? '']?.values ?? {}).some((handover) => handover.to === to);
+  if (from && to && carriesTasks && loop.values?.items) return [() => [{ kind: 'insert-loop', ...loop, from, to }]];
   return [
     ...(from && to ? [disconnecting(from, to)] : []),
-    (pipeline) => [...(from ? release(pipeline, from) : []), { kind: 'add-loop', ...loop, after: from }],
-    (pipeline) => (to ? [{ kind: 'link', from: String(addedPlace(before, pipeline)?.loop), to }] : []),
+    (outline) => [...(from ? release(outline, from) : []), { kind: 'add-loop', ...loop, after: from }],
+    (outline) => (to ? [{ kind: 'link', from: String(addedPlace(before, outline)?.loop), to }] : []),
   ];
 }
 
-function neighboursOf({ flow }: Pipeline, loop: string): { feeders: string[]; followers: string[] } {
+function neighboursOf({ flow }: FlowOutline, loop: string): { feeders: string[]; followers: string[] } {
   const followers = flow.loops.filter(({ fedBy }) => fedBy.includes(loop)).map(({ key }) => key);
   return { feeders: loopOf(flow, loop).fedBy, followers };
 }
 
 /** What the loop was handed goes to the loops after it. */
-export function deleting(before: Pipeline, loop: string): Step[] {
+export function deleting(before: FlowOutline, loop: string): Step[] {
   const { feeders, followers } = neighboursOf(before, loop);
   const heirs = followers.filter((key) => loopOf(before.flow, key).taskFile);
   return [
-    (pipeline) => [...feeders.flatMap((feeder) => release(pipeline, feeder, loop)), { kind: 'delete', loop }],
+    (outline) => [...feeders.flatMap((feeder) => release(outline, feeder, loop)), { kind: 'delete', loop }],
     ...feeders.flatMap((feeder) => heirs.map((heir) => connecting(feeder, heir))),
   ];
 }
 
 /** The loops on either side are joined, and the loop is joined into the gap. */
-export function moving(before: Pipeline, loop: string, { from, to }: Gap): Step[] {
+export function moving(before: FlowOutline, loop: string, { from, to }: Gap): Step[] {
   const { loops } = before.flow;
   const keys = loops.map(({ key }) => key);
   const isPlainChain =
@@ -115,8 +115,8 @@ export function moving(before: Pipeline, loop: string, { from, to }: Gap): Step[
   ];
 }
 
-/** Only a list takes items. The loops before it go on being waited for. */
-export function changingSource(before: Pipeline, loop: string, source: string): Step[] {
+/** Only a list takes tasks. The loops before it go on being waited for. */
+export function changingSource(before: FlowOutline, loop: string, source: string): Step[] {
   const { fedBy } = loopOf(before.flow, loop);
   const set = (key: string, value?: unknown): Edit => ({ kind: 'set', loop, key, value });
   if (source === 'list') return [() => [set('items', true)], ...fedBy.map((from) => connecting(from, loop))];

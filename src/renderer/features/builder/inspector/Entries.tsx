@@ -77,7 +77,7 @@ export function Entries({
   );
 }
 
-/** Values that an agent has to report, for a stage or for each of the items that it writes. */
+/** Values that an agent has to report, for a stage or for each of the tasks that it writes. */
 export function Answers(props: Omit<EntriesProps, 'noun' | 'fresh' | 'children'>): ReactNode {
   return (
     <Entries {...props} noun="answer" fresh={['answer', 'what the agent should report']}>

@@ -1,6 +1,6 @@
 import { Copy, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { Pipeline } from '../../../../core/builder/draft';
+import type { FlowOutline } from '../../../../core/builder/draft';
 import { runsStages } from '../../../../core/flow/source';
 import { isReadable, select, useBuilder } from '../../../store/builder';
 import { positionOf, type Selection } from '../../../store/selection';
@@ -9,19 +9,19 @@ import { Notice } from '../../../ui/Notice';
 import { deleteSelection, duplicateSelection, focusCanvas } from '../canvas/actions';
 import { SEVERITY_LOOKS } from '../Problems';
 import { Subject } from './controls';
+import { FlowSettings } from './FlowSettings';
 import { LinkSettings } from './LinkSettings';
 import { LoopSettings, NameSetting } from './LoopSettings';
-import { PipelineSettings } from './PipelineSettings';
 import { StageSettings } from './StageSettings';
 import './Inspector.css';
 
 /** Keys that share another key's control. */
 const CONTROL_OF: Record<string, string> = { fed_by: 'feeds', order: 'feeds' };
 
-function settingsOf({ flow }: Pipeline, selection: Selection): { title: string; settings: ReactNode } {
+function settingsOf({ flow }: FlowOutline, selection: Selection): { title: string; settings: ReactNode } {
   const loop = flow.loops.find(({ key }) => key === selection.loop);
   const from = flow.loops.find(({ key }) => key === selection.from);
-  if (!loop) return { title: 'Pipeline', settings: <PipelineSettings flow={flow} /> };
+  if (!loop) return { title: 'Pipeline', settings: <FlowSettings flow={flow} /> };
   if (from) return { title: 'Link', settings: <LinkSettings from={from} to={loop} /> };
   if (selection.stage === undefined) return { title: 'Loop', settings: <LoopSettings flow={flow} loop={loop} /> };
   const stage = runsStages(loop) ? loop.stages.find(({ name }) => name === selection.stage) : undefined;
@@ -47,7 +47,7 @@ function goToField(form: HTMLElement, field: string): void {
 }
 
 export function Inspector(): ReactNode {
-  const pipeline = useBuilder((state) => state.pipeline);
+  const outline = useBuilder((state) => state.outline);
   const selection = useBuilder((state) => state.selection);
   const wanted = useBuilder((state) => state.wanted);
   const isLocked = !useBuilder(isReadable);
@@ -60,12 +60,12 @@ export function Inspector(): ReactNode {
     if (form.current && wanted?.field && !wanted.promptLine) goToField(form.current, wanted.field);
   }, [wanted]);
 
-  const at = positionOf(pipeline, selection);
-  const own = loop === undefined ? pipeline : pipeline.loops[loop];
-  const values = (stage === undefined ? own?.values : pipeline.loops[loop ?? '']?.stages[at.stage]) ?? {};
+  const at = positionOf(outline, selection);
+  const own = loop === undefined ? outline : outline.loops[loop];
+  const values = (stage === undefined ? own?.values : outline.loops[loop ?? '']?.stages[at.stage]) ?? {};
   // An error is shown at its field, where it has one.
   const remark = problems.find(({ severity, field }) => severity === 'warning' || !field || field === 'stages');
-  const { title, settings } = settingsOf(pipeline, selection);
+  const { title, settings } = settingsOf(outline, selection);
   return (
     <section
       className="builder-inspector card"

@@ -1,7 +1,7 @@
 import { Pencil } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import type { Edit } from '../../../../core/builder/draft';
-import { type Flow, type Loop, receivesItems } from '../../../../core/flow/flow';
+import { type Flow, type Loop, receivesTasks } from '../../../../core/flow/flow';
 import { findsOwnWork } from '../../../../core/flow/source';
 import { LIMITS } from '../../../../core/limits';
 import { select, showPanel } from '../../../store/builder';
@@ -63,7 +63,7 @@ export function LoopSettings({ flow, loop }: { flow: Flow; loop: Loop }): ReactN
         options={Object.entries(SOURCES).map(([value, [title]]) => [value, title])}
         onPick={(next) => setSource(key, next)}
       />
-      {taskFile && (!receivesItems(flow, key) || loop.input) && (
+      {taskFile && (!receivesTasks(flow, key) || loop.input) && (
         <Text
           field="input"
           label="What to ask you for"

@@ -5,7 +5,7 @@ import { countdownWords, type Delay } from '../delays';
 import { TryNowButton } from '../TryNowButton';
 import { useNow } from '../useNow';
 
-/** Under a terminal whose next turn is being held back. */
+/** Under a terminal whose next try is being held back. */
 export function DelayBar({ delay }: { delay: Delay }): ReactNode {
   const now = useNow(useRunContext().state);
   return (

@@ -8,7 +8,7 @@ import { Scroller } from '../../../ui/Scroller';
 import { STATUSES } from '../../../ui/Status';
 import { TestLine } from '../../proof/TestLine';
 import { useRunContext } from '../context';
-import { sessionLook } from '../itemLook';
+import { sessionLook } from '../taskLook';
 
 /** What failed, above a check's terminal, in which it may have scrolled far out of view. */
 export function Failures({ session }: { session: Session }): ReactNode {

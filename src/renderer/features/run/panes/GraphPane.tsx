@@ -1,16 +1,16 @@
 import { Network, Pencil, Workflow } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Loop } from '../../../../core/flow/flow';
-import { findItem, itemKey } from '../../../../core/run/state';
+import { findTask, taskKey } from '../../../../core/run/state';
 import { showTaskFile } from '../../../store/composer';
 import { Button } from '../../../ui/Button';
 import { Badge } from '../../../ui/Status';
+import { FlowGraph } from '../../graph/FlowGraph';
 import { LoopsGraph } from '../../graph/LoopsGraph';
-import { PipelineGraph } from '../../graph/PipelineGraph';
 import { TaskGraph } from '../../graph/TaskGraph';
 import { useRunContext } from '../context';
-import { graphTasks } from '../itemLook';
-import { pipelineProgress } from '../pipelineProgress';
+import { flowProgress } from '../flowProgress';
+import { graphTasks } from '../taskLook';
 import { Pane } from './Pane';
 import type { Sizing } from './usePanes';
 
@@ -28,7 +28,7 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
   const opened = withTasks.find((loop) => loop.key === openedLoop);
   // A flow's own task files are run with the flow, not as task graphs.
   const ownFile = flow.folder ? undefined : opened?.taskFile;
-  const Pipeline = flow.loops.length > 1 ? LoopsGraph : PipelineGraph;
+  const FlowOutline = flow.loops.length > 1 ? LoopsGraph : FlowGraph;
   const round = state.round > 1 && <Badge tone="info">Round {state.round}</Badge>;
 
   const heading =
@@ -73,28 +73,28 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
       {opened ? (
         <LiveTasks key={opened.key} loop={opened} />
       ) : (
-        <Pipeline flow={flow} progress={pipelineProgress(state)} onOpenLoop={(loop) => onOpenLoop(loop.key)} />
+        <FlowOutline flow={flow} progress={flowProgress(state)} onOpenLoop={(loop) => onOpenLoop(loop.key)} />
       )}
     </Pane>
   );
 }
 
 function LiveTasks({ loop: { key } }: { loop: Loop }): ReactNode {
-  const { state, openedItem, openItem } = useRunContext();
+  const { state, openedTask, openTask } = useRunContext();
   const tasks = useMemo(
     () =>
       graphTasks(
         state,
-        state.items.filter((item) => item.loop === key),
+        state.tasks.filter((task) => task.loop === key),
       ),
     [state, key],
   );
-  const selected = openedItem === undefined ? undefined : findItem(state, openedItem);
+  const selected = openedTask === undefined ? undefined : findTask(state, openedTask);
   return (
     <TaskGraph
       tasks={tasks}
       selected={selected?.loop === key ? selected.id : undefined}
-      onSelect={(id) => openItem(id === undefined ? undefined : itemKey(key, id))}
+      onSelect={(id) => openTask(id === undefined ? undefined : taskKey(key, id))}
     />
   );
 }

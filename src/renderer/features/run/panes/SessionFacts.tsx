@@ -3,8 +3,8 @@ import type { Session } from '../../../../core/run/state';
 import { dollarWords } from '../../../../core/run/words';
 import { timerWords } from '../../../ui/words';
 import { useRunContext } from '../context';
-import { sessionLook } from '../itemLook';
 import { sessionName, sessionPlace, TRIAL_NAMES } from '../sessionWords';
+import { sessionLook } from '../taskLook';
 import { useNow } from '../useNow';
 
 /** The second line of a pane's header. Where room is short, the task's name gives way first. */

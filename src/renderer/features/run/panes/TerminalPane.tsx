@@ -3,7 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
 import { agentTitle } from '../../../../core/run/agents';
 import { chainOf, chainsOf } from '../../../../core/run/chain';
-import { findItem, isActive, type RunState, type Session, slotName } from '../../../../core/run/state';
+import { findTask, isActive, type RunState, type Session, slotName } from '../../../../core/run/state';
 import { Button, IconButton } from '../../../ui/Button';
 import { type Action, Menu } from '../../../ui/Menu';
 import { StatusIcon } from '../../../ui/Status';
@@ -11,10 +11,10 @@ import { useWidth } from '../../../ui/useWidth';
 import { ReplayTerminal } from '../../replay/ReplayTerminal';
 import { useStepIn } from '../../step-in/useStepIn';
 import { SessionTerminal } from '../../terminal/SessionTerminal';
-import { TurnBar } from '../../terminal/TurnBar';
+import { TryBar } from '../../terminal/TryBar';
 import { useTerminalTools } from '../../terminal/useTerminalTools';
 import { useRunContext } from '../context';
-import { sessionLook } from '../itemLook';
+import { sessionLook } from '../taskLook';
 import { DelayBar } from './DelayBar';
 import { Failures } from './Failures';
 import { Pane } from './Pane';
@@ -26,7 +26,7 @@ const UNFOLDED_WIDTH = 215;
 const BUTTON_WIDTH = 26;
 
 export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
-  const { state, ref, replay, openTurn } = useRunContext();
+  const { state, ref, replay, openTry } = useRunContext();
   const [printed, setPrinted] = useState<{ session: number; at: number }>();
   const { shown, delay } = pane;
   const frame = useRef<HTMLElement>(null);
@@ -37,7 +37,7 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
     actions.push({
       label: 'Show the prompt and details',
       icon: MessageSquareText,
-      run: () => openTurn?.(shown.id, 'prompt'),
+      run: () => openTry?.(shown.id, 'prompt'),
     });
   }
   const isFolded = useWidth(frame) < UNFOLDED_WIDTH + actions.length * BUTTON_WIDTH;
@@ -94,7 +94,7 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
             onOutput={(at) => setPrinted({ session: shown.id, at })}
           >
             {shown.interactive && shown.status === 'running' && (
-              <TurnBar {...ref} session={shown.id} isAwaited={shown.wait !== undefined} isTakeover={shown.isTakeover} />
+              <TryBar {...ref} session={shown.id} isAwaited={shown.wait !== undefined} isTakeover={shown.isTakeover} />
             )}
             {delay && <DelayBar delay={delay} />}
           </SessionTerminal>
@@ -119,7 +119,7 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
 /** Names the agent where the title does not, and marks one that stands in for the first of its chain. */
 function Who({ session: { item, stage, label } }: { session: Session }): ReactNode {
   const { state } = useRunContext();
-  const owner = findItem(state, item);
+  const owner = findTask(state, item);
   const stages = owner && loopOf(state.spec.flow, owner.loop).stages;
   const chain = chainOf(state.settings, stages?.find(({ name }) => name === stage)?.role);
   const name = agentTitle(label);

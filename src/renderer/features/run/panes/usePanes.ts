@@ -19,7 +19,7 @@ export interface TerminalPaneModel {
   kind: 'agent' | 'checks';
   sessions: Session[];
   shown?: Session;
-  /** What its next turn is held back for. */
+  /** What its next try is held back for. */
   delay?: Delay;
   /** The person chose an earlier session, so the pane does not move on to a new one. */
   isPinned: boolean;
@@ -45,7 +45,7 @@ function tellingWork(sessions: Session[]): Session | undefined {
   return sessions.findLast(({ kind, status }) => kind === 'turn' || status !== 'passed') ?? sessions.at(-1);
 }
 
-/** Where the person is wanted; or else the newest work, with an agent's turn before a check. */
+/** Where the person is wanted; or else the newest work, with an agent's try before a check. */
 function activeSession({ sessions }: RunState): Session | undefined {
   const running = sessions.filter(({ status }) => status === 'running');
   return (
@@ -81,7 +81,7 @@ export function usePanes(state: RunState, whole: RunState): Panes {
     grid: sizingOf(GRID),
   };
 
-  const delays = new Map(delaysOf(state, state.updatedAt).map((delay) => [slotName(laneOf(delay.item)), delay]));
+  const delays = new Map(delaysOf(state, state.updatedAt).map((delay) => [slotName(laneOf(delay.task)), delay]));
   const groups = new Map<string, Session[]>([
     [slotName(1), []],
     [CHECKS, []],

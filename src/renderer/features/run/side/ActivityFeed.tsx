@@ -39,7 +39,7 @@ function Line({
   onToggle,
 }: {
   line: Activity;
-  /** Lines that follow one another for one item stand under its name. */
+  /** Lines that follow one another for one task stand under its name. */
   startsGroup: boolean;
   isExpanded: boolean;
   onToggle: () => void;

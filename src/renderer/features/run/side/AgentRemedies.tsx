@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { parseAgent } from '../../../../core/run/agents';
 import { chainFor } from '../../../../core/run/chain';
-import type { Item, RunState } from '../../../../core/run/state';
+import type { RunState, Task } from '../../../../core/run/state';
 import { useReadiness } from '../../../store/readiness';
 import { Remedy } from '../../home/Remedy';
 
-/** The item's agents that are signed out or not installed, if it has no other left. */
-export function absentAgents(state: RunState, item: Item): { agent: string; isSignedOut: boolean }[] {
-  const chain = chainFor(state, item);
-  if (item.phase !== 'turn' || !chain.every((agent) => state.outages[agent])) return [];
+/** The task's agents that are signed out or not installed, if it has no other left. */
+export function absentAgents(state: RunState, task: Task): { agent: string; isSignedOut: boolean }[] {
+  const chain = chainFor(state, task);
+  if (task.phase !== 'turn' || !chain.every((agent) => state.outages[agent])) return [];
   return chain.flatMap((agent) => {
     const kind = state.sessions.findLast(({ label, failure }) => label === agent && failure)?.failure?.kind;
     return kind === 'signed-out' || kind === 'missing' ? { agent, isSignedOut: kind === 'signed-out' } : [];

@@ -1,6 +1,6 @@
 import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Item, Question } from '../../../../core/run/state';
+import type { Question, Task } from '../../../../core/run/state';
 import { countWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
 import { useDraft } from '../../../store/drafts';
@@ -30,19 +30,19 @@ const WORDING: Record<WordedKind, { field?: string; yes: string; no?: string }> 
   sandbox: { yes: 'Allow for this project', no: 'Do not allow' },
   blocked: { yes: 'Try again' },
 };
-/** An approval that is asked while items are handed over is about one more round, and no agent reads a remark. */
+/** An approval that is asked while tasks are handed over is about one more round, and no agent reads a remark. */
 const ANOTHER_ROUND: (typeof WORDING)['approval'] = { yes: 'Start another round', no: 'Finish here' };
 
 interface FormProps {
-  item: Item;
+  task: Task;
   question: Question;
 }
 
-export function AnswerForm({ item, question }: FormProps): ReactNode {
+export function AnswerForm({ task, question }: FormProps): ReactNode {
   const { kind } = question;
   switch (kind) {
     case 'cannot-check':
-      return <CannotCheckForm item={item} />;
+      return <CannotCheckForm task={task} />;
     case 'edits':
     case 'left-out':
     case 'destination':
@@ -50,29 +50,29 @@ export function AnswerForm({ item, question }: FormProps): ReactNode {
     case 'flaky':
     case 'needs-edits':
     case 'unchanged':
-      return <HoldForm key={JSON.stringify(question)} item={item} question={question} />;
+      return <HoldForm key={JSON.stringify(question)} task={task} question={question} />;
     default:
-      return <WordedForm item={item} question={question} kind={kind} />;
+      return <WordedForm task={task} question={question} kind={kind} />;
   }
 }
 
 /** What is picked and typed is a draft, so the card and its dialog show the same. */
-function WordedForm({ item, question, kind }: FormProps & { kind: WordedKind }): ReactNode {
+function WordedForm({ task, question, kind }: FormProps & { kind: WordedKind }): ReactNode {
   const { ref } = useRunContext();
   const { options } = question;
-  const { field, yes, no } = kind === 'approval' && item.phase === 'deliver' ? ANOTHER_ROUND : WORDING[kind];
-  const [text, setText] = useDraft(`answer:${ref.run}:${item.key}`, '');
+  const { field, yes, no } = kind === 'approval' && task.phase === 'deliver' ? ANOTHER_ROUND : WORDING[kind];
+  const [text, setText] = useDraft(`answer:${ref.run}:${task.key}`, '');
   const [choice, setChoice] = useDraft<number | undefined>(
-    `choice:${ref.run}:${item.key}:${item.notes.length}`,
+    `choice:${ref.run}:${task.key}:${task.notes.length}`,
     undefined,
   );
-  const [edited, setEdited] = useDocumentDraft(item);
-  const [comments, setComments] = useComments(item.key);
+  const [edited, setEdited] = useDocumentDraft(task);
+  const [comments, setComments] = useComments(task.key);
   const commentCount = written(comments).length;
   const [isEditing, setEditing] = useState(false);
   const answer = useAction(async (accepted: boolean) => {
     const words = field ? withComments(text, comments) : '';
-    await api.runs.answer({ ...ref, item: item.key, accepted, text: words, choice, document: edited });
+    await api.runs.answer({ ...ref, item: task.key, accepted, text: words, choice, document: edited });
     setComments(undefined);
     setText(undefined);
     setChoice(undefined);
@@ -124,7 +124,7 @@ function WordedForm({ item, question, kind }: FormProps & { kind: WordedKind }):
             Let it decide
           </Button>
         )}
-        {kind === 'blocked' && <BlockedRemedies item={item} />}
+        {kind === 'blocked' && <BlockedRemedies task={task} />}
       </div>
       {isEditing && question.document && (
         <DocumentEditor

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Item } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/state';
 import { api } from '../../../store/api';
 import { showProject } from '../../../store/navigation';
 import { useAction } from '../../../store/useAction';
@@ -8,8 +8,8 @@ import { useRunContext } from '../context';
 import { InPlaceButton } from './InPlaceButton';
 
 /** The ways past a check that cannot run. Most people mend the cause and try again. */
-export function CannotCheckForm({ item }: { item: Item }): ReactNode {
-  const ref = { ...useRunContext().ref, item: item.key };
+export function CannotCheckForm({ task }: { task: Task }): ReactNode {
+  const ref = { ...useRunContext().ref, item: task.key };
   const lookAgain = useAction(() => api.runs.lookAgain(ref));
   const goOn = useAction(() => api.runs.answer({ ...ref, accepted: true, text: '', choice: 0 }));
   return (
@@ -25,7 +25,7 @@ export function CannotCheckForm({ item }: { item: Item }): ReactNode {
           Try again
         </Button>
         <Button onClick={() => showProject(ref.project, 'settings')}>Open Settings</Button>
-        <InPlaceButton item={item} />
+        <InPlaceButton task={task} />
       </div>
     </>
   );

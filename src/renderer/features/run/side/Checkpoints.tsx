@@ -6,7 +6,7 @@ import { clockWords } from '../../../ui/words';
 import { useRunContext } from '../context';
 import './Checkpoints.css';
 
-/** Each opens the turn that reached it. */
+/** Each opens the try that reached it. */
 export function Checkpoints(): ReactNode {
   const { state, openSession } = useRunContext();
   const checkpoints = checkpointsOf(state);

@@ -1,8 +1,8 @@
 import { FileText, Maximize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { itemLabel } from '../../../../core/run/activity';
+import { taskLabel } from '../../../../core/run/activity';
 import type { Document } from '../../../../core/run/events';
-import type { Item, RunState } from '../../../../core/run/state';
+import type { RunState, Task } from '../../../../core/run/state';
 import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Markdown } from '../../../ui/Markdown';
@@ -16,18 +16,18 @@ const PREVIEW_CHARACTERS = 20_000;
 
 interface Written {
   key: string;
-  item: Item;
+  task: Task;
   document: Document;
 }
 
-/** The latest version of each item's documents, the last loop's first: that is what the run was for. */
-export function documentsOf({ items, spec }: RunState): Written[] {
+/** The latest version of each task's documents, the last loop's first: that is what the run was for. */
+export function documentsOf({ tasks, spec }: RunState): Written[] {
   const latest = new Map<string, Written>();
   for (const loop of spec.flow.loops.toReversed()) {
-    for (const item of items.filter((each) => each.loop === loop.key).reverse()) {
-      for (const { document } of item.notes) {
-        const key = `${item.key}/${document?.title}`;
-        if (document) latest.set(key, { key, item, document });
+    for (const task of tasks.filter((each) => each.loop === loop.key).reverse()) {
+      for (const { document } of task.notes) {
+        const key = `${task.key}/${document?.title}`;
+        if (document) latest.set(key, { key, task, document });
       }
     }
   }
@@ -42,7 +42,7 @@ export function Documents(): ReactNode {
     <Section title="Documents">
       <DocumentPreview document={main.document} />
       <Few rows={others}>
-        {({ key, item, document }) => <DocumentLine key={key} document={document} about={itemLabel(item)} />}
+        {({ key, task, document }) => <DocumentLine key={key} document={document} about={taskLabel(task)} />}
       </Few>
     </Section>
   );

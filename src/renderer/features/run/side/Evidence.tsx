@@ -9,7 +9,7 @@ import { useRunContext } from '../context';
 /** Each command that judged the final work, and how it went. It opens to the output, a failure's first. */
 export function Evidence(): ReactNode {
   const { state, openSession } = useRunContext();
-  const results = state.items.flatMap((item) => item.checks);
+  const results = state.tasks.flatMap((task) => task.checks);
   const commands = [...new Set(results.map(({ command }) => command))];
   const passedStatus = summarise(state).isProven ? 'passed' : 'done';
   return (
@@ -31,7 +31,7 @@ export function Evidence(): ReactNode {
             <code className="grow truncate">{command}</code>
             <span className="faint">
               {failed.length > 0 ? 'Failed' : 'Passed'}
-              {state.items.length > 1 && ` for ${countWords(counted.length, 'task')}`}
+              {state.tasks.length > 1 && ` for ${countWords(counted.length, 'task')}`}
             </span>
           </button>
         );

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { canLookAgain } from '../../../../core/run/commands';
-import type { Item, Question } from '../../../../core/run/state';
+import type { Question, Task } from '../../../../core/run/state';
 import { api } from '../../../store/api';
 import { useDraft } from '../../../store/drafts';
 import { useAction } from '../../../store/useAction';
@@ -12,12 +12,12 @@ import { Alternatives } from './Alternatives';
 export const REMARK_LABEL = 'Anything to tell the agent, if it goes back';
 
 /** A question whose options the engine has made. Give each question a `key` of its own. */
-export function HoldForm({ item, question }: { item: Item; question: Question }): ReactNode {
+export function HoldForm({ task, question }: { task: Task; question: Question }): ReactNode {
   const { kind, options = [] } = question;
-  const ref = { ...useRunContext().ref, item: item.key };
+  const ref = { ...useRunContext().ref, item: task.key };
   const [choice, setChoice] = useState<number>();
   const act = useAction((send: () => Promise<unknown>) => send().then(() => setChoice(undefined)));
-  const [remark, setRemark] = useDraft(`answer:${ref.run}:${item.key}`, '');
+  const [remark, setRemark] = useDraft(`answer:${ref.run}:${task.key}`, '');
   const goesBack = options[choice ?? -1]?.resolution?.choice === 'send-back';
   const answer = (accepted: boolean): Promise<void> =>
     act.run(async () => {

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { hasSecondOpinion } from '../../../../core/flow/second-opinion';
 import { deliveryRefusal } from '../../../../core/run/landing';
-import type { Item } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/state';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
@@ -9,10 +9,10 @@ import { Confirm } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
 
 /** The way on where a copy of the project does not work, if the run can still take it. */
-export function InPlaceButton({ item }: { item: Item }): ReactNode {
+export function InPlaceButton({ task }: { task: Task }): ReactNode {
   const { state, ref } = useRunContext();
   const [isAsking, setAsking] = useState(false);
-  const goInPlace = useAction(() => api.runs.goInPlace({ ...ref, item: item.key }));
+  const goInPlace = useAction(() => api.runs.goInPlace({ ...ref, item: task.key }));
   if (state.deliver === 'in-place' || hasSecondOpinion(state.spec.flow) || deliveryRefusal(state, 'in-place'))
     return null;
   return (

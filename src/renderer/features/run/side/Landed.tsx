@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Item } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/state';
 import { countWords } from '../../../../core/run/words';
 import { isPrivate } from '../../../../core/run/work';
 import { Few } from '../../../ui/Few';
@@ -13,10 +13,10 @@ import { CommitLine } from './CommitLine';
 /** The run's commits, and how many of them are in which place. */
 export function Landed(): ReactNode {
   const { state } = useRunContext();
-  const [viewed, setViewed] = useState<Item>();
-  const commits = state.items.flatMap((item) => item.commits.map((commit) => ({ item, commit })));
-  const only = state.items.length === 1 ? state.items[0] : undefined;
-  const places = commits.map(({ item }) => placeWords(state, item));
+  const [viewed, setViewed] = useState<Task>();
+  const commits = state.tasks.flatMap((task) => task.commits.map((commit) => ({ task, commit })));
+  const only = state.tasks.length === 1 ? state.tasks[0] : undefined;
+  const places = commits.map(({ task }) => placeWords(state, task));
   const noun = isPrivate(state) ? 'change' : 'commit';
   const where = [...new Set(places)]
     .map((place) => `${countWords(places.filter((each) => each === place).length, noun)} ${place}`)
@@ -36,10 +36,10 @@ export function Landed(): ReactNode {
         </p>
       )}
       <Few rows={commits}>
-        {({ item, commit }) => <CommitLine key={commit.id} commit={commit} onOpen={() => setViewed(item)} />}
+        {({ task, commit }) => <CommitLine key={commit.id} commit={commit} onOpen={() => setViewed(task)} />}
       </Few>
       {only?.stat && <p className="faint">{statWords(only.stat)}</p>}
-      {viewed && <ChangesDialog item={viewed} onClose={() => setViewed(undefined)} />}
+      {viewed && <ChangesDialog task={viewed} onClose={() => setViewed(undefined)} />}
     </Section>
   );
 }

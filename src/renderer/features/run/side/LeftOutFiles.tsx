@@ -1,7 +1,7 @@
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { itemLabel } from '../../../../core/run/activity';
-import type { Item } from '../../../../core/run/state';
+import { taskLabel } from '../../../../core/run/activity';
+import type { Task } from '../../../../core/run/state';
 import { stillLeftOut } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
@@ -12,30 +12,30 @@ import { toast } from '../../../ui/Toasts';
 import { useRunContext } from '../context';
 import { FileNames } from './FileNames';
 
-/** What these items made that neither a commit nor the person's folder got. */
-export function LeftOutFiles({ items }: { items: Item[] }): ReactNode {
-  const owners = items.filter((item) => item.question?.kind !== 'left-out' && stillLeftOut(item).length > 0);
+/** What these tasks made that neither a commit nor the person's folder got. */
+export function LeftOutFiles({ tasks }: { tasks: Task[] }): ReactNode {
+  const owners = tasks.filter((task) => task.question?.kind !== 'left-out' && stillLeftOut(task).length > 0);
   if (owners.length === 0) return null;
   return (
     <Section title="Files left out">
       <p className="soft">They were not added with the work. They are kept until you delete this run.</p>
       <Few rows={owners} first={3}>
-        {(item) => <OfItem key={item.key} item={item} isNamed={items.length > 1} />}
+        {(task) => <OfTask key={task.key} task={task} isNamed={tasks.length > 1} />}
       </Few>
     </Section>
   );
 }
 
-function OfItem({ item, isNamed }: { item: Item; isNamed: boolean }): ReactNode {
+function OfTask({ task, isNamed }: { task: Task; isNamed: boolean }): ReactNode {
   const { ref, isReadOnly } = useRunContext();
   const copy = useAction(async () => {
-    await api.runs.copyLeftOut({ ...ref, item: item.key });
+    await api.runs.copyLeftOut({ ...ref, item: task.key });
     toast('They are in your folder. Any file of yours that was in the way now ends in “.mine”.');
   });
   return (
     <>
-      {isNamed && <strong className="truncate">{itemLabel(item)}</strong>}
-      <FileNames files={stillLeftOut(item)} />
+      {isNamed && <strong className="truncate">{taskLabel(task)}</strong>}
+      <FileNames files={stillLeftOut(task)} />
       {!isReadOnly && (
         <div className="side-actions">
           <Button size="small" icon={FolderInput} busy={copy.busy} onClick={() => copy.run()}>

@@ -8,7 +8,7 @@ import { TryNowButton } from '../TryNowButton';
 import { useNow } from '../useNow';
 import './NeedsYou.css';
 
-/** While every agent that could take a turn is limited. It asks nothing of the person. */
+/** While every agent that could take a try is limited. It asks nothing of the person. */
 export function LimitWait(): ReactNode {
   const { state } = useRunContext();
   const now = useNow(state);

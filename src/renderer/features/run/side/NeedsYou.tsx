@@ -2,9 +2,9 @@ import { Columns3, Keyboard, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { untrustedIn } from '../../../../core/api/trust';
 import { loopOf, stageOf } from '../../../../core/flow/flow';
-import { itemLabel } from '../../../../core/run/activity';
+import { taskLabel } from '../../../../core/run/activity';
 import { needsBudget } from '../../../../core/run/budget';
-import { type Item, isSettled, type Question, sessionOf, waitOf } from '../../../../core/run/state';
+import { isSettled, type Question, sessionOf, type Task, waitOf } from '../../../../core/run/state';
 import { QUESTION_TITLES, waitWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
@@ -15,8 +15,8 @@ import { Markdown } from '../../../ui/Markdown';
 import { Code, Output } from '../../../ui/Output';
 import { Scroller } from '../../../ui/Scroller';
 import { StatusIcon } from '../../../ui/Status';
-import { awaitsApproval } from '../../changes/ItemChanges';
 import { ReviewButton } from '../../changes/ReviewButton';
+import { awaitsApproval } from '../../changes/TaskChanges';
 import { DoubtsInBrief, DoubtsInFull } from '../../proof/Doubts';
 import { focusTerminal } from '../../terminal/typing';
 import { useRunContext } from '../context';
@@ -31,25 +31,25 @@ import './NeedsYou.css';
 /** A card for a used-up budget, for each open question, and for each task that gave up. */
 export function NeedsYou({ first = 3 }: { first?: number }): ReactNode {
   const { state, isReadOnly } = useRunContext();
-  const items = [
-    ...state.items.filter((item) => waitOf(state, item)),
-    ...state.items.filter((item) => item.question),
-    ...state.items.filter((item) => item.status === 'failed'),
+  const tasks = [
+    ...state.tasks.filter((task) => waitOf(state, task)),
+    ...state.tasks.filter((task) => task.question),
+    ...state.tasks.filter((task) => task.status === 'failed'),
   ];
   if (isReadOnly) return null;
   const lacksBudget = needsBudget(state);
-  if ((items.length === 0 && !lacksBudget) || state.discarded || state.status === 'stopped') return null;
+  if ((tasks.length === 0 && !lacksBudget) || state.discarded || state.status === 'stopped') return null;
   return (
     <section className="needs-you" aria-label="Needs you">
       {lacksBudget && <BudgetCard />}
-      <Few rows={items} first={first}>
-        {(item) =>
-          item.question ? (
-            <QuestionCard key={item.key} item={item} question={item.question} />
-          ) : waitOf(state, item) ? (
-            <TerminalCard key={item.key} item={item} />
+      <Few rows={tasks} first={first}>
+        {(task) =>
+          task.question ? (
+            <QuestionCard key={task.key} task={task} question={task.question} />
+          ) : waitOf(state, task) ? (
+            <TerminalCard key={task.key} task={task} />
           ) : (
-            <LimitCard key={item.key} item={item} />
+            <LimitCard key={task.key} task={task} />
           )
         }
       </Few>
@@ -57,25 +57,25 @@ export function NeedsYou({ first = 3 }: { first?: number }): ReactNode {
   );
 }
 
-function Card({ item, title, children }: { item: Item; title: string; children: ReactNode }): ReactNode {
+function Card({ task, title, children }: { task: Task; title: string; children: ReactNode }): ReactNode {
   const { state, ref } = useRunContext();
-  const isOneOfMany = state.items.length > 1 || loopOf(state.spec.flow, item.loop).taskFile !== undefined;
-  const skip = useAction(() => api.runs.skip({ ...ref, item: item.key }));
+  const isOneOfMany = state.tasks.length > 1 || loopOf(state.spec.flow, task.loop).taskFile !== undefined;
+  const skip = useAction(() => api.runs.skip({ ...ref, item: task.key }));
   return (
     <article
       className="needs-you-card card stack"
-      data-tone={item.status === 'failed' ? 'bad' : 'attention'}
+      data-tone={task.status === 'failed' ? 'bad' : 'attention'}
       aria-label={title}
     >
       <div>
         <h2 className="row">
-          <StatusIcon status={item.status === 'failed' ? 'failed' : 'waiting'} />
+          <StatusIcon status={task.status === 'failed' ? 'failed' : 'waiting'} />
           {title}
         </h2>
-        {isOneOfMany && !isSettled(item) && (
+        {isOneOfMany && !isSettled(task) && (
           <div className="row">
-            <span className="faint grow truncate">{itemLabel(item)}</span>
-            {!item.step && (
+            <span className="faint grow truncate">{taskLabel(task)}</span>
+            {!task.step && (
               <Button variant="ghost" size="small" busy={skip.busy} onClick={() => skip.run()}>
                 Skip this task
               </Button>
@@ -88,15 +88,15 @@ function Card({ item, title, children }: { item: Item; title: string; children: 
   );
 }
 
-function QuestionCard({ item, question }: { item: Item; question: Question }): ReactNode {
+function QuestionCard({ task, question }: { task: Task; question: Question }): ReactNode {
   const { state } = useRunContext();
   const { kind, text, output, permissions, document, options } = question;
-  const [edited] = useDocumentDraft(item);
+  const [edited] = useDocumentDraft(task);
   const [isEnlarged, setEnlarged] = useState(false);
-  const absent = kind === 'blocked' ? absentAgents(state, item) : [];
+  const absent = kind === 'blocked' ? absentAgents(state, task) : [];
   const title = absent.some(({ isSignedOut }) => isSignedOut) ? 'An agent needs you to sign in' : QUESTION_TITLES[kind];
   const resolution = options?.[0]?.resolution;
-  const form = <AnswerForm item={item} question={question} />;
+  const form = <AnswerForm task={task} question={question} />;
   const words =
     kind === 'agent' || kind === 'approval' ? (
       <Markdown>{text}</Markdown>
@@ -104,12 +104,12 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
       <p className="prose">{untrustedIn(text)?.words ?? text}</p>
     );
   const isDoubted = kind === 'weakened';
-  const hasWork = awaitsApproval(item) || (resolution && kind !== 'cannot-check' && kind !== 'unchanged');
+  const hasWork = awaitsApproval(task) || (resolution && kind !== 'cannot-check' && kind !== 'unchanged');
   return (
-    <Card item={item} title={title}>
+    <Card task={task} title={title}>
       {words}
       {resolution && 'files' in resolution ? (
-        <HeldFiles item={item} paths={resolution.files} />
+        <HeldFiles task={task} paths={resolution.files} />
       ) : isDoubted ? (
         <DoubtsInBrief question={question} />
       ) : (
@@ -120,7 +120,7 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
         <Code key={permission}>{permission}</Code>
       ))}
       {document && <DocumentPreview document={{ ...document, text: edited ?? document.text }}>{form}</DocumentPreview>}
-      {hasWork && <ReviewButton item={item} />}
+      {hasWork && <ReviewButton task={task} />}
       {(kind === 'choice' || isDoubted) && (
         <Button size="small" icon={Columns3} onClick={() => setEnlarged(true)}>
           {isDoubted ? 'See it before and after' : 'Compare side by side'}
@@ -142,21 +142,21 @@ function QuestionCard({ item, question }: { item: Item; question: Question }): R
   );
 }
 
-function HeldFiles({ item, paths }: { item: Item; paths: string[] }): ReactNode {
-  const reasons = new Map(item.leftOut.map(({ path, why }) => [path, why]));
+function HeldFiles({ task, paths }: { task: Task; paths: string[] }): ReactNode {
+  const reasons = new Map(task.leftOut.map(({ path, why }) => [path, why]));
   return <FileNames files={paths.map((path) => ({ path, why: reasons.get(path) }))} />;
 }
 
-function TerminalCard({ item }: { item: Item }): ReactNode {
+function TerminalCard({ task }: { task: Task }): ReactNode {
   const { state, openSession } = useRunContext();
-  const session = sessionOf(state, item);
+  const session = sessionOf(state, task);
   if (!session?.wait) return null;
   const goThere = (): void => {
     openSession(session.id);
     requestAnimationFrame(() => focusTerminal(session.id));
   };
   return (
-    <Card item={item} title="The agent is waiting for you">
+    <Card task={task} title="The agent is waiting for you">
       <p className="prose">{waitWords(session.label, session.wait)} Its time limits stand still meanwhile.</p>
       <div className="side-actions">
         <Button variant="primary" icon={Keyboard} onClick={goThere}>
@@ -167,14 +167,14 @@ function TerminalCard({ item }: { item: Item }): ReactNode {
   );
 }
 
-function LimitCard({ item }: { item: Item }): ReactNode {
+function LimitCard({ task }: { task: Task }): ReactNode {
   const { state, ref } = useRunContext();
-  const retry = useAction(() => api.runs.retry({ ...ref, item: item.key }));
-  const isOutOfTries = item.attempts === 0 && item.phase === 'turn';
-  const more = stageOf(state.spec.flow, item).maxVisits;
+  const retry = useAction(() => api.runs.retry({ ...ref, item: task.key }));
+  const isOutOfTries = task.attempts === 0 && task.phase === 'turn';
+  const more = stageOf(state.spec.flow, task).maxVisits;
   return (
-    <Card item={item} title={isOutOfTries ? 'Out of tries' : 'It could not go on'}>
-      <p className="prose">{item.trouble}</p>
+    <Card task={task} title={isOutOfTries ? 'Out of tries' : 'It could not go on'}>
+      <p className="prose">{task.trouble}</p>
       <div className="side-actions">
         <Button variant="primary" icon={RotateCcw} busy={retry.busy} onClick={() => retry.run()}>
           {isOutOfTries ? `Allow ${more} more ${more === 1 ? 'try' : 'tries'}` : 'Try again'}

@@ -4,7 +4,7 @@ import type { Session } from '../../../../core/run/state';
 import { durationWords } from '../../../../core/run/words';
 import { StatusIcon } from '../../../ui/Status';
 import { useRunContext } from '../context';
-import { sessionLook } from '../itemLook';
+import { sessionLook } from '../taskLook';
 
 interface SessionLineProps {
   session: Session;

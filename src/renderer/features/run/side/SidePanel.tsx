@@ -26,7 +26,7 @@ function hasSummary({ status }: RunState): boolean {
 
 interface SidePanelProps {
   activity: Activity[];
-  /** A new object each time that the person opens an item, even the same one. */
+  /** A new object each time that the person opens a task, even the same one. */
   opening: { item?: string };
 }
 

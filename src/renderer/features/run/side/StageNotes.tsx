@@ -3,7 +3,7 @@ import { SEVERITIES, type Severity } from '../../../../core/flow/flow';
 import { bullets } from '../../../../core/formats/markdown';
 import type { Review } from '../../../../core/run/events';
 import { noteText } from '../../../../core/run/notes';
-import type { Item, Note } from '../../../../core/run/state';
+import type { Note, Task } from '../../../../core/run/state';
 import { Few } from '../../../ui/Few';
 import { Markdown } from '../../../ui/Markdown';
 import { Output } from '../../../ui/Output';
@@ -14,8 +14,8 @@ import './StageNotes.css';
 
 const TONES: Record<Severity, Tone> = { Critical: 'bad', Important: 'attention', Minor: 'neutral' };
 
-/** What each stage's turn came to, in order, and what the person answered. */
-export function StageNotes({ item: { notes, answers } }: { item: Item }): ReactNode {
+/** What each stage's try came to, in order, and what the person answered. */
+export function StageNotes({ task: { notes, answers } }: { task: Task }): ReactNode {
   return (
     <>
       {notes.length > 0 && (

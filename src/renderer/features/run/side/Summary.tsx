@@ -19,9 +19,9 @@ import { runStatus, takenBackWord } from '../../runs/runStatus';
 import { useRunContext } from '../context';
 import { Documents } from './Documents';
 import { Evidence } from './Evidence';
-import { ItemLine } from './ItemLine';
 import { Landed } from './Landed';
 import { LeftOutFiles } from './LeftOutFiles';
+import { TaskLine } from './TaskLine';
 import { UndoButton } from './UndoButton';
 import { verdictOf } from './verdict';
 import { WorkApart } from './WorkApart';
@@ -35,9 +35,9 @@ export function Summary(): ReactNode {
   const takenBack = takenBackWord(summary);
   const TakenBackIcon = undone ? Undo2 : Trash2;
   const status = takenBack ? 'stopped' : runStatus(summary);
-  const turns = state.sessions.filter((session) => session.kind === 'turn').length;
-  const left = state.items.filter((item) => !isSettled(item) || item.branch || isUnconfirmed(item));
-  const shared = state.items.flatMap((item) => item.left ?? []);
+  const tries = state.sessions.filter((session) => session.kind === 'turn').length;
+  const left = state.tasks.filter((task) => !isSettled(task) || task.branch || isUnconfirmed(task));
+  const shared = state.tasks.flatMap((task) => task.left ?? []);
   const uncommitted = [...new Set([...shared, ...(state.version1?.dirty ?? [])])];
 
   return (
@@ -60,22 +60,22 @@ export function Summary(): ReactNode {
             <dd>{durationWords(state.elapsedMs)}</dd>
           </div>
           <div>
-            <dt>Agent {turns === 1 ? 'turn' : 'turns'}</dt>
-            <dd>{turns}</dd>
+            <dt>Agent {tries === 1 ? 'turn' : 'turns'}</dt>
+            <dd>{tries}</dd>
           </div>
         </dl>
       </div>
       <WorkApart />
-      <Proofs items={state.items} />
+      <Proofs tasks={state.tasks} />
       {state.status === 'done' && !isReadOnly && state.settings.agents[0] === 'scripted' && <AfterTheSample />}
       {state.status === 'done' && !isReadOnly && <Plans project={state.spec.project} flow={state.spec.flow} />}
       <Documents />
       <Landed />
-      <LeftOutFiles items={state.items} />
+      <LeftOutFiles tasks={state.tasks} />
       <Evidence />
       {left.length > 0 && (
         <Section title="What is left">
-          <Few rows={left}>{(item) => <ItemLine key={item.key} item={item} />}</Few>
+          <Few rows={left}>{(task) => <TaskLine key={task.key} task={task} />}</Few>
         </Section>
       )}
       {uncommitted.length > 0 && (

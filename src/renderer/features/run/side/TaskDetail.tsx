@@ -1,9 +1,9 @@
 import { ChevronLeft, FileDiff, RotateCcw, SkipForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
-import { itemLabel } from '../../../../core/run/activity';
+import { taskLabel } from '../../../../core/run/activity';
 import { refusalOf } from '../../../../core/run/commands';
-import { type Item, isSettled, prerequisitesOf, type Session } from '../../../../core/run/state';
+import { isSettled, prerequisitesOf, type Session, type Task } from '../../../../core/run/state';
 import { spendOf, toolsOf } from '../../../../core/run/summary';
 import { costWords, toolWords } from '../../../../core/run/words';
 import { isPrivate } from '../../../../core/run/work';
@@ -18,26 +18,26 @@ import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
 import { Proofs } from '../../proof/Proofs';
 import { useRunContext } from '../context';
-import { itemLook } from '../itemLook';
 import { placeWords } from '../places';
 import { sessionName, TRIAL_NAMES } from '../sessionWords';
+import { taskLook } from '../taskLook';
 import { CommitLine } from './CommitLine';
-import { ItemLine } from './ItemLine';
 import { LeftOutFiles } from './LeftOutFiles';
 import { SessionLine } from './SessionLine';
 import { StageNotes } from './StageNotes';
+import { TaskLine } from './TaskLine';
 import { UnlandedWork } from './UnlandedWork';
 
-export function TaskDetail({ item }: { item: Item }): ReactNode {
-  const { state, openItem } = useRunContext();
+export function TaskDetail({ task }: { task: Task }): ReactNode {
+  const { state, openTask } = useRunContext();
   const [showsDiff, setShowsDiff] = useState(false);
   const openDiff = (): void => setShowsDiff(true);
-  const { status, note } = itemLook(state, item);
-  const sessions = state.sessions.filter((session) => session.item === item.key);
+  const { status, note } = taskLook(state, task);
+  const sessions = state.sessions.filter((session) => session.item === task.key);
   const spend = spendOf(sessions);
   const tools = toolWords(toolsOf(sessions));
-  const awaited = item.status === 'todo' ? prerequisitesOf(state, item).filter((need) => !isSettled(need)) : [];
-  const { stages } = loopOf(state.spec.flow, item.loop);
+  const awaited = task.status === 'todo' ? prerequisitesOf(state, task).filter((need) => !isSettled(need)) : [];
+  const { stages } = loopOf(state.spec.flow, task.loop);
   const opinion = stages.find(({ isOpinion }) => isOpinion)?.name;
   const hasStages = state.spec.flow.folder !== undefined || stages.length > (opinion ? 2 : 1);
   const changes = (
@@ -49,52 +49,52 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
   return (
     <div className="side-page stack">
       <div className="stack task-heading">
-        {state.items.length > 1 && (
-          <Button variant="ghost" size="small" icon={ChevronLeft} onClick={() => openItem(undefined)}>
+        {state.tasks.length > 1 && (
+          <Button variant="ghost" size="small" icon={ChevronLeft} onClick={() => openTask(undefined)}>
             All tasks
           </Button>
         )}
-        <h2 className="prose">{itemLabel(item)}</h2>
+        <h2 className="prose">{taskLabel(task)}</h2>
         <div className="row">
           <StatusBadge status={status}>{note}</StatusBadge>
           <span className="faint grow">{spend.costUsd !== undefined && costWords(spend)}</span>
-          <Actions item={item} />
+          <Actions task={task} />
         </div>
       </div>
-      {item.text.trim() && item.text.trim() !== item.title && <Output label="The task">{item.text}</Output>}
-      <Proofs items={[item]} />
-      {item.branch && !item.step && <UnlandedWork item={item} branch={item.branch} onView={openDiff} />}
+      {task.text.trim() && task.text.trim() !== task.title && <Output label="The task">{task.text}</Output>}
+      <Proofs tasks={[task]} />
+      {task.branch && !task.step && <UnlandedWork task={task} branch={task.branch} onView={openDiff} />}
       {awaited.length > 0 && (
         <Section title="Waits for">
-          <Few rows={awaited}>{(need) => <ItemLine key={need.key} item={need} />}</Few>
+          <Few rows={awaited}>{(need) => <TaskLine key={need.key} task={need} />}</Few>
         </Section>
       )}
-      {!item.evidence && item.status === 'failed' && (
+      {!task.evidence && task.status === 'failed' && (
         <Section title="Why it failed">
-          <p className="prose">{item.trouble}</p>
+          <p className="prose">{task.trouble}</p>
         </Section>
       )}
-      {item.evidence && !isSettled(item) && (
+      {task.evidence && !isSettled(task) && (
         <Section title="Why it was sent back">
-          <p className="prose">{item.trouble ?? item.evidence.reason}</p>
-          {item.evidence.output && <Output label="Evidence">{item.evidence.output}</Output>}
+          <p className="prose">{task.trouble ?? task.evidence.reason}</p>
+          {task.evidence.output && <Output label="Evidence">{task.evidence.output}</Output>}
         </Section>
       )}
-      {hasStages && <StageNotes item={item} />}
-      {item.summary && !hasStages && (
+      {hasStages && <StageNotes task={task} />}
+      {task.summary && !hasStages && (
         <Section title="Reflection">
-          <p className="prose">{item.summary}</p>
+          <p className="prose">{task.summary}</p>
         </Section>
       )}
-      {item.commits.length > 0 && (
+      {task.commits.length > 0 && (
         <Section title={isPrivate(state) ? 'What landed' : 'Commits'} extra={changes}>
-          <Few rows={item.commits}>{(commit) => <CommitLine key={commit.id} commit={commit} onOpen={openDiff} />}</Few>
+          <Few rows={task.commits}>{(commit) => <CommitLine key={commit.id} commit={commit} onOpen={openDiff} />}</Few>
           <p className="faint">
-            {[item.stat && statWords(item.stat), placeWords(state, item)].filter(Boolean).join(' · ')}
+            {[task.stat && statWords(task.stat), placeWords(state, task)].filter(Boolean).join(' · ')}
           </p>
         </Section>
       )}
-      <LeftOutFiles items={[item]} />
+      <LeftOutFiles tasks={[task]} />
       {tools && (
         <Section title="Tools used">
           <p>{tools}</p>
@@ -103,17 +103,17 @@ export function TaskDetail({ item }: { item: Item }): ReactNode {
       {sessions.length > 0 && (
         <Section title="Attempts">
           <Few rows={sessions} first={10}>
-            {(session) => <SessionLine key={session.id} session={session} title={attemptTitle(session, opinion)} />}
+            {(session) => <SessionLine key={session.id} session={session} title={tryTitle(session, opinion)} />}
           </Few>
         </Section>
       )}
-      {showsDiff && <ChangesDialog item={item} onClose={() => setShowsDiff(false)} />}
+      {showsDiff && <ChangesDialog task={task} onClose={() => setShowsDiff(false)} />}
     </div>
   );
 }
 
 /** `opinion` is the stage that gives a second opinion. */
-function attemptTitle(session: Session, opinion: string | undefined): string {
+function tryTitle(session: Session, opinion: string | undefined): string {
   const name = sessionName(session);
   if (session.kind === 'turn')
     return `${session.stage === opinion ? 'Second opinion' : `Try ${session.visit}`} · ${name}`;
@@ -121,7 +121,7 @@ function attemptTitle(session: Session, opinion: string | undefined): string {
   return session.kind === 'check' ? `Check · ${name}` : name;
 }
 
-function Actions({ item: { key: item } }: { item: Item }): ReactNode {
+function Actions({ task: { key: item } }: { task: Task }): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
   const retry = useAction(() => api.runs.retry({ ...ref, item }));
   const skip = useAction(() => api.runs.skip({ ...ref, item }));
@@ -133,7 +133,7 @@ function Actions({ item: { key: item } }: { item: Item }): ReactNode {
           Retry
         </Button>
       )}
-      {state.items.length > 1 && !refusalOf(state, { type: 'item-skipped', item }) && (
+      {state.tasks.length > 1 && !refusalOf(state, { type: 'item-skipped', item }) && (
         <Button
           size="small"
           icon={SkipForward}

@@ -1,28 +1,28 @@
 import { type ReactNode, useMemo } from 'react';
-import { itemLabel } from '../../../../core/run/activity';
+import { taskLabel } from '../../../../core/run/activity';
 import { taskCount } from '../../../../core/run/summary';
 import { StatusIcon } from '../../../ui/Status';
 import { VirtualList } from '../../../ui/VirtualList';
 import { useRunContext } from '../context';
-import { graphTasks } from '../itemLook';
+import { graphTasks } from '../taskLook';
 import './TasksByLoop.css';
 
-/** The items of a run that has several loops, each loop's under its name. */
+/** The tasks of a run that has several loops, each loop's under its name. */
 export function TasksByLoop(): ReactNode {
-  const { state, openItem } = useRunContext();
+  const { state, openTask } = useRunContext();
   const rows = useMemo(
     () =>
       state.spec.flow.loops.flatMap((loop) => {
-        const items = state.items.filter((item) => item.loop === loop.key);
+        const tasks = state.tasks.filter((task) => task.loop === loop.key);
         const { settled, total } = taskCount(state, loop.key);
         const heading = { name: loop.name, count: total ? `${settled} of ${total}` : '' };
-        return graphTasks(state, items).map((task, at) => ({ task, item: items[at], heading: at === 0 && heading }));
+        return graphTasks(state, tasks).map((look, at) => ({ look, task: tasks[at], heading: at === 0 && heading }));
       }),
     [state],
   );
   return (
     <VirtualList label="Task list" rows={rows} rowHeight={34}>
-      {({ task, item, heading }) => (
+      {({ look, task, heading }) => (
         <>
           {heading && (
             <h3 className="loop-heading caption row">
@@ -30,10 +30,10 @@ export function TasksByLoop(): ReactNode {
               {heading.count}
             </h3>
           )}
-          <button type="button" className="task-row" onClick={() => openItem(item?.key)}>
-            <StatusIcon status={task.status} />
-            <span className="grow truncate">{itemLabel(task)}</span>
-            <span className="faint truncate">{task.status === 'running' ? item?.stage : task.note}</span>
+          <button type="button" className="task-row" onClick={() => openTask(task?.key)}>
+            <StatusIcon status={look.status} />
+            <span className="grow truncate">{taskLabel(look)}</span>
+            <span className="faint truncate">{look.status === 'running' ? task?.stage : look.note}</span>
           </button>
         </>
       )}

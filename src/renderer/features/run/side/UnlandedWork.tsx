@@ -1,6 +1,6 @@
 import { FileDiff, FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Item } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/state';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
@@ -9,10 +9,10 @@ import { Code } from '../../../ui/Output';
 import { toast } from '../../../ui/Toasts';
 import { useRunContext } from '../context';
 
-export function UnlandedWork({ item, branch, onView }: { item: Item; branch: string; onView: () => void }): ReactNode {
+export function UnlandedWork({ task, branch, onView }: { task: Task; branch: string; onView: () => void }): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
   const recover = useAction(async () => {
-    await api.runs.recover({ ...ref, item: item.key });
+    await api.runs.recover({ ...ref, item: task.key });
     toast(`The work is now in the project folder${isPrivate(state) ? '' : ', uncommitted'}.`);
   });
   return (

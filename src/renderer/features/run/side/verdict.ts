@@ -1,6 +1,6 @@
 import { needsBudget } from '../../../../core/run/budget';
 import type { RunState } from '../../../../core/run/state';
-import { proofOfItem, summarise } from '../../../../core/run/summary';
+import { proofOfTask, summarise } from '../../../../core/run/summary';
 import { isPrivate } from '../../../../core/run/work';
 
 /** How a halted run ended, in a sentence. */
@@ -31,7 +31,7 @@ export function verdictOf(state: RunState): string {
 
 function doneWords(state: RunState): string {
   const { nothingToVerify, verified, isProven } = summarise(state);
-  const levels = new Set(state.items.flatMap((item) => proofOfItem(item)?.level ?? []));
+  const levels = new Set(state.tasks.flatMap((task) => proofOfTask(task)?.level ?? []));
   if (nothingToVerify) return 'This pipeline changes no code, so there was nothing to check.';
   if (isProven) return 'Ralph Studio ran the checks itself: something that failed before passes now.';
   if (verified && levels.has('checked')) {

@@ -4,8 +4,8 @@ import { loopOf, stageOf } from '../../core/flow/flow';
 import { postsToApi, trackerSourceOf } from '../../core/flow/source';
 import { LIMITS } from '../../core/limits';
 import { agentTitle, costOf } from '../../core/run/agents';
-import type { Outcome, TurnFailure } from '../../core/run/events';
-import { visitOf } from '../../core/run/state';
+import type { Outcome, TryFailure } from '../../core/run/events';
+import { tryNumberOf } from '../../core/run/state';
 import { dollarWords, durationWords } from '../../core/run/words';
 import { billedEnvironment } from '../agents/billing';
 import { loadPricing } from '../agents/prices';
@@ -16,8 +16,8 @@ import { keepPlain } from '../system/plain-files';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import { tidyingAfter } from '../workspace/after-process';
 import { diffSoFar } from '../workspace/inspection';
-import { closeOwnTurn, openTurn } from '../workspace/open-turn';
-import { itemEnvironment, workFolder } from '../workspace/places';
+import { closeOwnTry, openTry } from '../workspace/open-try';
+import { taskEnvironment, workFolder } from '../workspace/places';
 import { trackerContract } from './classic/contract';
 import { promptPath, type StepContext, sessionFolder } from './context';
 import { logOfFailure } from './failure-log';
@@ -26,28 +26,28 @@ import { withEditedPrompts } from './prompts/edited';
 import { buildPrompt, type PromptSources } from './prompts/prompt';
 import { readSkills } from './prompts/skills';
 import { runSession, type SessionEnd } from './session';
-import { requestFor, resultFileContract, type TurnStep } from './turn-terms';
-import { TurnWatch } from './turn-watch';
+import { requestFor, resultFileContract, type TryStep } from './try-terms';
+import { TryWatch } from './try-watch';
 
 const COMMAND_NOT_FOUND = 127;
 const TAKEN_OVER =
   'The person has interrupted you and is now at this terminal. Say in a sentence or two where you stand, then wait for them. Write no result file: you will be told when to carry on by yourself.';
 const FINISHED = { status: 'done', summary: 'The person ended this turn.' };
 
-/** One agent's turn, with the files that it left, however it ended. */
-export async function takeTurn(context: StepContext, step: TurnStep): Promise<Outcome> {
-  if (!context.item.work) return runAgent(context, step);
-  await openTurn(context, step.session);
+/** One agent's try, with the files that it left, however it ended. */
+export async function takeTry(context: StepContext, step: TryStep): Promise<Outcome> {
+  if (!context.task.work) return runAgent(context, step);
+  await openTry(context, step.session);
   const outcome = await runAgent(context, step);
-  const findings = await closeOwnTurn(context);
+  const findings = await closeOwnTry(context);
   if (findings || outcome.type !== 'turn-ended') return { ...outcome, ...findings };
   const failure = { kind: 'crash' as const, message: 'Its copy of the project was deleted' };
   return { ...outcome, result: undefined, failure, isLost: true };
 }
 
-/** Only the result file that it writes in this very session can make a turn count. */
-async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> {
-  const { state, item } = context;
+/** Only the result file that it writes in this very session can make a try count. */
+async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
+  const { state, task } = context;
   const absence = absenceOf(step.agent, state.settings, context.env);
   if (absence) return { type: 'turn-ended', failure: { kind: 'missing', message: absence }, tools: {} };
 
@@ -57,10 +57,10 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   const resultPath = join(resultFolder, 'result.json');
   makePrivateFolder(resultFolder);
 
-  const loop = loopOf(state.spec.flow, item.loop);
+  const loop = loopOf(state.spec.flow, task.loop);
   const adapter = adapterOf(step.agent);
   const { person } = context;
-  const isInteractive = step.isTakeover || stageOf(state.spec.flow, item).interactive;
+  const isInteractive = step.isTakeover || stageOf(state.spec.flow, task).interactive;
   const tui = isInteractive && person?.canAttend(loop) ? adapter.tui : undefined;
   if (step.isTakeover && !tui) return { type: 'step-interrupted', conversation: step.resume };
   // A conversation that never came to a result may not have taken in its first prompt.
@@ -85,9 +85,9 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   const request = contract.amend(requestFor(context, given, paths));
   const tuiReader = tui?.reader(request);
   const reader = tuiReader ?? adapter.reader?.(request);
-  const watch: TurnWatch | undefined =
+  const watch: TryWatch | undefined =
     reader &&
-    new TurnWatch(context, terms, {
+    new TryWatch(context, terms, {
       reader,
       cwd,
       pricing: costOf(step.agent) === 'unknown' ? () => undefined : await loadPricing(),
@@ -103,10 +103,10 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   const end = await runSession(context, {
     ...command,
     id: step.session,
-    title: `${item.title} · ${item.stage} · try ${visitOf(item)}`,
+    title: `${task.title} · ${task.stage} · try ${tryNumberOf(task)}`,
     cwd,
     env: {
-      ...billedEnvironment(step.agent, state.settings, itemEnvironment(context)),
+      ...billedEnvironment(step.agent, state.settings, taskEnvironment(context)),
       ...command.env,
       ...(tui && { [EVENTS_VARIABLE]: eventsFolder(folder) }),
       RALPH_RESULT: resultPath,
@@ -149,7 +149,7 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
   if ('result' in found && (found.result.status === 'done' || reported?.kind !== 'denied')) {
     return { type: 'turn-ended', result: found.result, usage, tools, conversation };
   }
-  const failure: TurnFailure =
+  const failure: TryFailure =
     end.cause === 'budget' || reported?.kind === 'over-budget'
       ? { kind: 'over-budget', message: `The turn used up its budget of ${dollarWords(step.budgetUsd ?? 0)}` }
       : (reported ?? failureOf(context, agentTitle(step.agent), end, 'lack' in found ? found.lack : ''));
@@ -158,29 +158,29 @@ async function runAgent(context: StepContext, step: TurnStep): Promise<Outcome> 
 
 async function promptFor(
   context: StepContext,
-  turn: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed' | 'log'>,
+  agentTry: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed' | 'log'>,
 ): Promise<string> {
-  const { item } = context;
-  const state = withEditedPrompts(context.state, item);
+  const { task } = context;
+  const state = withEditedPrompts(context.state, task);
   const { project, flow } = state.spec;
-  const { taskFile, promptFile, prompt: original } = loopOf(flow, item.loop);
+  const { taskFile, promptFile, prompt: original } = loopOf(flow, task.loop);
   const isEditable = flow.folder && existsSync(join(project, promptFile));
   const written = isEditable ? readText(inside(project, promptFile), LIMITS.promptBytes, promptFile) : original;
-  const file = (item.file && readLinkedFile(project, taskFile ?? '', item.file)) || '';
-  // Without a task file, the item's file is where its text came from, and may have been edited since.
-  const [current, linked] = taskFile ? [item, file] : [{ ...item, text: file || item.text }, ''];
-  const stage = stageOf(flow, item);
+  const file = (task.file && readLinkedFile(project, taskFile ?? '', task.file)) || '';
+  // Without a task file, the task's file is where its text came from, and may have been edited since.
+  const [current, linked] = taskFile ? [task, file] : [{ ...task, text: file || task.text }, ''];
+  const stage = stageOf(flow, task);
   const skills = stage.skills ? readSkills(project).skills : [];
   const wantsDiff = [written, stage.prompt, stage.firstPrompt, stage.retryPrompt].join().includes('{{DIFF}}');
   const diff = wantsDiff ? await diffSoFar(context) : '';
-  return buildPrompt(state, current, { ...turn, written, linked, skills, diff });
+  return buildPrompt(state, current, { ...agentTry, written, linked, skills, diff });
 }
 
 function lastLineOf({ excerpt }: SessionEnd): string {
   return excerpt.slice(excerpt.lastIndexOf('\n') + 1).slice(0, 300);
 }
 
-function failureOf({ state, item }: StepContext, agent: string, end: SessionEnd, lack: string): TurnFailure {
+function failureOf({ state, task }: StepContext, agent: string, end: SessionEnd, lack: string): TryFailure {
   if (end.cause === 'idle') {
     return {
       kind: 'timeout',
@@ -190,7 +190,7 @@ function failureOf({ state, item }: StepContext, agent: string, end: SessionEnd,
   if (end.cause === 'total') {
     return {
       kind: 'timeout',
-      message: `${agent} ran past its time limit of ${durationWords(item.timeoutMs ?? state.settings.timeoutMs)}`,
+      message: `${agent} ran past its time limit of ${durationWords(task.timeoutMs ?? state.settings.timeoutMs)}`,
     };
   }
   if (end.exitCode === 0 || end.cause === 'over' || end.cause === 'finish')

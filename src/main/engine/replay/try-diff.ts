@@ -1,15 +1,15 @@
 import type { Diff } from '../../../core/api/models';
 import { Problem } from '../../../core/problem';
 import type { Change, RunEvent } from '../../../core/run/events';
-import { itemOf, type RunState, type Session } from '../../../core/run/state';
+import { type RunState, type Session, taskOf } from '../../../core/run/state';
 import { patchBetween } from '../../system/git/patches';
 import { cutPatch } from '../../workspace/changes';
 import { type RunContext, storeCheckout } from '../../workspace/places';
 import { boundaryRef } from '../../workspace/version-1';
 import { JournalReader } from '../journal';
 
-/** What one turn changed. */
-export async function turnDiff(context: RunContext, id: number, journal?: RunEvent[]): Promise<Diff> {
+/** What one try changed. */
+export async function tryDiff(context: RunContext, id: number, journal?: RunEvent[]): Promise<Diff> {
   const { state } = context;
   const session = state.sessions[id - 1];
   if (!session || !state.spec.repository)
@@ -23,14 +23,14 @@ export async function turnDiff(context: RunContext, id: number, journal?: RunEve
     : { before: session.before, after: session.after ?? next?.before };
   if (!before || !after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
 
-  const except = isOld ? itemOf(state, session.item).foreign : [];
+  const except = isOld ? taskOf(state, session.item).foreign : [];
   const patch = await patchBetween(storeCheckout(context), before, after, { style: 'moves', except }).catch(() => {
     throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
   });
   return cutPatch(patch);
 }
 
-/** From the files before the turn to the next that were kept of its item: before another turn, or as a commit. */
+/** From the files before the turn to the next that were kept of its task: before another try, or as a commit. */
 function underVersion1(state: RunState, { id, item }: Session, journal: RunEvent[]): Partial<Change> {
   const events = journal.filter((event) => 'item' in event && event.item === item);
   const start = events.findIndex((event) => 'step' in event && 'session' in event.step && event.step.session === id);

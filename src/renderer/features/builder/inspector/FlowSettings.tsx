@@ -24,7 +24,7 @@ const VIEWS: Record<ViewName, string> = {
 
 const ENTITY_PARTS = { prefix: 'Its ids begin with', data_file: 'Kept in the file' };
 
-export function PipelineSettings({ flow }: { flow: Flow }): ReactNode {
+export function FlowSettings({ flow }: { flow: Flow }): ReactNode {
   const name = useBuilder(({ draft }) => draft.name);
   return (
     <>

@@ -22,7 +22,7 @@ export interface PlacedLoop {
 }
 
 /** Stages go in a row within their loop, and loops go left to right by what feeds what. */
-export function layOutPipeline(flow: Flow): { loops: PlacedLoop[]; bounds: Rect } {
+export function layOutFlow(flow: Flow): { loops: PlacedLoop[]; bounds: Rect } {
   const loops = flow.loops.map(placeStages);
   return { loops, bounds: placeLoops(loops, 56) };
 }

@@ -1,9 +1,17 @@
 import type { Trial } from '../../../core/proof/proof';
 import { needsBaseline } from '../../../core/run/baseline';
 import { delayOf } from '../../../core/run/chain';
-import type { TurnFailure } from '../../../core/run/events';
-import { type Item, isActive, type Phase, type RunState, type Session, visitOf, waitOf } from '../../../core/run/state';
-import { blockedItems, isItemVerified } from '../../../core/run/summary';
+import type { TryFailure } from '../../../core/run/events';
+import {
+  isActive,
+  type Phase,
+  type RunState,
+  type Session,
+  type Task,
+  tryNumberOf,
+  waitOf,
+} from '../../../core/run/state';
+import { blockedTasks, isTaskVerified } from '../../../core/run/summary';
 import { awaitsWord } from '../../../core/run/unchanged';
 import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
@@ -29,7 +37,7 @@ const PHASE_WORDS: Record<Phase, string> = {
 };
 
 /** Endings that say nothing about the work. */
-const SETBACKS: Partial<Record<TurnFailure['kind'], Look>> = {
+const SETBACKS: Partial<Record<TryFailure['kind'], Look>> = {
   limited: { status: 'paused', note: 'Reached its limit' },
   'over-budget': { status: 'paused', note: 'Used up its budget' },
   'signed-out': { status: 'waiting', note: 'Not signed in' },
@@ -48,44 +56,44 @@ function plain(status: Status): Look {
 }
 
 /** One question stands for all the tasks in which nothing was changed, and only one of them holds it. */
-export function isAskedAbout(state: RunState, item: Item): boolean {
-  return awaitsWord(item) && !state.discarded && (state.status === 'waiting' || item.question !== undefined);
+export function isAskedAbout(state: RunState, task: Task): boolean {
+  return awaitsWord(task) && !state.discarded && (state.status === 'waiting' || task.question !== undefined);
 }
 
 /** Work that was verified without a proof, as in earlier runs, keeps its word and never looks proven. */
-export function finishedLook(item: Item): Look {
-  if (item.mark) return { status: 'done', note: 'Marked done' };
-  if (item.proof) return plain(item.proof.level);
-  return isItemVerified(item)
+export function finishedLook(task: Task): Look {
+  if (task.mark) return { status: 'done', note: 'Marked done' };
+  if (task.proof) return plain(task.proof.level);
+  return isTaskVerified(task)
     ? { status: 'checked', note: 'Verified' }
     : { status: 'done', note: 'Done, not verified' };
 }
 
-/** Where an item stands, as a shape and a few words. */
-export function itemLook(state: RunState, item: Item): Look {
-  if (isAskedAbout(state, item)) return plain('waiting');
-  if (item.status === 'done') return finishedLook(item);
-  if (item.status !== 'running') return plain(item.status);
+/** Where a task stands, as a shape and a few words. */
+export function taskLook(state: RunState, task: Task): Look {
+  if (isAskedAbout(state, task)) return plain('waiting');
+  if (task.status === 'done') return finishedLook(task);
+  if (task.status !== 'running') return plain(task.status);
   if (!isActive(state.status))
     return plain(state.status === 'interrupted' || state.status === 'stopped' ? state.status : 'paused');
 
-  if (waitOf(state, item)) return plain('waiting');
-  if (item.step?.kind === 'prepare' || item.step?.kind === 'setup') return { status: 'running', note: 'Setting up' };
-  if (item.phase === 'turn' && item.step?.kind !== 'turn' && needsBaseline(state, item))
+  if (waitOf(state, task)) return plain('waiting');
+  if (task.step?.kind === 'prepare' || task.step?.kind === 'setup') return { status: 'running', note: 'Setting up' };
+  if (task.phase === 'turn' && task.step?.kind !== 'turn' && needsBaseline(state, task))
     return { status: 'running', note: 'Checking first' };
-  const delay = delayOf(state, item, state.updatedAt);
+  const delay = delayOf(state, task, state.updatedAt);
   if (delay) return { status: 'paused', note: `Waits until ${clockWords(delay.until)}` };
-  if (state.shortage && item.phase === 'turn' && !item.step) return { status: 'paused', note: 'Queued' };
-  const visit = visitOf(item);
-  const doing = item.phase === 'commit' && isPrivate(state) ? 'Saving' : PHASE_WORDS[item.phase];
-  return { status: 'running', note: doing + (visit > 1 ? `, try ${visit}` : '') };
+  if (state.shortage && task.phase === 'turn' && !task.step) return { status: 'paused', note: 'Queued' };
+  const tryNumber = tryNumberOf(task);
+  const doing = task.phase === 'commit' && isPrivate(state) ? 'Saving' : PHASE_WORDS[task.phase];
+  return { status: 'running', note: doing + (tryNumber > 1 ? `, try ${tryNumber}` : '') };
 }
 
-export function graphTasks(state: RunState, items: Item[]): GraphTask[] {
-  const blocked = blockedItems(state);
-  return items.map((item) => {
-    const { id, title, needs } = item;
-    return { id, title, needs, ...(blocked.has(item.key) ? plain('blocked') : itemLook(state, item)) };
+export function graphTasks(state: RunState, tasks: Task[]): GraphTask[] {
+  const blocked = blockedTasks(state);
+  return tasks.map((task) => {
+    const { id, title, needs } = task;
+    return { id, title, needs, ...(blocked.has(task.key) ? plain('blocked') : taskLook(state, task)) };
   });
 }
 

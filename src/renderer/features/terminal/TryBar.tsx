@@ -6,8 +6,8 @@ import { Button } from '../../ui/Button';
 import { LEAVE_KEY } from './typing';
 import type { SessionRef } from './viewer';
 
-/** Under an interactive turn's terminal: whose move it is, and the way to end the turn whatever the agent does. */
-export function TurnBar({
+/** Under an interactive try's terminal: whose move it is, and the way to end the try whatever the agent does. */
+export function TryBar({
   isAwaited,
   isTakeover,
   ...session

@@ -33,8 +33,8 @@ export interface ActiveRun {
   finished: Promise<RunState>;
 }
 
-export interface StudioOptions {
-  /** A rehearsal has a data folder of its own, the environment of the real studio, and a stand-in for every process. */
+export interface EngineOptions {
+  /** A rehearsal has a data folder of its own, the environment of the real engine, and a stand-in for every process. */
   rehearsal?: { home: string; env: Promise<Environment>; runner: Runner };
   loginShell?: boolean;
   listener?: Listener;
@@ -49,9 +49,9 @@ export interface StudioOptions {
 }
 
 /** Drives the runs of one process, in its environment. Projects are real paths. */
-export class Studio {
+export class Engine {
   readonly home: string;
-  /** Takes the interactive turns. */
+  /** Takes the interactive tries. */
   readonly person?: Person;
   readonly linearKey: LinearKey;
   /** The port to which a classic loop's prompts post. */
@@ -61,8 +61,8 @@ export class Studio {
   private readonly runner: Runner;
   private readonly listener?: Listener;
   private readonly echo?: Echo;
-  private readonly onLaunch: StudioOptions['onLaunch'];
-  private readonly beforeLaunch: StudioOptions['beforeLaunch'];
+  private readonly onLaunch: EngineOptions['onLaunch'];
+  private readonly beforeLaunch: EngineOptions['beforeLaunch'];
   private upkeep: Promise<void> = Promise.resolve();
   /** By id. */
   private readonly active = new Map<string, ActiveRun>();
@@ -76,7 +76,7 @@ export class Studio {
     onLaunch,
     echo,
     cipher,
-  }: StudioOptions = {}) {
+  }: EngineOptions = {}) {
     this.home = rehearsal?.home ?? dataHome();
     restrictDataFolder();
     this.loginShell = loginShell;

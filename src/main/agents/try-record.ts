@@ -1,22 +1,22 @@
-import type { ToolCounts, TurnFailure } from '../../core/run/events';
+import type { ToolCounts, TryFailure } from '../../core/run/events';
 import type { AgentEvent } from './events';
 import type { Meter } from './meter';
 
-export interface TurnReport {
+export interface TryReport {
   conversation?: string;
   tools: ToolCounts;
-  failure?: TurnFailure;
+  failure?: TryFailure;
   /** The last thing that the agent itself said. */
   finalMessage?: string;
 }
 
 /** What an agent's events add up to. */
-export class TurnRecord {
+export class TryRecord {
   private readonly tools: ToolCounts = {};
   private readonly refused: Extract<AgentEvent, { type: 'asked' }>[] = [];
   private conversation?: string;
   private finalMessage?: string;
-  private failure?: TurnFailure;
+  private failure?: TryFailure;
   private hasAnswered = false;
   isHopeless = false;
   /** Set for as long as its last word stands. */
@@ -62,7 +62,7 @@ export class TurnRecord {
     }
   }
 
-  report(): TurnReport {
+  report(): TryReport {
     const { tools, finalMessage } = this;
     // Agents keep no conversation in which the model never answered.
     const conversation = this.hasAnswered ? this.conversation : undefined;
@@ -75,7 +75,7 @@ export class TurnRecord {
     if (!this.isHopeless) this.failure = undefined;
   }
 
-  private denial(): TurnFailure | undefined {
+  private denial(): TryFailure | undefined {
     if (this.refused.length === 0) return undefined;
     const wishes = new Set(this.refused.map(({ wish }) => wish));
     return {

@@ -4,27 +4,27 @@ import type { Flow, Loop } from '../../../core/flow/flow';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
 import { FailureEdge } from './FailureEdge';
+import { layOutFlow, type PlacedLoop } from './flowLayout';
 import { JumpEdge } from './JumpEdge';
 import { type LoopFlowNode, LoopNode } from './LoopNode';
-import { layOutPipeline, type PlacedLoop } from './pipelineLayout';
 import { type StageFlowNode, StageNode } from './StageNode';
-import { describeStep, type PipelineProgress, stageTitle } from './steps';
-import './PipelineGraph.css';
+import { describeStep, type FlowProgress, stageTitle } from './steps';
+import './FlowGraph.css';
 
 const NODE_TYPES = { loop: LoopNode, stage: StageNode };
 const EDGE_TYPES = { failure: FailureEdge, jump: JumpEdge };
 
-type PipelineNode = LoopFlowNode | StageFlowNode;
+type FlowNode = LoopFlowNode | StageFlowNode;
 
-interface PipelineGraphProps {
+interface FlowGraphProps {
   flow: Flow;
-  progress?: PipelineProgress;
+  progress?: FlowProgress;
   /** Offered on each loop that has a task file. */
   onOpenLoop?: (loop: Loop) => void;
 }
 
-export function PipelineGraph({ flow, progress, onOpenLoop }: PipelineGraphProps): ReactNode {
-  const { loops, bounds } = useMemo(() => layOutPipeline(flow), [flow]);
+export function FlowGraph({ flow, progress, onOpenLoop }: FlowGraphProps): ReactNode {
+  const { loops, bounds } = useMemo(() => layOutFlow(flow), [flow]);
   const nodes = loops.flatMap((placed) => nodesOf(placed, progress, onOpenLoop));
   const edges = flow.loops.flatMap((loop) => edgesOf(loop, progress));
   return (
@@ -47,15 +47,11 @@ function idOf(loop: string, stage?: string): string {
 }
 
 /** With its size given as measured, a node that is replaced keeps its edges. */
-function boxOf({ x, y, width, height }: Rect): Pick<PipelineNode, 'position' | 'width' | 'height' | 'measured'> {
+function boxOf({ x, y, width, height }: Rect): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured'> {
   return { position: { x, y }, width, height, measured: { width, height } };
 }
 
-function nodesOf(
-  { loop, rect, stages }: PlacedLoop,
-  progress?: PipelineProgress,
-  open?: (loop: Loop) => void,
-): PipelineNode[] {
+function nodesOf({ loop, rect, stages }: PlacedLoop, progress?: FlowProgress, open?: (loop: Loop) => void): FlowNode[] {
   const onOpen = open && loop.taskFile ? () => open(loop) : undefined;
   const data = { name: loop.name, note: progress?.loopNote(loop) ?? loop.taskFile ?? '', onOpen };
   return [
@@ -75,7 +71,7 @@ function nodesOf(
   ];
 }
 
-function edgesOf(loop: Loop, progress?: PipelineProgress): Edge[] {
+function edgesOf(loop: Loop, progress?: FlowProgress): Edge[] {
   const edges = loop.fedBy.map(
     (feeder): Edge => ({
       id: `feeds${idOf(feeder, loop.key)}`,
@@ -118,7 +114,7 @@ function edgesOf(loop: Loop, progress?: PipelineProgress): Edge[] {
 }
 
 /** The stage that is at work or in trouble, or else the last one that was reached. */
-function activeRect(loops: PlacedLoop[], progress?: PipelineProgress): Rect | undefined {
+function activeRect(loops: PlacedLoop[], progress?: FlowProgress): Rect | undefined {
   const places = loops.flatMap(({ loop, rect, stages }) =>
     stages.map(({ stage, steps, rect: inner }) => ({
       rect: { ...inner, x: rect.x + inner.x, y: rect.y + inner.y },
@@ -129,7 +125,7 @@ function activeRect(loops: PlacedLoop[], progress?: PipelineProgress): Rect | un
   return (active ?? places.findLast(({ statuses }) => statuses.some((status) => status !== 'todo')) ?? places[0])?.rect;
 }
 
-function miniMapClass(node: PipelineNode): string {
+function miniMapClass(node: FlowNode): string {
   if (node.type === 'loop') return 'frame';
   const tones = node.data.steps.map(({ status }) => STATUSES[status ?? 'todo'].tone);
   return (['info', 'attention', 'bad', 'fair', 'good'] as const).find((tone) => tones.includes(tone)) ?? '';

@@ -6,9 +6,9 @@ import type { AgentEvent } from '../agents/events';
 import { Meter } from '../agents/meter';
 import type { Pricing } from '../agents/prices';
 import { draw } from '../agents/story';
-import { TurnRecord, type TurnReport } from '../agents/turn-record';
+import { TryRecord, type TryReport } from '../agents/try-record';
 import type { StepContext } from './context';
-import type { TurnStep } from './turn-terms';
+import type { TryStep } from './try-terms';
 
 /** After its last word, an agent has this long to save its conversation and exit by itself. */
 const LINGER_MS = 2000;
@@ -19,24 +19,24 @@ interface Watched {
   cwd: string;
   /** In its own interface, an agent draws itself, and the person says when a failure or a last word is the end. */
   isAttended: boolean;
-  /** The CLI ends the turn at its budget by itself. */
+  /** The CLI ends the try at its budget by itself. */
   keepsBudget?: boolean;
   hasResult(): boolean;
 }
 
-/** Follows one turn by its agent's events: draws them, charges for them, and says when the turn has to be ended. */
-export class TurnWatch {
-  private readonly record: TurnRecord;
+/** Follows one try by its agent's events: draws them, charges for them, and says when the try has to be ended. */
+export class TryWatch {
+  private readonly record: TryRecord;
   private charged?: string;
 
   constructor(
     private readonly context: StepContext,
-    private readonly step: TurnStep,
+    private readonly step: TryStep,
     private readonly watched: Watched,
   ) {
     const earlier = context.state.sessions.filter(({ conversation }) => step.resume && conversation === step.resume);
     const meter = new Meter(watched.pricing, earlier.length ? spendOf(earlier) : undefined);
-    this.record = new TurnRecord(agentTitle(step.agent).replace(/ \(.*/s, ''), meter);
+    this.record = new TryRecord(agentTitle(step.agent).replace(/ \(.*/s, ''), meter);
   }
 
   /** Gives the text to show. */
@@ -54,7 +54,7 @@ export class TurnWatch {
     return isAttended ? '' : events.map((event) => draw(event, cwd)).join('');
   }
 
-  /** Why the turn has to be ended now, if it has. */
+  /** Why the try has to be ended now, if it has. */
   verdict(): 'budget' | 'hopeless' | 'over' | undefined {
     const { reader, isAttended, keepsBudget, hasResult } = this.watched;
     // A conversation with the person is held to the run's budget alone.
@@ -75,7 +75,7 @@ export class TurnWatch {
     this.take([...(reader.poll?.() ?? []), ...(reader.closed?.(exitCode) ?? [])]);
   }
 
-  report(): TurnReport {
+  report(): TryReport {
     return this.record.report();
   }
 
@@ -88,7 +88,7 @@ export class TurnWatch {
     const usage = this.usage();
     if (!usage || JSON.stringify(usage) === this.charged) return;
     this.charged = JSON.stringify(usage);
-    context.record({ type: 'turn-metered', item: context.item.key, usage });
+    context.record({ type: 'turn-metered', item: context.task.key, usage });
 
     const { unpriced } = this.record.meter;
     if (!unpriced || costOf(step.agent) !== 'metered' || this.watched.keepsBudget) return;

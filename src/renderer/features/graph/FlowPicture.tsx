@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Flow, Loop, Stage } from '../../../core/flow/flow';
 import { rulesOf } from './LoopCard';
 import { STEP_LOOKS, stepsOf } from './steps';
-import './PipelinePicture.css';
+import './FlowPicture.css';
 
 const TILE = 40;
 const STRIDE = 84;
@@ -48,7 +48,7 @@ function loopTile({ name, stages, maxAgents }: Loop): Tile {
 }
 
 /** A flow at a glance: a tile for each loop or, if it has one, for each step or stage. Tiles stack where agents work in parallel. */
-export function PipelinePicture({ flow: { loops } }: { flow: Flow }): ReactNode {
+export function FlowPicture({ flow: { loops } }: { flow: Flow }): ReactNode {
   const tiles = loops.length > 1 ? loops.map(loopTile) : loops.flatMap(tilesWithin);
   const label = tiles.map(({ title }) => title).join(', then ');
   return (
