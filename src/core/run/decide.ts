@@ -109,8 +109,11 @@ function advance(state: RunState, task: RunningTask, seated: Task[], now: number
 
   switch (task.phase) {
     case 'turn': {
-      const needsSnapshot =
-        !task.guardSnapshot && isGuarded(loopOf(state.spec.flow, task.loop), stageOf(state.spec.flow, task));
+      const loop = loopOf(state.spec.flow, task.loop);
+      // One that was answered before it gave up its worktree may find that another has taken its place.
+      const atWork = seated.filter((other) => other.loop === loop.key && other.step?.kind === 'turn');
+      if (atWork.length >= loop.maxAgents) return { kind: 'wait' };
+      const needsSnapshot = !task.guardSnapshot && isGuarded(loop, stageOf(state.spec.flow, task));
       return needsSnapshot ? start(task, { kind: 'baseline' }) : startTry(state, task, now, room);
     }
     case 'check':

@@ -363,3 +363,13 @@ test('the fold judges nothing: without its ruling, a passed check moves no task'
   const phaseAfter = (ruling) => fold([...events.slice(0, end), { ...events[end], ruling }]).tasks[0].phase;
   expect([phaseAfter(events[end].ruling), phaseAfter(undefined)]).toEqual(['commit', 'check']);
 });
+
+test('a task that is answered while it still has its worktree waits for a free place in its loop', () => {
+  const stages = [{ agent: true, max_visits: 2, failTo: 0, nextTo: null }];
+  const drawn = { loops: [{ width: 1, stages, needs: [[], []] }], deliver: 'merge', maxRetries: 0, runBudgetUsd: 100 };
+  const begun = fold(opening(drawn));
+  const [first, second] = begun.tasks.map((task, at) => ({ ...task, status: 'running', slot: at + 1, ready: true }));
+  const next = (step) => decide(begun.spec.flow, { ...begun, baseline: {}, tasks: [{ ...first, step }, second] }, 0);
+  expect(next({ kind: 'prove' }).fact).toMatchObject({ item: second.key, step: { kind: 'turn' } });
+  expect(next({ kind: 'turn', session: 1, agent: 'command' })).toEqual({ kind: 'wait' });
+});

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
-import { type Claim, liveClaims, type Release, takeLock, tokenOf } from '../system/lock';
+import { type Claim, liveClaims, RETRY_MS, type Release, takeLock, tokenOf } from '../system/lock';
 import type { RunContext } from '../workspace/places';
 import { hasOpenTry, vacatePool } from '../workspace/pool';
 import { attempt } from '../workspace/setup/folder';
@@ -18,7 +18,6 @@ export interface Need {
 
 /** Held while worktrees are removed or a repository is made. Runs wait for it. */
 export const UPKEEP = 'upkeep';
-const RETRY_MS = 50;
 const POOL = 'pool-';
 const WAIT = 'Wait for it to end, or stop it first.';
 
@@ -71,14 +70,6 @@ export async function takeAll(lockFolder: string, needs: Need[]): Promise<Releas
     );
   }
   return release;
-}
-
-/** For what nobody holds for long. */
-export async function waitFor(lockFolder: string, purpose: string): Promise<Release> {
-  for (;;) {
-    const lock = await take(lockFolder, purpose);
-    if (typeof lock === 'function') return lock;
-  }
 }
 
 async function take(lockFolder: string, purpose: string): Promise<Release | Claim> {

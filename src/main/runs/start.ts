@@ -13,10 +13,11 @@ import { Journal } from '../engine/journal';
 import { readSkills } from '../engine/prompts/skills';
 import { projectHome, readProject } from '../projects/project';
 import { amidChanges } from '../system/files';
+import { withLock } from '../system/lock';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
 import { runBranchName } from '../workspace/run-branch';
-import { needsOf, waitFor } from './claims';
+import { needsOf } from './claims';
 import type { ActiveRun, Engine } from './engine';
 import { requireAgents, requireNoGuards, withSandbox } from './settings';
 import { RunStore } from './store';
@@ -57,16 +58,12 @@ export async function startRun(engine: Engine, request: RunRequest | BranchedReq
   const { project, repository } = state.spec;
   return engine.launch(project, state, needsOf(state), async (folder, announce) => {
     const runs = engine.runs(project);
-    const isRecorded = repository?.gitDir !== undefined && !('past' in request);
-    const release = isRecorded ? await waitFor(runs.lockFolder, 'recording') : undefined;
-    try {
+    await withLock(runs.lockFolder, 'beginning', async () => {
       // Another run may be halfway through a delivery. What has changed since the last record then counts as edits.
-      if (isRecorded && !runs.list().runs.some((run) => isActive(run.status)))
+      if (repository?.gitDir && !('past' in request) && !runs.list().runs.some((run) => isActive(run.status)))
         await amidChanges(() => recordFolder(repository, engine.home, env));
       Journal.create(folder, events);
-    } finally {
-      release?.();
-    }
+    });
     const journal = new Journal(folder);
     for (const event of events.slice('past' in request ? request.past.length : 0))
       announce(event, undefined, journal.state);

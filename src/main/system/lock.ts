@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { makePrivateFolder, PRIVATE_FILE } from './private-files';
 import { startOf } from './processes';
 
@@ -13,6 +14,8 @@ export interface Claim {
 }
 
 export type Release = () => void;
+
+export const RETRY_MS = 50;
 
 let ownStart: string | undefined;
 
@@ -62,4 +65,13 @@ export function takeLock(
   const rival = rivalAmong(liveClaims(folder).filter(({ path }) => path !== claimPath(folder, purpose)));
   if (rival) release();
   return rival ?? release;
+}
+
+/** Waits for its turn at something that nobody holds for long. */
+export async function withLock(folder: string, purpose: string, work: () => Promise<void>): Promise<void> {
+  for (;;) {
+    const release = takeLock(folder, purpose, (others) => others.find((each) => each.purpose === purpose));
+    if (typeof release === 'function') return work().finally(release);
+    await sleep(Math.random() * RETRY_MS);
+  }
 }

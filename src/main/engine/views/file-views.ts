@@ -14,6 +14,7 @@ import { writesViews } from '../../../core/run/work';
 import type { Environment } from '../../system/environment';
 import { inside, stagingPath } from '../../system/files';
 import { excludeFile } from '../../system/git/config';
+import { withLock } from '../../system/lock';
 import { PRIVATE_FILE, privateStream } from '../../system/private-files';
 import { promptPath, sessionFolder } from '../context';
 import { flowFilesOf } from './flow-files';
@@ -91,8 +92,11 @@ export class FileViews {
       );
     }
     if (wants('progress')) {
+      // The runs of other task files stage it under the same name.
       await put(VIEW_PATHS.progress, state, (target) =>
-        writeAtomically(target, `${JSON.stringify(progressOf(state), null, 2)}\n`, { ...STAGED, ...PRIVATE_FILE }),
+        withLock(join(this.runFolder, '..', '..', 'lock'), 'progress', () =>
+          writeAtomically(target, `${JSON.stringify(progressOf(state), null, 2)}\n`, { ...STAGED, ...PRIVATE_FILE }),
+        ),
       );
     }
   }
