@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { isAlive } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
+import { connect } from './connect';
 import { eventually, MEND_SUM, makeWorld, noteAppears } from './fixtures';
 import { filesOf, OLD, OLD_CONFIG, OLD_FLOW, OLD_TRACKER, serve } from './server-fixtures';
 
@@ -265,7 +266,12 @@ test('runs are started, answered, stopped and resumed, only with the token', asy
     { run: body.run, app: 'sum', status: 'done', verified: true },
   ]);
 
+  expect((await post('/api/runs/no.such/resume')).status).toBe(404);
+  // The token starts a flow whose commands nobody has seen, which must not count as having seen them.
+  expect(await connect(world).flows.get({ project: world.project, flow: 'sum' })).toMatchObject({ approved: false });
+
   const { paths } = await get('/api/openapi.json');
+  expect(paths['/api/apps'].get.operationId).toBe('rest.apps.list');
   expect(paths['/api/apps/{app}/runs'].post.security).toEqual([{ token: [] }]);
   expect(paths['/api/apps'].post.requestBody.content['application/json'].schema.required).toEqual(['template', 'name']);
   expect(Object.keys(paths).filter((path) => !path.startsWith('/api/'))).toEqual([]);
