@@ -108,9 +108,15 @@ export function inside(folder: string, path: string): string {
 }
 
 function realLocation(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
+  try {
+    return realpathSync(path);
+  } catch (error) {
+    // It may be yet to be made, or have gone this moment.
+    if (dirname(path) === path) throw error;
+  }
   const parent = realLocation(dirname(path));
-  if (statSync(parent, { throwIfNoEntry: false })?.isDirectory() && lstatSync(path, { throwIfNoEntry: false })) {
+  const isInFolder = statSync(parent, { throwIfNoEntry: false })?.isDirectory();
+  if (isInFolder && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw new Problem(`${path} is a link to something that does not exist.`);
   }
   return join(parent, basename(path));

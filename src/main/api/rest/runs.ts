@@ -2,12 +2,9 @@ import * as z from 'zod';
 import type { Api } from '../../../core/api/contract';
 import { id, runId, text } from '../../../core/api/inputs';
 import { Problem } from '../../../core/problem';
-import { fold } from '../../../core/run/apply';
 import { progressOf } from '../../../core/run/progress';
-import { interrupt } from '../../../core/run/resume';
-import type { RunState } from '../../../core/run/state';
 import { inApp } from './apps';
-import { at, current, guarded, OK, ok, open } from './base';
+import { at, guarded, OK, ok, open } from './base';
 
 const inRun = z.object({ run: z.string() });
 const ofRun = ok.extend({ run: z.string() });
@@ -43,11 +40,6 @@ function refTo(project: string, run: string): RunRef {
   return { project, run };
 }
 
-async function stateOf(api: Api, ref: RunRef): Promise<RunState> {
-  const { events, live } = await current(api.runs.watch(ref));
-  return live ? fold(events) : interrupt(fold(events));
-}
-
 async function stopAndWait(api: Api, ref: RunRef, signal?: AbortSignal): Promise<void> {
   await api.runs.stop(ref);
   for await (const { live, breakdown } of await api.runs.watch(ref, { signal })) {
@@ -70,7 +62,7 @@ export const runs = {
     .input(inRun)
     .output(z.looseObject({ run: z.string(), status: z.string(), questions: z.array(question) }))
     .handler(async ({ context: { api, project }, input: { run } }) => {
-      const state = await stateOf(api, refTo(project, run));
+      const state = await api.runs.get(refTo(project, run));
       const questions = state.tasks.flatMap((task) => (task.question ? { ...task.question, item: task.key } : []));
       return { ...progressOf(state), run, status: state.status, questions };
     }),
@@ -97,7 +89,7 @@ export const runs = {
     .output(ofRun)
     .handler(async ({ context: { api, project }, input: { run }, signal }) => {
       const ref = refTo(project, run);
-      if ((await stateOf(api, ref)).status !== 'stopped') await stopAndWait(api, ref, signal);
+      if ((await api.runs.get(ref)).status !== 'stopped') await stopAndWait(api, ref, signal);
       return { ...OK, run };
     }),
 
