@@ -4,7 +4,7 @@ import type { Flow, Loop } from '../../../core/flow/flow';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
 import { FailureEdge } from './FailureEdge';
-import { layOutFlow, type PlacedLoop } from './flowLayout';
+import { boxOf, layOutFlow, type PlacedLoop } from './flowLayout';
 import { JumpEdge } from './JumpEdge';
 import { type LoopFlowNode, LoopNode } from './LoopNode';
 import { type StageFlowNode, StageNode } from './StageNode';
@@ -16,7 +16,7 @@ const EDGE_TYPES = { failure: FailureEdge, jump: JumpEdge };
 
 type FlowNode = LoopFlowNode | StageFlowNode;
 
-interface FlowGraphProps {
+export interface FlowGraphProps {
   flow: Flow;
   progress?: FlowProgress;
   /** Offered on each loop that has a task file. */
@@ -44,11 +44,6 @@ export function FlowGraph({ flow, progress, onOpenLoop }: FlowGraphProps): React
 
 function idOf(loop: string, stage?: string): string {
   return JSON.stringify([loop, stage]);
-}
-
-/** With its size given as measured, a node that is replaced keeps its edges. */
-function boxOf({ x, y, width, height }: Rect): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured'> {
-  return { position: { x, y }, width, height, measured: { width, height } };
 }
 
 function nodesOf({ loop, rect, stages }: PlacedLoop, progress?: FlowProgress, open?: (loop: Loop) => void): FlowNode[] {

@@ -4,37 +4,30 @@ import type { Flow, Loop } from '../../../core/flow/flow';
 import { startsRound } from '../../../core/run/deliveries';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
-import { placeLoops } from './flowLayout';
+import type { FlowGraphProps } from './FlowGraph';
+import { boxOf, placeLoops } from './flowLayout';
 import { CARD, cardHeight, LoopCard, type LoopCardNode, mostUrgent, rowsOf } from './LoopCard';
-import type { FlowProgress } from './steps';
 
 const NODE_TYPES = { card: LoopCard };
 /** Below the cards, for the way back into another round. */
 const RETURN_ROOM = 24;
 
-interface LoopsGraphProps {
-  flow: Flow;
-  progress?: FlowProgress;
-  /** Offered on each loop that has a task file. */
-  onOpenLoop?: (loop: Loop) => void;
-}
-
 /** A flow of several loops, small enough to be seen whole: a card for each loop, with a line for each stage. */
-export function LoopsGraph({ flow, progress, onOpenLoop }: LoopsGraphProps): ReactNode {
+export function LoopsGraph({ flow, progress, onOpenLoop }: FlowGraphProps): ReactNode {
   const { placed, bounds } = useMemo(() => {
     const height = cardHeight(Math.max(...flow.loops.map((loop) => rowsOf(loop).length)));
     const cards = flow.loops.map((loop) => ({ loop, rect: { x: 0, y: 0, width: CARD.width, height } }));
     return { placed: cards, bounds: placeLoops(cards, 34) };
   }, [flow]);
 
-  const nodes = placed.map(({ loop, rect: { x, y, width, height } }): LoopCardNode => {
+  const nodes = placed.map(({ loop, rect }): LoopCardNode => {
     const data = {
       loop,
       note: progress?.loopNote(loop),
       rows: rowsOf(loop, progress),
       onOpen: onOpenLoop && loop.taskFile ? () => onOpenLoop(loop) : undefined,
     };
-    return { id: loop.key, type: 'card', data, position: { x, y }, width, height, measured: { width, height } };
+    return { id: loop.key, type: 'card', data, ...boxOf(rect) };
   });
   const edges = flow.loops.flatMap((loop) => linksOf(flow, loop));
   const hasReturn = edges.some((edge) => edge.sourceHandle === 'again');

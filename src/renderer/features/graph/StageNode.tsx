@@ -1,4 +1,4 @@
-import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import { Handle, type HandleProps, type Node, type NodeProps, Position } from '@xyflow/react';
 import { Fragment, type ReactNode } from 'react';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
 import { STEP } from './flowLayout';
@@ -30,30 +30,12 @@ export function StageNode({ data: { caption, steps } }: NodeProps<StageFlowNode>
           <Step {...step} />
         </Fragment>
       ))}
-      <Handle id="in" type="target" position={Position.Left} isConnectable={false} />
-      <Handle id="out" type="source" position={Position.Right} isConnectable={false} />
-      <Handle
-        id="leap"
-        type="source"
-        position={Position.Top}
-        style={{ left: `calc(100% - 16px)` }}
-        isConnectable={false}
-      />
-      <Handle
-        id="arrive"
-        type="target"
-        position={Position.Top}
-        style={{ left: STEP.width * 0.65 }}
-        isConnectable={false}
-      />
-      <Handle id="fail" type="source" position={Position.Bottom} style={{ left: failsAt }} isConnectable={false} />
-      <Handle
-        id="back"
-        type="target"
-        position={Position.Bottom}
-        style={{ left: STEP.width / 2 }}
-        isConnectable={false}
-      />
+      <Port id="in" type="target" position={Position.Left} />
+      <Port id="out" type="source" position={Position.Right} />
+      <Port id="leap" type="source" position={Position.Top} style={{ left: 'calc(100% - 16px)' }} />
+      <Port id="arrive" type="target" position={Position.Top} style={{ left: STEP.width * 0.65 }} />
+      <Port id="fail" type="source" position={Position.Bottom} style={{ left: failsAt }} />
+      <Port id="back" type="target" position={Position.Bottom} style={{ left: STEP.width / 2 }} />
     </div>
   );
 }
@@ -76,4 +58,9 @@ function Step({ kind, note, status, title = STEP_LOOKS[kind].title }: StepView):
       </span>
     </div>
   );
+}
+
+/** Where an edge meets the stage. Nothing can be dragged from it. */
+function Port(props: HandleProps): ReactNode {
+  return <Handle {...props} isConnectable={false} />;
 }

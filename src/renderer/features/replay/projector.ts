@@ -4,7 +4,6 @@ import { api } from '../../store/api';
 import type { RunContextValue } from '../run/context';
 import { useFontSize } from '../terminal/fontSize';
 import type { OpenedTerminal } from '../terminal/openTerminal';
-import { together } from './together';
 
 const SMALLEST_FONT = 8;
 const REST_MS = 150;
@@ -18,11 +17,6 @@ export interface Moment {
 
 /** Keeps a terminal at the moment that was last asked for. Moments asked for while it draws are passed over. */
 export class Projector {
-  private readonly host: HTMLElement;
-  private readonly opened: OpenedTerminal;
-  private readonly ref: RunContextValue['ref'];
-  private readonly signal: AbortSignal;
-  private readonly onError: (cause: unknown) => void;
   private wanted?: Moment;
   private shown?: Frame & { session: number };
   private isDrawing = false;
@@ -33,17 +27,12 @@ export class Projector {
   private rest?: number;
 
   constructor(
-    host: HTMLElement,
-    opened: OpenedTerminal,
-    ref: RunContextValue['ref'],
-    signal: AbortSignal,
-    onError: (cause: unknown) => void,
+    private readonly host: HTMLElement,
+    private readonly opened: OpenedTerminal,
+    private readonly ref: RunContextValue['ref'],
+    private readonly signal: AbortSignal,
+    private readonly onError: (cause: unknown) => void,
   ) {
-    this.host = host;
-    this.opened = opened;
-    this.ref = ref;
-    this.signal = signal;
-    this.onError = onError;
     // As in the terminal that took the keyframes, because the place of a saved cursor depends on it.
     opened.terminal.options.scrollback = KEPT_LINES;
     opened.onRoomChange = () => this.fit();
@@ -90,7 +79,7 @@ export class Projector {
     // What the pane shows comes first. A drag of the playhead never gets to the lines above that.
     const lines = this.wantsHistory ? undefined : Math.ceil(this.host.clientHeight / useFontSize.getState().size);
     [this.isStale, this.wantsHistory] = [false, false];
-    const frame = await together(api.replay.frame({ ...this.ref, session, ms, bookmark, lines }));
+    const frame = await api.replay.frame({ ...this.ref, session, ms, bookmark, lines });
     if (this.signal.aborted) return;
     if (frame.isFresh) clearTimeout(this.rest);
     if (frame.isShort) this.rest = window.setTimeout(() => this.drawHistory(), REST_MS);

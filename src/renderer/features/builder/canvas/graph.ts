@@ -3,6 +3,7 @@ import type { FlowOutline } from '../../../../core/builder/draft';
 import { type Flow, type Loop, receivesTasks } from '../../../../core/flow/flow';
 import { findsOwnWork, runsStages } from '../../../../core/flow/source';
 import type { Selection } from '../../../store/selection';
+import { boxOf } from '../../graph/flowLayout';
 import { agentWords, rulesOf } from '../../graph/LoopCard';
 import { linksOf } from '../../graph/LoopsGraph';
 import type { EditableCardNode } from './EditableCard';
@@ -43,28 +44,11 @@ function dataOf(flow: Flow, loop: Loop, card: Card): EditableCardNode['data'] {
   return { name: loop.name, note: noteOf(flow, loop), rows, routes: routesOf(loop), isFirst: loop === flow.loops[0] };
 }
 
-/** The nodes of the latest drawing, by what they show. An edit then draws only the cards that it changed. */
-let drawn = new Map<string, EditableCardNode>();
-
 export function nodesOf({ flow }: FlowOutline, cards: Card[]): EditableCardNode[] {
-  const entries = flow.loops.flatMap((loop, at): [string, EditableCardNode][] => {
+  return flow.loops.flatMap((loop, at): EditableCardNode[] => {
     const card = cards[at];
-    if (!card) return [];
-    const { key: id, x, y, width, height } = card;
-    const node: EditableCardNode = {
-      id,
-      type: 'card',
-      data: dataOf(flow, loop, card),
-      position: { x, y },
-      width,
-      height,
-      measured: { width, height },
-    };
-    const look = JSON.stringify(node, (key, value) => (key === 'icon' ? undefined : value));
-    return [[look, drawn.get(look) ?? node]];
+    return card ? [{ id: card.key, type: 'card', data: dataOf(flow, loop, card), ...boxOf(card) }] : [];
   });
-  drawn = new Map(entries);
-  return [...drawn.values()];
 }
 
 export function edgesOf({ flow, loops }: FlowOutline, { from, loop }: Selection): Edge[] {

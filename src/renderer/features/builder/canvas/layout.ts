@@ -31,30 +31,20 @@ export function tidy(): void {
   useNudges.setState(({ tidied }) => ({ nudges: new Map(), tidied: tidied + 1 }));
 }
 
-/** Laying out is the slowest part of an edit, and most edits leave the links as they are. */
-let latest = { shape: '', rects: [] as Rect[] };
-
 export function cardsOf(outline: FlowOutline, nudges: Map<string, XYPosition>): Card[] {
   const { loops } = outline.flow;
   const stages = loops.map(({ key }) => stageNames(outline, key));
   // Cards that are laid out as equally tall have their headings level.
   const height = cardHeight(Math.max(1, ...stages.map((names) => names.length)));
-  const shape = JSON.stringify([
-    height,
-    loops.map(({ fedBy }) => fedBy.map((key) => loops.findIndex((loop) => loop.key === key))),
-  ]);
-  if (shape !== latest.shape) {
-    const placed = loops.map((loop) => ({ loop, rect: { x: 0, y: 0, width: CARD.width, height } }));
-    if (placed.length > 0) placeLoops(placed, GAP);
-    latest = { shape, rects: placed.map(({ rect }) => rect) };
-  }
-  return loops.map(({ key, name, fedBy }, at) => ({
+  const placed = loops.map((loop) => ({ loop, rect: { x: 0, y: 0, width: CARD.width, height } }));
+  if (placed.length > 0) placeLoops(placed, GAP);
+  return placed.map(({ loop: { key, name, fedBy }, rect }, at) => ({
     key,
     name,
     fedBy,
     stages: stages[at] ?? [],
-    x: (latest.rects[at]?.x ?? 0) + (nudges.get(key)?.x ?? 0),
-    y: (latest.rects[at]?.y ?? 0) + (nudges.get(key)?.y ?? 0),
+    x: rect.x + (nudges.get(key)?.x ?? 0),
+    y: rect.y + (nudges.get(key)?.y ?? 0),
     width: CARD.width,
     height: cardHeight(stages[at]?.length || 1),
   }));
