@@ -66,3 +66,12 @@ export function Checkbox({ label, hint, ...rest }: Omit<Labelled, 'error'> & Com
     </label>
   );
 }
+
+/** The options of a `select`: each is its value, then its title. */
+export function optionsOf(choices: (readonly [value: string | number, title: string])[]): ReactNode {
+  return choices.map(([value, title]) => (
+    <option key={value} value={value}>
+      {title}
+    </option>
+  ));
+}

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Flow } from '../../../core/flow/flow';
 import { runsStages } from '../../../core/flow/source';
 import { FATES, type Fate, failureWords, fateOf, pitfallOf } from '../../../core/run/rehearsal';
+import { optionsOf } from '../../ui/Field';
 import type { Rehearsal } from './useRehearsal';
 
 const FATE_WORDS: Record<Fate, string> = { pass: 'Passes', 'fail-once': 'Fails once', fail: 'Always fails' };
@@ -10,7 +11,7 @@ const FATE_WORDS: Record<Fate, string> = { pass: 'Passes', 'fail-once': 'Fails o
 export function Script({ flow, rehearsal }: { flow: Flow; rehearsal: Rehearsal }): ReactNode {
   const { directions, direct, isStarting } = rehearsal;
   return (
-    <section className="script card" aria-label="Script">
+    <section className="script card stack" aria-label="Script">
       {flow.loops.map((loop) => (
         <fieldset key={loop.key} disabled={isStarting}>
           <legend className="caption truncate">{loop.name}</legend>
@@ -28,11 +29,7 @@ export function Script({ flow, rehearsal }: { flow: Flow; rehearsal: Rehearsal }
                     disabled={!canFail}
                     onChange={({ target }) => direct({ ...place, fate: target.value as Fate })}
                   >
-                    {FATES.map((each) => (
-                      <option key={each} value={each}>
-                        {FATE_WORDS[each]}
-                      </option>
-                    ))}
+                    {optionsOf(FATES.map((each) => [each, FATE_WORDS[each]]))}
                   </select>
                 </label>
                 {(fate !== 'pass' || !canFail) && <p>{failureWords(flow.loops, loop, stage)}</p>}

@@ -38,7 +38,7 @@ export function TaskViewer({ task, plan, onClose }: TaskViewerProps): ReactNode 
         <IconButton autoFocus label="Back to the batches" icon={X} onClick={onClose} />
       </div>
       <div className="stack">
-        {task.text && <p className="task-text prose">{task.text}</p>}
+        {task.text && <p className="prose">{task.text}</p>}
         {prerequisites.length > 0 && (
           <p className="soft prose">Waits for {prerequisites.map((each) => taskLabel(each)).join('; ')}.</p>
         )}
