@@ -29,7 +29,7 @@ function choose({ act }: PaletteCommand): void {
   void attempt(async () => act());
 }
 
-/** Two runs can share a title, so a task's value is only an id and its title is matched as a keyword. */
+/** Two runs can share a title, so an entry's value is only an id and its title is matched as a keyword. */
 function score(_value: string, search: string, keywords: string[] = []): number {
   return defaultFilter(keywords.join(' '), search);
 }

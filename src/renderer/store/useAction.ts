@@ -25,3 +25,16 @@ export function useAction<Args extends unknown[]>(
   };
   return { run, busy };
 }
+
+/** `useAction`, for a form that shows a refusal beside what was typed. The next run clears it. */
+export function useFormAction<Args extends unknown[]>(
+  act: (...args: Args) => Promise<unknown>,
+): ReturnType<typeof useAction<Args>> & { refusal?: string; dismiss: () => void } {
+  const [refusal, setRefusal] = useState<string>();
+  const dismiss = (): void => setRefusal(undefined);
+  const action = useAction((...args: Args) => {
+    dismiss();
+    return act(...args).catch((error) => setRefusal(messageOf(error)));
+  });
+  return { ...action, refusal, dismiss };
+}

@@ -1,8 +1,8 @@
 import { AlertDialog } from '@base-ui/react/alert-dialog';
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Button, IconButton } from './Button';
+import { type ReactNode, useState } from 'react';
+import { Button, type ButtonProps, IconButton } from './Button';
 import './Dialog.css';
 
 interface DialogProps {
@@ -66,5 +66,26 @@ export function Confirm({ title, action, onConfirm, onClose, children }: Confirm
         </AlertDialog.Popup>
       </AlertDialog.Portal>
     </AlertDialog.Root>
+  );
+}
+
+interface ConfirmButtonProps extends Omit<ConfirmProps, 'onClose'>, Omit<ButtonProps, 'title' | 'children'> {
+  label: string;
+}
+
+/** A button that asks first. `children` say what would happen. */
+export function ConfirmButton({ label, title, action, onConfirm, children, ...button }: ConfirmButtonProps): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setAsking(true)}>
+        {label}
+      </Button>
+      {isAsking && (
+        <Confirm title={title} action={action} onConfirm={onConfirm} onClose={() => setAsking(false)}>
+          {children}
+        </Confirm>
+      )}
+    </>
   );
 }

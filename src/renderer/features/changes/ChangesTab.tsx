@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { taskLabel } from '../../../core/run/activity';
 import { hasWorktrees } from '../../../core/run/work';
 import { IconButton } from '../../ui/Button';
+import { optionsOf } from '../../ui/Field';
 import { Empty } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { ChangesDialog } from './ChangesDialog';
@@ -39,11 +40,7 @@ export function ChangesTab(): ReactNode {
           value={task.key}
           onChange={({ target }) => setKey(target.value)}
         >
-          {tasks.map((each) => (
-            <option key={each.key} value={each.key}>
-              {taskLabel(each)}
-            </option>
-          ))}
+          {optionsOf(tasks.map((each) => [each.key, taskLabel(each)]))}
         </select>
         <IconButton label="Enlarge the changes" icon={Maximize2} onClick={() => setEnlarged(true)} />
       </div>

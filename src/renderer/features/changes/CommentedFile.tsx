@@ -13,9 +13,9 @@ const QUOTED_LENGTH = 200;
 type View = editor.IStandaloneDiffEditor;
 
 /** A changed file whose lines take comments, with all of the task's comments below it. */
-export function CommentedFile({ item, file }: { item: string; file: ChangedFile }): ReactNode {
+export function CommentedFile({ taskKey, file }: { taskKey: string; file: ChangedFile }): ReactNode {
   const { path } = file;
-  const [comments, setComments] = useComments(item);
+  const [comments, setComments] = useComments(taskKey);
   const [view, setView] = useState<View>();
   const [cursor, setCursor] = useState<Pick<Place, 'side' | 'line'>>({ side: 'after', line: 1 });
   const [newest, setNewest] = useState<{ name: string }>();

@@ -7,9 +7,9 @@ import { useRunContext } from '../run/context';
 import { Patch } from '../run/side/Patch';
 
 /** An exported run holds only the changed lines and those around them, so there are no whole files to compare. */
-export function StoredPatch({ item }: { item: string }): ReactNode {
+export function StoredPatch({ taskKey }: { taskKey: string }): ReactNode {
   const { project, run } = useRunContext().ref;
-  const { data, error, refetch } = useQuery(queries.runs.diff.queryOptions({ input: { project, run, item } }));
+  const { data, error, refetch } = useQuery(queries.runs.diff.queryOptions({ input: { project, run, item: taskKey } }));
   if (error) return <Failed title="The changes could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
   if (!data.patch.trim()) return <Empty icon={FileDiff} title="No changes" />;

@@ -18,7 +18,7 @@ export function awaitsApproval({ question, phase }: Task): boolean {
 
 /** A task's changed files, and the chosen one in the diff editor. Give it the task's key as its `key`. */
 export function TaskChanges({ task }: { task: Task }): ReactNode {
-  return useRunContext().isFromElsewhere ? <StoredPatch item={task.key} /> : <ChangedFiles task={task} />;
+  return useRunContext().isFromElsewhere ? <StoredPatch taskKey={task.key} /> : <ChangedFiles task={task} />;
 }
 
 function ChangedFiles({ task }: { task: Task }): ReactNode {
@@ -40,7 +40,7 @@ function ChangedFiles({ task }: { task: Task }): ReactNode {
           {replay && <p className="changed-note faint">As the work stands now, wherever the playhead is.</p>}
           {file.movedFrom && <p className="changed-note faint truncate">Moved from {file.movedFrom}</p>}
           {awaitsApproval(task) && !isReadOnly ? (
-            <CommentedFile item={task.key} file={file} />
+            <CommentedFile taskKey={task.key} file={file} />
           ) : (
             <div className="changed-text">
               <FileChange file={file} />

@@ -16,8 +16,8 @@ export interface Comment extends Place {
 const NONE: Comment[] = [];
 
 /** The comments on a task's lines that have not been sent yet. */
-export function useComments(item: string): [Comment[], (comments: Comment[] | undefined) => void] {
-  return useDraft(`comments:${useRunContext().ref.run}:${item}`, NONE);
+export function useComments(taskKey: string): [Comment[], (comments: Comment[] | undefined) => void] {
+  return useDraft(`comments:${useRunContext().ref.run}:${taskKey}`, NONE);
 }
 
 export function placeWords({ path, line, side }: Place): string {

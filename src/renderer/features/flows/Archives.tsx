@@ -5,7 +5,7 @@ import type { Archive } from '../../../core/api/flows';
 import { countWords } from '../../../core/run/words';
 import { useLiveQuery } from '../../store/flowChanges';
 import { queries } from '../../store/queries';
-import { Select } from '../../ui/Field';
+import { optionsOf, Select } from '../../ui/Field';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 import { FileBrowser, FileContent, folderOf } from './FileBrowser';
 import type { FlowRef } from './inputs';
@@ -28,11 +28,7 @@ export function Archives({ project, flow }: FlowRef): ReactNode {
   return (
     <div className="flow-archives">
       <Select label="Archive of" value={timestamp} onChange={(event) => setWanted(event.target.value)}>
-        {data.map((archive) => (
-          <option key={archive.timestamp} value={archive.timestamp}>
-            {archiveWords(archive)}
-          </option>
-        ))}
+        {optionsOf(data.map((archive) => [archive.timestamp, archiveWords(archive)]))}
       </Select>
       <ArchivedFiles key={timestamp} project={project} flow={flow} timestamp={timestamp} />
     </div>

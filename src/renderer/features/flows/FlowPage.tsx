@@ -9,7 +9,7 @@ import { useAction } from '../../store/useAction';
 import type { Post } from '../../store/usePosts';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
-import { Confirm } from '../../ui/Dialog';
+import { ConfirmButton } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { type Tab, Tabs } from '../../ui/Tabs';
@@ -140,7 +140,6 @@ function Tidying({
   onArchived,
 }: FlowProps & { isGoing: boolean; onArchived: () => void }): ReactNode {
   const ref = { project, flow: detail.name };
-  const [isAsking, setAsking] = useState(false);
   const archive = useAction(() => api.flows.archive(ref).then(onArchived));
   const remove = useAction(async () => {
     offerUndo(project, await api.flows.delete(ref));
@@ -151,26 +150,19 @@ function Tidying({
       <Button variant="ghost" icon={Trash2} busy={remove.busy} disabled={isGoing} onClick={() => remove.run()}>
         Delete
       </Button>
-      <Button
+      <ConfirmButton
+        label="Archive"
         variant="ghost"
         icon={Archive}
         busy={archive.busy}
         disabled={isGoing || !detail.flow}
-        onClick={() => setAsking(true)}
+        title="Archive and start afresh?"
+        action="Archive"
+        onConfirm={archive.run}
       >
-        Archive
-      </Button>
-      {isAsking && (
-        <Confirm
-          title="Archive and start afresh?"
-          action="Archive"
-          onConfirm={archive.run}
-          onClose={() => setAsking(false)}
-        >
-          A copy of the whole flow goes to its archives. Its inputs, trackers and data files are then emptied; its
-          prompts and settings stay.{detail.unfinished && ' Its unfinished run cannot be continued afterwards.'}
-        </Confirm>
-      )}
+        A copy of the whole flow goes to its archives. Its inputs, trackers and data files are then emptied; its prompts
+        and settings stay.{detail.unfinished && ' Its unfinished run cannot be continued afterwards.'}
+      </ConfirmButton>
     </>
   );
 }

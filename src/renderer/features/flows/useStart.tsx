@@ -65,39 +65,21 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
       )}
       {refusal && <Notice tone="bad">{refusal}</Notice>}
       {asking && (
-        <CommandsDialog
-          terms={terms}
-          commands={asking.commands}
-          onRun={() => run(asking.loop, asking.commands)}
-          onClose={() => setAsking(undefined)}
-        />
+        <Dialog title="Before this flow runs" onClose={() => setAsking(undefined)}>
+          <p className="soft">It will run these commands on your computer. You are asked again if they change.</p>
+          <Output label="Commands" tall>
+            {asking.commands.join('\n')}
+          </Output>
+          {terms}
+          <div className="dialog-actions">
+            <Button onClick={() => setAsking(undefined)}>Cancel</Button>
+            <Button variant="primary" icon={Play} onClick={() => run(asking.loop, asking.commands)}>
+              Allow and run
+            </Button>
+          </div>
+        </Dialog>
       )}
     </>
   );
   return { run: (loop) => void run(loop), busy, feedback };
-}
-
-interface CommandsDialogProps {
-  terms: ReactNode;
-  commands: string[];
-  onRun: () => void;
-  onClose: () => void;
-}
-
-function CommandsDialog({ terms, commands, onRun, onClose }: CommandsDialogProps): ReactNode {
-  return (
-    <Dialog title="Before this flow runs" onClose={onClose}>
-      <p className="soft">It will run these commands on your computer. You are asked again if they change.</p>
-      <Output label="Commands" tall>
-        {commands.join('\n')}
-      </Output>
-      {terms}
-      <div className="dialog-actions">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" icon={Play} onClick={onRun}>
-          Allow and run
-        </Button>
-      </div>
-    </Dialog>
-  );
 }

@@ -52,25 +52,18 @@ function ToolList({ tools }: { tools: Readiness[] }): ReactNode {
   return (
     <ul className="rows">
       {tools.map((tool) => (
-        <Tool key={tool.id} {...tool} />
+        <li key={tool.id}>
+          <div className="home-row">
+            <span className="grow">
+              <strong>{tool.title}</strong>
+              <span className="faint prose">{tool.detail}</span>
+            </span>
+            <ReadinessBadge status={tool.status} />
+          </div>
+          {tool.chosen && <ChosenProgram tool={tool.id} program={tool.chosen} />}
+          {tool.status !== 'ready' && <Remedy tool={tool} />}
+        </li>
       ))}
     </ul>
-  );
-}
-
-function Tool(tool: Readiness): ReactNode {
-  const { id, title, status, detail, chosen } = tool;
-  return (
-    <li>
-      <div className="home-row">
-        <span className="grow">
-          <strong>{title}</strong>
-          <span className="faint prose">{detail}</span>
-        </span>
-        <ReadinessBadge status={status} />
-      </div>
-      {chosen && <ChosenProgram tool={id} program={chosen} />}
-      {status !== 'ready' && <Remedy tool={tool} />}
-    </li>
   );
 }

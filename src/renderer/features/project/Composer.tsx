@@ -4,15 +4,14 @@ import type { LoopInput } from '../../../core/api/loop';
 import type { Project } from '../../../core/api/models';
 import { CHECK_CHOICES, CHECK_TITLES, type CheckChoice, selectChecks } from '../../../core/flow/checks';
 import { LIMITS } from '../../../core/limits';
-import { messageOf } from '../../../core/problem';
 import { api, desktop } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
 import { queries, useSteadyQuery } from '../../store/queries';
-import { useAction } from '../../store/useAction';
+import { useFormAction } from '../../store/useAction';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
-import { Select, TextField } from '../../ui/Field';
+import { optionsOf, Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { LoopOptionsDialog } from './LoopOptionsDialog';
 import { LoopPreviewDialog } from './LoopPreviewDialog';
@@ -35,7 +34,6 @@ export function Composer({ project }: { project: Project }): ReactNode {
   const [tries, setTries] = useDraft(`tries:${path}`, '10');
   const [wanted, setWanted] = useDraft<CheckChoice>(`checks:${path}`, 'all');
   const [options, changeOptions] = useLoopOptions(path);
-  const [refusal, setRefusal] = useState<string>();
   const [showsOptions, setShowsOptions] = useState(false);
   const [previewed, setPreviewed] = useState<LoopInput>();
   const outline = useSteadyQuery(
@@ -50,15 +48,10 @@ export function Composer({ project }: { project: Project }): ReactNode {
   const budget = budgetOf(options);
   const request: LoopInput = { ...options, project: path, task, maxIterations, verifyOnly, budget: budget.usd };
 
-  const start = useAction(async () => {
-    setRefusal(undefined);
-    try {
-      showRun(path, await api.runs.start(request));
-      setTask(undefined);
-      changeOptions(NO_CONTEXT);
-    } catch (error) {
-      setRefusal(messageOf(error));
-    }
+  const start = useFormAction(async () => {
+    showRun(path, await api.runs.start(request));
+    setTask(undefined);
+    changeOptions(NO_CONTEXT);
   });
   const canRun = task.trim() !== '' && hasTries && !budget.error && !project.obstacle && !start.busy;
   const runByKey = (event: KeyboardEvent): void => {
@@ -76,7 +69,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
         onChange={(event) => setTask(event.target.value)}
         onKeyDown={runByKey}
       />
-      {refusal && <Notice tone="bad">{refusal}</Notice>}
+      {start.refusal && <Notice tone="bad">{start.refusal}</Notice>}
       {(outline.error ? [outline.error.message] : outline.data?.problems)?.map((problem) => (
         <Notice key={problem} tone="attention">
           {problem}
@@ -104,18 +97,14 @@ export function Composer({ project }: { project: Project }): ReactNode {
             value={verifyOnly}
             onChange={(event) => setWanted(event.target.value as CheckChoice)}
           >
-            {choices.toReversed().map((choice) => (
-              <option key={choice} value={choice}>
-                {CHOICE_TITLES[choice]}
-              </option>
-            ))}
+            {optionsOf(choices.toReversed().map((choice) => [choice, CHOICE_TITLES[choice]]))}
           </Select>
         )}
         <Button
           variant="ghost"
           icon={SlidersHorizontal}
           onClick={() => {
-            setRefusal(undefined);
+            start.dismiss();
             setShowsOptions(true);
           }}
         >

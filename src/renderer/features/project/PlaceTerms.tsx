@@ -5,6 +5,7 @@ import { usesWorkspace } from '../../../core/flow/workspace';
 import type { Deliver } from '../../../core/run/events';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
+import { optionsOf } from '../../ui/Field';
 import { Code } from '../../ui/Output';
 import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf, WITHOUT_GIT } from '../settings/deliveries';
 import { useSettings } from '../settings/useSettings';
@@ -52,11 +53,7 @@ export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTer
             value={deliver}
             onChange={({ target }) => save({ deliver: target.value as Deliver })}
           >
-            {Object.values(DELIVERY_OPTIONS).map(({ value, title }) => (
-              <option key={value} value={value}>
-                {title}
-              </option>
-            ))}
+            {optionsOf(Object.values(DELIVERY_OPTIONS).map(({ value, title }) => [value, title]))}
           </select>
         )}
         {flow && usesWorkspace(flow, 'folder') && deliver !== 'in-place' && (

@@ -6,6 +6,7 @@ import type { Loop } from '../../../core/flow/flow';
 import { findsOwnWork, runsStages } from '../../../core/flow/source';
 import { queries, useSteadyQuery } from '../../store/queries';
 import { useSettled } from '../../store/useSettled';
+import { optionsOf } from '../../ui/Field';
 import { Output } from '../../ui/Output';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 
@@ -35,7 +36,7 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
   if (!data) return <Loading />;
 
   const tokens = Math.ceil(data.prompt.length / CHARACTERS_PER_TOKEN / 10) * 10;
-  const visits = [...new Set([1, 2, stage.escalateAt ?? 2, visit])];
+  const tries = [...new Set([1, 2, stage.escalateAt ?? 2, visit])];
   return (
     <section className="prompt-preview" aria-label="Preview">
       <div className="row">
@@ -58,9 +59,7 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
             value={stage.name}
             onChange={({ target }) => setChoice({ ...choice, stage: target.value })}
           >
-            {stages.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
+            {optionsOf(stages.map(({ name }) => [name, name]))}
           </select>
         )}
         <select
@@ -69,11 +68,7 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
           value={visit}
           onChange={({ target }) => setChoice({ ...choice, visit: Number(target.value) })}
         >
-          {visits.map((each) => (
-            <option key={each} value={each}>
-              Try {each}
-            </option>
-          ))}
+          {optionsOf(tries.map((each) => [each, `Try ${each}`]))}
         </select>
       </div>
       <Output label="What the agent receives">{data.prompt}</Output>

@@ -4,6 +4,7 @@ import { useStore } from 'zustand';
 import type { Marker } from '../../../core/run/replay';
 import type { Span } from '../../../core/run/replay-pace';
 import { Button, IconButton } from '../../ui/Button';
+import { optionsOf } from '../../ui/Field';
 import { timerWords } from '../../ui/words';
 import { useReplayContext, useRunContext } from '../run/context';
 import { controlsOf, useShortcuts } from './controls';
@@ -85,11 +86,7 @@ export function ReplayBar(): ReactNode {
         value={speed}
         onChange={({ target }) => playhead.setState({ speed: Number(target.value) })}
       >
-        {SPEEDS.map((each) => (
-          <option key={each} value={each}>
-            {each}×
-          </option>
-        ))}
+        {optionsOf(SPEEDS.map((each) => [each, `${each}×`]))}
       </select>
       <Button
         icon={FastForward}

@@ -10,7 +10,7 @@ import { TextField } from '../../ui/Field';
 import { Empty, Loading } from '../../ui/Placeholder';
 import { timerWords } from '../../ui/words';
 import { useReplayContext, useRunContext } from '../run/context';
-import { sessionTitle } from './sessionTitle';
+import { sessionTitle } from '../run/sessionWords';
 
 const SOURCES: Record<Hit['source'], string> = { terminal: 'Terminal', prompt: 'Prompt', result: 'Result' };
 

@@ -7,6 +7,7 @@ import { spendOf } from '../../../core/run/summary';
 import { costWords, durationWords, toolWords } from '../../../core/run/words';
 import { type Queried, queries } from '../../store/queries';
 import { Dialog } from '../../ui/Dialog';
+import { optionsOf } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { Output } from '../../ui/Output';
 import { Loading } from '../../ui/Placeholder';
@@ -14,9 +15,9 @@ import { StatusBadge, StatusIcon } from '../../ui/Status';
 import { Tabs } from '../../ui/Tabs';
 import { tokenWords } from '../../ui/words';
 import { useRunContext } from '../run/context';
+import { sessionTitle } from '../run/sessionWords';
 import { Patch } from '../run/side/Patch';
 import { sessionLook } from '../run/taskLook';
-import { sessionTitle } from './sessionTitle';
 import './Replay.css';
 
 type Aspect = 'prompt' | 'result' | 'checks' | 'changes' | 'tools';
@@ -60,13 +61,7 @@ export function SessionDialog(props: Omit<Subject, 'session'> & { details: Detai
       onChange={({ target }) => setOther(Number(target.value))}
     >
       <option value={0}>Compare with…</option>
-      {tries
-        .filter((each) => each !== session)
-        .map((each) => (
-          <option key={each.id} value={each.id}>
-            {sessionTitle(state, each)}
-          </option>
-        ))}
+      {optionsOf(tries.filter((each) => each !== session).map((each) => [each.id, sessionTitle(state, each)]))}
     </select>
   );
   const tabs = ASPECTS.map(({ value, title, Body }) => ({

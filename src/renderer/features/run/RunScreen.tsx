@@ -48,7 +48,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
   const { breakdown } = view;
   const [details, setDetails] = useState<Details>();
   const panes = usePanes(state, view.state);
-  const [opening, setOpening] = useState<{ item?: string }>({});
+  const [opening, setOpening] = useState<{ task?: string }>({});
   const { loops } = state.spec.flow;
   const hasTaskFile = loops.some((loop) => loop.taskFile);
   const [openedLoop, setOpenedLoop] = useState(hasTaskFile && loops.length === 1 ? loops[0]?.key : undefined);
@@ -83,8 +83,8 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         state,
         ref,
         openSession: panes.openSession,
-        openTask: (item) => setOpening({ item }),
-        openedTask: opening.item,
+        openTask: (task) => setOpening({ task }),
+        openedTask: opening.task,
         openTry: (session, aspect) => setDetails({ session, aspect }),
         replay,
         isReadOnly: replay !== undefined,

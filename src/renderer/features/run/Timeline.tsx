@@ -26,7 +26,7 @@ export function Timeline(): ReactNode {
       const isExact = bar && (bar.kind === 'landing' || detail === 0);
       replay.seek(isExact ? bar.startedAt : Math.round(axis.momentAt((clientX - left) / width)));
     } else if (bar?.session) openSession(bar.session);
-    else if (bar) openTask(bar.item);
+    else if (bar) openTask(bar.task);
   };
 
   return (

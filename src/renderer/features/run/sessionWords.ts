@@ -45,3 +45,7 @@ export function sessionSubject(state: RunState, session: Session): string {
   const step = session.trial ? TRIAL_NAMES[session.trial] : (!task || session.visit > 1) && `try ${session.visit}`;
   return [task, stage, step].filter(Boolean).join(' · ');
 }
+
+export function sessionTitle(state: RunState, session: Session): string {
+  return `${sessionSubject(state, session)} · ${sessionName(session)}`;
+}

@@ -22,7 +22,7 @@ export interface Bar {
   /** What it says where it is wide enough, and what it says in full. */
   text: string;
   label: string;
-  item: string;
+  task: string;
   session?: number;
   startedAt: number;
   /** As fractions of the timeline's width. */
@@ -65,7 +65,7 @@ function ofSession(state: RunState, session: Session): Look {
     tone: status === 'done' ? 'info' : STATUSES[status].tone,
     text,
     label: `${text}${trial ? ` (${TRIAL_NAMES[trial]})` : ''}: ${note}`,
-    item,
+    task: item,
     session: id,
   };
 }
@@ -79,6 +79,6 @@ function ofSpan(state: RunState, { kind, item }: Span, position: number): Look {
     tone,
     text: words,
     label: owner ? `${taskLabel(owner)}: ${words}` : words,
-    item,
+    task: item,
   };
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CHECK_NAMES, CHECK_TITLES, type CheckName } from '../../../core/flow/checks';
 import { ExtraChecks } from './ExtraChecks';
-import { SavedField } from './SavedField';
+import { CommandField } from './SavedField';
 import type { SettingsProps } from './useSettings';
 
 export function CheckSettings(props: SettingsProps): ReactNode {
@@ -24,27 +24,13 @@ function CheckField({ project, save, name }: SettingsProps & { name: CheckName }
   const set = (command: string): Promise<boolean> =>
     save({ checks: command === detected ? others : { ...others, [name]: command } });
 
-  const hint = (): ReactNode => {
-    if (chosen === undefined) return detected ? 'Found in the project. Clear it to switch it off.' : 'None was found.';
-    return (
-      <>
-        {chosen ? 'Your own command. ' : 'Switched off. '}
-        {detected && (
-          <button type="button" className="link" onClick={() => set(detected)}>
-            Use {detected}
-          </button>
-        )}
-      </>
-    );
-  };
   return (
-    <SavedField
+    <CommandField
       draftKey={`check:${name}:${project.path}`}
       label={CHECK_TITLES[name]}
-      value={chosen ?? detected}
-      placeholder="No command"
-      mono
-      hint={hint()}
+      detected={detected}
+      chosen={chosen}
+      hint={detected ? 'Found in the project. Clear it to switch it off.' : 'None was found.'}
       onSave={set}
     />
   );

@@ -6,7 +6,7 @@ import { attempt } from '../../store/useAction';
 import { showTaskSetup, useTaskSetup } from '../../store/useTaskSetup';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { CopiedFiles } from './CopiedFiles';
-import { SavedField } from './SavedField';
+import { CommandField } from './SavedField';
 
 /** How a worktree is set up. A value that is as detected is not stored, so it goes on following the project. */
 export function CopySettings({ project, onSaved }: { project: string; onSaved: () => void }): ReactNode {
@@ -28,32 +28,17 @@ export function CopySettings({ project, onSaved }: { project: string; onSaved: (
   const setCommand = (command: string): Promise<boolean> =>
     save({ setupCommand: command === detected.setupCommand ? undefined : command });
 
-  const hint = (): ReactNode => {
-    if (config.setupCommand === undefined) {
-      return detected.setupCommand
-        ? 'Found in the project. It runs once in each copy, and again when the dependencies change.'
-        : 'None was found. Give one if the project needs something installed.';
-    }
-    return (
-      <>
-        {config.setupCommand ? 'Your own command. ' : 'Switched off. '}
-        {detected.setupCommand && (
-          <button type="button" className="link" onClick={() => setCommand(detected.setupCommand)}>
-            Use {detected.setupCommand}
-          </button>
-        )}
-      </>
-    );
-  };
+  const hint = detected.setupCommand
+    ? 'Found in the project. It runs once in each copy, and again when the dependencies change.'
+    : 'None was found. Give one if the project needs something installed.';
   return (
     <>
-      <SavedField
+      <CommandField
         draftKey={`setupCommand:${project}`}
         label="Set-up command"
-        value={config.setupCommand ?? detected.setupCommand}
-        placeholder="No command"
-        mono
-        hint={hint()}
+        detected={detected.setupCommand}
+        chosen={config.setupCommand}
+        hint={hint}
         onSave={setCommand}
       />
       <CopiedFiles setup={setup} onChange={(copyFiles) => save({ copyFiles })} />

@@ -5,7 +5,7 @@ import { type Permit, permitWords, together } from '../../../core/run/permits';
 import { useDraft } from '../../store/drafts';
 import { Button, IconButton } from '../../ui/Button';
 import { Choice, type Option } from '../../ui/Choice';
-import { Select, TextField } from '../../ui/Field';
+import { optionsOf, Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { PermissionSettings } from './PermissionSettings';
 import { useSandbox } from './useSandbox';
@@ -82,11 +82,7 @@ function Permits({ project, save }: SettingsProps): ReactNode {
       )}
       <form className="new-agent new-permit" onSubmit={add}>
         <Select label="Also allow" value={kind} onChange={({ target }) => setKind(target.value as Permit['kind'])}>
-          {Object.entries(KINDS).map(([value, [title]]) => (
-            <option key={value} value={value}>
-              {title}
-            </option>
-          ))}
+          {optionsOf(Object.entries(KINDS).map(([value, [title]]) => [value, title]))}
         </Select>
         <TextField
           label="Which"

@@ -36,3 +36,29 @@ export function SavedField({ draftKey, value, refuse, onSave, ...field }: SavedF
     />
   );
 }
+
+interface CommandFieldProps extends Pick<SavedFieldProps, 'draftKey' | 'label' | 'onSave'> {
+  detected: string;
+  /** The person's own. An empty one switches the command off. */
+  chosen?: string;
+  /** Shown while they have none. */
+  hint: string;
+}
+
+/** A command that is found in the project, and that the person can replace. */
+export function CommandField({ detected, chosen, hint, ...field }: CommandFieldProps): ReactNode {
+  const note =
+    chosen === undefined ? (
+      hint
+    ) : (
+      <>
+        {chosen ? 'Your own command. ' : 'Switched off. '}
+        {detected && (
+          <button type="button" className="link" onClick={() => field.onSave(detected)}>
+            Use {detected}
+          </button>
+        )}
+      </>
+    );
+  return <SavedField {...field} value={chosen ?? detected} placeholder="No command" mono hint={note} />;
+}

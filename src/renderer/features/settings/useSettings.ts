@@ -23,14 +23,14 @@ export function useSettings(saved: Project, onSaved: (project: Project) => void)
   shown.current = project.settings;
 
   const save: SettingsProps['save'] = async (change) => {
-    const agentTry = ++latest.current;
+    const ticket = ++latest.current;
     const settings = { ...shown.current, ...(typeof change === 'function' ? change(shown.current) : change) };
     setPending(settings);
     setSaved(false);
     const answer = await api.projects
       .configure({ project: project.path, settings })
       .catch((error) => toast(messageOf(error), 'bad'));
-    if (agentTry === latest.current) {
+    if (ticket === latest.current) {
       if (answer) onSaved(answer);
       setSaved(answer !== undefined);
       setPending(undefined);

@@ -6,7 +6,7 @@ import { api, desktop } from '../../store/api';
 import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { Select } from '../../ui/Field';
+import { optionsOf, Select } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { toast } from '../../ui/Toasts';
 import { folderName } from '../../ui/words';
@@ -44,11 +44,7 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
       <p className="soft">{EXPORTS[kind].about}</p>
       {kind === 'session' && (
         <Select label="Session" value={session} onChange={(event) => setSession(Number(event.target.value))}>
-          {state.sessions.map((each) => (
-            <option key={each.id} value={each.id}>
-              {nameOf(state, each)}
-            </option>
-          ))}
+          {optionsOf(state.sessions.map((each) => [each.id, nameOf(state, each)]))}
         </Select>
       )}
       <Notice tone="attention">

@@ -11,7 +11,7 @@ import { useReadiness } from '../../store/readiness';
 import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { Select, TextArea } from '../../ui/Field';
+import { optionsOf, Select, TextArea } from '../../ui/Field';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { sessionSubject } from '../run/sessionWords';
@@ -64,11 +64,7 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
       <div className="branch-footer">
         <Select label="Agent" value={agent} onChange={(event) => setAgent(event.target.value)}>
           <option value="">As before</option>
-          {[...choices].map((choice) => (
-            <option key={choice} value={choice}>
-              {agentTitle(choice)}
-            </option>
-          ))}
+          {optionsOf([...choices].map((choice) => [choice, agentTitle(choice)]))}
         </Select>
         <Button
           variant="primary"

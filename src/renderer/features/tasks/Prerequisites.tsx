@@ -3,7 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import type { ListedTask } from '../../../core/formats/tasks/types';
 import { taskLabel } from '../../../core/run/activity';
 import { Button, IconButton } from '../../ui/Button';
-import { Select } from '../../ui/Field';
+import { optionsOf, Select } from '../../ui/Field';
 
 interface PrerequisitesProps {
   /** Those that could be waited for. */
@@ -40,11 +40,7 @@ export function Prerequisites({ tasks, needs, waitsFor = needs, onLink, onUnlink
           onChange={(event) => setPicked(event.target.value)}
         >
           <option value="">Choose a task</option>
-          {choices.map((task) => (
-            <option key={task.id} value={task.id}>
-              {taskLabel(task)}
-            </option>
-          ))}
+          {optionsOf(choices.map((task) => [task.id, taskLabel(task)]))}
         </Select>
         <Button disabled={!choices.some(({ id }) => id === picked)} onClick={() => act(onLink, picked)}>
           Link

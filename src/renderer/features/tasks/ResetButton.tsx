@@ -1,16 +1,14 @@
 import { RotateCcw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { TaskPreview } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useAction } from '../../store/useAction';
-import { Button } from '../../ui/Button';
-import { Confirm } from '../../ui/Dialog';
+import { ConfirmButton } from '../../ui/Dialog';
 import type { OpenTaskFile } from './useTaskPlan';
 
 export function ResetButton({ plan, open }: { plan: TaskPreview; open: OpenTaskFile }): ReactNode {
   const { file, tasks, unfinished } = plan;
-  const [isAsking, setAsking] = useState(false);
   const reset = useAction(async () => {
     await api.tasks.reset(open.request);
     void open.plan.refetch();
@@ -18,16 +16,18 @@ export function ResetButton({ plan, open }: { plan: TaskPreview; open: OpenTaskF
   const canReset = unfinished ? !isActive(unfinished.status) : tasks.some((task) => task.status !== 'todo');
   if (!canReset && !reset.busy) return null;
   return (
-    <>
-      <Button variant="ghost" size="small" icon={RotateCcw} busy={reset.busy} onClick={() => setAsking(true)}>
-        Reset
-      </Button>
-      {isAsking && (
-        <Confirm title="Open every task again?" action="Reset" onConfirm={reset.run} onClose={() => setAsking(false)}>
-          Every mark in {file} is cleared, those you made too, so the next run starts from the beginning.
-          {unfinished && ' The unfinished run cannot be continued afterwards.'} Commits and branches stay.
-        </Confirm>
-      )}
-    </>
+    <ConfirmButton
+      label="Reset"
+      variant="ghost"
+      size="small"
+      icon={RotateCcw}
+      busy={reset.busy}
+      title="Open every task again?"
+      action="Reset"
+      onConfirm={reset.run}
+    >
+      Every mark in {file} is cleared, those you made too, so the next run starts from the beginning.
+      {unfinished && ' The unfinished run cannot be continued afterwards.'} Commits and branches stay.
+    </ConfirmButton>
   );
 }

@@ -1,12 +1,11 @@
 import { Eye, Play, SlidersHorizontal, StepForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Project, TaskPreview } from '../../../core/api/models';
-import { messageOf } from '../../../core/problem';
 import { isActive } from '../../../core/run/state';
 import { countWords, statusWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { showRun } from '../../store/navigation';
-import { useAction } from '../../store/useAction';
+import { useFormAction } from '../../store/useAction';
 import { showTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
@@ -28,16 +27,10 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
   const { unfinished, batches, tasks } = plan;
   const setup = open.setup.error ? undefined : open.setup.data;
   const [isConfiguring, setConfiguring] = useState(false);
-  const [refusal, setRefusal] = useState<string>();
-  const start = useAction(async (nextBatchOnly: boolean) => {
-    setRefusal(undefined);
-    try {
-      showRun(project.path, await api.tasks.run({ ...open.request, nextBatchOnly }));
-    } catch (error) {
-      setRefusal(messageOf(error));
-    }
+  const start = useFormAction(async (nextBatchOnly: boolean) => {
+    showRun(project.path, await api.tasks.run({ ...open.request, nextBatchOnly }));
   });
-  const trouble = open.setup.error?.message ?? refusal;
+  const trouble = open.setup.error?.message ?? start.refusal;
   const canStart = setup !== undefined && !project.obstacle && !start.busy && tasks.length > 0;
   const isInPlace = (unfinished?.deliver ?? deliveryOf(project)) === 'in-place';
   // A waiting run goes on by its answer, which is given on its own screen.

@@ -1,10 +1,10 @@
 import { Trash2, X } from 'lucide-react';
-import { type FormEvent, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { TaskPreview } from '../../../core/api/models';
 import type { ListedTask } from '../../../core/formats/tasks/types';
-import { messageOf } from '../../../core/problem';
 import { taskLabel } from '../../../core/run/activity';
 import { useDraft } from '../../store/drafts';
+import { useFormAction } from '../../store/useAction';
 import { Button, IconButton } from '../../ui/Button';
 import { TextArea, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
@@ -121,14 +121,8 @@ export function TaskEditor(props: EditorProps & { task: ListedTask; onRenamed: (
 
 /** One change at a time. A refusal is shown beside what was typed, which stays. */
 function useChange(): { run: (act: () => Promise<unknown>) => Promise<void>; busy: boolean; refusal?: string } {
-  const [state, setState] = useState<{ busy: boolean; refusal?: string }>({ busy: false });
-  const run = async (act: () => Promise<unknown>): Promise<void> => {
-    if (state.busy) return;
-    setState({ busy: true });
-    const refusal = await act().then(() => undefined, messageOf);
-    setState({ busy: false, refusal });
-  };
-  return { ...state, run };
+  const { run, busy, refusal } = useFormAction((act: () => Promise<unknown>) => act());
+  return { run: async (act) => (busy ? undefined : run(act)), busy, refusal };
 }
 
 interface PanelProps {

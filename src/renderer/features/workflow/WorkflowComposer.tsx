@@ -1,16 +1,15 @@
 import { Play } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { FileText } from '../../../core/api/flows';
 import type { Project } from '../../../core/api/models';
 import type { Workflow } from '../../../core/api/workflow';
 import { LIMITS } from '../../../core/limits';
-import { messageOf } from '../../../core/problem';
 import { countWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
 import { overwrite, queries, useSteadyQuery } from '../../store/queries';
-import { useAction } from '../../store/useAction';
+import { useFormAction } from '../../store/useAction';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Field';
@@ -44,21 +43,15 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
   const { path } = project;
   const [edit, setEdit] = useDraft<Omit<FileText, 'path'> | undefined>(`prompt-file:${path}`, undefined);
   const [approvePlan, setApprovePlan] = useDraft(`approve-plan:${path}`, true);
-  const [refusal, setRefusal] = useState<string>();
   const setup = useTaskSetup(path);
   const content = edit?.content ?? prompt.content;
 
-  const act = useAction(async (andRun: boolean, version: string | undefined = edit?.version) => {
-    setRefusal(undefined);
-    try {
-      const outcome = version === undefined ? undefined : await api.workflow.save({ project: path, content, version });
-      if (outcome) onRead(outcome.saved ? outcome.file : outcome.onDisk);
-      if (outcome?.saved === false) return;
-      setEdit(undefined);
-      if (andRun) showRun(path, await api.workflow.run({ project: path, approvePlan }));
-    } catch (error) {
-      setRefusal(messageOf(error));
-    }
+  const act = useFormAction(async (andRun: boolean, version: string | undefined = edit?.version) => {
+    const outcome = version === undefined ? undefined : await api.workflow.save({ project: path, content, version });
+    if (outcome) onRead(outcome.saved ? outcome.file : outcome.onDisk);
+    if (outcome?.saved === false) return;
+    setEdit(undefined);
+    if (andRun) showRun(path, await api.workflow.run({ project: path, approvePlan }));
   });
   const isOutdated = edit !== undefined && edit.version !== prompt.version && !act.busy;
   const takeTheirs = (): void => {
@@ -97,7 +90,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
             PROMPT.md changed while you were editing.
           </Notice>
         )}
-        {refusal && <Notice tone="bad">{refusal}</Notice>}
+        {act.refusal && <Notice tone="bad">{act.refusal}</Notice>}
         <WhatWillRun project={project} setup={setup.data} flow={flow} checks={project.checks}>
           <dt>Limits</dt>
           <dd>

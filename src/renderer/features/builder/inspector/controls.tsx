@@ -3,7 +3,7 @@ import { createContext, type ReactNode, use, useId, useState } from 'react';
 import type { Draft, DraftProblem, Edit, Place, Values } from '../../../../core/builder/draft';
 import { listOf } from '../../../../core/builder/values';
 import { edit, tryEdit, useBuilder } from '../../../store/builder';
-import { Checkbox, Select, TextArea, TextField } from '../../../ui/Field';
+import { Checkbox, optionsOf, Select, TextArea, TextField } from '../../../ui/Field';
 import { withParts } from '../written';
 
 /** What the inspector's controls read and write. */
@@ -185,11 +185,7 @@ export function Pick(props: Control<string> & { options: Options; onPick?: (valu
       value={chosen}
       onChange={({ target: { value } }) => (onPick ? onPick(value) : edit(...editsFor(value, value || undefined)))}
     >
-      {all.map(([value, title]) => (
-        <option key={value} value={value}>
-          {title}
-        </option>
-      ))}
+      {optionsOf(all)}
     </Select>
   );
 }

@@ -27,7 +27,7 @@ function hasSummary({ status }: RunState): boolean {
 interface SidePanelProps {
   activity: Activity[];
   /** A new object each time that the person opens a task, even the same one. */
-  opening: { item?: string };
+  opening: { task?: string };
 }
 
 /** A run opens on its activity and ends on its summary. In between, the person's choice stands. */
@@ -37,7 +37,7 @@ function useSideTab(state: RunState, opening: SidePanelProps['opening']): [SideT
   const [choice, setChoice] = useState({ isOver, opening, tab: first as SideTab });
   const choose = (tab: SideTab): void => setChoice({ isOver, opening, tab });
   if (choice.isOver !== isOver) choose(first);
-  else if (choice.opening !== opening) choose(opening.item === undefined ? choice.tab : 'tasks');
+  else if (choice.opening !== opening) choose(opening.task === undefined ? choice.tab : 'tasks');
   return [choice.tab, choose];
 }
 

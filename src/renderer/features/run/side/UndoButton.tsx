@@ -1,29 +1,29 @@
 import { Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { isPrivate, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
-import { Button } from '../../../ui/Button';
-import { Confirm } from '../../../ui/Dialog';
+import { ConfirmButton } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
 
 export function UndoButton(): ReactNode {
   const { state, ref } = useRunContext();
-  const [isAsking, setAsking] = useState(false);
   const undo = useAction(() => api.runs.undo(ref));
   return (
     <div className="side-actions">
-      <Button icon={Undo2} busy={undo.busy} onClick={() => setAsking(true)}>
-        Undo this run
-      </Button>
-      {isAsking && (
-        <Confirm title="Undo this run?" action="Undo" onConfirm={undo.run} onClose={() => setAsking(false)}>
-          {isPrivate(state)
-            ? 'Everything that this run added to your folder is taken back.'
-            : `One new commit on ${targetOf(state)} takes back everything that this run added there. Its commits stay in the history.`}{' '}
-          Your own changes stay, and the run cannot be resumed afterwards.
-        </Confirm>
-      )}
+      <ConfirmButton
+        label="Undo this run"
+        icon={Undo2}
+        busy={undo.busy}
+        title="Undo this run?"
+        action="Undo"
+        onConfirm={undo.run}
+      >
+        {isPrivate(state)
+          ? 'Everything that this run added to your folder is taken back.'
+          : `One new commit on ${targetOf(state)} takes back everything that this run added there. Its commits stay in the history.`}{' '}
+        Your own changes stay, and the run cannot be resumed afterwards.
+      </ConfirmButton>
     </div>
   );
 }
