@@ -35,18 +35,16 @@ interface LiveSession {
 
 /** Joins an agent's own interface to the person, and follows whose move it is. */
 export class Conversation {
-  private readonly context: StepContext;
-  private readonly attendance: Attendance;
-  private readonly session: LiveSession;
   private readonly screen: Screen;
   private readonly timer: NodeJS.Timeout;
   private seen: { state: TuiState; since: number } = { state: 'starting', since: performance.now() };
   private wait?: Wait;
 
-  constructor(context: StepContext, attendance: Attendance, session: LiveSession) {
-    this.context = context;
-    this.attendance = attendance;
-    this.session = session;
+  constructor(
+    private readonly context: StepContext,
+    private readonly attendance: Attendance,
+    private readonly session: LiveSession,
+  ) {
     context.record({ type: 'turn-attended', item: context.task.key });
     this.screen = attendance.person.attend(session.folder, {
       type: (keys) => this.type(keys),

@@ -54,7 +54,6 @@ export function runMark(run: string): string {
 
 /** Records what `decide` says, acts on it, records the outcome, and asks again. It holds no policy of its own. */
 export class Driver {
-  private readonly options: DriverOptions;
   /** Ends one task's step, by the task's key. */
   private readonly steps = new Map<string, AbortController>();
   private readonly pending = new Set<Promise<void>>();
@@ -70,8 +69,7 @@ export class Driver {
   /** Set when the driver has to let go without a word in the journal, which leaves the run interrupted. */
   private abandoned?: { error?: unknown };
 
-  constructor(options: DriverOptions) {
-    this.options = options;
+  constructor(private readonly options: DriverOptions) {
     const { state } = this;
     this.together = new Together(options.home);
     this.sources = taskSourcesOf(state);

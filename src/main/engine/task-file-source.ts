@@ -18,17 +18,17 @@ const SETTLING_MS = 1000;
 /** Keeps a loop and its task file in step: the person's edits come in, and the run's marks go out. */
 export class TaskFileSource implements TaskSource {
   private readonly project: string;
-  private readonly loop: string;
-  private readonly file: string;
   /** The file as it was last read or written here. */
   private stamp?: string;
   private marks = new Map<string, ListedStatus>();
   private doubt?: { stamp: string; since: number };
 
-  constructor({ spec }: RunState, loop: string, file: string) {
+  constructor(
+    { spec }: RunState,
+    private readonly loop: string,
+    private readonly file: string,
+  ) {
     this.project = spec.project;
-    this.loop = loop;
-    this.file = file;
   }
 
   get isSettling(): boolean {

@@ -2,15 +2,15 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A session's limits on silence and on its whole time. Neither runs while the person is awaited. */
 export class TimeLimits {
-  private readonly idleMs: number;
-  private readonly expire: (limit: 'idle' | 'total') => void;
   private leftMs: number;
   private running?: { since: number; idle: NodeJS.Timeout; total: NodeJS.Timeout };
 
-  constructor(idleMs: number, totalMs: number, expire: (limit: 'idle' | 'total') => void) {
-    this.idleMs = idleMs;
+  constructor(
+    private readonly idleMs: number,
+    totalMs: number,
+    private readonly expire: (limit: 'idle' | 'total') => void,
+  ) {
     this.leftMs = Math.min(totalMs, LONGEST_TIMER_MS);
-    this.expire = expire;
     this.resume();
   }
 

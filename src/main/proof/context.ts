@@ -18,12 +18,10 @@ export interface ProofContext extends WorkContext, Stepping {
 }
 
 export class SetupFailure extends Error {
-  readonly command: string;
-  readonly output: string;
-
-  constructor(command: string, output: string) {
+  constructor(
+    readonly command: string,
+    readonly output: string,
+  ) {
     super(`The set-up command "${command}" failed.`);
-    this.command = command;
-    this.output = output;
   }
 }

@@ -54,12 +54,10 @@ export async function prove(context: ProofContext): Promise<Outcome> {
 class Proving {
   /** Set if the checks have shown that some of the task's left-out files are nobody's work. */
   leftOut?: LeftOut[];
-  private readonly context: ProofContext;
   private readonly trials: Trials;
   private readonly checks: WantedCheck[];
 
-  constructor(context: ProofContext) {
-    this.context = context;
+  constructor(private readonly context: ProofContext) {
     this.trials = new Trials(context);
     this.checks = wantedChecks(context);
   }

@@ -32,10 +32,8 @@ export interface Variation {
 export class Trials {
   /** That of the clean copy. */
   readonly clean: WorkContext;
-  private readonly context: ProofContext;
 
-  constructor(context: ProofContext) {
-    this.context = context;
+  constructor(private readonly context: ProofContext) {
     this.clean = { ...context, isClean: true };
   }
 

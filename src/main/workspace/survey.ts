@@ -34,12 +34,9 @@ export type WorkContext = TaskContext & Surveying;
 
 /** Looks once for all of a run's tasks. */
 export class Surveyor implements Surveying {
-  private readonly context: () => RunContext;
   private taken?: Promise<Survey>;
 
-  constructor(context: () => RunContext) {
-    this.context = context;
-  }
+  constructor(private readonly context: () => RunContext) {}
 
   survey(): Promise<Survey> {
     const context = this.context();

@@ -31,16 +31,13 @@ function textOf(project: string, path: string): string {
 
 /** Tells the run what a classic loop's agents have written in their tracker, and opens that again for each new round. */
 export class TrackerReader implements TaskSource {
-  private readonly project: string;
-  private readonly loop: string;
-  private readonly source: TrackerSource;
   private stamp?: string;
 
-  constructor(project: string, loop: string, source: TrackerSource) {
-    this.project = project;
-    this.loop = loop;
-    this.source = source;
-  }
+  constructor(
+    private readonly project: string,
+    private readonly loop: string,
+    private readonly source: TrackerSource,
+  ) {}
 
   poll(state: RunState): Fact[] {
     const { file, dataFiles = [], deliverables = [] } = this.source;

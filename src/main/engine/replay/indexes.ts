@@ -11,14 +11,11 @@ const KEPT = 48;
 
 /** Indexes in memory a recording that has none on disk: a short one, or one that is growing, torn or from elsewhere. */
 class Follower {
-  private readonly folder: string;
   private readonly indexer = newIndexer();
   /** With their lines gzipped. */
   private readonly stretches: Stretch[] = [];
 
-  constructor(folder: string) {
-    this.folder = folder;
-  }
+  constructor(private readonly folder: string) {}
 
   async catchUp(): Promise<Index> {
     const indexer = await this.indexer;

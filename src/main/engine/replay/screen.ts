@@ -12,14 +12,11 @@ const PIECE_LENGTH = 16 * 1024;
 
 /** Follows a recording in order to take snapshots of it. An emulator is started only once the output calls for one. */
 export class Screen {
-  size: TerminalSize;
   private terminal?: Terminal;
   /** What the emulator has not been given. */
   private text = '';
 
-  constructor(size: TerminalSize) {
-    this.size = size;
-  }
+  constructor(public size: TerminalSize) {}
 
   get isPainted(): boolean {
     return this.terminal !== undefined;

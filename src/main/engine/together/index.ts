@@ -11,15 +11,12 @@ import { noteSpent } from './limits';
 import { readRateLimit, tellRateLimit } from './rate-limits';
 
 export class Together {
-  private readonly home: string;
   /** By session. */
   private readonly tries = new Map<number, Release>();
   private leaveQueue?: Release;
   private ticket?: Ticket & { isUsed?: boolean };
 
-  constructor(home: string) {
-    this.home = home;
-  }
+  constructor(private readonly home: string) {}
 
   /** What `decide` says, given what the other runs leave room for. Whatever the decision needs is held for it. */
   decide(state: RunState, now: number): Decision {

@@ -27,17 +27,16 @@ const FOLDERS_AND_PROGRESS: string[] = [...Object.values(VIEW_PATHS), ...WORKFLO
 
 /** Writes the views that a flow asks for. They hold nothing of their own: deleted ones are written again. */
 export class FileViews {
-  private readonly runFolder: string;
-  private readonly env: Environment;
   private readonly history: HistoryView;
   /** What each file was last written from. */
   private readonly sources = new Map<string, unknown>();
   private isHidden = false;
   private readonly texts = new Map<string, string>();
 
-  constructor(runFolder: string, env: Environment) {
-    this.runFolder = runFolder;
-    this.env = env;
+  constructor(
+    private readonly runFolder: string,
+    private readonly env: Environment,
+  ) {
     this.history = new HistoryView(runFolder);
   }
 

@@ -14,13 +14,10 @@ const HISTORY_VERSION = 1;
 
 /** `RUN.json` and `RUN.log` in `~/.claude/ralph-state`. */
 export class HistoryView {
-  private readonly runFolder: string;
   /** The sessions that the log holds. It only grows, so that a long run's output is copied once. */
   private logged = new Set<number>();
 
-  constructor(runFolder: string) {
-    this.runFolder = runFolder;
-  }
+  constructor(private readonly runFolder: string) {}
 
   async write(state: RunState): Promise<void> {
     const folder = join(homedir(), '.claude', 'ralph-state');

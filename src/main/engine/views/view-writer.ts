@@ -9,14 +9,11 @@ const LULL_TRIES = 8;
 
 /** Repeats `write` while there are changes, one at a time and never so often that it slows the run. */
 export class ViewWriter {
-  private readonly write: () => Promise<void>;
   private hurry = new AbortController();
   private isStale = false;
   private working?: Promise<void>;
 
-  constructor(write: () => Promise<void>) {
-    this.write = write;
-  }
+  constructor(private readonly write: () => Promise<void>) {}
 
   changed(): void {
     this.isStale = true;

@@ -43,11 +43,11 @@ interface GitResult {
 }
 
 export class GitError extends Error {
-  readonly output: string;
-
-  constructor(verb: string, output: string) {
+  constructor(
+    verb: string,
+    readonly output: string,
+  ) {
     super(`git ${verb} failed: ${output.trim().split('\n').at(-1)}`);
-    this.output = output;
   }
 }
 
