@@ -17,7 +17,7 @@ export type AgentEvent =
   | { type: 'tool-ended'; output: string; isError?: boolean; change?: FileChange }
   /** One request to a model. A later event for the same request replaces it. */
   | { type: 'usage'; request: string; model?: string; tokens: Tokens; costUsd?: number }
-  /** The agent's own sum. `isCumulative`: it includes the earlier turns of a resumed conversation. */
+  /** The agent's own sum. `isCumulative`: it includes the earlier tries of a resumed conversation. */
   | { type: 'total'; tokens?: Tokens; costUsd?: number; model?: string; isCumulative?: boolean }
   /** It was refused something. `wish` is for the person, and `permissions` come back as `granted` if they agree. */
   | { type: 'asked'; wish: string; permissions: string[] }

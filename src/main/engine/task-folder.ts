@@ -1,20 +1,18 @@
 // Backlog.md keeps a file for each task, so a run's task file may be a folder.
+
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { joinFiles, SEPARATOR } from '../../core/formats/tasks/folder';
 import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
+import { attempt } from '../system/attempt';
 import { causeOf, inside, readText, sizeOf, stampOf } from '../system/files';
 
 const byNumber = new Intl.Collator('en', { numeric: true }).compare;
 
 export function isTaskFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Reading it as a file puts the cause in words.
-    return false;
-  }
+  // If it cannot be looked at, reading it as a file puts the cause in words.
+  return attempt(() => statSync(path).isDirectory()) ?? false;
 }
 
 function namesIn(path: string): string[] {

@@ -5,10 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
+import { attempt } from '../system/attempt';
 import { type Claim, liveClaims, RETRY_MS, type Release, takeLock, tokenOf } from '../system/lock';
 import type { RunContext } from '../workspace/places';
 import { hasOpenTry, vacatePool } from '../workspace/pool';
-import { attempt } from '../workspace/setup/folder';
 
 /** Something that only one may have, and the reason to give to the second. */
 export interface Need {

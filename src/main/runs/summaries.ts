@@ -1,4 +1,5 @@
 // A run's summary is kept beside its journal, and stands for as long as that does not grow.
+
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
@@ -8,9 +9,9 @@ import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
 import { type RunSummary, summarise } from '../../core/run/summary';
 import { JournalReader, journalPath } from '../engine/journal';
+import { attempt } from '../system/attempt';
 import { sizeOf } from '../system/files';
 import { PRIVATE_FILE } from '../system/private-files';
-import { attempt } from '../workspace/setup/folder';
 
 interface Kept {
   /** Of the app, since another may sum a run up differently. */

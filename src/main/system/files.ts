@@ -1,4 +1,5 @@
 import {
+  accessSync,
   closeSync,
   constants,
   existsSync,
@@ -58,6 +59,15 @@ export function readBytes(path: string, start: number, length: number): Buffer {
     return buffer.subarray(0, readSync(file, buffer, 0, length, start));
   } finally {
     closeSync(file);
+  }
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { secretsOfEnvFile, secretsOfEnvironment } from '../../core/formats/secrets';
 import { LIMITS } from '../../core/limits';
+import { attempt } from './attempt';
 import type { Environment } from './environment';
 
 const ENV_FILE = /^(\.env(\.(?!example$|sample$|template$).+)?|.+\.env)$/;
@@ -48,11 +49,7 @@ export function nestedEnvFiles(project: string): string[] {
 // What we cannot read, a process that we start cannot print.
 
 function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 function variablesIn(path: string): Record<string, string | undefined> {

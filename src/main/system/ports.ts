@@ -1,18 +1,12 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
+import { textIfAny } from './attempt';
 
 const LISTENING = '0A';
 
 /** The TCP ports on which something on this computer listens. Only Linux tells. */
 export function listeningPorts(): number[] {
-  const rows = ['tcp', 'tcp6'].flatMap((name) => {
-    try {
-      return readFileSync(`/proc/net/${name}`, 'latin1').split('\n');
-    } catch {
-      return [];
-    }
-  });
+  const rows = ['tcp', 'tcp6'].flatMap((name) => textIfAny(`/proc/net/${name}`)?.split('\n') ?? []);
   const ports = rows.flatMap((row) => {
     const [, local = '', , state] = row.trim().split(/\s+/);
     return state === LISTENING ? Number.parseInt(local.slice(-4), 16) : [];

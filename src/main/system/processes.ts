@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { textIfAny } from './attempt';
 import { isWindows } from './platform';
 import { creationTime } from './windows/kernel';
 
@@ -76,12 +77,8 @@ function fromProc(pid: number): ProcessEntry | undefined {
 }
 
 function readProc(folder: number | string, file: string): string {
-  try {
-    return readFileSync(`/proc/${folder}/${file}`, 'utf8');
-  } catch {
-    // It has just ended, or belongs to someone else.
-    return '';
-  }
+  // It may have just ended, or belong to someone else.
+  return textIfAny(`/proc/${folder}/${file}`) ?? '';
 }
 
 export function fromPs(...choice: string[]): ProcessEntry[] {

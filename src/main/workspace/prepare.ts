@@ -1,8 +1,8 @@
-import { accessSync, constants } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Outcome, Work } from '../../core/run/events';
 import { inWorktree } from '../../core/run/state';
 import { headOf } from '../../core/run/work';
+import { isExecutable } from '../system/files';
 import { existing } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
@@ -83,12 +83,5 @@ async function movingPart(store: Checkout, work: Work): Promise<{ base: string; 
 async function hasHooks(context: WorkContext): Promise<boolean> {
   const { hooksPath = '.git/hooks' } = (await context.survey()).config;
   const folder = resolve(seatOf(context).root, hooksPath.replace(/^~(?=\/)/, context.env.HOME ?? '~'));
-  return COMMIT_HOOKS.some((name) => {
-    try {
-      accessSync(join(folder, name), constants.X_OK);
-      return true;
-    } catch {
-      return false;
-    }
-  });
+  return COMMIT_HOOKS.some((name) => isExecutable(join(folder, name)));
 }

@@ -19,7 +19,7 @@ const item = z.discriminatedUnion('type', [
   z.object({ type: z.literal('web_search'), query: z.string() }),
   z.object({ type: z.literal('error'), message: z.string() }),
 ]);
-type Task = z.infer<typeof item>;
+type CodexItem = z.infer<typeof item>;
 
 const streamEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
@@ -80,7 +80,7 @@ export class CodexStream implements StreamReader {
     }
   }
 
-  private eventsOf(item: Task): AgentEvent[] {
+  private eventsOf(item: CodexItem): AgentEvent[] {
     switch (item.type) {
       case 'agent_message':
         return [{ type: 'said', text: item.text }];
@@ -105,7 +105,7 @@ export class CodexStream implements StreamReader {
     }
   }
 
-  private announce({ id, command }: Extract<Task, { type: 'command_execution' }>): AgentEvent[] {
+  private announce({ id, command }: Extract<CodexItem, { type: 'command_execution' }>): AgentEvent[] {
     if (this.commands.has(id)) return [];
     this.commands.add(id);
     return [{ type: 'tool-started', name: 'shell', subject: command.replace(SHELL_WRAPPING, '$2'), kind: 'bash' }];

@@ -1,9 +1,10 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import type { Readiness } from '../../../core/api/models';
 import { AGENT_KINDS, type AgentKind } from '../../../core/run/agents';
+import { textIfAny } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import { packageAbove } from '../../system/paths';
 import { outputOf, startable } from '../../system/program';
@@ -51,11 +52,7 @@ export function packageVersion(program: string, env: Environment): string | unde
 
 /** One of an agent's own files. Empty if it cannot be read, which is the agent's to complain about. */
 export function settingsText(folder: string, name: string): string {
-  try {
-    return readFileSync(join(folder, name), 'utf8');
-  } catch {
-    return '';
-  }
+  return textIfAny(join(folder, name)) ?? '';
 }
 
 async function readinessOf(cli: Cli, env: Environment): Promise<Readiness> {

@@ -3,6 +3,7 @@ import type { TrackerSource } from '../../../core/flow/source';
 import { isComplete, makesPromise, readTracker, type Tracker } from '../../../core/formats/tracker';
 import { classicPermissions } from '../../../core/run/classic/permissions';
 import type { TryRequest } from '../../agents/adapter';
+import { warnOnce } from '../../workspace/places';
 import type { StepContext } from '../context';
 import type { Reading } from '../result';
 import type { TryContract } from '../try-terms';
@@ -12,9 +13,9 @@ const INTERRUPTED = 130;
 /** How a classic prompt has its agent end the try. */
 const END_OF_TRY = 'kill -INT $PPID';
 
-/** A classic turn writes no result file: its tracker and its last message say how it went. To be made before it starts. */
+/** A classic try writes no result file: its tracker and its last message say how it went. To be made before it starts. */
 export function trackerContract(context: StepContext, source: TrackerSource, prompt: string): TryContract {
-  const { state, task, record } = context;
+  const { state, task } = context;
   const loop = loopOf(state.spec.flow, task.loop);
   const textNow = (): string => trackerText(state.spec.project, loop);
   const before = textNow();
@@ -22,7 +23,7 @@ export function trackerContract(context: StepContext, source: TrackerSource, pro
     amend(request): TryRequest {
       const { allowAll, claudeArgs, withheld } = classicPermissions(source, request.settings.allowAll);
       const message = `"${loop.name}" asks for permissions that a project's own file cannot grant (${withheld.join(', ')}). It runs without them, unless you give full permissions in Settings or with --allow-all.`;
-      if (withheld.length && !state.warnings.includes(message)) record({ type: 'warned', message });
+      if (withheld.length) warnOnce(context, message);
       const commands = [...request.commands, END_OF_TRY];
       return { ...request, settings: { ...request.settings, allowAll }, commands, claudeArgs };
     },

@@ -4,6 +4,7 @@ import { bullets, paragraphs } from '../../../core/formats/markdown';
 import { chooseSkills, parseSkill, type Skill } from '../../../core/formats/skill';
 import { LIMITS } from '../../../core/limits';
 import { messageOf } from '../../../core/problem';
+import { attempt } from '../../system/attempt';
 import { inside, readText } from '../../system/files';
 import { appRoot } from '../../system/paths';
 
@@ -57,12 +58,8 @@ function filesIn(root: string, folder: string): SkillFile[] {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    // Most projects have no skills, and a stray file among them is not one.
-    return [];
-  }
+  // Most projects have no skills, and a stray file among them is not one.
+  return attempt(() => readdirSync(folder).sort()) ?? [];
 }
 
 function read(root: string, { name, path }: SkillFile): Skill {

@@ -1,5 +1,6 @@
 // A closed recording's index on disk: a table of its stretches, and a file with their keyframes.
-import { existsSync, readFileSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -7,6 +8,7 @@ import { gunzipSync, gzip } from 'node:zlib';
 import type { Outline } from '../../../core/api/replay';
 import { readBytes, sizeOf } from '../../system/files';
 import { PRIVATE_FILE } from '../../system/private-files';
+import { readRecord } from '../../workspace/records';
 import { piecesOf, recordingPath } from '../cast';
 import { castPath } from '../recorder';
 import type { Indexer, Stretch } from './indexer';
@@ -97,7 +99,8 @@ async function writeStretches(folder: string, packedPath: string | undefined): P
 /** Nothing, unless there is one that describes the recording as it is now. */
 export function storedIndex(folder: string): Index | undefined {
   const path = recordingPath(folder);
-  const table = readTable(folder);
+  // One that is missing or torn can be made again from the recording.
+  const table = readRecord<Table>(tablePath(folder));
   if (table?.version !== VERSION || table.bytes !== sizeOf(path) || !existsSync(keyframesPath(folder)))
     return undefined;
   const { outline, isPainted, length, stretches } = table;
@@ -114,13 +117,4 @@ export function storedIndex(folder: string): Index | undefined {
       return { ...entry, keyframe: readBytes(keyframesPath(folder), ...entry.keyframe), lines };
     },
   };
-}
-
-function readTable(folder: string): Table | undefined {
-  try {
-    return JSON.parse(readFileSync(tablePath(folder), 'utf8'));
-  } catch {
-    // Missing or torn: it can be made again from the recording.
-    return undefined;
-  }
 }

@@ -30,7 +30,7 @@ export async function tryDiff(context: RunContext, id: number, journal?: RunEven
   return cutPatch(patch);
 }
 
-/** From the files before the turn to the next that were kept of its task: before another try, or as a commit. */
+/** From the files before the try to the next that were kept of its task: before another try, or as a commit. */
 function underVersion1(state: RunState, { id, item }: Session, journal: RunEvent[]): Partial<Change> {
   const events = journal.filter((event) => 'item' in event && event.item === item);
   const start = events.findIndex((event) => 'step' in event && 'session' in event.step && event.step.session === id);

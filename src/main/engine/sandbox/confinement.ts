@@ -1,10 +1,12 @@
 // The one place that says what a process of a run can get at.
+
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { isAmong, type Permit } from '../../../core/run/permits';
 import { permitsOf } from '../../../core/run/sandbox';
 import { inWorktree } from '../../../core/run/state';
 import { inHome } from '../../agents/shared/needs';
+import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import { relativeWithin } from '../../system/files';
 import { commonFolderOf, gitFolderOf } from '../../system/git/refs';
@@ -12,7 +14,6 @@ import { appRoot, enginesFolder } from '../../system/paths';
 import { listeningPorts } from '../../system/ports';
 import type { Reach } from '../../system/sandbox/reach';
 import { cachesFolder, projectCheckout, seatOf } from '../../workspace/places';
-import { attempt } from '../../workspace/setup/folder';
 import type { StepContext } from '../context';
 import { maskerOf } from '../masking';
 import { agentReach } from './agent-reach';

@@ -1,10 +1,11 @@
 // Package managers in the sandbox: the registries that they reach, and the caches that they write.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import { inHome } from '../../agents/shared/needs';
+import { textIfAny } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
-import { attempt } from '../../workspace/setup/folder';
 
 const PUBLIC_REGISTRIES = [
   ...['registry.npmjs.org', 'registry.yarnpkg.com', 'repo.yarnpkg.com', 'jsr.io', 'npm.jsr.io', 'nodejs.org'],
@@ -23,7 +24,7 @@ export function hostsIn(text: string): string[] {
 }
 
 export function textsOf(paths: string[]): string[] {
-  return paths.map((path) => attempt(() => readFileSync(path, 'utf8')) ?? '');
+  return paths.map((path) => textIfAny(path) ?? '');
 }
 
 /** Only the machine's own settings are read, so that no file of a project can widen the sandbox. */

@@ -52,7 +52,7 @@ function historyOf(state: RunState): object {
     updatedAt: timeOf(state.updatedAt),
     endedAt: isActive(status) ? null : timeOf(state.updatedAt),
     commits: state.tasks.flatMap((task) => task.commits),
-    iterations: iterationsOf(state.sessions).map(({ turn: agentTry, checks }, at) => ({
+    iterations: iterationsOf(state.sessions).map(({ agentTry, checks }, at) => ({
       iteration: at + 1,
       stage: agentTry.stage,
       try: agentTry.visit,
@@ -68,12 +68,12 @@ function historyOf(state: RunState): object {
 }
 
 /** Each try, with the checks that judged it. */
-function iterationsOf(sessions: Session[]): { turn: Session; checks: Session[] }[] {
+function iterationsOf(sessions: Session[]): { agentTry: Session; checks: Session[] }[] {
   const iterations: ReturnType<typeof iterationsOf> = [];
   for (const session of sessions) {
-    if (session.kind === 'turn') iterations.push({ turn: session, checks: [] });
+    if (session.kind === 'turn') iterations.push({ agentTry: session, checks: [] });
     if (session.kind === 'check' && !session.trial)
-      iterations.findLast(({ turn: agentTry }) => agentTry.item === session.item)?.checks.push(session);
+      iterations.findLast(({ agentTry }) => agentTry.item === session.item)?.checks.push(session);
   }
   return iterations;
 }

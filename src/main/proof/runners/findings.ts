@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { attempt } from '../../system/attempt';
 import { readPlain } from '../../system/plain-files';
 import { FINDINGS_FILE } from './hook/protocol';
 
@@ -32,13 +33,7 @@ export type Found = z.infer<typeof line>;
 /** A line may be torn by a kill, and any of the check's processes could have written to the file. */
 export function readFindings(folder: string): Found[] {
   const written = readPlain(join(folder, FINDINGS_FILE), MOST_BYTES)?.toString() ?? '';
-  return written.split('\n').flatMap((json) => {
-    try {
-      return json ? [line.parse(JSON.parse(json))] : [];
-    } catch {
-      return [];
-    }
-  });
+  return written.split('\n').flatMap((json) => (json && attempt(() => line.parse(JSON.parse(json)))) || []);
 }
 
 export function valuesOf<Key extends keyof Found>(findings: Found[], key: Key): NonNullable<Found[Key]>[] {

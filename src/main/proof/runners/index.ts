@@ -1,7 +1,9 @@
 // Results for each test of a check, and the files that ran, with no change to the project or the command.
+
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Report, TestResult } from '../../../core/proof/report';
+import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import { stampOf } from '../../system/files';
 import { hookedEnvironment } from './environment';
@@ -55,13 +57,7 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
 
 /** A file that the command has not written is left from before. */
 function watchJUnit(root: string, cwd: string, name: string): () => Promise<TestResult[]> {
-  const stamp = (): string => {
-    try {
-      return stampOf(resolve(cwd, name));
-    } catch {
-      return 'missing';
-    }
-  };
+  const stamp = (): string => attempt(() => stampOf(resolve(cwd, name))) ?? 'missing';
   const before = stamp();
   return async () =>
     [before, 'missing'].includes(stamp()) ? [] : (await import('./junit')).readJUnit(root, cwd, name);

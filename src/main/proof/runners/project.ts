@@ -1,7 +1,9 @@
 // Turns what runners say of paths into the repository's own terms.
+
 import { realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { attempt } from '../../system/attempt';
 import { relativeWithin } from '../../system/files';
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|dist-packages|\.yarn|\.pnp\.[^/]+)(\/|$)/;
@@ -38,9 +40,5 @@ export class Project {
 }
 
 function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => realpathSync.native(path));
 }

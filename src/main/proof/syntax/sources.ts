@@ -1,8 +1,10 @@
 // Which files are source code that has to parse. In doubt, a file is not.
+
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { attempt } from '../../system/attempt';
 import { readBytes, relativeWithin } from '../../system/files';
-import { attempt, Folder, textOf } from '../../workspace/setup/folder';
+import { Folder, textOf } from '../../workspace/setup/folder';
 import type { Language, Source } from './types';
 
 const MOST_BYTES = 2 * 2 ** 20;

@@ -45,7 +45,7 @@ export async function addSafeDirectory(env: Environment, folder: string): Promis
   await git({ cwd: tmpdir(), env }, ['config', '--global', '--add', 'safe.directory', folder]);
 }
 
-/** A value as a configuration file holds it. */
+/** A value as a configuration file holds it, or a path as `fast-import` reads it. */
 export function quotedValue(value: string): string {
   return `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 }

@@ -1,13 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { textIfAny } from '../attempt';
 import { type Checkout, git, gitValue } from './git';
 
 function lineIn(folder: string, name: string): string | undefined {
-  try {
-    return readFileSync(join(folder, name), 'utf8').trimEnd();
-  } catch {
-    return undefined;
-  }
+  return textIfAny(join(folder, name))?.trimEnd();
 }
 
 /** The folder in which git keeps a linked worktree's own head and index. */

@@ -1,6 +1,9 @@
 // Snapshots: commits that only stand for a set of files. Their cost grows with what differs, not with the repository.
+
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../attempt';
+import { quotedValue } from './config';
 import { type Checkout, exactPaths, git, gitFields, gitValue, withEnv, withScratch } from './git';
 import { covers } from './status';
 
@@ -48,14 +51,14 @@ export function sideOf(changes: Difference[], side: 'before' | 'after'): Entries
 /** A child of `parent` with these entries in place of its own, or `parent` itself if there are none. */
 export async function snapshot(checkout: Checkout, parent: string, entries: Entries): Promise<string> {
   if (entries.size === 0) return parent;
-  const quoted = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+
   const [gone, present] = [false, true].map((is) => [...entries].filter(([, entry]) => Boolean(entry) === is));
   const stream = [
     // The same files give the same commit, and the last line leaves the ref unwritten.
     'commit refs/ralph/snapshot\nmark :1\ncommitter Ralph Studio <ralph-studio@localhost> 1 +0000',
     `data 5\nFiles\nfrom ${parent}^0`,
-    ...(gone ?? []).map(([path]) => `D ${quoted(path)}`),
-    ...(present ?? []).map(([path, entry]) => `M ${entry} ${quoted(path)}`),
+    ...(gone ?? []).map(([path]) => `D ${quotedValue(path)}`),
+    ...(present ?? []).map(([path, entry]) => `M ${entry} ${quotedValue(path)}`),
     '\nget-mark :1\nreset refs/ralph/snapshot\n',
   ];
   return gitValue(checkout, ['-c', 'core.fsync=none', 'fast-import', '--quiet'], { input: stream.join('\n') });
@@ -176,9 +179,5 @@ export function statsWithin(root: string, path: string): ReturnType<typeof stats
 
 /** Undefined also where a file stands in place of one of its folders. */
 export function statsOf(path: string): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }

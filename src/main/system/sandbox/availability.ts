@@ -1,7 +1,8 @@
 // Whether this computer has a sandbox. It is found out by starting one.
-import { readFileSync } from 'node:fs';
+
 import { join } from 'node:path';
 import which from 'which';
+import { textIfAny } from '../attempt';
 import type { Environment } from '../environment';
 import { appRoot } from '../paths';
 import { isWindows } from '../platform';
@@ -52,9 +53,5 @@ async function failureOf(env: Environment, program: string, args: string[]): Pro
 }
 
 function isRestrictedByAppArmor(): boolean {
-  try {
-    return readFileSync('/proc/sys/kernel/apparmor_restrict_unprivileged_userns', 'utf8').trim() === '1';
-  } catch {
-    return false;
-  }
+  return textIfAny('/proc/sys/kernel/apparmor_restrict_unprivileged_userns')?.trim() === '1';
 }

@@ -1,9 +1,11 @@
 // Keeps what runs in a worktree away from the person's folder and environments.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import { relativeWithin } from '../../system/files';
-import { attempt, type Folder, projectFolder, type SetupPlaces } from './folder';
+import { type Folder, projectFolder, type SetupPlaces } from './folder';
 import { packagesOf } from './packages';
 import { PDM_ENV } from './pdm';
 import { PIPENV_ENV } from './pipenv';

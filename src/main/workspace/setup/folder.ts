@@ -1,9 +1,11 @@
 // A folder of the worktree, beside the same one of the person's. What is missing, broken or huge reads as empty.
+
 import { createHash } from 'node:crypto';
 import { existsSync, opendirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { LIMITS } from '../../../core/limits';
+import { attempt } from '../../system/attempt';
 import { relativeWithin } from '../../system/files';
 
 export interface SetupPlaces {
@@ -119,14 +121,6 @@ export function listOf(value: unknown): unknown[] {
 
 export function stringsOf(value: unknown): string[] {
   return listOf(value).filter((each) => typeof each === 'string');
-}
-
-export function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function fileSize(path: string): number | undefined {

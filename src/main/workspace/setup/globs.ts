@@ -1,6 +1,8 @@
 // The patterns of workspaces and of .gitignore.
+
 import { posix } from 'node:path';
-import { attempt, type Folder, namesIn, textOf } from './folder';
+import { attempt } from '../../system/attempt';
+import { type Folder, namesIn, textOf } from './folder';
 
 const SIGNS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 /** The lock file speaks for members beyond this. */

@@ -1,6 +1,8 @@
 // npm, pnpm, yarn and bun.
+
 import { parse } from 'yaml';
-import { attempt, distinct, type Folder, namesIn, stringsOf, type Table, tableOf } from './folder';
+import { attempt } from '../../system/attempt';
+import { distinct, type Folder, namesIn, stringsOf, type Table, tableOf } from './folder';
 import { isMember, membersOf } from './globs';
 import { digestOf, type Lock, lockIn } from './lock';
 import type { Step } from './types';

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import { isWindows } from '../../system/platform';
 import { quoted } from '../../system/quoting';
 import { wantedExtras } from './extras';
-import { attempt, type Folder, namesIn, tableOf } from './folder';
+import { type Folder, namesIn, tableOf } from './folder';
 import { digestOf, withLock } from './lock';
 import { dependencyParts, type PythonManager, projectName } from './pyproject';
 import type { Step } from './types';

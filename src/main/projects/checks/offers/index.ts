@@ -1,6 +1,8 @@
 // The checks that a project runs in its CI or before a commit. They are only ever offered.
+
 import type { Check, OfferedCheck } from '../../../../core/flow/checks';
-import { attempt, Folder, ownFolder } from '../../../workspace/setup/folder';
+import { attempt } from '../../../system/attempt';
+import { Folder, ownFolder } from '../../../workspace/setup/folder';
 import { runIn } from '../../../workspace/setup/shell';
 import { callsIn } from '../calls';
 import { orNotice } from '../files';

@@ -1,25 +1,15 @@
 // Scripts that stand before a program on the PATH.
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../../system/environment';
+import { isExecutable } from '../../../system/files';
 import { quoted } from '../../../system/quoting';
 import { shimFolder, WATCH_VARIABLE } from '../hook/protocol';
 
 /** A shim for a program that is not there would mislead a script that asks whether it is. */
 export function isOnPath(program: string, env: Environment): boolean {
-  return (env.PATH ?? '').split(':').some((folder) => {
-    const path = join(folder, program);
-    return existsSync(path) && isAllowedToRun(path);
-  });
-}
-
-function isAllowedToRun(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return (env.PATH ?? '').split(':').some((folder) => isExecutable(join(folder, program)));
 }
 
 /**
