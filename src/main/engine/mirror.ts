@@ -1,5 +1,5 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
-import { Terminal } from '@xterm/headless';
+import xterm from '@xterm/headless';
 import type { TerminalChunk, TerminalSize } from '../../core/api/models';
 import { guardTerminal } from '../../core/formats/terminal-guards';
 import { TERMINAL } from '../system/terminal';
@@ -11,7 +11,12 @@ const KEPT_MODES = [25, 1006];
 
 /** A terminal that nobody sees. It alone answers an agent's queries, and a viewer that comes late starts from it. */
 export class Mirror {
-  private readonly terminal = new Terminal({ ...TERMINAL, scrollback: 2000, allowProposedApi: true, logLevel: 'off' });
+  private readonly terminal = new xterm.Terminal({
+    ...TERMINAL,
+    scrollback: 2000,
+    allowProposedApi: true,
+    logLevel: 'off',
+  });
   private readonly serialiser = new SerializeAddon();
   private readonly modes = new Map<number, string>();
   private backlog = 0;

@@ -20,7 +20,5 @@ export interface Screen {
 /** Someone who can type to an agent, in the window or on the command line. Without one, every try is unattended. */
 export interface Person {
   canAttend(loop: Loop): boolean;
-  /** Awaited before each try's program starts. */
-  prepare?(): Promise<void>;
   attend(sessionFolder: string, controls: Controls): Screen;
 }

@@ -61,7 +61,6 @@ export interface SessionEnd {
  * whole tree is gone.
  */
 export async function runSession(context: StepContext, request: SessionRequest): Promise<SessionEnd> {
-  await request.attendance?.person.prepare?.();
   const { state, task, signal } = context;
   const folder = sessionFolder(context.runFolder, request.id);
   makePrivateFolder(folder);

@@ -52,12 +52,12 @@ export class Trials {
     const isApart = commit !== undefined && inWorktree(context.task);
     const runs: CheckRun[] = [];
     if (checks.length === 0) return runs;
-    const stamps = Promise.all(
+    const stamps = await Promise.all(
       checks.map((check) => (commit && !extras && !probesPorts ? this.stampOf(commit, check) : undefined)),
     );
-    await Promise.all([stamps, isApart && this.show(commit, checks, withheld, extras)]);
+    if (isApart) await this.show(commit, checks, withheld, extras);
     for (const [at, check] of checks.entries()) {
-      const stamp = (await stamps)[at];
+      const stamp = stamps[at];
       if (isApart && at > 0) await restoreSources(clean);
       // In place an agent also changes what no snapshot holds, so the same files may rightly give another result.
       const result = await context.check(check, { trial, stamp: isApart ? stamp : undefined, probesPorts });

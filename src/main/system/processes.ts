@@ -34,14 +34,10 @@ export function startCount(): number {
  */
 export function listProcesses(origin?: Origin): ProcessEntry[] {
   if (process.platform !== 'linux') return fromPs('-AE');
-  const names = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-  const newer = origin && idsSince(origin, names.map(Number));
-  if (newer) return newer.flatMap((pid) => fromProc(pid) ?? []);
-  // The kernel's threads, often most of the list, are the children of process 2. In a container that is someone else.
-  const kernel = new Set(
-    readProc(2, 'stat').startsWith('2 (kthreadd) S 0 0 0') ? readProc(2, 'task/2/children').split(' ') : [],
-  );
-  return names.flatMap((name) => (!kernel.has(name) && fromProc(Number(name))) || []);
+  const ids = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map(Number);
+  return ((origin && idsSince(origin, ids)) ?? ids).flatMap((pid) => fromProc(pid) ?? []);
 }
 
 /** Ids are given out in rising order, until they wrap. Undefined if they may have. */

@@ -17,7 +17,7 @@ export async function land(context: TaskContext, commit: string): Promise<Outcom
   const work = workOf(context);
   let branch = destinationOf(state);
   // Git may collect commits while no ref has them, so a later attempt copies them again.
-  const stat = work.commits.length ? await published(context, work).finally(forget) : '';
+  const stat = work.commits.length ? await published(context, work) : '';
   const delivered = work.commits.length ? await move(context, work, commit) : { result: 'done' as const };
 
   if (delivered.result === 'moved') return { type: 'target-moved' };
@@ -71,25 +71,11 @@ async function move(context: TaskContext, work: Work, commit: string): Promise<D
   return delivered;
 }
 
-/** The last work that was copied to the person's repository. Landing is serial, so one is enough. */
-let copied: { key: string; done: Promise<string> } | undefined;
-
-/**
- * Gives the person's repository the task's commits, under no ref, and answers with their size in words. Begun during the
- * last checks, it holds up no landing.
- */
-export function published(context: TaskContext, work: Work): Promise<string> {
-  const key = `${context.runFolder} ${headOf(work)}`;
-  if (copied?.key !== key) {
-    const [store, head] = [storeCheckout(context), headOf(work)];
-    const all = Promise.all([statBetween(store, work.base, head), publish(store, [head, `^${work.base}`])]);
-    copied = { key, done: all.then(([stat]) => stat) };
-  }
-  return copied.done;
-}
-
-function forget(): void {
-  copied = undefined;
+/** Gives the person's repository the task's commits, under no ref, and answers with their size in words. */
+async function published(context: TaskContext, work: Work): Promise<string> {
+  const [store, head] = [storeCheckout(context), headOf(work)];
+  await publish(store, [head, `^${work.base}`]);
+  return statBetween(store, work.base, head);
 }
 
 /** A commit of the person's own edits is listed, but is no change of the run's to undo. */

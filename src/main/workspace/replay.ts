@@ -9,14 +9,13 @@ import { type Merged, mergeCommits } from '../system/git/merge';
 import { patchBetween } from '../system/git/patches';
 import { indexInfo, setEntries } from '../system/git/trees';
 import { ownCheckout } from './disarm';
-import { published } from './landing';
-import { type Stepping, seatOf, storeCheckout, workOf } from './places';
+import { seatOf, storeCheckout, workOf } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { type WorkContext, withEdits } from './survey';
 import { show } from './worktree';
 
-export async function replay(context: WorkContext & Stepping): Promise<Outcome> {
+export async function replay(context: WorkContext): Promise<Outcome> {
   const { state, task } = context;
   const work = workOf(context);
   const isOwnBranch = destinationOf(state) === state.spec.branch;
@@ -63,7 +62,7 @@ export async function replay(context: WorkContext & Stepping): Promise<Outcome> 
 }
 
 /** Says whether the task's proof is about this work and, if no check is to follow, makes its message say what was shown. */
-async function withSeal(context: WorkContext & Stepping, work: Work): Promise<Outcome> {
+async function withSeal(context: WorkContext, work: Work): Promise<Outcome> {
   const { state, task } = context;
   const [store, last] = [storeCheckout(context), work.commits.at(-1)];
   const isProved = task.proof?.tree === (await treeOf(store, headOf(work)));
@@ -77,13 +76,6 @@ async function withSeal(context: WorkContext & Stepping, work: Work): Promise<Ou
     [commits, start] = [[...earlier, { ...last, id, message }], start === last.id ? id : start];
   }
   const ready = { ...work, commits, start, files: start };
-  if (!seal && last)
-    context.inBackground(
-      published(context, ready).then(
-        () => undefined,
-        () => undefined,
-      ),
-    );
   return { type: 'merged', head: headOf(ready), target: work.base, work: ready, isProved };
 }
 

@@ -14,8 +14,6 @@ const QUIET_MS = 2000;
 const MAX_MARKERS = 5000;
 const LABEL_LENGTH = 200;
 const NEWLINE = 0x0a;
-/** The only keyframe of most recordings, of which a run has hundreds. */
-const BLANK = deflateRawSync('');
 
 /** Some whole lines of a recording, which can be drawn without those before. */
 export interface Stretch extends TerminalSize {
@@ -104,7 +102,7 @@ export class Indexer {
     // A large keyframe is slow to take and to draw, so a stretch much shorter than it would save nothing.
     this.costLimit = Math.min(STRETCH_COST.most, STRETCH_COST.least + 2 * snapshot.length);
     // UTF-16, because it may end in half a character.
-    const keyframe = snapshot ? deflateRawSync(Buffer.from(snapshot, 'utf16le'), { level: 1 }) : BLANK;
+    const keyframe = deflateRawSync(Buffer.from(snapshot, 'utf16le'), { level: 1 });
     return { ms: this.ms, ...this.screen.size, keyframe };
   }
 }

@@ -3,23 +3,22 @@ import { gunzipSync } from 'node:zlib';
 import type { Outline } from '../../../core/api/replay';
 import { sizeOf } from '../../system/files';
 import { piecesOf, recordingPath } from '../cast';
-import type { Stretch } from './indexer';
-import { type Index, newIndexer, pack, storedIndex } from './stored-index';
+import { Indexer, type Stretch } from './indexer';
+import { type Index, pack, storedIndex } from './stored-index';
 
 /** More than the panes of the largest grid. */
 const KEPT = 48;
 
 /** Indexes in memory a recording that has none on disk: a short one, or one that is growing, torn or from elsewhere. */
 class Follower {
-  private readonly indexer = newIndexer();
+  private readonly indexer = new Indexer();
   /** With their lines gzipped. */
   private readonly stretches: Stretch[] = [];
 
   constructor(private readonly folder: string) {}
 
   async catchUp(): Promise<Index> {
-    const indexer = await this.indexer;
-    const { stretches } = this;
+    const { indexer, stretches } = this;
     for await (const stretch of indexer.read(piecesOf(this.folder, indexer.length)))
       stretches.push({ ...stretch, lines: await pack(stretch.lines) });
     const [count, last] = [stretches.length, indexer.last()];

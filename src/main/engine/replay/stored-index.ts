@@ -11,7 +11,7 @@ import { PRIVATE_FILE } from '../../system/private-files';
 import { readRecord } from '../../workspace/records';
 import { piecesOf, recordingPath } from '../cast';
 import { castPath } from '../recorder';
-import type { Indexer, Stretch } from './indexer';
+import { Indexer, type Stretch } from './indexer';
 
 /** The keyframes of version 1 can be a line off, so those are passed over. */
 const VERSION = 2;
@@ -41,11 +41,6 @@ interface Table extends Pick<Index, 'outline' | 'isPainted' | 'length'> {
 const tablePath = (folder: string): string => join(folder, 'terminal.index.json');
 const keyframesPath = (folder: string): string => join(folder, 'terminal.keyframes');
 
-/** It brings a terminal emulator along, which would slow every start. */
-export async function newIndexer(): Promise<Indexer> {
-  return new (await import('./indexer')).Indexer();
-}
-
 export function pack(lines: Buffer): Promise<Buffer> {
   return promisify(gzip)(lines, { level: 1 });
 }
@@ -70,7 +65,7 @@ export async function seal(folder: string): Promise<void> {
 }
 
 async function writeStretches(folder: string, packedPath: string | undefined): Promise<Table> {
-  const indexer = await newIndexer();
+  const indexer = new Indexer();
   const stretches: Table['stretches'] = [];
   const keyframes = await open(keyframesPath(folder), 'w', PRIVATE_FILE.mode);
   let packed: typeof keyframes | undefined;

@@ -8,6 +8,7 @@ import type { Environment } from '../../system/environment';
 import { stampOf } from '../../system/files';
 import { hookedEnvironment } from './environment';
 import { readFindings, valuesOf } from './findings';
+import { readJUnit } from './junit';
 import { Project } from './project';
 import { tidyResults } from './results';
 import { watchedExtensions } from './watched';
@@ -36,14 +37,14 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
   // Node tells a hook its own place with links resolved.
   const folder = realpathSync(given);
   const startedMs = Date.now() + 1;
-  const readNamedFile = junit ? watchJUnit(root, cwd, junit) : async () => [];
+  const readNamedFile = junit ? watchJUnit(root, cwd, junit) : () => [];
   return {
     env: hookedEnvironment(folder, env, command),
     async read(): Promise<Report> {
       const project = new Project(resolve(root));
       const findings = readFindings(folder);
       const seen = tidyResults(valuesOf(findings, 'test'), project);
-      const named = tidyResults(await readNamedFile(), project);
+      const named = tidyResults(readNamedFile(), project);
       const ran = project.sourcesAmong(valuesOf(findings, 'ran'));
       return {
         tests: [...seen, ...notAmong(seen, named)],
@@ -56,11 +57,10 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
 }
 
 /** A file that the command has not written is left from before. */
-function watchJUnit(root: string, cwd: string, name: string): () => Promise<TestResult[]> {
+function watchJUnit(root: string, cwd: string, name: string): () => TestResult[] {
   const stamp = (): string => attempt(() => stampOf(resolve(cwd, name))) ?? 'missing';
   const before = stamp();
-  return async () =>
-    [before, 'missing'].includes(stamp()) ? [] : (await import('./junit')).readJUnit(root, cwd, name);
+  return () => ([before, 'missing'].includes(stamp()) ? [] : readJUnit(root, cwd, name));
 }
 
 /** The runner that wrote the JUnit file may be one that was watched too. Writers join a test's groups in many ways. */
