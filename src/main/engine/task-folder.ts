@@ -1,5 +1,4 @@
 // Backlog.md keeps a file for each task, so a run's task file may be a folder.
-
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { joinFiles, SEPARATOR } from '../../core/formats/tasks/folder';

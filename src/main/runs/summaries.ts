@@ -1,5 +1,4 @@
 // A run's summary is kept beside its journal, and stands for as long as that does not grow.
-
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';

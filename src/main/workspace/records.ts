@@ -1,5 +1,4 @@
 // The small files that say what a worktree holds. One that is missing or torn says nothing.
-
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt } from '../system/attempt';

@@ -1,5 +1,4 @@
 // A closed recording's index on disk: a table of its stretches, and a file with their keyframes.
-
 import { existsSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -1,5 +1,4 @@
 // The one place that says what a process of a run can get at.
-
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { isAmong, type Permit } from '../../../core/run/permits';

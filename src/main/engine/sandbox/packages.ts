@@ -1,5 +1,4 @@
 // Package managers in the sandbox: the registries that they reach, and the caches that they write.
-
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import which from 'which';

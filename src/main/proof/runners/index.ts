@@ -1,5 +1,4 @@
 // Results for each test of a check, and the files that ran, with no change to the project or the command.
-
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Report, TestResult } from '../../../core/proof/report';

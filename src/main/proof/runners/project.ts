@@ -1,5 +1,4 @@
 // Turns what runners say of paths into the repository's own terms.
-
 import { realpathSync } from 'node:fs';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';

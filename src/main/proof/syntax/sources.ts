@@ -1,5 +1,4 @@
 // Which files are source code that has to parse. In doubt, a file is not.
-
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { attempt } from '../../system/attempt';

@@ -1,5 +1,4 @@
 // Snapshots: commits that only stand for a set of files. Their cost grows with what differs, not with the repository.
-
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../attempt';
@@ -51,7 +50,6 @@ export function sideOf(changes: Difference[], side: 'before' | 'after'): Entries
 /** A child of `parent` with these entries in place of its own, or `parent` itself if there are none. */
 export async function snapshot(checkout: Checkout, parent: string, entries: Entries): Promise<string> {
   if (entries.size === 0) return parent;
-
   const [gone, present] = [false, true].map((is) => [...entries].filter(([, entry]) => Boolean(entry) === is));
   const stream = [
     // The same files give the same commit, and the last line leaves the ref unwritten.

@@ -1,5 +1,4 @@
 // Whether this computer has a sandbox. It is found out by starting one.
-
 import { join } from 'node:path';
 import which from 'which';
 import { textIfAny } from '../attempt';

@@ -1,5 +1,4 @@
 // Keeps what runs in a worktree away from the person's folder and environments.
-
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt } from '../../system/attempt';

@@ -1,5 +1,4 @@
 // A folder of the worktree, beside the same one of the person's. What is missing, broken or huge reads as empty.
-
 import { createHash } from 'node:crypto';
 import { existsSync, opendirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';

@@ -1,5 +1,4 @@
 // The patterns of workspaces and of .gitignore.
-
 import { posix } from 'node:path';
 import { attempt } from '../../system/attempt';
 import { type Folder, namesIn, textOf } from './folder';

@@ -1,5 +1,4 @@
 // npm, pnpm, yarn and bun.
-
 import { parse } from 'yaml';
 import { attempt } from '../../system/attempt';
 import { distinct, type Folder, namesIn, stringsOf, type Table, tableOf } from './folder';

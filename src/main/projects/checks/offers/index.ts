@@ -1,5 +1,4 @@
 // The checks that a project runs in its CI or before a commit. They are only ever offered.
-
 import type { Check, OfferedCheck } from '../../../../core/flow/checks';
 import { attempt } from '../../../system/attempt';
 import { Folder, ownFolder } from '../../../workspace/setup/folder';

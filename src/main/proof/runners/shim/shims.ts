@@ -1,5 +1,4 @@
 // Scripts that stand before a program on the PATH.
-
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../../system/environment';
