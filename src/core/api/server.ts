@@ -1,9 +1,15 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import { inProject, known } from './inputs';
-import { type ServerSettings, serverSettingsSchema } from './server-settings';
 
-export type { ServerSettings };
+export const DEFAULT_PORT = 4242;
+
+export const serverSettingsSchema = z.object({
+  enabled: z.boolean().default(false),
+  /** 0 takes any free port. */
+  port: z.int().min(0).max(65_535).default(DEFAULT_PORT),
+});
+export type ServerSettings = z.infer<typeof serverSettingsSchema>;
 
 export interface ServerState extends ServerSettings {
   /** Where it listens, if it does. It also listens, though not enabled, while a classic loop runs. */

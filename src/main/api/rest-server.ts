@@ -1,11 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter, on, once } from 'node:events';
-import type { Server } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { ServerState } from '../../core/api/server';
-import { DEFAULT_PORT, type ServerSettings, serverSettingsSchema } from '../../core/api/server-settings';
+import { DEFAULT_PORT, type ServerSettings, type ServerState, serverSettingsSchema } from '../../core/api/server';
 import { postsToApi } from '../../core/flow/source';
 import { Problem } from '../../core/problem';
 import type { RunEvent, RunSettings } from '../../core/run/events';
@@ -13,6 +12,7 @@ import type { RunState } from '../../core/run/state';
 import type { Engine } from '../runs/engine';
 import { causeOf } from '../system/files';
 import { readStored, writeStored } from '../system/stored';
+import { createTransport } from './http/transport';
 import type { ServerControls } from './server-controls';
 
 const LOOPBACK = '127.0.0.1';
@@ -34,7 +34,6 @@ export class RestServer implements ServerControls {
   readonly token: string = process.env.RALPH_STUDIO_TOKEN || randomBytes(24).toString('base64url');
   /** For the runs that are started over HTTP. */
   overrides: Partial<RunSettings> = {};
-  private readonly engine: Engine;
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly postingProjects = new Set<string>();
   private settings?: ServerSettings;
@@ -44,8 +43,7 @@ export class RestServer implements ServerControls {
   private problem?: string;
   private work: Promise<unknown> = Promise.resolve();
 
-  constructor(engine: Engine) {
-    this.engine = engine;
+  constructor(private readonly engine: Engine) {
     // Another Ralph Studio may have the port, and then takes the posts.
     engine.restPort = async (): Promise<number | undefined> => {
       await this.work;
@@ -137,19 +135,13 @@ export class RestServer implements ServerControls {
   }
 
   private async start(project: string, port: number): Promise<void> {
-    const { createServer } = await import('node:http');
     const [http, closing] = [createServer(), new AbortController()];
-    // The port is open before the routes have loaded, so that an agent's first request waits instead of failing.
     const context = { engine: this.engine, server: this, overrides: this.overrides };
-    let loading: Promise<import('./http/transport').Transport> | undefined;
-    const transport = (): NonNullable<typeof loading> => {
-      loading ??= import('./http/transport').then((http) => http.createTransport(context, project, closing.signal));
-      return loading;
-    };
-    http.on('request', async (request, response) => (await transport()).answer(request, response));
+    const transport = createTransport(context, project, closing.signal);
+    http.on('request', transport.answer);
     http.on('upgrade', async (request, socket, head) => {
       socket.on('error', () => socket.destroy());
-      await (await transport()).upgrade(request, socket, head);
+      await transport.upgrade(request, socket, head);
     });
     try {
       await once(http.listen(port, LOOPBACK), 'listening');

@@ -1,25 +1,29 @@
 #!/usr/bin/env node
 import { ORPCError } from '@orpc/client';
 import { Command, CommanderError } from 'commander';
-import * as z from 'zod';
 import { version } from '../../../package.json';
 import { Problem } from '../../core/problem';
 import { causeOf } from '../system/files';
+import { addFlowCommands } from './flow-commands';
+import { addLibraryCommands } from './library-commands';
+import { addLoopCommand } from './loop-command';
+import { openWindow } from './open-window';
+import { addRunCommands } from './run-commands';
+import { addServeCommand } from './serve-command';
+import { addTaskCommands } from './task-commands';
 import { EXIT, print } from './terminal';
+import { addWorkflowCommand } from './workflow-command';
 
-/** The commands in the order of the help, by their names. Only the one that is asked for is loaded. */
-const COMMANDS: [names: string[], load: () => Promise<(program: Command) => void>][] = [
-  [['loop'], async () => (await import('./loop-command')).addLoopCommand],
-  [['runs', 'stop', 'resume', 'undo', 'sample'], async () => (await import('./run-commands')).addRunCommands],
-  [['tasks'], async () => (await import('./task-commands')).addTaskCommands],
-  [['workflow'], async () => (await import('./workflow-command')).addWorkflowCommand],
-  [['init', 'run', 'e2e', 'status'], async () => (await import('./flow-commands')).addFlowCommands],
-  [['create-template', 'summarize'], async () => (await import('./library-commands')).addLibraryCommands],
-  [['serve', 'dashboard', 'ui'], async () => (await import('./serve-command')).addServeCommand],
+/** In the order of the help. */
+const COMMANDS = [
+  addLoopCommand,
+  addRunCommands,
+  addTaskCommands,
+  addWorkflowCommand,
+  addFlowCommands,
+  addLibraryCommands,
+  addServeCommand,
 ];
-
-// Compiling a schema costs more than the few times that a command uses it.
-z.config({ jitless: true });
 
 // A reader that goes away, such as `head`, must not take the run down with it.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
@@ -30,14 +34,13 @@ process.on('SIGXFSZ', () => undefined);
 main(process.argv[2]).catch(fail);
 
 async function main(name: string | undefined): Promise<void> {
-  if (name === undefined) return (await import('./open-window')).openWindow();
+  if (name === undefined) return openWindow();
   const program = new Command('ralph-studio')
     .description('Run coding agents in loops that prove their work, in the current folder. Alone, it opens the window.')
     .version(version)
     .showHelpAfterError('(add --help to see the options)')
     .exitOverride();
-  const named = COMMANDS.filter(([names]) => names.includes(name));
-  for (const [, load] of named.length ? named : COMMANDS) (await load())(program);
+  for (const add of COMMANDS) add(program);
   await program.parseAsync(process.argv, { from: 'node' });
 }
 

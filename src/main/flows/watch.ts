@@ -1,7 +1,7 @@
 import { EventEmitter, on, once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FSWatcher } from 'chokidar';
+import { type FSWatcher, watch } from 'chokidar';
 import type { FlowChange } from '../../core/api/flows';
 import { orProblem } from '../../core/problem';
 import { relativeWithin, stampOf } from '../system/files';
@@ -19,7 +19,6 @@ const UNWATCHED = /^\.ralph-flow\/(\.(?!templates)|.*\/(\.|node_modules(\/|$)))|
 
 /** Reports a first change at once, and further ones at a steady pace for as long as they go on. */
 export async function* watchFlows(project: string, signal?: AbortSignal): AsyncGenerator<FlowChange> {
-  const { watch } = await import('chokidar');
   const output = new EventEmitter();
   const changes = on(output, 'change', { signal });
   const flows = new Map<string, Partial<LoadedFlow>>();

@@ -1,11 +1,9 @@
+import { OpenAPIGenerator } from '@orpc/openapi';
+import { ZodToJsonSchemaConverter } from '@orpc/zod/zod4';
 import { version } from '../../../../package.json';
 import { routes } from '../rest';
 
-export async function describeApi(): Promise<object> {
-  const [{ OpenAPIGenerator }, { ZodToJsonSchemaConverter }] = await Promise.all([
-    import('@orpc/openapi'),
-    import('@orpc/zod/zod4'),
-  ]);
+export function describeApi(): Promise<object> {
   return new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(routes, {
     info: {
       title: 'Ralph Studio',

@@ -51,11 +51,7 @@ export function rowsOf({ source, spans }: Lines, warnings: TaskWarning[]): Row[]
       content,
       contentStart: start + lead,
       level: 0,
-      within: undefined,
-      item: undefined,
       section: 'other',
-      sectionName: undefined,
-      opens: undefined,
     };
   });
   const setKind = (from: number, to: number, kind: Row['kind'], within?: Row['within']): void => {
