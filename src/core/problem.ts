@@ -2,11 +2,11 @@ export type ProblemKind = 'bad-input' | 'not-found' | 'conflict' | 'forbidden';
 
 /** An error whose message is written for the person: what happened, and what to do next. */
 export class Problem extends Error {
-  readonly kind: ProblemKind;
-
-  constructor(message: string, kind: ProblemKind = 'bad-input') {
+  constructor(
+    message: string,
+    readonly kind: ProblemKind = 'bad-input',
+  ) {
     super(message);
-    this.kind = kind;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { ContractRouterClient } from '@orpc/contract';
+import type { ContractRouterClient, InferContractRouterInputs } from '@orpc/contract';
 import { board } from './board';
 import { builder } from './builder';
 import { flows } from './flows';
@@ -47,3 +47,6 @@ export const contract = {
 };
 
 export type Api = ContractRouterClient<typeof contract>;
+
+/** What each procedure is given, by group and name. */
+export type Inputs = InferContractRouterInputs<typeof contract>;

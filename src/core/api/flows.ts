@@ -135,6 +135,7 @@ export const flows = {
         loop: id.optional(),
         task: text.optional(),
         model: id.optional(),
+        /** Loops use the agents that their `multi_agent` describes, even where that is not `enabled`. */
         multiAgent: z.boolean().optional(),
         maxIterations: z.int().min(1).optional(),
         /** The caller answers for the flow's commands, as on the command line. No approval is recorded. */

@@ -14,7 +14,9 @@ export const stepIn = {
   branch: oc
     .input(
       inSession.extend({
+        /** In place of that try's prompt. The lines that ask for the result are added to it. */
         prompt: text.trim().min(1).optional(),
+        /** In place of every role's chain. */
         agent: agentChain.element.optional(),
       }),
     )

@@ -56,7 +56,7 @@ export type Edit =
   /** A loop's key and folder follow its name, and its position stays. */
   | ({ kind: 'rename'; name: string } & Place)
   | { kind: 'delete'; loop: string; stage?: string }
-  /** `to` waits for `from` and, unless `waitOnly`, gets its items. A link that closes a circle starts a new round. */
+  /** `to` waits for `from` and, unless `waitOnly`, gets its tasks. A link that closes a circle starts a new round. */
   | { kind: 'link'; from: string; to: string; waitOnly?: boolean }
   | { kind: 'unlink'; from: string; to: string }
   /** The text of a loop's prompt file, or of a stage's `prompt`. */

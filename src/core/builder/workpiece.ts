@@ -6,15 +6,15 @@ import { loopsOf, mappingOf, mapTexts, stageName, stagesOf, stageValues } from '
 
 /** A draft in the middle of an edit, with its YAML as data that is changed in place. */
 export class Workpiece {
-  readonly data: Values;
-  readonly copy: Copier;
   readonly kind: Draft['kind'];
   readonly files: Map<string, DraftLoop>;
   name: string;
 
-  constructor({ kind, name, loops }: Draft, data: Values, copy: Copier) {
-    this.data = data;
-    this.copy = copy;
+  constructor(
+    { kind, name, loops }: Draft,
+    readonly data: Values,
+    readonly copy: Copier,
+  ) {
     this.kind = kind;
     this.name = name;
     this.files = new Map(Object.entries(loops));

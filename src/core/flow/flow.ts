@@ -83,7 +83,7 @@ export interface Stage {
   /** The skills that always load. Others join them by the task's keywords. */
   skills?: string[];
   interactive: boolean;
-  /** A later visit goes on with the agent's conversation, where the agent can. */
+  /** A later try goes on with the agent's conversation, where the agent can. */
   resume: boolean;
   /** `shows` names a field of the result, whose text the check's output has to contain. */
   check?: { run: string; expect: 'pass' | 'fail'; shows?: string; junit?: string };

@@ -47,23 +47,23 @@ export function faultsOf(flow: Flow, file: FlowFile, title: 'key' | 'name' = 'ke
 
 function* findingsOfLinks(flow: Flow, file: FlowFile, loop: Loop, title: 'key' | 'name'): Generator<Finding> {
   const { feeds = [], fed_by = [] } = file.loops[loop.key] ?? {};
-  const links: { path: YamlPath; key?: string; handsItems?: true }[] = [
+  const links: { path: YamlPath; key?: string; handsTasks?: true }[] = [
     ...feeds.map((key) => ({ path: ['feeds'], key })),
     ...fed_by.map((key) => ({ path: ['fed_by'], key })),
-    { path: ['forward'], key: loop.forward, handsItems: true },
+    { path: ['forward'], key: loop.forward, handsTasks: true },
     ...loop.stages.flatMap((stage, at) =>
       (['produces', 'findings'] as const).map((field) => ({
         path: ['stages', at, field],
         key: stage[field]?.loop,
-        handsItems: true as const,
+        handsTasks: true as const,
       })),
     ),
   ];
-  for (const { path, key, handsItems } of links) {
+  for (const { path, key, handsTasks } of links) {
     if (key === undefined) continue;
     const other = flow.loops.find((each) => each.key === key);
     if (!other) yield ['error', path, `is connected to "${key}", which does not exist`];
-    else if (handsItems && !other.taskFile)
+    else if (handsTasks && !other.taskFile)
       yield ['error', path, `hands items to "${other[title]}", which has no task file as its "items"`];
   }
 }

@@ -19,3 +19,10 @@ export function* inPieces(text: string, length: number): Generator<string> {
     yield text.slice(at, end);
   }
 }
+
+/** FNV-1a. */
+export function digestOf(text: string): number {
+  let digest = 0x811c9dc5;
+  for (let at = 0; at < text.length; at += 1) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
+  return digest;
+}

@@ -41,7 +41,7 @@ export function undeliveredIn({ lines }: Tracker, tasks: DataItem[]): DataItem[]
   return tasks.filter(({ id }) => !delivered.has(id));
 }
 
-/** The tracker without its word that the loop is complete, and with a box for each new item. Its progress stays. */
+/** The tracker without its word that the loop is complete, and with a box for each new task. Its progress stays. */
 export function reopenedTracker(source: string, phrase: string, firstStage: string, added: DataItem[]): string {
   const tracker = readTracker(source);
   const live = new Set(tracker.lines);

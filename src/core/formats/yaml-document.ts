@@ -22,11 +22,11 @@ const MOST_REPEATED = 10 * 2 ** 20;
 const VALUE_WEIGHT = 10;
 
 class YamlFault extends Error {
-  readonly offset: number;
-
-  constructor(offset: number, cause: string) {
+  constructor(
+    readonly offset: number,
+    cause: string,
+  ) {
     super(cause);
-    this.offset = offset;
   }
 }
 

@@ -6,7 +6,7 @@ import type { ParsedYaml } from './yaml';
 import { type Entry, lineEnd } from './yaml-entries';
 
 /** A key and value to write, and the entry whose text serves for it. */
-interface Task {
+interface Item {
   key?: string;
   value: unknown;
   entry?: Entry;
@@ -37,7 +37,7 @@ export class YamlPrinter {
   print(data: unknown, literals: boolean): string {
     this.literals = literals;
     if (this.root.children.length) return this.entry(this.root, { value: data });
-    return `${this.text.replace(/^\{\s*\}/m, '')}${this.block(this.tasksOf(data), 0)}\n`;
+    return `${this.text.replace(/^\{\s*\}/m, '')}${this.block(this.itemsOf(data), 0)}\n`;
   }
 
   private follow(entry: Entry, value: unknown): void {
@@ -47,9 +47,9 @@ export class YamlPrinter {
       this.follow(child, (value as Record<string, unknown>)[child.key ?? at]);
   }
 
-  private tasksOf(value: unknown, parent?: Entry): Task[] {
+  private itemsOf(value: unknown, parent?: Entry): Item[] {
     const old = parent?.children ?? [];
-    const items: Task[] = Array.isArray(value)
+    const items: Item[] = Array.isArray(value)
       ? value.map((each) => ({ value: each }))
       : Object.entries(value as object).map(([key, each]) => ({ key, value: each }));
     for (const item of items) {
@@ -57,7 +57,7 @@ export class YamlPrinter {
       if ((origin?.key === undefined) === (item.key === undefined)) item.entry = origin;
     }
     const free = new Set(old.filter((entry) => !items.some((item) => item.entry === entry)));
-    const claim = (fits: (entry: Entry, item: Task, at: number) => boolean): void => {
+    const claim = (fits: (entry: Entry, item: Item, at: number) => boolean): void => {
       for (const [at, item] of items.entries()) {
         item.entry ??= [...free].find((entry) => fits(entry, item, at));
         if (item.entry) free.delete(item.entry);
@@ -69,7 +69,7 @@ export class YamlPrinter {
 
     // The data has these keys in an order of its own, and has those of a merge as if they were written here.
     const inherited = parent?.value as Record<string, unknown>;
-    const isInherited = ({ key = '', value }: Task): boolean =>
+    const isInherited = ({ key = '', value }: Item): boolean =>
       JSON.stringify(inherited[key]) === JSON.stringify(value);
     return [
       ...old.flatMap((entry) =>
@@ -80,7 +80,7 @@ export class YamlPrinter {
   }
 
   /** From the entry's start to its end, at its own column. */
-  private entry(entry: Entry, { key, value }: Task): string {
+  private entry(entry: Entry, { key, value }: Item): string {
     const { text } = this;
     const { form, children, start, head, keyEnd, valueEnd, end, inFlow, column } = entry;
     const opening = text.slice(start, head) + (key === entry.key ? text.slice(head, keyEnd) : scalar(key, true));
@@ -88,7 +88,7 @@ export class YamlPrinter {
 
     const [first, last] = [children[0], children.at(-1)];
     const isSameKind = form === 'map' ? isMapping(value) : form === 'seq' && Array.isArray(value);
-    const items = isSameKind ? this.tasksOf(value, entry) : [];
+    const items = isSameKind ? this.itemsOf(value, entry) : [];
     const needsLines =
       first?.inFlow &&
       !inFlow &&
@@ -117,7 +117,7 @@ export class YamlPrinter {
     return next && this.text.slice(entry?.end, next.start);
   }
 
-  private flow(items: Task[], old: Entry[]): string {
+  private flow(items: Item[], old: Entry[]): string {
     const usual = /^,\s*$/.exec(this.gapAfter(old[0], old) ?? '')?.[0] ?? ', ';
     const written = items.map((item, at) => {
       const gap = this.gapAfter(item.entry, old) ?? usual;
@@ -128,7 +128,7 @@ export class YamlPrinter {
   }
 
   /** The first line comes without its indentation. */
-  private block(items: Task[], column: number, old: Entry[] = []): string {
+  private block(items: Item[], column: number, old: Entry[] = []): string {
     const newline = `\n${' '.repeat(column)}`;
     const isSpaced = old.length > 1 && old.slice(0, -1).every((entry) => this.gapAfter(entry, old)?.startsWith('\n\n'));
     const usual = isSpaced ? `\n${newline}` : newline;
@@ -159,10 +159,10 @@ export class YamlPrinter {
   }
 
   /** From the colon or the dash on. */
-  private blockValue({ key, value }: Task, column: number, quote?: string): string {
+  private blockValue({ key, value }: Item, column: number, quote?: string): string {
     const [mark, newline] = [key === undefined ? '-' : ':', `\n${' '.repeat(column + 2)}`];
     const isNested = isMapping(value) ? Object.keys(value).length > 0 : Array.isArray(value) && value.some(isMapping);
-    if (isNested) return mark + (key === undefined ? ' ' : newline) + this.block(this.tasksOf(value), column + 2);
+    if (isNested) return mark + (key === undefined ? ' ' : newline) + this.block(this.itemsOf(value), column + 2);
     if (!(this.literals && typeof value === 'string' && fitsLiteral(value)))
       return `${mark} ${inline(value, false, quote)}`;
     const lines = value.replace(/\n$/, '').split('\n');

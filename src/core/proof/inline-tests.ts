@@ -1,4 +1,4 @@
-// Tests that lie in a source file: Rust's test tasks, Vitest's block, and the examples in Rust's and Python's documentation.
+// Tests that lie in a source file: Rust's test items, Vitest's block, and the examples in Rust's and Python's documentation.
 
 export interface Piece {
   /** Tells which piece of another version of the file it answers to. */
@@ -27,7 +27,7 @@ export function testBlocks(path: string, text: string): Piece[] {
   return numbered([...text.matchAll(VITEST_BLOCK)].map((match) => ({ key: '', start: match.index, text: match[0] })));
 }
 
-/** Each task's documentation, with or without examples. */
+/** Each item's documentation, with or without examples. */
 export function documentation(path: string, text: string): Piece[] {
   if (path.endsWith('.py')) return numbered(docstrings(text));
   const found = path.endsWith('.rs') ? [...text.matchAll(RUST_DOCS)] : [];

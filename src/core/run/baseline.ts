@@ -5,7 +5,7 @@ import type { RunState, Task } from './state';
 import { worksApart } from './work';
 
 /**
- * Whether a stage's checks may run on other code than the work, and before their try. A command of its own that stands
+ * Whether a stage's checks may run on other code than the work, and before their turn. A command of its own that stands
  * alone after an approval or a commit may be there to act, as a deployment is.
  */
 export function isJudging({ stages, scratch }: Loop, stage: Stage): boolean {

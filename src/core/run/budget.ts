@@ -11,13 +11,13 @@ export function isOverBudget({ settings, spentUsd }: RunState): boolean {
   return spentUsd > 0 && settings.runBudgetUsd - spentUsd < CENT;
 }
 
-/** The run has halted with turns still to take, and only more money lets it go on. */
+/** The run has halted with tries still to take, and only more money lets it go on. */
 export function needsBudget(state: RunState): boolean {
   if (isActive(state.status) || state.status === 'stopped' || state.discarded || !isOverBudget(state)) return false;
   return state.tasks.some((task) => !isSettled(task) && task.phase === 'turn');
 }
 
-/** What a try that starts now may spend. Undefined while the rest is lent to turns that are still going. */
+/** What a try that starts now may spend. Undefined while the rest is lent to tries that are still going. */
 export function allowanceOf(state: RunState): number | undefined {
   const { runBudgetUsd, turnBudgetUsd } = state.settings;
   let free = runBudgetUsd - state.spentUsd;

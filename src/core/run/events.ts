@@ -422,7 +422,7 @@ export type Fact =
   | { type: 'step-started'; item: string; step: Step }
   /** The task's try is interactive, and is now waiting for the person or not. */
   | { type: 'turn-attended'; item: string; wait?: Wait }
-  /** What the task's try has used so far. It counts from now on, however the turn ends. */
+  /** What the task's try has used so far. It counts from now on, however the try ends. */
   | { type: 'turn-metered'; item: string; usage: Usage }
   /** In stored runs: the same, only to be shown. */
   | { type: 'turn-charged'; item: string; costUsd: number }

@@ -5,9 +5,8 @@ import { together } from './permits';
 import { sendToMend } from './routes';
 import { sandboxQuestion } from './sandbox';
 import type { Question, RunState, Task } from './state';
+import { type Choice, choice } from './transitions';
 import { targetOf } from './work';
-
-type Choice = NonNullable<Question['options']>[number];
 
 export const LEFT_OUT_WORDS: Record<LeftOut['why'], string> = {
   ignored: 'git ignores it',
@@ -33,10 +32,6 @@ export function questionOf(state: RunState, task: Task, hold: Hold): Question {
       return { ...hold, options: [anyway] };
     }
   }
-}
-
-export function choice(title: string, text: string, resolution: Resolution): Choice {
-  return { title, text, tradeoffs: '', resolution };
 }
 
 function editsQuestion({ title, phase }: Task, files: string[]): Question {

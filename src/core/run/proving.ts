@@ -1,16 +1,17 @@
 // What follows once a task's work has been checked: it goes on, goes back to its agent, or is put to the person.
 import { stageOf } from '../flow/flow';
 import { paragraphs } from '../formats/markdown';
+import { digestOf } from '../formats/text';
 import { reportsOf } from '../proof/failure';
 import { type Doubts, type Failure, labelOf, type Proof } from '../proof/proof';
 import { hasRun } from '../proof/runs';
 import { sealed } from '../proof/trailer';
 import { doubtsText } from '../proof/words';
 import type { Outcome, Step } from './events';
-import { choice, questionOf } from './holds';
+import { questionOf } from './holds';
 import { passGate, sendBack, sendToMend, toLanding } from './routes';
 import { type Evidence, hasPassed, type Question, type RunState, type Task } from './state';
-import { ask, backToMerge, running, toPhase } from './transitions';
+import { ask, backToMerge, choice, running, toPhase } from './transitions';
 import { countWords } from './words';
 import { hasChosen, openLeftOut } from './work';
 
@@ -94,6 +95,7 @@ function isAtWork({ status, phase }: Task): boolean {
 function afterFailure(state: RunState, task: Task, failure: Failure, tree: string | undefined): Task {
   const { output, logs, oldTests, hasProgress } = failure;
   const reason = task.phase === 'recheck' ? 'It fails together with work that landed meanwhile' : failure.reason;
+  // A digest keeps a second copy of the output out of the journal.
   const signature = `${task.stage} ${tree} ${digestOf(output.match(FAILED_TESTS)?.join() ?? output.replace(TIMINGS, ''))}`;
   const count = tree && task.repeatedFailure?.signature === signature ? task.repeatedFailure.count + 1 : 1;
   const sent = goBack(state, { ...task, repeatedFailure: { signature, count } }, { reason, output, logs });
@@ -107,13 +109,6 @@ function afterFailure(state: RunState, task: Task, failure: Failure, tree: strin
   if (count < STALLED_VISITS) return sent;
   const text = `${reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
   return ask({ ...sent, repeatedFailure: undefined }, { kind: 'stalled', text, output });
-}
-
-/** FNV-1a, to keep a second copy of the output out of the journal. */
-function digestOf(text: string): number {
-  let digest = 0x811c9dc5;
-  for (let at = 0; at < text.length; at += 1) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
-  return digest;
 }
 
 function afterExpectedFailure(state: RunState, task: Task, shows?: string): Task {

@@ -221,7 +221,7 @@ export type PlainPhase = 'turn' | 'check' | 'approve' | 'commit' | 'drop' | 'del
 type Place = Only<
   'pendingResult' | 'merge',
   | { phase: PlainPhase }
-  /** The turn's result counts only once the guard has passed its changes. */
+  /** The try's result counts only once the guard has passed its changes. */
   | { phase: 'guard'; pendingResult: AgentResult }
   /** With a merge, it keeps its turn to land while that is made again. */
   | { phase: 'merge'; merge?: Merge }

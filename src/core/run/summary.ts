@@ -17,7 +17,7 @@ import { hasQueue } from './work';
 export interface Spend {
   /** Undefined when no agent has reported a cost. */
   costUsd?: number;
-  /** Some turn ended without reporting its cost, so the true figure is higher. */
+  /** Some try ended without reporting its cost, so the true figure is higher. */
   partial: boolean;
   /** Some of it comes from a table of prices. */
   estimated?: boolean;

@@ -1,4 +1,5 @@
 // A task's changes of status and of phase. Each leaves behind the fields that mean nothing where it arrives.
+import type { Resolution } from './events';
 import type { DoneTask, PlainPhase, Question, RunningTask, Task } from './state';
 
 /** It goes on from where it stands. All that a finished task can do is land again. */
@@ -9,6 +10,13 @@ export function running(task: Task): RunningTask {
 
 export function ask(task: Task, question: Question): Task {
   return { ...running(task), status: 'waiting', question, trouble: task.trouble };
+}
+
+export type Choice = NonNullable<Question['options']>[number];
+
+/** One of the answers that a question offers. */
+export function choice(title: string, text: string, resolution: Resolution): Choice {
+  return { title, text, tradeoffs: '', resolution };
 }
 
 export function fail(task: Task, trouble: string): Task {
@@ -27,12 +35,12 @@ export function toPhase(task: Task, phase: PlainPhase): Task {
   return { ...task, phase, pendingResult: undefined, merge: undefined };
 }
 
-/** It sets out to land, and has to wait for its try. */
+/** It sets out to land, and has to wait for its turn. */
 export function toMerge(task: Task): Task & { phase: 'merge' } {
   return { ...task, phase: 'merge', pendingResult: undefined, merge: undefined };
 }
 
-/** Gives up the task's try to land. */
+/** Gives up the task's turn to land. */
 export function backToMerge(task: Task): Task {
   return task.merge ? toMerge(task) : task;
 }

@@ -4,6 +4,7 @@ import { blankProof } from '../proof/proof';
 import type { Resolution } from './events';
 import { type DoneTask, inWorktree, type Question, type RunState, type Task } from './state';
 import { restarted } from './tasks';
+import { choice } from './transitions';
 import { hasChosen, resolvedAs } from './work';
 
 /** `commit` is what has landed. */
@@ -40,24 +41,14 @@ export function awaitsWord(task: Task): boolean {
 export function unchangedQuestion({ tasks }: RunState): Question {
   const idle = tasks.filter(awaitsWord);
   const [what, them] = idle.length === 1 ? [`"${idle[0]?.title}"`, 'it'] : [`${idle.length} tasks`, 'them'];
-  const option = (
-    title: string,
-    text: string,
-    choice: 'tick' | 'send-back' | 'leave-open',
-  ): NonNullable<Question['options']>[number] => ({
-    title,
-    text,
-    tradeoffs: '',
-    resolution: { choice },
-  });
   return {
     kind: 'unchanged',
     text: `The agent changed nothing for ${what}, so nothing is verified. Was there nothing to do?`,
     output: idle.map(({ title, summary }) => `${title}${summary ? `: ${summary}` : ''}`).join('\n'),
     options: [
-      option('Nothing had to be done', `Count ${them} as finished.`, 'tick'),
-      option('Try again', `Give ${them} to the agent again.`, 'send-back'),
-      option(`Leave ${them} open`, 'End the run, with no box ticked.', 'leave-open'),
+      choice('Nothing had to be done', `Count ${them} as finished.`, { choice: 'tick' }),
+      choice('Try again', `Give ${them} to the agent again.`, { choice: 'send-back' }),
+      choice(`Leave ${them} open`, 'End the run, with no box ticked.', { choice: 'leave-open' }),
     ],
   };
 }

@@ -6,7 +6,7 @@ import { Problem, type ProblemKind } from '../../core/problem';
 import type { RunSettings } from '../../core/run/events';
 import { rehearsalIn } from '../flows/rehearsal';
 import { locateProject } from '../projects/project';
-import type { Engine } from '../runs/engine';
+import type { ActiveRun, Engine } from '../runs/engine';
 import { refuseReplays } from '../runs/replays';
 import { causeOf } from '../system/files';
 import type { ServerControls } from './server-controls';
@@ -82,6 +82,13 @@ export function inProject<Input extends { project: string }, Output>(
     const project = locateProject(input.project);
     return handle(engineFor(context, project), { ...input, project }, context);
   };
+}
+
+/** A handler that starts or resumes a run with the caller's flags, and answers with its id. */
+export function starting<Input extends { project: string }>(
+  start: (engine: Engine, request: Input & Pick<Context, 'overrides'>) => Promise<ActiveRun>,
+): (call: { context: Context; input: Input }) => Promise<string> {
+  return inProject(async (engine, input: Input, { overrides }) => (await start(engine, { ...input, overrides })).id);
 }
 
 /** A stream's errors come after its handler has returned, out of the reach of `inWords`. */

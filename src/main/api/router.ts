@@ -1,13 +1,12 @@
 import { api } from './base';
 import { board } from './board';
 import { builder } from './builder';
-import { changes } from './changes';
 import { flows, templates, trash } from './flows';
 import { loop } from './loop';
 import { app, projects } from './projects';
 import { prompts, rehearsal } from './rehearsal';
 import { replay } from './replay';
-import { runs, sessions } from './runs';
+import { changes, runs, sessions } from './runs';
 import { posts, server } from './server';
 import { sharing, storage } from './sharing';
 import { stepIn } from './stepping-in';

@@ -1,3 +1,4 @@
+import type { RunRef } from '../../core/api/desktop';
 import type { Command } from '../../core/run/events';
 import { isAmong } from '../../core/run/permits';
 import { readPrompt, sessionFolder } from '../engine/context';
@@ -5,27 +6,28 @@ import { readRecording } from '../engine/playback';
 import { WindowPerson } from '../engine/window-person';
 import { startLoop } from '../flows/verified-task';
 import { addPermits, locateProject } from '../projects/project';
-import { discardRun, taskContextOf, undoRun } from '../runs/afterwards';
+import { contextOf, discardRun, taskContextOf, undoRun } from '../runs/afterwards';
 import { needOfJournal } from '../runs/claims';
 import type { Engine } from '../runs/engine';
 import { isReplays } from '../runs/replays';
 import { storedDiff } from '../sharing/diffs';
-import { diffOf } from '../workspace/changes';
+import { changedFiles, changedTexts, diffOf } from '../workspace/changes';
 import { copyIntoProject } from '../workspace/left-out';
 import { recover } from '../workspace/undo';
-import { api, engineFor, inProject, streamed } from './base';
+import { api, type Context, engineFor, inProject, starting, streamed } from './base';
 
-async function send(
-  engine: Engine,
-  { project, run }: { project: string; run: string },
-  command: Command,
-): Promise<void> {
-  await engine.send(project, run, command);
+/** A handler that gives the run a command. */
+function sending<Input extends RunRef>(
+  commandOf: (input: Input) => Command,
+): (call: { context: Context; input: Input }) => Promise<void> {
+  return inProject(async (engine, input: Input) => {
+    await engine.send(input.project, input.run, commandOf(input));
+  });
 }
 
 function attended(
   engine: Engine,
-  { project, run, session }: { project: string; run: string; session: number },
+  { project, run, session }: RunRef & { session: number },
 ): ReturnType<WindowPerson['find']> {
   const folder = sessionFolder(engine.runs(project).locate(run), session);
   return engine.person instanceof WindowPerson ? engine.person.find(folder) : undefined;
@@ -34,18 +36,12 @@ function attended(
 export const runs = {
   list: api.runs.list.handler(inProject((engine, { project }) => engine.runs(project).list())),
   get: api.runs.get.handler(inProject((engine, { project, run }) => engine.runs(project).load(run))),
-  start: api.runs.start.handler(
-    inProject(async (engine, input, { overrides }) => (await startLoop(engine, { ...input, overrides })).id),
-  ),
+  start: api.runs.start.handler(starting(startLoop)),
   watch: api.runs.watch.handler(({ context, input, signal }) =>
     streamed(engineFor(context, input.project).runs(locateProject(input.project)).watch(input.run, signal), signal),
   ),
-  pause: api.runs.pause.handler(
-    inProject((engine, input) => send(engine, input, { type: 'halt-requested', how: 'pause' })),
-  ),
-  stop: api.runs.stop.handler(
-    inProject((engine, input) => send(engine, input, { type: 'halt-requested', how: 'stop' })),
-  ),
+  pause: api.runs.pause.handler(sending(() => ({ type: 'halt-requested', how: 'pause' }))),
+  stop: api.runs.stop.handler(sending(() => ({ type: 'halt-requested', how: 'stop' }))),
   resume: api.runs.resume.handler(
     inProject(async (engine, { project, run, runBudgetUsd, answer }, { overrides }) => {
       await engine.resume(project, run, {
@@ -54,15 +50,18 @@ export const runs = {
       });
     }),
   ),
-  tryNow: api.runs.tryNow.handler(inProject((engine, input) => send(engine, input, { type: 'waits-skipped' }))),
+  tryNow: api.runs.tryNow.handler(sending(() => ({ type: 'waits-skipped' }))),
   answer: api.runs.answer.handler(
-    inProject((engine, { item, accepted, text, choice, document, ...input }) =>
-      send(engine, input, { type: 'answered', item, accepted, text, choice, document }),
-    ),
+    sending(({ item, accepted, text, choice, document }) => ({
+      type: 'answered',
+      item,
+      accepted,
+      text,
+      choice,
+      document,
+    })),
   ),
-  lookAgain: api.runs.lookAgain.handler(
-    inProject((engine, { item, ...input }) => send(engine, input, { type: 'looked-again', item })),
-  ),
+  lookAgain: api.runs.lookAgain.handler(sending(({ item }) => ({ type: 'looked-again', item }))),
   goInPlace: api.runs.goInPlace.handler(
     inProject(async (engine, { project, run, item }) => {
       await engine.resume(project, run, {
@@ -71,9 +70,7 @@ export const runs = {
       });
     }),
   ),
-  excuse: api.runs.excuse.handler(
-    inProject((engine, { tests, ...input }) => send(engine, input, { type: 'tests-excused', tests })),
-  ),
+  excuse: api.runs.excuse.handler(sending(({ tests }) => ({ type: 'tests-excused', tests }))),
   permit: api.runs.permit.handler(
     inProject(async (engine, { project, run, permit }) => {
       const runs = engine.runs(project);
@@ -84,12 +81,8 @@ export const runs = {
         await engine.send(project, run, { type: 'permitted', permits: [permit] });
     }),
   ),
-  retry: api.runs.retry.handler(
-    inProject((engine, { item, ...input }) => send(engine, input, { type: 'item-retried', item })),
-  ),
-  skip: api.runs.skip.handler(
-    inProject((engine, { item, ...input }) => send(engine, input, { type: 'item-skipped', item })),
-  ),
+  retry: api.runs.retry.handler(sending(({ item }) => ({ type: 'item-retried', item }))),
+  skip: api.runs.skip.handler(sending(({ item }) => ({ type: 'item-skipped', item }))),
   diff: api.runs.diff.handler(
     inProject(async (engine, { project, run, item }) => {
       if (isReplays(engine.home, project)) return storedDiff(engine.runs(project), run, item);
@@ -118,6 +111,15 @@ export const runs = {
   ),
   discard: api.runs.discard.handler(inProject((engine, { project, run }) => discardRun(engine, project, run))),
   undo: api.runs.undo.handler(inProject((engine, { project, run }) => undoRun(engine, project, run))),
+};
+
+export const changes = {
+  files: api.changes.files.handler(
+    inProject(async (engine, { project, run, item }) => changedFiles(await taskContextOf(engine, project, run, item))),
+  ),
+  texts: api.changes.texts.handler(
+    inProject(async (engine, { project, run, ...ids }) => changedTexts(await contextOf(engine, project, run), ids)),
+  ),
 };
 
 export const sessions = {

@@ -4,7 +4,7 @@ import { editTaskFile, undoTaskEdit } from '../tasks/edits';
 import { findTaskFiles, importTaskFile, taskFileName } from '../tasks/files';
 import { resetTasks, runTasks } from '../tasks/graph';
 import { previewStamp, previewTasks } from '../tasks/preview';
-import { api, inProject } from './base';
+import { api, inProject, starting } from './base';
 
 export const tasks = {
   find: api.tasks.find.handler(inProject((_, { project, known }) => findTaskFiles(project, known))),
@@ -34,8 +34,6 @@ export const tasks = {
       return readTaskSetup(engine.home, project, await engine.env);
     }),
   ),
-  run: api.tasks.run.handler(
-    inProject(async (engine, input, { overrides }) => (await runTasks(engine, { ...input, overrides })).id),
-  ),
+  run: api.tasks.run.handler(starting(runTasks)),
   reset: api.tasks.reset.handler(inProject(resetTasks)),
 };

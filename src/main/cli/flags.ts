@@ -64,24 +64,8 @@ export function withRunFlags(command: Command): Command {
     .option('--json', 'print the outcome as JSON, and the progress on stderr');
 }
 
-export function overridesOf({
-  agent,
-  agentCommand,
-  verifyCommand,
-  junit,
-  excuseFailing,
-  secondOpinion,
-  allowAll,
-  sandbox,
-  sandboxWrite,
-  budget,
-  runBudget,
-  billing,
-  idleTimeout,
-  timeout,
-  deliver,
-  inPlace,
-}: RunFlags): Partial<RunSettings> {
+export function overridesOf(flags: RunFlags): Partial<RunSettings> {
+  const { agent, agentCommand, verifyCommand } = flags;
   // With both flags, the command agent is the chain's last resort unless the chain places it.
   const isPlaced = agent?.some((name) => parseAgent(name).kind === 'acp' && !parseAgent(name).profile);
   const agents = agentCommand && !isPlaced ? [...new Set([...(agent ?? []), 'command'])] : agent;
@@ -89,18 +73,18 @@ export function overridesOf({
     agents,
     agentCommand,
     checks: verifyCommand ? [{ name: 'custom', command: verifyCommand }] : undefined,
-    junit,
-    excusesFailing: excuseFailing,
-    secondOpinion,
-    allowAll,
-    sandbox: sandbox === false ? 'off' : undefined,
-    sandboxWrite,
-    turnBudgetUsd: budget,
-    runBudgetUsd: runBudget,
-    billing,
-    idleTimeoutMs: idleTimeout,
-    timeoutMs: timeout,
-    deliver: inPlace ? 'in-place' : deliver,
+    junit: flags.junit,
+    excusesFailing: flags.excuseFailing,
+    secondOpinion: flags.secondOpinion,
+    allowAll: flags.allowAll,
+    sandbox: flags.sandbox === false ? 'off' : undefined,
+    sandboxWrite: flags.sandboxWrite,
+    turnBudgetUsd: flags.budget,
+    runBudgetUsd: flags.runBudget,
+    billing: flags.billing,
+    idleTimeoutMs: flags.idleTimeout,
+    timeoutMs: flags.timeout,
+    deliver: flags.inPlace ? 'in-place' : flags.deliver,
   };
   return Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
 }

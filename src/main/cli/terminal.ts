@@ -27,12 +27,9 @@ export function printActivity({ tone, text }: Pick<Activity, 'tone' | 'text'>, s
 
 /** Prints what a process draws, as text. */
 export class PlainOutput {
-  private readonly stream: NodeJS.WriteStream;
   private isMidLine = false;
 
-  constructor(stream: NodeJS.WriteStream) {
-    this.stream = stream;
-  }
+  constructor(private readonly stream: NodeJS.WriteStream) {}
 
   write(drawn: string): void {
     const text = withoutControls(stripVTControlCharacters(drawn));

@@ -1,13 +1,13 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { MenuCommand } from '../../core/api/desktop';
 
-type Task = MenuItemConstructorOptions;
+type Item = MenuItemConstructorOptions;
 
 export function installMenu(send: (command: MenuCommand) => void): void {
   const isMac = process.platform === 'darwin';
-  const separator: Task = { type: 'separator' };
-  const only = (condition: boolean, ...items: Task[]): Task[] => (condition ? items : []);
-  const item = (id: MenuCommand, label: string, key?: string): Task => ({
+  const separator: Item = { type: 'separator' };
+  const only = (condition: boolean, ...items: Item[]): Item[] => (condition ? items : []);
+  const item = (id: MenuCommand, label: string, key?: string): Item => ({
     id,
     label,
     accelerator: key && `CmdOrCtrl+${key}`,
@@ -23,7 +23,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
     item('settings', 'Project Settings', ','),
     separator,
     { role: isMac ? 'close' : 'quit' },
-  ] satisfies Task[];
+  ] satisfies Item[];
   const view = [
     item('palette', 'Command Palette…', 'K'),
     separator,
@@ -38,7 +38,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
     { role: 'zoomIn' },
     { role: 'zoomOut' },
     { role: 'togglefullscreen' },
-  ] satisfies Task[];
+  ] satisfies Item[];
 
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([

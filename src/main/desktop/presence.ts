@@ -10,14 +10,12 @@ const TRAY_LINGER_MS = 1500;
 export class Presence {
   /** The run that the window comes back on. */
   latestRun?: RunRef;
-  private readonly window: BrowserWindow;
   private tray?: Tray;
   private shownRun?: string;
   /** The runs with news that the person has not seen. */
   private readonly marked = new Set<string>();
 
-  constructor(window: BrowserWindow) {
-    this.window = window;
+  constructor(private readonly window: BrowserWindow) {
     window.on('focus', () => {
       window.flashFrame(false);
       this.showing(this.shownRun);

@@ -7,23 +7,14 @@ import type { Flow } from '../../core/flow/flow';
 import { usesWorkspace } from '../../core/flow/workspace';
 import { detectChecks } from '../projects/checks';
 import { projectHome, readSettings } from '../projects/project';
-import { settingsFor } from '../runs/settings';
+import { bareSpec, settingsFor } from '../runs/settings';
 import { readStored, writeStored } from '../system/stored';
 import { detectSetup } from '../workspace/setup';
 
 const approvalsSchema = z.object({ flows: z.array(z.tuple([z.string(), z.array(z.string())])).default([]) });
 
 export function reviewCommands(home: string, project: string, flow: Flow): { commands: string[]; approved: boolean } {
-  const { checks, setupCommand } = settingsFor(home, {
-    id: '',
-    project,
-    title: flow.name,
-    flow,
-    branch: '',
-    notices: [],
-    detectedChecks: detectChecks(project).checks,
-    overrides: {},
-  });
+  const { checks, setupCommand } = settingsFor(home, bareSpec(project, flow, detectChecks(project).checks));
   const isSetUp = readSettings(home, project).deliver !== 'in-place' && usesWorkspace(flow, 'worktree');
   const setup = isSetUp ? detectSetup({ root: project, prefix: '', original: project }, {}, setupCommand).command : '';
   const commands = [...new Set([setup, ...commandsOf(flow, checks)].filter(Boolean))];

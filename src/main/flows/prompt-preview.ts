@@ -10,12 +10,12 @@ import { buildPrompt } from '../engine/prompts/prompt';
 import { readSkills } from '../engine/prompts/skills';
 import { readLoopTasks, taskSpecOf } from '../engine/task-file';
 import { projectHome, readProject } from '../projects/project';
-import { withSandbox } from '../runs/settings';
+import { bareSpec, withSandbox } from '../runs/settings';
 import type { Environment } from '../system/environment';
 import { privateRepository } from '../workspace/private-repository';
 import { EXAMPLE_TASK, flowOfDraft } from './draft';
 
-const ITEMS_OFFERED = 200;
+const TASKS_OFFERED = 200;
 const EXAMPLE_FAILURE = { reason: 'Tests failed', output: '(what the failed try printed)' };
 
 export async function previewPrompt(home: string, env: Environment, input: PreviewInput): Promise<PromptPreview> {
@@ -24,18 +24,12 @@ export async function previewPrompt(home: string, env: Environment, input: Previ
   const [loop, stage] = [loopOf(flow, input.loop), stageOf(flow, input)];
   const { repository, detectedChecks } = await readProject(home, project, env);
   const spec: RunSpec = {
+    ...bareSpec(project, flow, detectedChecks),
     id: 'preview',
-    project,
-    title: '',
-    flow,
     repository: repository ?? privateRepository(projectHome(home, project), project),
-    branch: '',
-    notices: [],
-    detectedChecks,
-    overrides: {},
   };
 
-  const tasks = tasksOf(spec, loop, input).slice(0, ITEMS_OFFERED);
+  const tasks = tasksOf(spec, loop, input).slice(0, TASKS_OFFERED);
   const { id = '' } = tasks.find((each) => each.id === input.item) ?? tasks[0] ?? {};
   const { state } = judgeAll(
     [

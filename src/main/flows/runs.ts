@@ -1,3 +1,4 @@
+import type { Inputs } from '../../core/api/contract';
 import { findLoop } from '../../core/flow/find-loop';
 import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
 import { findsOwnWork, runsOnce } from '../../core/flow/source';
@@ -15,19 +16,7 @@ import type { RunStore } from '../runs/store';
 import { addItem } from './files';
 import { type LoadedFlow, loadFlow } from './load';
 
-export interface FlowRequest {
-  project: string;
-  flow: string;
-  /** Run only this loop: its key, its key without `-loop`, or its name. */
-  loop?: string;
-  model?: string;
-  maxIterations?: number;
-  /** Loops use the agents that their `multi_agent` describes, even where that is not `enabled`. */
-  multiAgent?: boolean;
-  /** What should be done, for the loop that takes the person's input. */
-  task?: string;
-  overrides?: Partial<RunSettings>;
-}
+type FlowRequest = Inputs['flows']['run'] & { overrides?: Partial<RunSettings> };
 
 /** Starts a run of a flow or, if one is unfinished, continues that. */
 export async function runFlow(engine: Engine, request: FlowRequest): Promise<ActiveRun> {

@@ -16,13 +16,14 @@ const secretsSchema = z.object({ linear: z.string().optional() });
 /** The person's key to Linear: the one that they gave the window, or else `LINEAR_API_KEY`. It is never stored in the clear. */
 export class LinearKey {
   private readonly path: string;
-  private readonly cipher?: Cipher;
   private inMemory = '';
   fromEnvironment: string | undefined = process.env.LINEAR_API_KEY;
 
-  constructor(home: string, cipher?: Cipher) {
+  constructor(
+    home: string,
+    private readonly cipher?: Cipher,
+  ) {
     this.path = join(home, 'secrets.json');
-    this.cipher = cipher;
   }
 
   place(): KeyPlace {

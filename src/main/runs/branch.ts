@@ -1,5 +1,6 @@
 import { constants, cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Inputs } from '../../core/api/contract';
 import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
 import { branchRefusal } from '../../core/run/branching';
@@ -17,21 +18,10 @@ import type { ActiveRun, Engine } from './engine';
 import { startRun } from './start';
 import { RunStore } from './store';
 
-export interface BranchRequest {
-  project: string;
-  run: string;
-  /** The turn to take again. */
-  session: number;
-  /** In place of that try's prompt. The lines that ask for the result are added to it. */
-  prompt?: string;
-  /** In place of every role's chain. */
-  agent?: string;
-}
-
 /** A new run that shares the original's past up to a try, and goes on from the code as it was then. */
 export async function branchRun(
   engine: Engine,
-  { project, run, session, prompt, agent }: BranchRequest,
+  { project, run, session, prompt, agent }: Inputs['stepIn']['branch'],
 ): Promise<ActiveRun> {
   const runs = engine.runs(project);
   const events = new JournalReader(runs.locate(run)).next();

@@ -56,43 +56,25 @@ export class Engine {
   readonly linearKey: LinearKey;
   /** The port to which a classic loop's prompts post. */
   restPort?: () => Promise<number | undefined>;
-  private readonly loginShell: boolean;
   private environment?: Promise<Environment>;
   private readonly runner: Runner;
-  private readonly listener?: Listener;
-  private readonly echo?: Echo;
-  private readonly onLaunch: EngineOptions['onLaunch'];
-  private readonly beforeLaunch: EngineOptions['beforeLaunch'];
   private upkeep: Promise<void> = Promise.resolve();
   /** By id. */
   private readonly active = new Map<string, ActiveRun>();
 
-  constructor({
-    rehearsal,
-    loginShell = false,
-    listener,
-    person,
-    beforeLaunch,
-    onLaunch,
-    echo,
-    cipher,
-  }: EngineOptions = {}) {
+  constructor(private readonly options: EngineOptions = {}) {
+    const { rehearsal, person, cipher } = options;
     this.home = rehearsal?.home ?? dataHome();
     restrictDataFolder();
-    this.loginShell = loginShell;
     this.environment = rehearsal?.env;
     this.runner = rehearsal?.runner ?? runInPty;
-    this.listener = listener;
     this.person = person;
-    this.beforeLaunch = beforeLaunch;
-    this.onLaunch = onLaunch;
-    this.echo = echo;
     this.linearKey = new LinearKey(this.home, cipher);
   }
 
   /** For the processes that it starts. It may take a login shell, so it waits until it is needed. */
   get env(): Promise<Environment> {
-    this.environment ??= personalEnvironment(this.loginShell).then((env) => {
+    this.environment ??= personalEnvironment(this.options.loginShell ?? false).then((env) => {
       this.linearKey.fromEnvironment = env.LINEAR_API_KEY;
       return withChosenPrograms(this.home, inheritable(env));
     });
@@ -167,7 +149,7 @@ export class Engine {
     open: (folder: string, announce: Listener) => Promise<Journal>,
   ): Promise<ActiveRun> {
     const [{ id }, { lockFolder }] = [expected.spec, this.runs(project)];
-    await this.beforeLaunch?.();
+    await this.options.beforeLaunch?.();
     const held = [await this.take(project, needs)];
     const release = (): void => {
       for (const each of held.toReversed()) each();
@@ -178,7 +160,7 @@ export class Engine {
       const runFolder = this.runs(project).folderOf(id);
       const listener: Listener = (event, before, after) => {
         if (before && after.permits.length > before.permits.length) addPermits(this.home, project, after.permits);
-        this.listener?.(event, before, after);
+        this.options.listener?.(event, before, after);
       };
       const context = { state: expected, runFolder, env: await this.env };
       const seats = expected.deliver === 'in-place' ? undefined : await takePool(lockFolder, context);
@@ -199,7 +181,7 @@ export class Engine {
         restPort: () => this.restPort?.(),
         listener,
         person: this.person,
-        echo: this.echo,
+        echo: this.options.echo,
       });
       this.runs(project).setBreakdown(id, undefined);
       const driving = driver.run();
@@ -215,7 +197,7 @@ export class Engine {
       finished.catch(() => undefined);
       const active = { id, driver, finished };
       this.active.set(id, active);
-      this.onLaunch?.(active);
+      this.options.onLaunch?.(active);
       return active;
     } catch (error) {
       release();

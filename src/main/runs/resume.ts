@@ -11,6 +11,7 @@ import { writesViews } from '../../core/run/work';
 import { type Listener, runMark } from '../engine/driver';
 import type { Journal } from '../engine/journal';
 import { readLoopTasks, readTaskText } from '../engine/task-file';
+import { attempt } from '../system/attempt';
 import type { Environment } from '../system/environment';
 import { endTree } from '../system/tree';
 import type { RunContext } from '../workspace/places';
@@ -115,18 +116,13 @@ async function marksCleared(context: RunContext): Promise<Cleared> {
       const text = readTaskText(project, file);
       return writeMarks(file, text, new Map([[id, 'failed']])) !== text;
     };
-    const open = openTasks(state, loop).flatMap((id) => findTask(state, taskKey(loop.key, id)) ?? []);
+    // The run says what is wrong with the file as soon as it reads it.
+    const listed = attempt(() => readLoopTasks(state.spec, loop)) ?? [];
+    const open = listed
+      .filter(({ status }) => status === 'todo')
+      .flatMap(({ id }) => findTask(state, taskKey(loop.key, id)) ?? []);
     for (const task of await clearedByHand(context, file, open.filter(hadMark)))
       cleared[task.status === 'done' ? 'unticked' : 'forgiven'].push(task);
   }
   return cleared;
-}
-
-function openTasks({ spec }: RunState, loop: RunSpec['flow']['loops'][number]): string[] {
-  try {
-    return readLoopTasks(spec, loop).flatMap(({ id, status }) => (status === 'todo' ? id : []));
-  } catch {
-    // The run says what is wrong with the file as soon as it reads it.
-    return [];
-  }
 }

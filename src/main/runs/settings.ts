@@ -1,5 +1,6 @@
 import { basename, delimiter, resolve } from 'node:path';
 import type { ProjectSettings } from '../../core/api/models';
+import type { Check } from '../../core/flow/checks';
 import { type Flow, needsWorktree } from '../../core/flow/flow';
 import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
@@ -24,6 +25,11 @@ const BASE = {
   context: '',
   allowedCommands: [],
 };
+
+/** For working out settings or a prompt where no run is started. */
+export function bareSpec(project: string, flow: Flow, detectedChecks: Check[] = []): RunSpec {
+  return { id: '', project, title: '', flow, branch: '', notices: [], detectedChecks, overrides: {} };
+}
 
 /** Later wins: our defaults, the project's Settings, what its own files state, the kind of run's presets, the flags. */
 export function settingsFor(home: string, spec: RunSpec): RunSettings {

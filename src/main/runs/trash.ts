@@ -6,9 +6,10 @@ import * as z from 'zod';
 import type { DeletedRun, Storage } from '../../core/api/sharing';
 import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
-import { inWorktree, type RunState } from '../../core/run/state';
+import { inWorktree } from '../../core/run/state';
 import { runMark } from '../engine/driver';
 import { projectHome } from '../projects/project';
+import { attempt } from '../system/attempt';
 import { bytesIn } from '../system/files';
 import { entriesIn } from '../system/folders';
 import { listRefs, updateRefs } from '../system/git/refs';
@@ -99,13 +100,8 @@ export function emptyRunTrash(engine: Engine, project: string): Promise<void> {
 
 /** A run whose record is damaged can be deleted too. */
 async function contextIfReadable(engine: Engine, project: string, run: string): Promise<RunContext | undefined> {
-  let state: RunState;
-  try {
-    state = engine.runs(project).load(run);
-  } catch {
-    return undefined;
-  }
-  return { state, runFolder: engine.runs(project).folderOf(run), env: await engine.env };
+  const state = attempt(() => engine.runs(project).load(run));
+  return state && { state, runFolder: engine.runs(project).folderOf(run), env: await engine.env };
 }
 
 /** Only a run of version 1 has any. */

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import type { RunRef } from '../../core/api/desktop';
 import { CastReader } from '../../core/formats/asciicast';
 import { RECORDING_FLOW } from '../../core/formats/shared-files';
-import type { Fact, RunEvent, RunSpec } from '../../core/run/events';
+import type { Fact, RunEvent } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
 import { taskKey } from '../../core/run/state';
 import { titleOf } from '../../core/run/words';
@@ -12,7 +12,7 @@ import { sessionFolder } from '../engine/context';
 import { castPath } from '../engine/recorder';
 import { seal } from '../engine/replay/stored-index';
 import { builtInFlow } from '../flows/templates';
-import { settingsFor } from '../runs/settings';
+import { bareSpec, settingsFor } from '../runs/settings';
 import { privateStream } from '../system/private-files';
 import { asVersion3 } from './casts';
 
@@ -25,16 +25,7 @@ export async function adoptCast(home: string, file: string, folder: string, ref:
 
   const title = titleOf(reader.header.title ?? '') || parse(file).name;
   const flow = { ...builtInFlow('verified-task'), name: RECORDING_FLOW };
-  const spec: RunSpec = {
-    id: ref.run,
-    project: ref.project,
-    title,
-    flow,
-    branch: '',
-    notices: [],
-    detectedChecks: [],
-    overrides: {},
-  };
+  const spec = { ...bareSpec(ref.project, flow), id: ref.run, title };
   const loop = flow.loops[0]?.key ?? '';
   const item = taskKey(loop, 'recording');
   const opening: Fact[] = [

@@ -3,6 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
+import type { Inputs } from '../../core/api/contract';
 import type { Exported } from '../../core/api/sharing';
 import { Masker } from '../../core/formats/masker';
 import { reportOf } from '../../core/formats/report';
@@ -24,13 +25,7 @@ import { readDiff } from './diffs';
 import { diffEntry, JOURNAL_ENTRY, MANIFEST, RUN_FILE_LIMITS, tryDiffEntry } from './run-file';
 import { type SecretPlaces, secretsForSharing } from './shared-secrets';
 
-interface ExportRequest {
-  project: string;
-  run: string;
-  kind: ExportKind;
-  file: string;
-  session?: number;
-}
+type ExportRequest = Inputs['sharing']['export'];
 
 interface Source extends SecretPlaces {
   project: string;
@@ -132,7 +127,7 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
         : await tryDiff({ state, runFolder, env }, id, events);
       entries.set(tryDiffEntry(id), () => [masker.json(diff)]);
     } catch {
-      // Not every turn has its files kept, and its task's diff holds what came of it.
+      // Not every try has its files kept, and its task's diff holds what came of it.
     }
   }
   for (const { id } of state.sessions) {

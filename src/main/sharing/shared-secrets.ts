@@ -1,6 +1,7 @@
 import type { RunState } from '../../core/run/state';
 import type { LinearKey } from '../projects/linear-key';
 import { isReplays } from '../runs/replays';
+import { attempt } from '../system/attempt';
 import type { Environment } from '../system/environment';
 import { knownSecrets, nestedEnvFiles } from '../system/known-secrets';
 
@@ -18,15 +19,7 @@ export function secretsForSharing({ home, env, linearKey }: SecretPlaces, projec
     ...knownSecrets(env, folder, [...(folder ? nestedEnvFiles(folder) : []), ...(state?.settings.copyFiles ?? [])], {
       isStrict: true,
     }),
-    ...(linearKey.place() === 'none' ? [] : linearKeyOf(linearKey)),
-  ];
-}
-
-function linearKeyOf(linearKey: LinearKey): string[] {
-  try {
-    return [linearKey.read()];
-  } catch {
     // A key that cannot be unlocked is not known.
-    return [];
-  }
+    ...(linearKey.place() === 'none' ? [] : (attempt(() => [linearKey.read()]) ?? [])),
+  ];
 }

@@ -22,16 +22,14 @@ interface Reading extends Pick<Opened, 'spliced'> {
 
 /** A file during an edit. It only ever moves to a text that reads back as intended. */
 export class Draft {
-  text: string;
   graph: Graph<EditableDocument>;
-  readonly options: ReadOptions;
-  private readonly name: string;
   private spliced: Opened['spliced'];
 
-  constructor(name: string, text: string, options: ReadOptions) {
-    this.name = name;
-    this.options = options;
-    this.text = text;
+  constructor(
+    private readonly name: string,
+    public text: string,
+    readonly options: ReadOptions,
+  ) {
     ({ graph: this.graph, spliced: this.spliced } = this.read(text));
   }
 

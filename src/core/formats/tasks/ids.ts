@@ -1,4 +1,5 @@
 import { numbered } from '../../flow/names';
+import { digestOf } from '../text';
 
 const SLUG_LENGTH = 32;
 
@@ -18,9 +19,7 @@ export function slugOf(title: string): string {
 }
 
 function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(36).padStart(5, '0').slice(-5);
+  return (digestOf(text) >>> 0).toString(36).padStart(5, '0').slice(-5);
 }
 
 /** The id for a new task, in the style of the existing ones. */

@@ -3,14 +3,12 @@ import type { Span } from './splice';
 
 /** A text's lines by offset, whatever its line ends. */
 export class Lines {
-  readonly source: string;
   /** The line end that new lines get. */
   readonly eol: string;
   /** Each line without its line end. */
   readonly spans: Span[] = [];
 
-  constructor(source: string) {
-    this.source = source;
+  constructor(readonly source: string) {
     this.eol = /\r\n?|\n/.exec(source)?.[0] ?? '\n';
     let start = 0;
     for (const match of source.matchAll(/\r\n?|\n/g)) {

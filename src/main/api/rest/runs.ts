@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Api } from '../../../core/api/contract';
+import type { RunRef } from '../../../core/api/desktop';
 import { id, runId, text } from '../../../core/api/inputs';
 import { Problem } from '../../../core/problem';
 import { progressOf } from '../../../core/run/progress';
@@ -28,11 +29,6 @@ const question = z.object({
   options: z.array(z.object({ title: z.string(), text: z.string(), tradeoffs: z.string() })).optional(),
   document: z.object({ title: z.string(), text: z.string() }).optional(),
 });
-
-interface RunRef {
-  project: string;
-  run: string;
-}
 
 /** The contract calls a malformed id bad input, where a route does not find it. */
 function refTo(project: string, run: string): RunRef {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DraftBase, DraftOutcome } from '../../../core/api/builder';
+import type { DraftOutcome } from '../../../core/api/builder';
+import type { Inputs } from '../../../core/api/contract';
 import type { Trashed } from '../../../core/api/trash';
 import type { Draft } from '../../../core/builder/draft';
 import { inspect } from '../../../core/builder/inspect';
@@ -19,13 +20,7 @@ import { copyToTrash, PARENTS } from '../trash';
 import { addMissingFiles, arrangeFolders, saveTogether, textChanges } from './files';
 import { folderOf, loopsFolder, readDraft, type StoredDraft } from './open';
 
-export interface SaveRequest {
-  project: string;
-  draft: Draft;
-  base?: DraftBase;
-  overwrite?: boolean;
-  endRun?: boolean;
-}
+type SaveRequest = Inputs['builder']['save'];
 
 export async function saveDraft(engine: Engine, request: SaveRequest): Promise<DraftOutcome> {
   const { project, draft, base, overwrite, endRun } = request;

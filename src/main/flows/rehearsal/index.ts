@@ -81,14 +81,15 @@ function parentIn(home: string): string {
 class Rehearsal {
   readonly project: string;
   readonly engine: Engine;
-  private isFast: boolean;
-  private directions: Direction[];
   private range = '';
   private active?: ActiveRun;
 
-  constructor(realHome: string, env: Promise<Environment>, directions: Direction[], isFast: boolean) {
-    this.directions = directions;
-    this.isFast = isFast;
+  constructor(
+    realHome: string,
+    env: Promise<Environment>,
+    private directions: Direction[],
+    private isFast: boolean,
+  ) {
     makePrivateFolder(parentIn(realHome));
     const home = realpathSync(mkdtempSync(join(parentIn(realHome), 'r')));
     this.project = join(home, 'project');

@@ -20,7 +20,7 @@ import { gatherContext } from './gather';
 
 const TEMPLATE = 'verified-task';
 const WORK = { loop: 'task-loop', stage: 'work' };
-const ITEM = 'task';
+const TASK_ID = 'task';
 const MAX_RETRIES = 3;
 
 export interface LoopRequest extends LoopInput {
@@ -58,7 +58,7 @@ async function runRequestOf(engine: Engine, request: LoopRequest): Promise<RunRe
     project: request.project,
     flow,
     title,
-    items: () => [{ id: ITEM, title, text: task, needs: [] }],
+    items: () => [{ id: TASK_ID, title, text: task, needs: [] }],
     presets: {
       // Someone who allows two iterations does not expect four launches of an agent that gives no result.
       maxRetries: Math.min(MAX_RETRIES, stageOf(flow, WORK).maxVisits - 1),
@@ -82,7 +82,7 @@ function flowFor({ maxIterations = 10, verifyOnly = 'all', resume = true, fullPr
 function previewOf(state: RunState): LoopPreview {
   const { spec, settings } = state;
   const { flow, project, notices } = spec;
-  const task = taskOf(state, taskKey(WORK.loop, ITEM));
+  const task = taskOf(state, taskKey(WORK.loop, TASK_ID));
   const { skills } = readSkills(project);
   const { prompt: written, stages } = loopOf(flow, WORK.loop);
   const { maxVisits, resume } = stageOf(flow, WORK);

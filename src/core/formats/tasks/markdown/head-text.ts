@@ -3,14 +3,13 @@ import type { Span } from '../splice';
 /** A task's line while it is read. Each part that is taken turns into spaces, so offsets hold and the title remains. */
 export class HeadText {
   rest: string;
-  private readonly text: string;
-  private readonly offset: number;
   private readonly taken: Span[] = [];
 
-  constructor(text: string, offset: number) {
+  constructor(
+    private readonly text: string,
+    private readonly offset: number,
+  ) {
     this.rest = text;
-    this.text = text;
-    this.offset = offset;
   }
 
   take(start: number, length: number): void {

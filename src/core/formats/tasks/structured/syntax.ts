@@ -8,13 +8,10 @@ export type NewPair = readonly [key: string, value: string];
 
 /** Spells values and changes collections as JSON or YAML requires, and as the surrounding text does. */
 export class Syntax {
-  readonly lines: Lines;
-  readonly json: boolean;
-
-  constructor(lines: Lines, json: boolean) {
-    this.lines = lines;
-    this.json = json;
-  }
+  constructor(
+    readonly lines: Lines,
+    readonly json: boolean,
+  ) {}
 
   spelled({ start, end }: Span): string {
     return this.lines.source.slice(start, end);

@@ -52,7 +52,7 @@ export function textIn(value: Value | undefined, ...names: string[]): string {
   return textOf(pairIn(value, names)?.value);
 }
 
-export function tasksOf(value: Value | undefined): Value[] {
+export function itemsOf(value: Value | undefined): Value[] {
   return value?.kind === 'list' ? value.items : [];
 }
 

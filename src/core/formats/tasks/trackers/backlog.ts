@@ -7,7 +7,7 @@ import { priorityOf } from '../priority';
 import type { Splice } from '../splice';
 import { ownWords, type StatusWords } from '../status';
 import { Syntax } from '../structured/syntax';
-import { type Mapping, pairIn, tasksOf, textIn, textOf, type Value } from '../structured/tree';
+import { itemsOf, type Mapping, pairIn, textIn, textOf, type Value } from '../structured/tree';
 import { yamlTree } from '../structured/yaml-tree';
 import type { TaskPlace, TaskWarning } from '../types';
 import { noTitle, readStatus } from '../warnings';
@@ -77,7 +77,7 @@ export function openBacklog(source: string, parts: readonly Part[]): TaskDocumen
 }
 
 function namesIn(value: Value): string[] {
-  const names = value.kind === 'list' ? tasksOf(value).map(textOf) : [textOf(value)];
+  const names = value.kind === 'list' ? itemsOf(value).map(textOf) : [textOf(value)];
   return names.flatMap((name) => name.split(/[\s,]+/)).filter(Boolean);
 }
 

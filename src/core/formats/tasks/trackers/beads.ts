@@ -4,7 +4,7 @@ import { priorityOf } from '../priority';
 import type { Splice } from '../splice';
 import type { StatusWords } from '../status';
 import type { Syntax } from '../structured/syntax';
-import { type Mapping, pairIn, tasksOf, textIn, type Value } from '../structured/tree';
+import { itemsOf, type Mapping, pairIn, textIn, type Value } from '../structured/tree';
 import type { TaskWarning } from '../types';
 import { withoutColours } from '../visible';
 import { noTitle, quote, readStatus } from '../warnings';
@@ -21,7 +21,7 @@ const ORDERING = ['blocks', 'blocked-by', 'waits-for', 'conditional-blocks'];
 const TEXT_KEYS = ['design', 'acceptancecriteria', 'notes'];
 
 export function isBeads(root: Value | undefined): boolean {
-  return tasksOf(root).some(
+  return itemsOf(root).some(
     (record) =>
       (pairIn(record, ['issuetype'])?.key === 'issue_type' && isIssue(record)) ||
       linksOf(record).some((link) => pairIn(link, ['dependsonid'])),
@@ -34,13 +34,13 @@ function isIssue(record: Value): boolean {
 }
 
 function linksOf(record: Value): Value[] {
-  return tasksOf(pairIn(record, ['dependencies'])?.value);
+  return itemsOf(pairIn(record, ['dependencies'])?.value);
 }
 
 export function openBeads(root: Value | undefined, syntax: Syntax): TaskDocument<Issue> {
   const warnings: TaskWarning[] = [];
   // An export also holds the agents' memories.
-  const records = tasksOf(root).filter((record) => ['', 'issue'].includes(typeOfRecord(record)));
+  const records = itemsOf(root).filter((record) => ['', 'issue'].includes(typeOfRecord(record)));
   limitTasks(records, ({ start }) => syntax.lines.numberAt(start));
   const entries = records.flatMap((record) => readIssue(record, syntax.lines.numberAt(record.start), warnings) ?? []);
   const byId = new Map(entries.toReversed().map((entry) => [entry.id, entry]));

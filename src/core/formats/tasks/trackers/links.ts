@@ -9,13 +9,11 @@ const DEEPEST_PARENT = 50;
 export class Links {
   readonly statements: Statement[] = [];
   private readonly needs = new Map<Entry, Set<Entry>>();
-  private readonly warnings: TaskWarning[];
-  private readonly find: (name: string) => Entry | undefined;
 
-  constructor(find: (name: string) => Entry | undefined, warnings: TaskWarning[]) {
-    this.find = find;
-    this.warnings = warnings;
-  }
+  constructor(
+    private readonly find: (name: string) => Entry | undefined,
+    private readonly warnings: TaskWarning[],
+  ) {}
 
   /** Without names, this states that the task needs nothing. */
   need(entry: Entry, names: readonly string[], line: number = entry.line): void {
