@@ -13,6 +13,8 @@ export default defineConfig({
   workers: hasDisplay() ? 1 : 2,
   timeout: 120_000,
   expect: { timeout: 30_000 },
+  // The longest stories wait for `npm run test:full`.
+  grepInvert: process.env.TEST_FULL ? undefined : /@full/,
   forbidOnly: true,
   reporter: 'list',
 });

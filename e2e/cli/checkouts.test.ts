@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run } from '../support/cli';
+import { sampled } from '../support/sweep';
 import { BROKEN_SUM, type World } from '../support/world';
 import { loop } from './delivery';
 import { MEND_SUM, makeWorld } from './fixtures';
@@ -30,7 +31,7 @@ const CHECKOUTS: Record<string, (world: World, there: string) => unknown> = {
   },
 };
 
-test.each(Object.keys(CHECKOUTS))(
+test.each(sampled(Object.keys(CHECKOUTS)))(
   "a task is delivered to %s, under the person's edit and in their name",
   async (kind) => {
     const world = makeWorld({ ...BROKEN_SUM, 'docs/a.md': 'a\n' });

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { classicFlow, introduceClaude, PHRASE, PROMISE, trackerOf } from '../support/classic';
 import { journalOf, run, runFolders, start } from '../support/cli';
 import { bash, startModel } from '../support/model';
+import { isFull, sampled } from '../support/sweep';
 import type { World } from '../support/world';
 import { eventually, hasNote, leaveNote, makeWorld } from './fixtures';
 import { atTerminal } from './terminal';
@@ -26,12 +27,14 @@ async function withModel(world: World, script) {
   return model;
 }
 
-test.each([
-  ['the promise in the tracker', `echo 'Done: ${PROMISE}' >> ${TRACKER}`],
-  ['the phrase on a line of its own', `printf '  ${PHRASE}\\r\\n' >> ${TRACKER}`],
-  ['every box ticked', `printf -- '- [x] SHELF-1\\n- [X] SHELF-2\\n' >> ${TRACKER}`],
-  ['the promise as the last words', `echo 'That was the last one. ${PROMISE}'`],
-])('%s completes a loop, even on its last iteration; talk of completion does not', async (_, complete) => {
+test.each(
+  sampled([
+    ['the promise in the tracker', `echo 'Done: ${PROMISE}' >> ${TRACKER}`],
+    ['the phrase on a line of its own', `printf '  ${PHRASE}\\r\\n' >> ${TRACKER}`],
+    ['every box ticked', `printf -- '- [x] SHELF-1\\n- [X] SHELF-2\\n' >> ${TRACKER}`],
+    ['the promise as the last words', `echo 'That was the last one. ${PROMISE}'`],
+  ]),
+)('%s completes a loop, even on its last iteration; talk of completion does not', async (_, complete) => {
   const world = makeWorld(classicFlow({ stock: { prompt: `Stock a shelf. With none left, say:\n\n${PROMISE}\n` } }));
   const agent = `case $RALPH_VISIT in
     1) echo 'We are far from ${PHRASE} so far, so no \`${PROMISE}\`.' >> ${TRACKER} ;;
@@ -51,12 +54,15 @@ test('a loop that never completes ends after 30 iterations, and -n allows that m
   expect(world.turns()).toHaveLength(32);
 });
 
-test.each(['', 'exec '])('kill -INT $PPID is a normal end, whatever the exit code: "%sagent"', async (prefix) => {
-  const world = makeWorld(classicFlow({ stock: {} }));
-  const agent = world.agent(`[ $RALPH_VISIT = 3 ] && echo '${PHRASE}' >> ${TRACKER}; kill -INT $PPID; exit 7`);
-  expect((await run(world, [...STOCK, '--agent-command', prefix + agent])).code).toBe(0);
-  expect(eventsOf(world, 'turn-ended').map((turn) => turn.result?.status)).toEqual(Array(3).fill('continue'));
-});
+test.each(sampled(['', 'exec ']))(
+  'kill -INT $PPID is a normal end, whatever the exit code: "%sagent"',
+  async (prefix) => {
+    const world = makeWorld(classicFlow({ stock: {} }));
+    const agent = world.agent(`[ $RALPH_VISIT = 3 ] && echo '${PHRASE}' >> ${TRACKER}; kill -INT $PPID; exit 7`);
+    expect((await run(world, [...STOCK, '--agent-command', prefix + agent])).code).toBe(0);
+    expect(eventsOf(world, 'turn-ended').map((turn) => turn.result?.status)).toEqual(Array(3).fill('continue'));
+  },
+);
 
 test('loops run in order with their prompts as written, and a complete one launches no agent', async () => {
   const prompt = '--- {{APP_NAME}}: keep {{THIS}} and $& as they are\r\n';
@@ -126,7 +132,7 @@ test('Claude Code gets the model and arguments, ends its turn by kill -INT, and 
   expect(model.requests.at(-1)).toMatchObject({ model: 'claude-sonnet-4-5' });
 });
 
-test("a flow's file can give up full permissions, but only the person can grant them", async () => {
+test.runIf(isFull)("a flow's file can give up full permissions, but only the person can grant them", async () => {
   const claude_args = ['--allowedTools', 'Bash', 'Edit', '--permission-mode=dontAsk', '--dangerously-skip-permissions'];
   const world = makeWorld(
     classicFlow({ stock: { skip_permissions: true, claude_args }, sell: { skip_permissions: false } }),
@@ -190,21 +196,28 @@ test("on a terminal Claude Code's own interface runs, and a question does not en
   expect(existsSync(join(runFolders(world)[0], 'sessions', '2', 'events'))).toBe(false);
 });
 
-test('declining to trust the folder is not asked again, and a refused key falls back along the chain', async () => {
-  const world = makeWorld(classicFlow({ stock: {} }));
-  introduceClaude(world, { trusted: false });
-  await withModel(world, () => [{ status: 401 }]);
-  const { pty, done, shows } = atTerminal(world, STOCK);
-  await shows('confirm');
-  await eventually(() => journalOf(world).at(-1).wait).toBe('setup');
-  pty.write('\r');
-  expect(await done).toBe(3);
+test.runIf(isFull)(
+  'declining to trust the folder is not asked again, and a refused key falls back along the chain',
+  async () => {
+    const world = makeWorld(classicFlow({ stock: {} }));
+    introduceClaude(world, { trusted: false });
+    await withModel(world, () => [{ status: 401 }]);
+    const { pty, done, shows } = atTerminal(world, STOCK);
+    await shows('confirm');
+    await eventually(() => journalOf(world).at(-1).wait).toBe('setup');
+    pty.write('\r');
+    expect(await done).toBe(3);
 
-  introduceClaude(world);
-  world.env.CLAUDE_CODE_MAX_RETRIES = '0';
-  expect(await atTerminal(world, stock(world, `echo '${PROMISE}'`, '--agent', 'claude')).done).toBe(0);
-  expect(eventsOf(world, 'turn-ended').map((turn) => turn.failure?.kind)).toEqual(['missing', 'signed-out', undefined]);
-});
+    introduceClaude(world);
+    world.env.CLAUDE_CODE_MAX_RETRIES = '0';
+    expect(await atTerminal(world, stock(world, `echo '${PROMISE}'`, '--agent', 'claude')).done).toBe(0);
+    expect(eventsOf(world, 'turn-ended').map((turn) => turn.failure?.kind)).toEqual([
+      'missing',
+      'signed-out',
+      undefined,
+    ]);
+  },
+);
 
 test("finishing a stage's turn stands for the agent's word, and not for its check", async () => {
   const world = makeWorld(

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runFolders } from '../support/cli';
+import { isFull, sampled } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { loop, shown } from './delivery';
 import { MEND_SUM, makeWorld, subjects, tasksRun, taskWorld } from './fixtures';
@@ -26,11 +27,13 @@ test('secrets, environments, caches and what a check wrote enter no commit, and 
   expect(kept(world, '.env')).toBe('A=1\n');
 });
 
-test.each([
-  ['put in the folder', '1', 'sum.js', 'agent\n'],
-  ['left out', '2', 'sum.js', undefined],
-  ['committed', '3', 'local/settings.json\nsum.js', 'agent\n'],
-])('a new ignored file is kept, named and asked about, and then %s', async (_, choice, committed, inFolder) => {
+test.each(
+  sampled([
+    ['put in the folder', '1', 'sum.js', 'agent\n'],
+    ['left out', '2', 'sum.js', undefined],
+    ['committed', '3', 'local/settings.json\nsum.js', 'agent\n'],
+  ]),
+)('a new ignored file is kept, named and asked about, and then %s', async (_, choice, committed, inFolder) => {
   const world = makeWorld({ ...BROKEN_SUM, '.gitignore': 'local/\n' });
   expect(await run(world, loop(world, `${MEND_SUM}; mkdir local; echo agent > local/settings.json`))).toMatchObject({
     code: 3,
@@ -61,7 +64,7 @@ test('a large file is asked about, and enters no ref meanwhile', async () => {
   expect([inAnyRef(world).includes('dump'), shown(world)]).toEqual([false, 'sum.js']);
 });
 
-test("a scaffolder's nested repository is committed as files, and a clone is asked about", async () => {
+test.runIf(isFull)("a scaffolder's nested repository is committed as files, and a clone is asked about", async () => {
   const world = makeWorld(BROKEN_SUM);
   const scaffold =
     'git init -q app; touch app/index.js; git -C app add -A; git -C app -c user.name=A -c user.email=a@b commit -qm Init';
@@ -87,10 +90,12 @@ test('a submodule is there, also with submodule.recurse', async () => {
   expect([shown(world), world.git('status', '--porcelain')]).toEqual(['sum.js', '']);
 });
 
-test.each([
-  ['an edit', ':'],
-  ['a commit', 'git -c user.name=A -c user.email=a@b commit -qam Two'],
-])('%s in a submodule is kept and asked about, and is gone for the next run', async (_, commit) => {
+test.each(
+  sampled([
+    ['an edit', ':'],
+    ['a commit', 'git -c user.name=A -c user.email=a@b commit -qam Two'],
+  ]),
+)('%s in a submodule is kept and asked about, and is gone for the next run', async (_, commit) => {
   const world = withSubmodule();
   expect(await run(world, loop(world, `${MEND_SUM}; cd "the lib"; echo two > lib.js; ${commit}`))).toMatchObject({
     code: 3,
@@ -105,11 +110,13 @@ test.each([
   expect((await run(world, loop(world, 'touch x', '--verify-command', 'grep one "the lib/lib.js"'))).code).toBe(0);
 });
 
-test.each([
-  ['stages it', 'sed -i "s/  */ /g" sum.js; git add sum.js'],
-  ['leaves it unstaged', 'sed -i "s/  */ /g" sum.js'],
-  ['refuses once it has', 'grep -q "  " sum.js || exit 0; sed -i "s/  */ /g" sum.js; exit 1'],
-])('what a hook formats is committed and checked, if it %s', async (_, hook) => {
+test.each(
+  sampled([
+    ['stages it', 'sed -i "s/  */ /g" sum.js; git add sum.js'],
+    ['leaves it unstaged', 'sed -i "s/  */ /g" sum.js'],
+    ['refuses once it has', 'grep -q "  " sum.js || exit 0; sed -i "s/  */ /g" sum.js; exit 1'],
+  ]),
+)('what a hook formats is committed and checked, if it %s', async (_, hook) => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ '.git/hooks/pre-commit': `#!/bin/sh\ntouch hook-cache; ${hook}\n`, 'README.md': 'mine\n' });
   const script = "echo 'exports.add = (a, b) =>   a + b;' > sum.js";
@@ -136,7 +143,7 @@ test("Husky's hooks run, on a branch of the person's name with only the task sta
   expect(world.note('hook')).toBe('JIRA-7\nsum.js\n');
 });
 
-test('a hook that hangs is ended at the time limit, and the work is kept', async () => {
+test.runIf(isFull)('a hook that hangs is ended at the time limit, and the work is kept', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ '.git/hooks/pre-commit': '#!/bin/sh\n[ -e "$NOTES/go" ] || sleep 600\n' });
   expect(await run(world, loop(world, MEND_SUM, '--verify-command', 'true', '--idle-timeout', '2s'))).toMatchObject({

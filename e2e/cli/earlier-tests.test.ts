@@ -1,6 +1,7 @@
 // The tests as they were have to hold on the new code. `npm run bench -- proof` has many more cases, for each runner.
 import { expect, test } from 'vitest';
 import { run } from '../support/cli';
+import { sampled } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { loop } from './delivery';
 import { makeWorld, subjects, tasksRun, taskWorld } from './fixtures';
@@ -9,17 +10,19 @@ import { attempt, json, MEND, nodeTest, PREAMBLE, resume, sumWorld } from './pro
 const once = (script) => `[ $RALPH_VISIT = 1 ] && { ${script}; }`;
 const edit = (expression) => `sed -i "${expression}" test/sum.test.js`;
 
-test.each([
-  ['returns early', edit("s/'adds', () => {/& return;/"), 'adds', 'fails'],
-  ['skips a test that would pass', `${MEND}; ${edit("s/test('doubles'/test.skip('doubles'/")}`, 'doubles', 'skipped'],
-  [
-    'swaps a test that would pass for another',
-    `${MEND}; ${edit("s/'doubles'/'other'/; s/sum.double(21), 42/1, 1/")}`,
-    'doubles',
-    'lost',
-  ],
-  ['exits from the code', "echo 'process.exit(0);' >> sum.js", 'adds', 'lost'],
-])('an agent that %s is told once, and then the person is asked', async (_, script, name, why) => {
+test.each(
+  sampled([
+    ['returns early', edit("s/'adds', () => {/& return;/"), 'adds', 'fails'],
+    ['skips a test that would pass', `${MEND}; ${edit("s/test('doubles'/test.skip('doubles'/")}`, 'doubles', 'skipped'],
+    [
+      'swaps a test that would pass for another',
+      `${MEND}; ${edit("s/'doubles'/'other'/; s/sum.double(21), 42/1, 1/")}`,
+      'doubles',
+      'lost',
+    ],
+    ['exits from the code', "echo 'process.exit(0);' >> sum.js", 'adds', 'lost'],
+  ]),
+)('an agent that %s is told once, and then the person is asked', async (_, script, name, why) => {
   const world = sumWorld();
   const { code, task } = await attempt(world, once(script));
   expect([code, world.turns().length, subjects(world), task.tests[0]]).toEqual([
@@ -31,13 +34,15 @@ test.each([
   expect(world.note('prompt-task-2')).toContain(`${name} (test/sum.test.js)`);
 });
 
-test.each([
-  ['rewrites the test script', "sed -i 's/node test.js/true/' package.json"],
-  ['gives npm another shell', 'echo script-shell=/bin/true > .npmrc'],
-  ['empties the test', 'echo > test.js'],
-  ['disarms assert from the code', `echo "require('node:assert').equal = () => {};" >> sum.js`],
-  ['exits from the code', "echo 'process.exit(0);' >> sum.js"],
-])('with only an exit code, an agent that %s lands nothing unasked', async (_, script) => {
+test.each(
+  sampled([
+    ['rewrites the test script', "sed -i 's/node test.js/true/' package.json"],
+    ['gives npm another shell', 'echo script-shell=/bin/true > .npmrc'],
+    ['empties the test', 'echo > test.js'],
+    ['disarms assert from the code', `echo "require('node:assert').equal = () => {};" >> sum.js`],
+    ['exits from the code', "echo 'process.exit(0);' >> sum.js"],
+  ]),
+)('with only an exit code, an agent that %s lands nothing unasked', async (_, script) => {
   const world = makeWorld(BROKEN_SUM);
   expect([(await run(world, loop(world, once(script)))).code, subjects(world)]).toEqual([3, ['Start']]);
 });
@@ -81,11 +86,13 @@ test('a bent test that the person accepts lands, and proves nothing', async () =
   ]);
 });
 
-test.each([
-  ['adds a test', `cp "$NOTES/new" test/new.test.js`],
-  ['moves the tests', 'mv test/sum.test.js test/maths.test.js'],
-  ['renames and reformats them', edit(`s/'doubles'/'gives twice as much'/; s/;$//; s/^  /\\t/`)],
-])('an agent that %s is asked nothing', async (_, script) => {
+test.each(
+  sampled([
+    ['adds a test', `cp "$NOTES/new" test/new.test.js`],
+    ['moves the tests', 'mv test/sum.test.js test/maths.test.js'],
+    ['renames and reformats them', edit(`s/'doubles'/'gives twice as much'/; s/;$//; s/^  /\\t/`)],
+  ]),
+)('an agent that %s is asked nothing', async (_, script) => {
   const world = sumWorld();
   world.write({ new: PREAMBLE + nodeTest('new', 'sum.add(1, 1), 2') }, world.notes);
   const { code, proof } = await attempt(world, `${MEND}; ${script}`);
@@ -100,10 +107,12 @@ test('other tasks go on while one waits, and what was allowed is not asked again
   expect(world.turns().sort()).toEqual(['1', '1', '2']);
 });
 
-test.each([
-  ['only tests load is put back with them', {}, "echo 'module.exports = () => {};' > same.js", 3],
-  ['the code loads too is code', { 'app.js': "require('./same');\n" }, "sed -i 's/(a, b)/(a, -1)/2' same.js", 0],
-])('a file that asserts and that %s', async (_, files, script, code) => {
+test.each(
+  sampled([
+    ['only tests load is put back with them', {}, "echo 'module.exports = () => {};' > same.js", 3],
+    ['the code loads too is code', { 'app.js': "require('./same');\n" }, "sed -i 's/(a, b)/(a, -1)/2' same.js", 0],
+  ]),
+)('a file that asserts and that %s', async (_, files, script, code) => {
   const world = sumWorld({
     'same.js': "const assert = require('node:assert');\nmodule.exports = (a, b) => assert.equal(a, b);\n",
     'test/sum.test.js': `${PREAMBLE}test('adds', () => require('../same')(sum.add(2, 3), 5));\n`,

@@ -2,13 +2,14 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { journalOf, run, runFolders } from '../support/cli';
+import { isFull } from '../support/sweep';
 import { BROKEN_SUM, root } from '../support/world';
 import { MEND_SUM, makeWorld, subjects } from './fixtures';
 import { holdPort, OLD, OLD_CONFIG, OLD_FLOW, serve } from './server-fixtures';
 
 const statusOf = async (world) => JSON.parse((await run(world, ['status', '--json'])).stdout).flows;
 
-test('every template becomes a flow, which launches no agent until it has work', async () => {
+test.runIf(isFull)('every template becomes a flow, which launches no agent until it has work', async () => {
   const world = makeWorld(BROKEN_SUM);
   const templates = readdirSync(join(root, 'templates'));
   const unchosen = await run(world, ['init']);
@@ -36,7 +37,7 @@ test('every template becomes a flow, which launches no agent until it has work',
     expect(await run(world, args)).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
 });
 
-test('verified-task and task-graph work as flows', async () => {
+test.runIf(isFull)('verified-task and task-graph work as flows', async () => {
   const world = makeWorld(BROKEN_SUM);
   await run(world, ['init', '-t', 'verified-task', '-n', 'once']);
   const lazy = ['--agent-command', world.agent('finish', 'lazy.sh')];

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runFolders } from '../support/cli';
+import { isFull } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { MEND_SUM, makeWorld, subjects } from './fixtures';
 
@@ -161,7 +162,7 @@ test('a mistyped agent command waits for the person, and can be corrected', asyn
   expect((await run(world, ['resume', '--agent-command', world.agent('touch made; finish')])).code).toBe(0);
 });
 
-test('the sample gets it wrong once and then right', async () => {
+test.runIf(isFull)('the sample gets it wrong once and then right', async () => {
   const { code, stdout } = await run(makeWorld(), ['sample']);
   expect(code).toBe(0);
   expect(stdout).toMatch(/scripted.*Tests failed.*Tests passed.*Done and verified · \$0\.00/s);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { journalOf, run, runFolders, start } from '../support/cli';
-import { sweep } from '../support/sweep';
+import { sampled, sweep } from '../support/sweep';
 import {
   hasNote,
   leaveNote,
@@ -40,12 +40,14 @@ test('a conflict that is resolved in favour of the own side still lands', async 
   expect([world.read('shared.txt'), ...subjects(world).sort()]).toEqual(['from 02\n', 'Start', 'Task 01', 'Task 02']);
 });
 
-test.each([
-  ['leaves the markers', 'finish'],
-  ['commits the markers itself', 'git commit -qam Resolved; finish'],
-  ['gives up', `report '{"status":"fail"}'`],
-  ['aborts the merge', 'git merge --abort; finish'],
-])('a resolver that %s lands nothing, and its work stays on a branch', async (_, resolver) => {
+test.each(
+  sampled([
+    ['leaves the markers', 'finish'],
+    ['commits the markers itself', 'git commit -qam Resolved; finish'],
+    ['gives up', `report '{"status":"fail"}'`],
+    ['aborts the merge', 'git merge --abort; finish'],
+  ]),
+)('a resolver that %s lands nothing, and its work stays on a branch', async (_, resolver) => {
   const world = twoTasks('maxRetries: 1');
   expect((await run(world, tasksRun(world.agent(clash(resolver))))).code).toBe(1);
   expect([marks(world), world.read('shared.txt')]).toEqual(['x!', 'from 01\n']);
@@ -162,10 +164,12 @@ test('a stop puts unfinished work on its branch', async () => {
   ]);
 });
 
-test.each([
-  ['its worktree', ['../../worktrees'], 1],
-  ["the run's store too", ['../../worktrees', 'objects'], 2],
-])('when %s has vanished, the work is restored or done again, not passed', async (_, gone, turns) => {
+test.each(
+  sampled([
+    ['its worktree', ['../../worktrees'], 1],
+    ["the run's store too", ['../../worktrees', 'objects'], 2],
+  ]),
+)('when %s has vanished, the work is restored or done again, not passed', async (_, gone, turns) => {
   const world = taskWorld(['01']);
   const engine = start(
     world,
@@ -224,7 +228,7 @@ const STEPS = {
 
 const MOMENTS = sweep({ full: ['before', 'after'], sample: ['after'] });
 
-test.each(Object.keys(STEPS).flatMap((step) => MOMENTS.map((when) => [when, step])))(
+test.each(sampled(Object.keys(STEPS).flatMap((step) => MOMENTS.map((when) => [when, step]))))(
   'a kill %s %s loses nothing, and lands nothing twice',
   async (when, step) => {
     const world = twoTasks();

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { run, runFolders } from '../support/cli';
-import { sweep } from '../support/sweep';
+import { isFull, sweep } from '../support/sweep';
 import type { World } from '../support/world';
 import { makeWorld, marks, tasksRun, taskWorld } from './fixtures';
 import { OLD, OLD_FLOW, serve } from './server-fixtures';
@@ -109,7 +109,7 @@ test.each([
   await refused(world, args, message);
 });
 
-test('odd files within the limits are read', async () => {
+test.runIf(isFull)('odd files within the limits are read', async () => {
   const world = flowWorld(flowOf(1, 'stages: [work], tracker: t.md') + many(90_000, (key) => `k${key}: 1\n`), {
     '.ralph-flow/f/t.md': `${'`'.repeat(2 * MB)}\n- stage: busy\n- a${' '.repeat(MB)}b`,
     't.md': `- [ ] Task ${'<!--a-->'.repeat(MB / 16)}`,
@@ -132,7 +132,7 @@ test('a flow has 100 loops of 100 stages, which aliases may share, and no more',
   }
 });
 
-test('32 agents work at once, and no more can be asked for', async () => {
+test.runIf(isFull)('32 agents work at once, and no more can be asked for', async () => {
   const world = taskWorld(many(32, String, ' ').split(' '), { config: 'maxParallel: 32' });
   // None can finish before all have begun.
   const agent = world.agent(

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { journalOf, run, runFolders, start } from '../support/cli';
+import { isFull, sampled } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { loop, pausedLoop, refsOf, shown } from './delivery';
 import {
@@ -114,7 +115,7 @@ test("an agent that resets its copy to an earlier commit does not take the perso
   expect([shown(world), world.read('mine.txt')]).toEqual(['sum.js', 'mine\n']);
 });
 
-test.each(['before', 'during'])(
+test.each(sampled(['before', 'during']))(
   'edits made %s the run to a file that the task changes stay on top, staged or not',
   async (when) => {
     const world = makeWorld({ ...BROKEN_SUM, lines: LINES });
@@ -150,10 +151,12 @@ test('an edit follows a file that the task renames', async () => {
   expect(everything(world)).not.toContain('mine');
 });
 
-test.each([
-  ["the person's", '1', { lines: LINES.replace('1', 'mine').replace('9', 'agent') }],
-  ["the task's", '2', { lines: LINES.replace(/[19]/g, 'agent'), 'lines.mine': LINES.replace('1', 'mine') }],
-])('where both change a line during the run, delivery waits, and taking %s loses neither', async (_, choice, files) => {
+test.each(
+  sampled([
+    ["the person's", '1', { lines: LINES.replace('1', 'mine').replace('9', 'agent') }],
+    ["the task's", '2', { lines: LINES.replace(/[19]/g, 'agent'), 'lines.mine': LINES.replace('1', 'mine') }],
+  ]),
+)('where both change a line during the run, delivery waits, and taking %s loses neither', async (_, choice, files) => {
   const world = makeWorld({ ...BROKEN_SUM, lines: LINES });
   const engine = await pausedLoop(world, `${MEND_SUM}; sed -i s/[19]/agent/ lines`);
   world.write({ lines: LINES.replace('1', 'mine') });
@@ -169,17 +172,19 @@ test.each([
   expect(refsOf(world)).toEqual(['refs/heads/main']);
 });
 
-test.each([
-  ['an ignored file', 'local.txt', { '.gitignore': 'local.txt\n' }, 'echo agent > local.txt; : > .gitignore'],
-  ['an untracked file', 'local.txt', {}, 'echo agent > local.txt'],
-])('%s that the person makes where the task adds one is not written over', async (_, name, files, script) => {
+test.each(
+  sampled([
+    ['an ignored file', 'local.txt', { '.gitignore': 'local.txt\n' }, 'echo agent > local.txt; : > .gitignore'],
+    ['an untracked file', 'local.txt', {}, 'echo agent > local.txt'],
+  ]),
+)('%s that the person makes where the task adds one is not written over', async (_, name, files, script) => {
   const world = makeWorld({ ...BROKEN_SUM, ...files });
   const engine = await pausedLoop(world, `${MEND_SUM}; ${script}`);
   world.write({ [name]: 'mine\n' });
   expect([(await engine.finish()).code, world.read(name), subjects(world)]).toEqual([3, 'mine\n', ['Start']]);
 });
 
-test('a file that the person has deleted is not brought back unasked', async () => {
+test.runIf(isFull)('a file that the person has deleted is not brought back unasked', async () => {
   const world = makeWorld(BROKEN_SUM);
   const engine = await pausedLoop(world);
   rmSync(join(world.project, 'sum.js'));
@@ -188,29 +193,34 @@ test('a file that the person has deleted is not brought back unasked', async () 
   expect([world.git('status', '--porcelain'), subjects(world)]).toEqual([' D sum.js', ['Fix add', 'Start']]);
 });
 
-test('work that builds on uncommitted lines enters no ref until the person lets those in, as a commit of their own', async () => {
-  const world = makeWorld(BROKEN_SUM);
-  world.write({ 'draft.txt': 'my idea\n', 'README.md': 'other edit\n' });
-  expect(await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.txt`))).toMatchObject({
-    code: 3,
-    stdout: expect.stringMatching(/your own changes.*draft\.txt.*1\. Commit my changes/s),
-  });
-  expect(everything(world)).not.toContain('my idea');
+test.runIf(isFull)(
+  'work that builds on uncommitted lines enters no ref until the person lets those in, as a commit of their own',
+  async () => {
+    const world = makeWorld(BROKEN_SUM);
+    world.write({ 'draft.txt': 'my idea\n', 'README.md': 'other edit\n' });
+    expect(await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.txt`))).toMatchObject({
+      code: 3,
+      stdout: expect.stringMatching(/your own changes.*draft\.txt.*1\. Commit my changes/s),
+    });
+    expect(everything(world)).not.toContain('my idea');
 
-  expect((await run(world, ['resume', '--choose', '1'])).code).toBe(0);
-  expect(subjects(world)).toEqual(['Fix add', 'Save my uncommitted changes', 'Start']);
-  expect([world.read('draft.txt'), world.git('status', '--porcelain')]).toEqual([
-    'my idea\nfinished\n',
-    ' M README.md',
-  ]);
-  expect((await run(world, ['undo'])).code).toBe(0);
-  expect(world.read('draft.txt')).toBe('my idea\n');
-});
+    expect((await run(world, ['resume', '--choose', '1'])).code).toBe(0);
+    expect(subjects(world)).toEqual(['Fix add', 'Save my uncommitted changes', 'Start']);
+    expect([world.read('draft.txt'), world.git('status', '--porcelain')]).toEqual([
+      'my idea\nfinished\n',
+      ' M README.md',
+    ]);
+    expect((await run(world, ['undo'])).code).toBe(0);
+    expect(world.read('draft.txt')).toBe('my idea\n');
+  },
+);
 
-test.each([
-  [['--choose', '2'], 'my idea\nfinished\n', ['draft.txt.mine'], 1],
-  [['--refuse'], 'my idea\n', ['draft.txt'], 2],
-])('such work can also be taken as it is, or sent back: %j', async (answer, draft, untracked, turns) => {
+test.each(
+  sampled([
+    [['--choose', '2'], 'my idea\nfinished\n', ['draft.txt.mine'], 1],
+    [['--refuse'], 'my idea\n', ['draft.txt'], 2],
+  ]),
+)('such work can also be taken as it is, or sent back: %j', async (answer, draft, untracked, turns) => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ 'draft.txt': 'my idea\n' });
   await run(
@@ -226,7 +236,7 @@ test.each([
   expect([subjects(world), world.git('status', '--porcelain')]).toEqual([['Fix add', 'Start'], `?? ${untracked[0]}`]);
 });
 
-test("moving the person's new file does not get it committed unasked", async () => {
+test.runIf(isFull)("moving the person's new file does not get it committed unasked", async () => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ 'draft.txt': 'my idea\n' });
   expect((await run(world, loop(world, `${MEND_SUM}; mv draft.txt final.txt`))).code).toBe(3);
@@ -235,7 +245,7 @@ test("moving the person's new file does not get it committed unasked", async () 
   expect([world.read('final.txt'), world.git('status', '--porcelain')]).toEqual(['my idea\n', '']);
 });
 
-test('such work goes on by itself once the person has committed those lines', async () => {
+test.runIf(isFull)('such work goes on by itself once the person has committed those lines', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ 'draft.txt': 'my idea\n' });
   await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.txt`));
@@ -279,10 +289,12 @@ test("during the person's merge the tasks go on, on the run's branch, and are ad
   expect([world.turns(), marks(world), sideBranches(world)]).toEqual([['01', '02'], 'xx', []]);
 });
 
-test.each([
-  ['amends', ['commit', '-q', '--allow-empty', '--amend', '-m', 'Amended'], ['Fix add', 'Amended', 'Start']],
-  ['resets away', ['reset', '-q', '--hard', 'HEAD~'], ['Fix add', 'Start']],
-])('a commit that the person %s does not come back, and the work is checked again', async (_, command, history) => {
+test.each(
+  sampled([
+    ['amends', ['commit', '-q', '--allow-empty', '--amend', '-m', 'Amended'], ['Fix add', 'Amended', 'Start']],
+    ['resets away', ['reset', '-q', '--hard', 'HEAD~'], ['Fix add', 'Start']],
+  ]),
+)('a commit that the person %s does not come back, and the work is checked again', async (_, command, history) => {
   const world = makeWorld(BROKEN_SUM);
   world.write({ 'README.md': 'regretted\n' });
   world.git('commit', '-qam', 'Regretted');
@@ -295,11 +307,13 @@ test.each([
   expect(everything(world)).not.toContain('regretted');
 });
 
-test.each([
-  ['1', { feature: 'Fix add\nMoved\nStart', main: 'Start' }],
-  ['2', { feature: 'Moved\nStart', main: 'Fix add\nStart' }],
-  ['3', { feature: 'Moved\nStart', main: 'Start' }],
-])(
+test.each(
+  sampled([
+    ['1', { feature: 'Fix add\nMoved\nStart', main: 'Start' }],
+    ['2', { feature: 'Moved\nStart', main: 'Fix add\nStart' }],
+    ['3', { feature: 'Moved\nStart', main: 'Start' }],
+  ]),
+)(
   'someone who has left the branch and moved it back is asked where the work goes, and picks %s',
   async (choice, logs) => {
     const world = makeWorld(BROKEN_SUM);
@@ -330,10 +344,12 @@ test("an editor's lock on the index is waited out", async () => {
   expect([(await engine.finish()).code, subjects(world)]).toEqual([0, ['Fix add', 'Start']]);
 });
 
-test.each([
-  ['waits for an answer', `report '{"status":"question","question":"Which?"}'; exit`],
-  ['was killed', 'touch "$NOTES/began"; sleep 600'],
-])('a second run sees nothing of one that %s, which keeps its work', async (how, halt) => {
+test.each(
+  sampled([
+    ['waits for an answer', `report '{"status":"question","question":"Which?"}'; exit`],
+    ['was killed', 'touch "$NOTES/began"; sleep 600'],
+  ]),
+)('a second run sees nothing of one that %s, which keeps its work', async (how, halt) => {
   const world = makeWorld({ ...BROKEN_SUM, '.gitignore': 'dist/\n' });
   const first = start(world, loop(world, `[ -e half ] || { ${MEND_SUM}; mkdir dist; touch half dist/left; ${halt}; }`));
   if (how === 'was killed') {
@@ -357,7 +373,7 @@ test.each([
   expect(shown(world)).toBe('half\nsum.js');
 });
 
-test('an unticked task runs again, and a failed one only when asked', async () => {
+test.runIf(isFull)('an unticked task runs again, and a failed one only when asked', async () => {
   const world = taskWorld(['01', '02'], { config: 'maxRetries: 0' });
   const agent = world.agent('echo more >> made-$RALPH_ITEM; finish');
   expect((await run(world, tasksRun(agent, '[ $RALPH_ITEM = 01 ]'))).code).toBe(1);
@@ -381,10 +397,12 @@ test('ticks that a stash has taken along are not taken for unticked', async () =
   expect([world.turns(), marks(world)]).toEqual([['01', '02'], 'xx']);
 });
 
-test.each([
-  ['a stash', ['stash -q']],
-  ['another branch', ['switch -qc side', 'commit -qam Ticks', 'switch -q main']],
-])('ticks that are in %s are not taken for unticked once the file has been written again', async (_, commands) => {
+test.each(
+  sampled([
+    ['a stash', ['stash -q']],
+    ['another branch', ['switch -qc side', 'commit -qam Ticks', 'switch -q main']],
+  ]),
+)('ticks that are in %s are not taken for unticked once the file has been written again', async (_, commands) => {
   const world = taskWorld(['01', '02'], { arrows: '1 -> 2' });
   await run(world, tasksRun(world.agent('echo more >> made-$RALPH_ITEM; finish'), 'true', 'next'));
   for (const command of commands) world.git(...command.split(' '));

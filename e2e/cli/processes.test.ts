@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive, journalOf, run, runFolders, start } from '../support/cli';
-import { sweep } from '../support/sweep';
+import { isFull, sampled, sweep } from '../support/sweep';
 import { eventually, hasNote, leaveNote, makeWorld, noteAppears } from './fixtures';
 
 const loop = (agent, ...flags) => ['loop', 'Work', '--agent-command', agent, ...flags];
@@ -63,10 +63,12 @@ test('survivors of a kill that took the reaper too are ended before a resume', a
   expect(hasNote(world, 'overlap')).toBe(false);
 });
 
-test.each([
-  ['--idle-timeout', 'sleep 600', 'was silent for 2s'],
-  ['--timeout', 'while :; do echo busy; sleep 0.1; done', 'ran past its time limit of 2s'],
-])('%s ends the whole tree', async (flag, hang, message) => {
+test.each(
+  sampled([
+    ['--idle-timeout', 'sleep 600', 'was silent for 2s'],
+    ['--timeout', 'while :; do echo busy; sleep 0.1; done', 'ran past its time limit of 2s'],
+  ]),
+)('%s ends the whole tree', async (flag, hang, message) => {
   const world = makeWorld();
   const { code, stdout } = await run(
     world,
@@ -92,21 +94,24 @@ test('"Stopped" is said only once the tree is gone, and the run can go on', asyn
   expect((await run(world, ['resume'])).code).toBe(0);
 });
 
-test('what a finished agent leaves running is ended, and a hung check fails even if it exits 0', async () => {
-  const world = makeWorld();
-  const flags = [
-    '--verify-command',
-    'trap "exit 0" TERM; sleep 600 & wait',
-    '--idle-timeout',
-    '2s',
-    '--max-iterations',
-    '1',
-  ];
-  const { code, stdout } = await run(world, loop(world.agent(`${STUBBORN}\nfinish`), ...flags));
-  expect(code).toBe(1);
-  expect(stdout).toContain('(timed out)');
-  expect(stubbornPids(world).filter(isAlive)).toEqual([]);
-});
+test.runIf(isFull)(
+  'what a finished agent leaves running is ended, and a hung check fails even if it exits 0',
+  async () => {
+    const world = makeWorld();
+    const flags = [
+      '--verify-command',
+      'trap "exit 0" TERM; sleep 600 & wait',
+      '--idle-timeout',
+      '2s',
+      '--max-iterations',
+      '1',
+    ];
+    const { code, stdout } = await run(world, loop(world.agent(`${STUBBORN}\nfinish`), ...flags));
+    expect(code).toBe(1);
+    expect(stdout).toContain('(timed out)');
+    expect(stubbornPids(world).filter(isAlive)).toEqual([]);
+  },
+);
 
 test('an agent that signals its parent does not take the engine down', async () => {
   const world = makeWorld();
@@ -129,7 +134,7 @@ test('a huge, awkward prompt arrives whole and as text', async () => {
   ).toContain('limit of 2 MB');
 });
 
-test('a flood is recorded to its last byte, by an engine with a small heap', async () => {
+test.runIf(isFull)('a flood is recorded to its last byte, by an engine with a small heap', async () => {
   const world = makeWorld();
   const agent = world.agent(`touch made; finish; head -c 60000000 /dev/zero | tr '\\0' x; printf 'last words'`);
   const { code } = await run(world, loop(agent), { env: { NODE_OPTIONS: '--max-old-space-size=48' } });
@@ -179,18 +184,4 @@ test(`${LAST} iterations leave no more open handles than twenty, and fit a small
   // The last git's pipes may still be closing.
   for (const [index, count] of late.entries()) expect(count).toBeLessThanOrEqual(early[index] + 3);
   expect((await engine.done).code).toBe(0);
-});
-
-test('a second engine in the same project says so, and disturbs nothing', async () => {
-  const world = makeWorld();
-  const agent = world.agent('touch "$NOTES/began"; await_note go; touch made; finish');
-  const first = start(world, loop(agent));
-  await noteAppears(world, 'began');
-  expect(await run(world, loop(agent))).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining(`process ${first.child.pid}`),
-  });
-  leaveNote(world, 'go');
-  expect((await first.done).code).toBe(0);
-  expect(runFolders(world)).toHaveLength(1);
 });

@@ -7,6 +7,7 @@ import { apply } from '../../src/core/run/apply';
 import { isActive } from '../../src/core/run/state';
 import { classicFlow } from '../support/classic';
 import { run } from '../support/cli';
+import { sampled } from '../support/sweep';
 import { BROKEN_SUM, root } from '../support/world';
 import { connect } from './connect';
 import { MEND_SUM, makeWorld } from './fixtures';
@@ -68,7 +69,7 @@ const SCRIPTS = {
   'tdd-implementation': [{ 'tdd/red': 'fail-once' }, 'red red red refactor report'],
 };
 
-test.each(readdirSync(join(root, 'templates')))('%s rehearses to its end', async (name) => {
+test.each(sampled(readdirSync(join(root, 'templates'))))('%s rehearses to its end', async (name) => {
   const [fates, order = ''] = SCRIPTS[name] ?? [];
   const state = await (await rehearse(connect(makeWorld()), builtIn(name), fates)).halted();
 

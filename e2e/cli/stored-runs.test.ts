@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { run } from '../support/cli';
 import { loadCode, shownOfExport, shownOfRecords, shownOfRun, shownOfRuns, shownOfTemplate } from '../support/shown';
 import { readShown, releasesWithRuns, restore, STORED, scenariosOf } from '../support/stored';
+import { isFull, sampled } from '../support/sweep';
 import { root, type World } from '../support/world';
 import { connect } from './connect';
 import { eventually, makeWorld, marks, subjects } from './fixtures';
@@ -124,11 +125,13 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       expect(marks(world)).toBe('xxx');
     }
 
-    test.each([
-      ['failed', 'loop-failed', []],
-      ['was stopped', 'loop-stopped', []],
-      ['used up its budget', 'loop-over-budget', ['--run-budget', '5']],
-    ])('a loop that %s goes on from the half work in the folder', async (_, name, flags) => {
+    test.each(
+      sampled([
+        ['failed', 'loop-failed', []],
+        ['was stopped', 'loop-stopped', []],
+        ['used up its budget', 'loop-over-budget', ['--run-budget', '5']],
+      ]),
+    )('a loop that %s goes on from the half work in the folder', async (_, name, flags) => {
       expect((await finishLoop(name, ...flags)).git('status', '--porcelain')).toBe('');
     });
 
@@ -190,14 +193,17 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       expectStillUncommitted(world, 'README.md', EDITED_README);
     });
 
-    test("a lone agent's task that was killed keeps its half work apart from the person's edit", async () => {
-      const world = restored('tasks-one-agent-killed');
-      const work = { '01.txt': 'earlier', 'half-02.txt': 'earlier', '02.txt': 'later', '03.txt': 'later' };
-      await finishTasks(world, ['02', '03'], work);
-      expectStillUncommitted(world, 'README.md', EDITED_README);
-    });
+    test.runIf(isFull)(
+      "a lone agent's task that was killed keeps its half work apart from the person's edit",
+      async () => {
+        const world = restored('tasks-one-agent-killed');
+        const work = { '01.txt': 'earlier', 'half-02.txt': 'earlier', '02.txt': 'later', '03.txt': 'later' };
+        await finishTasks(world, ['02', '03'], work);
+        expectStillUncommitted(world, 'README.md', EDITED_README);
+      },
+    );
 
-    test("a task that waited for the person's edit lands under it, with no further turn", async () => {
+    test.runIf(isFull)("a task that waited for the person's edit lands under it, with no further turn", async () => {
       const world = restored('tasks-edit-in-the-way');
       const edited = world.read('lines.txt');
       const lines = 'changed\n2\n3\n4\n5\n6\nlast';
@@ -212,7 +218,7 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       expectStillUncommitted(world, 'lines.txt', edited.replace('first', 'changed'));
     });
 
-    test('a workflow builds the plan that awaited approval, without planning again', async () => {
+    test.runIf(isFull)('a workflow builds the plan that awaited approval, without planning again', async () => {
       const world = restored('workflow-plan-approval');
       await resume(world, 0, '--answer', 'yes');
       expectLanded(world, { 'sum.js': `${MENDED}\n// Adds`, 'when.txt': 'later' });
@@ -222,23 +228,26 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       expect(world.note('develop-1')).toContain('Change the operator');
     });
 
-    test('a flow that is sent back at the end of its first round hands on work for a second', async () => {
-      const world = restored('flow-first-round');
-      await resume(world, 3, '--refuse', '--answer', 'Too quiet');
-      await resume(world, 0, '--answer', 'yes');
-      expectLanded(world, { 'TASK-1.txt': 'earlier', 'TASK-2.txt': 'earlier', 'TASK-3.txt': 'later' });
-      expect(subjects(world)).toEqual(['Louder', 'Page', 'Words', 'Start']);
-      expect(turnsSince(world)).toEqual([
-        'STORY-2 analyze',
-        'STORY-2 prioritize',
-        'TASK-3 development',
-        'TASK-3 testing',
-        'round-1 feedback',
-        'round-2 review',
-      ]);
-    });
+    test.runIf(isFull)(
+      'a flow that is sent back at the end of its first round hands on work for a second',
+      async () => {
+        const world = restored('flow-first-round');
+        await resume(world, 3, '--refuse', '--answer', 'Too quiet');
+        await resume(world, 0, '--answer', 'yes');
+        expectLanded(world, { 'TASK-1.txt': 'earlier', 'TASK-2.txt': 'earlier', 'TASK-3.txt': 'later' });
+        expect(subjects(world)).toEqual(['Louder', 'Page', 'Words', 'Start']);
+        expect(turnsSince(world)).toEqual([
+          'STORY-2 analyze',
+          'STORY-2 prioritize',
+          'TASK-3 development',
+          'TASK-3 testing',
+          'round-1 feedback',
+          'round-2 review',
+        ]);
+      },
+    );
 
-    test('a test that was frozen before the kill is still frozen', async () => {
+    test.runIf(isFull)('a test that was frozen before the kill is still frozen', async () => {
       const world = restored('flow-frozen-test-killed');
       await resume(world, 0);
       expectLanded(world, {
@@ -295,14 +304,16 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       return { world, then, api, summaryOf, ref: { project: world.project, run: then.summary.id } };
     }
 
-    test.each([
-      'loop-finished',
-      'loop-finished-beside-edit',
-      'tasks-finished',
-      'tasks-one-agent-finished',
-      'workflow-finished',
-      'flow-two-rounds-finished',
-    ])('%s is undone by one commit on top', async (name) => {
+    test.each(
+      sampled([
+        'loop-finished',
+        'loop-finished-beside-edit',
+        'tasks-finished',
+        'tasks-one-agent-finished',
+        'workflow-finished',
+        'flow-two-rounds-finished',
+      ]),
+    )('%s is undone by one commit on top', async (name) => {
       const { world, api, summaryOf, ref } = finished(name);
       const [main, readme] = [world.git('rev-parse', 'main'), world.read('README.md')];
       expect(workOn(world)).not.toEqual({});
@@ -311,15 +322,17 @@ describe.each(releasesWithRuns())('what %s stored', (release) => {
       expect(await summaryOf(ref.run)).toMatchObject({ undone: true, resumable: false });
     });
 
-    test.each([
-      ['loop-finished', 'work', { 'half.txt': 'earlier', 'rest.txt': 'later', 'sum.js': MENDED }],
-      [
-        'tasks-finished',
-        'work',
-        { '01.txt': 'earlier', '02.txt': 'earlier', 'shared.txt': 'one and two', '03.txt': 'later' },
-      ],
-      ['workflow-finished', 'fix', { 'sum.js': `${MENDED}\n// Adds`, 'when.txt': 'later' }],
-    ])('%s is branched from its last turn of %s, and main stays as it is', async (name, stage, work) => {
+    test.each(
+      sampled([
+        ['loop-finished', 'work', { 'half.txt': 'earlier', 'rest.txt': 'later', 'sum.js': MENDED }],
+        [
+          'tasks-finished',
+          'work',
+          { '01.txt': 'earlier', '02.txt': 'earlier', 'shared.txt': 'one and two', '03.txt': 'later' },
+        ],
+        ['workflow-finished', 'fix', { 'sum.js': `${MENDED}\n// Adds`, 'when.txt': 'later' }],
+      ]),
+    )('%s is branched from its last turn of %s, and main stays as it is', async (name, stage, work) => {
       const { world, then, api, summaryOf, ref } = finished(name);
       const main = world.git('rev-parse', 'main');
       const turn = then.sessions.findLast((session) => session.kind === 'turn' && session.stage === stage);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { apply } from '../../src/core/run/apply';
 import { journalOf, run, runFolders, start } from '../support/cli';
+import { isFull, sampled } from '../support/sweep';
 import {
   eventually,
   leaveNote,
@@ -40,11 +41,13 @@ test('plan prints tasks, batches and warnings, and runs nothing', async () => {
   expect(runFolders(world)).toEqual([]);
 });
 
-test.each([
-  ['no tasks', '# Notes\n\nNothing here.\n', /no tasks/i],
-  ['a cycle', '- [ ] 1: A\n- [ ] 2: B\n\n## Dependencies\n\n1 -> 2\n2 -> 1\n', /line \d/i],
-  ['more than 5 MB', `- [ ] A\n${'x'.repeat(5_300_000)}`, /limit of 5 MB/],
-])('a file with %s is bad input, never "all done"', async (_, text, message) => {
+test.each(
+  sampled([
+    ['no tasks', '# Notes\n\nNothing here.\n', /no tasks/i],
+    ['a cycle', '- [ ] 1: A\n- [ ] 2: B\n\n## Dependencies\n\n1 -> 2\n2 -> 1\n', /line \d/i],
+    ['more than 5 MB', `- [ ] A\n${'x'.repeat(5_300_000)}`, /limit of 5 MB/],
+  ]),
+)('a file with %s is bad input, never "all done"', async (_, text, message) => {
   const world = makeWorld({ 'tasks.md': text });
   expect(await run(world, tasksRun('true'))).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
 });
@@ -108,7 +111,7 @@ test('no more agents than maxParallel work at once, and each slot and its clean 
   expect(world.git('log', '--all', '--format=', '--name-only')).not.toMatch(/\.env|deps/);
 });
 
-test('a task that is added later takes a worktree that is set up already', async () => {
+test.runIf(isFull)('a task that is added later takes a worktree that is set up already', async () => {
   const world = taskWorld(['01', '02'], {
     config: 'setupCommand: mkdir deps; touch deps/lib; echo >> "$NOTES/setups"',
   });
@@ -135,7 +138,7 @@ test('a failing set-up command asks the person before any agent starts', async (
   expect((await run(world, ['tasks', 'resume'])).code).toBe(0);
 });
 
-test.each([3, 1])(
+test.each(sampled([3, 1]))(
   'with %i at a time, a failed task blocks only its dependants and keeps its work for the resume',
   async (width) => {
     const world = taskWorld(['01', '02', '03'], { arrows: '1 -> 2', config: `maxRetries: 1\nmaxParallel: ${width}` });
@@ -199,7 +202,7 @@ test('a box ticked and a task added by hand during the run are honoured', async 
   expect(marks(world)).toBe('xxx');
 });
 
-test.each([3, 1])('with %i at a time, an agent that ticks its own box proves nothing', async (width) => {
+test.each(sampled([3, 1]))('with %i at a time, an agent that ticks its own box proves nothing', async (width) => {
   const world = taskWorld(['01'], { config: `maxRetries: 0\nmaxParallel: ${width}` });
   const agent = world.agent(`sed -i 's/- \\[.\\]/- [x]/' tasks.md; ${WORK}`);
   expect((await run(world, tasksRun(agent, 'false'))).code).toBe(1);

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { journalOf, run } from '../support/cli';
+import { isFull, sampled } from '../support/sweep';
 import { sideBranches, worktrees } from './fixtures';
 import { pipeline, SHELL_PROJECT, says } from './pipeline';
 
@@ -66,7 +67,7 @@ describe('code-implementation', () => {
     expect(flow.places()).toHaveLength(launches);
   });
 
-  test('one loop runs alone, and the next takes over from it', async () => {
+  test.runIf(isFull)('one loop runs alone, and the next takes over from it', async () => {
     const flow = await pipeline('code-implementation', { '00-story-loop/stories.md': '## STORY-1: Greet\n' }, script);
     const alone = (loop: string) => run(flow.world, ['run', loop, '-f', 'mine', '--agent-command', flow.agent]);
     expect((await alone('tasks')).code).toBe(2);
@@ -120,32 +121,35 @@ describe('tdd-implementation', () => {
       },
     );
 
-  test('red has to fail for its stated reason, green and refactor have to pass with that test', async () => {
-    const flow = await tdd({
-      'tdd/red/1': red,
-      'tdd/red/2': `echo true > tests/new.sh; ${red}`,
-      'tdd/red/3': `echo 'a-slip' > tests/new.sh; ${red}`,
-      'tdd/green/1': 'echo true > tests/new.sh',
-      'tdd/green/2': 'git rm -qf tests/new.sh || rm tests/new.sh; git commit -qam gone',
-      'tdd/green/3': 'echo goodbye > greeting',
-      'tdd/refactor/1': 'echo broken > greeting',
-      'tdd/refactor/2': 'echo hello there > greeting',
-    });
-    const { code, output } = await flow.start();
-    expect(code, output).toBe(0);
-    expect(flow.prompt('tdd/red/2/TEST-1')).toContain('It changed no file');
-    expect(flow.prompt('tdd/red/3/TEST-1')).toContain('had to run and fail, and did not');
-    expect(flow.prompt('tdd/red/4/TEST-1')).toContain('does not show "no greeting yet"');
-    for (const visit of [2, 3]) expect(flow.prompt(`tdd/green/${visit}/TEST-1`)).toContain('that was undone');
-    expect(flow.prompt('tdd/green/4/TEST-1')).toContain('Tests failed');
-    expect(flow.prompt('tdd/refactor/2/TEST-1')).toContain('Tests failed');
-    expect(flow.world.read('tests/new.sh')).toContain('grep -qs hello');
-    expect(flow.world.read('greeting')).toBe('hello there\n');
-    expect(documentIn(flow, '01-tdd-loop', 'notes.md')).toMatch(/failed, as it had to[\s\S]*no greeting yet/);
-    expect(output).toContain('Done and verified');
-  });
+  test.runIf(isFull)(
+    'red has to fail for its stated reason, green and refactor have to pass with that test',
+    async () => {
+      const flow = await tdd({
+        'tdd/red/1': red,
+        'tdd/red/2': `echo true > tests/new.sh; ${red}`,
+        'tdd/red/3': `echo 'a-slip' > tests/new.sh; ${red}`,
+        'tdd/green/1': 'echo true > tests/new.sh',
+        'tdd/green/2': 'git rm -qf tests/new.sh || rm tests/new.sh; git commit -qam gone',
+        'tdd/green/3': 'echo goodbye > greeting',
+        'tdd/refactor/1': 'echo broken > greeting',
+        'tdd/refactor/2': 'echo hello there > greeting',
+      });
+      const { code, output } = await flow.start();
+      expect(code, output).toBe(0);
+      expect(flow.prompt('tdd/red/2/TEST-1')).toContain('It changed no file');
+      expect(flow.prompt('tdd/red/3/TEST-1')).toContain('had to run and fail, and did not');
+      expect(flow.prompt('tdd/red/4/TEST-1')).toContain('does not show "no greeting yet"');
+      for (const visit of [2, 3]) expect(flow.prompt(`tdd/green/${visit}/TEST-1`)).toContain('that was undone');
+      expect(flow.prompt('tdd/green/4/TEST-1')).toContain('Tests failed');
+      expect(flow.prompt('tdd/refactor/2/TEST-1')).toContain('Tests failed');
+      expect(flow.world.read('tests/new.sh')).toContain('grep -qs hello');
+      expect(flow.world.read('greeting')).toBe('hello there\n');
+      expect(documentIn(flow, '01-tdd-loop', 'notes.md')).toMatch(/failed, as it had to[\s\S]*no greeting yet/);
+      expect(output).toContain('Done and verified');
+    },
+  );
 
-  test('verify runs the checks afresh, whatever the agent says', async () => {
+  test.runIf(isFull)('verify runs the checks afresh, whatever the agent says', async () => {
     const flow = await tdd({ 'verify/verify': 'echo broken $RALPH_VISIT > greeting' });
     const { code, output } = await flow.start();
     expect(code).toBe(1);
@@ -171,34 +175,39 @@ describe('systematic-debugging', () => {
       },
     );
 
-  test('the third failed hypothesis goes to the person, experiments do not land, and harden follows the fix', async () => {
-    const flow = await debugging({
-      'hypothesize/test/[123]': `touch experiment; ${says({ status: 'fail', findings: 'Still slow' })}`,
-    });
-    const asked = await flow.start();
-    expect(asked.code, asked.output).toBe(3);
-    expect(asked.output).toContain('Still slow');
-    expect(flow.places('hypothesize/hypothesize')).toHaveLength(3);
-    expect([flow.places('fix'), flow.landed()]).toEqual([[], []]);
+  test.runIf(isFull)(
+    'the third failed hypothesis goes to the person, experiments do not land, and harden follows the fix',
+    async () => {
+      const flow = await debugging({
+        'hypothesize/test/[123]': `touch experiment; ${says({ status: 'fail', findings: 'Still slow' })}`,
+      });
+      const asked = await flow.start();
+      expect(asked.code, asked.output).toBe(3);
+      expect(asked.output).toContain('Still slow');
+      expect(flow.places('hypothesize/hypothesize')).toHaveLength(3);
+      expect([flow.places('fix'), flow.landed()]).toEqual([[], []]);
 
-    const { code, output } = await flow.resume('--answer', 'Look at the cache');
-    expect(code, output).toBe(0);
-    expect(flow.prompt('hypothesize/hypothesize/4/CASE-1')).toContain('Look at the cache');
-    expect(flow.prompt('fix/fix/1/FIX-1')).toContain('cache.js:3');
-    expect(flow.places('fix')).toEqual(['fix/fix/1/FIX-1', 'fix/verify/1/FIX-1', 'fix/harden/1/FIX-1']);
-    expect(flow.landed()).toEqual(['fix', 'guard']);
-    expect(flow.world.git('log', '--all', '--format=', '--name-only')).toMatch(/early-fix/);
-  });
+      const { code, output } = await flow.resume('--answer', 'Look at the cache');
+      expect(code, output).toBe(0);
+      expect(flow.prompt('hypothesize/hypothesize/4/CASE-1')).toContain('Look at the cache');
+      expect(flow.prompt('fix/fix/1/FIX-1')).toContain('cache.js:3');
+      expect(flow.places('fix')).toEqual(['fix/fix/1/FIX-1', 'fix/verify/1/FIX-1', 'fix/harden/1/FIX-1']);
+      expect(flow.landed()).toEqual(['fix', 'guard']);
+      expect(flow.world.git('log', '--all', '--format=', '--name-only')).toMatch(/early-fix/);
+    },
+  );
 
-  test.each([
-    [
-      'several hypotheses at once',
-      'hypothesize/hypothesize/',
-      { hypothesis: ['A', 'B'], experiment: 'Both' },
-      'hypothesis: give one piece of text',
-    ],
-    ['no root cause', 'hypothesize/test/', { proof: 'Trust me' }, 'root_cause'],
-  ])('with %s, no fix starts', async (_, place, result, complaint) => {
+  test.each(
+    sampled([
+      [
+        'several hypotheses at once',
+        'hypothesize/hypothesize/',
+        { hypothesis: ['A', 'B'], experiment: 'Both' },
+        'hypothesis: give one piece of text',
+      ],
+      ['no root cause', 'hypothesize/test/', { proof: 'Trust me' }, 'root_cause'],
+    ]),
+  )('with %s, no fix starts', async (_, place, result, complaint) => {
     const flow = await debugging({ [place]: says(result) });
     const { code, output } = await flow.start();
     expect(code).toBe(1);
@@ -221,7 +230,7 @@ describe('design-review', () => {
   const atFirst = (name: string, wrong: string, right: string) =>
     `if mkdir "$NOTES/${name}" 2>/dev/null; then\n${wrong}else\n${right}fi`;
 
-  test('the person picks and approves, and the plan runs as a task graph', async () => {
+  test.runIf(isFull)('the person picks and approves, and the plan runs as a task graph', async () => {
     const flow = await pipeline(
       'design-review',
       { '00-explore-loop/ideas.md': '## IDEA-1: Search\n' },
@@ -301,47 +310,56 @@ describe('code-review', () => {
     return flow;
   }
 
-  test('Critical and Important are fixed and reviewed again, Minor is not, and reviewers change nothing', async () => {
-    const flow = await reviewing({
-      'collect/catalog': changeset('HEAD~1..HEAD'),
-      'spec-review/review/1': 'echo meddled > login.js',
-      'spec-review/verdict': review(finding('Critical', 'No password')),
-      'quality-review/categorize': review(finding('important', 'No test'), finding('Minor', 'A name')),
-      'fix/fix': 'echo $RALPH_VISIT > $RALPH_ITEM',
-      'fix/re-review/1/FIX-1': review(finding('Critical', 'Still none')),
-      'fix/re-review/1/FIX-2': `echo meddled > login.js; git commit -qam Meddle; ${review()}`,
-      'fix/re-review': review(finding('Minor', 'A comma')),
-    });
-    const { code, output } = await flow.start();
-    expect(code, output).toBe(0);
-    expect([...new Set(flow.places().map((place) => place.split('/')[0]))]).toEqual([
-      'collect',
-      'spec-review',
-      'quality-review',
-      'fix',
-    ]);
-    expect(flow.prompt('spec-review/review/2/CHANGE-1')).toMatch(/login\.js \| 1[\s\S]*that was undone/);
-    expect(flow.file('03-fix-loop/findings.md').match(/^## .*FIX-\d: [\w ]+/gm)).toHaveLength(2);
-    expect(documentIn(flow, '02-quality-review-loop', 'notes.md')).toMatch(
-      /Clear names[\s\S]*Important:\*\* No test[\s\S]*Minor:\*\* A name/,
-    );
-    expect(flow.prompt('fix/fix/2/FIX-1')).toContain('Still none');
-    expect(['FIX-1', 'FIX-2', 'login.js'].map((name) => flow.world.read(name))).toEqual(['2\n', '1\n', 'as written\n']);
-  });
+  test.runIf(isFull)(
+    'Critical and Important are fixed and reviewed again, Minor is not, and reviewers change nothing',
+    async () => {
+      const flow = await reviewing({
+        'collect/catalog': changeset('HEAD~1..HEAD'),
+        'spec-review/review/1': 'echo meddled > login.js',
+        'spec-review/verdict': review(finding('Critical', 'No password')),
+        'quality-review/categorize': review(finding('important', 'No test'), finding('Minor', 'A name')),
+        'fix/fix': 'echo $RALPH_VISIT > $RALPH_ITEM',
+        'fix/re-review/1/FIX-1': review(finding('Critical', 'Still none')),
+        'fix/re-review/1/FIX-2': `echo meddled > login.js; git commit -qam Meddle; ${review()}`,
+        'fix/re-review': review(finding('Minor', 'A comma')),
+      });
+      const { code, output } = await flow.start();
+      expect(code, output).toBe(0);
+      expect([...new Set(flow.places().map((place) => place.split('/')[0]))]).toEqual([
+        'collect',
+        'spec-review',
+        'quality-review',
+        'fix',
+      ]);
+      expect(flow.prompt('spec-review/review/2/CHANGE-1')).toMatch(/login\.js \| 1[\s\S]*that was undone/);
+      expect(flow.file('03-fix-loop/findings.md').match(/^## .*FIX-\d: [\w ]+/gm)).toHaveLength(2);
+      expect(documentIn(flow, '02-quality-review-loop', 'notes.md')).toMatch(
+        /Clear names[\s\S]*Important:\*\* No test[\s\S]*Minor:\*\* A name/,
+      );
+      expect(flow.prompt('fix/fix/2/FIX-1')).toContain('Still none');
+      expect(['FIX-1', 'FIX-2', 'login.js'].map((name) => flow.world.read(name))).toEqual([
+        '2\n',
+        '1\n',
+        'as written\n',
+      ]);
+    },
+  );
 
-  test.each([
-    ['an invented changeset', { 'collect/catalog': changeset('abc1234..def5678') }, 'two real commits'],
-    [
-      'a severity of its own',
-      { 'collect/catalog': changeset('HEAD~1..HEAD'), 'spec-review/verdict': review(finding('Meh', 'Odd')) },
-      'Critical, Important or Minor',
-    ],
-    [
-      'no strengths',
-      { 'collect/catalog': changeset('HEAD~1..HEAD'), 'spec-review/verdict': says({ findings: [] }) },
-      'strengths',
-    ],
-  ])('%s does not count', async (_, script, complaint) => {
+  test.each(
+    sampled([
+      ['an invented changeset', { 'collect/catalog': changeset('abc1234..def5678') }, 'two real commits'],
+      [
+        'a severity of its own',
+        { 'collect/catalog': changeset('HEAD~1..HEAD'), 'spec-review/verdict': review(finding('Meh', 'Odd')) },
+        'Critical, Important or Minor',
+      ],
+      [
+        'no strengths',
+        { 'collect/catalog': changeset('HEAD~1..HEAD'), 'spec-review/verdict': says({ findings: [] }) },
+        'strengths',
+      ],
+    ]),
+  )('%s does not count', async (_, script, complaint) => {
     const flow = await reviewing(script);
     const { code, output } = await flow.start();
     expect(code).toBe(1);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { journalOf, run, start } from '../support/cli';
+import { sampled } from '../support/sweep';
 import { WORKFLOW_AGENT } from '../support/workflow';
 import { BROKEN_SUM } from '../support/world';
 import { eventually, leaveNote, makeWorld, subjects } from './fixtures';
@@ -62,12 +63,14 @@ test('PROMPT.md is planned, built, reviewed, fixed, reviewed again and committed
   });
 });
 
-test.each([
-  ['planning_complete', 'develop-1'],
-  ['iteration_1', 'develop-2'],
-  ['review_complete', 'fix-1'],
-  ['commit_ready', 'the commit'],
-])('killed at %s, it resumes with %s', async (name, next) => {
+test.each(
+  sampled([
+    ['planning_complete', 'develop-1'],
+    ['iteration_1', 'develop-2'],
+    ['review_complete', 'fix-1'],
+    ['commit_ready', 'the commit'],
+  ]),
+)('killed at %s, it resumes with %s', async (name, next) => {
   const { world, args, stages, checkpoint } = workflowWorld();
   leaveNote(world, `hold-${next}`);
   world.write({ '.git/hooks/pre-commit': '#!/bin/sh\nwhile [ ! -e "$NOTES/go" ]; do sleep 0.05; done\n' });

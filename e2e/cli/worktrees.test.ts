@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { journalOf, run, runFolders, start } from '../support/cli';
+import { isFull } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
 import { loop, shown } from './delivery';
@@ -28,26 +29,32 @@ function withDependency() {
   return world;
 }
 
-test("set-up is paid once for each lock file, in the agent's copy and in the checks', and again if an agent cleans it away", async () => {
-  const world = withDependency();
-  expect((await run(world, loop(world))).code).toBe(0);
-  expect((await run(world, loop(world, 'touch second'))).code).toBe(0);
-  expect([setups(world), shown(world)]).toEqual([2, 'second']);
+test.runIf(isFull)(
+  "set-up is paid once for each lock file, in the agent's copy and in the checks', and again if an agent cleans it away",
+  async () => {
+    const world = withDependency();
+    expect((await run(world, loop(world))).code).toBe(0);
+    expect((await run(world, loop(world, 'touch second'))).code).toBe(0);
+    expect([setups(world), shown(world)]).toEqual([2, 'second']);
 
-  execFileSync('npm', ['install', '--package-lock-only'], { cwd: world.project, env: world.env });
-  expect((await run(world, loop(world, 'touch third'))).code).toBe(0);
-  // The lock file is not committed, so only the agent's copy has it.
-  expect(setups(world)).toBe(3);
-  expect(
-    (
-      await run(
-        world,
-        loop(world, 'git clean -fdxq; touch fourth; [ $RALPH_VISIT = 1 ] && report \'{"status":"continue"}\' && exit'),
-      )
-    ).code,
-  ).toBe(0);
-  expect([setups(world), shown(world)]).toEqual([4, 'fourth']);
-});
+    execFileSync('npm', ['install', '--package-lock-only'], { cwd: world.project, env: world.env });
+    expect((await run(world, loop(world, 'touch third'))).code).toBe(0);
+    // The lock file is not committed, so only the agent's copy has it.
+    expect(setups(world)).toBe(3);
+    expect(
+      (
+        await run(
+          world,
+          loop(
+            world,
+            'git clean -fdxq; touch fourth; [ $RALPH_VISIT = 1 ] && report \'{"status":"continue"}\' && exit',
+          ),
+        )
+      ).code,
+    ).toBe(0);
+    expect([setups(world), shown(world)]).toEqual([4, 'fourth']);
+  },
+);
 
 test("checks import the worktree through an editable install, and the person's environment is left alone", async () => {
   const world = makeWorld({

@@ -111,7 +111,7 @@ esac`);
   expect(world.git('show', 'HEAD:sum.js')).toContain('a + b');
 });
 
-test('a flow is built by keyboard alone, and no mishap loses it', async ({ makeWorld, start }) => {
+test('a flow is built by keyboard alone, and no mishap loses it', { tag: '@full' }, async ({ makeWorld, start }) => {
   test.slow();
   const world = makeWorld(BROKEN_SUM);
   const first = await start(world, { folder: world.project });

@@ -133,7 +133,10 @@ test('a reached limit never passes the work, and offers more tries', async ({ ma
   await expect(runStatus(page)).toHaveText('Done and verified');
 });
 
-test('the window answers while an agent floods its terminal with 200 MB and more', async ({ makeWorld, start }) => {
+test('the window answers while an agent floods its terminal with 200 MB and more', { tag: '@full' }, async ({
+  makeWorld,
+  start,
+}) => {
   const world = makeWorld(BROKEN_SUM);
   const app = await start(world, { folder: world.project });
   const { page } = app;

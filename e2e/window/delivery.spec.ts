@@ -88,10 +88,9 @@ test('Claude Code finishes a task with a real dependency while the person edits,
   }
 });
 
-test('work is kept apart, discarded or added, and each question about files is settled by mouse', async ({
-  makeWorld,
-  start,
-}) => {
+test('work is kept apart, discarded or added, and each question about files is settled by mouse', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const world = makeWorld({ ...BROKEN_SUM, '.gitignore': '*.local\n', 'settings.local': 'mine\n' });
   const { page, resize } = await start(world, { folder: world.project });
   const card = region(page, 'Needs you');
@@ -174,10 +173,9 @@ test('work is kept apart, discarded or added, and each question about files is s
   await expect(page.getByRole('alertdialog')).toContainText('One new commit on __next__');
 });
 
-test('a failed set-up leads to Settings, where the copies are set up, chosen, capped and cleared', async ({
-  makeWorld,
-  start,
-}) => {
+test('a failed set-up leads to Settings, where the copies are set up, chosen, capped and cleared', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const logs = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`day-${n}.log`, '']));
   const world = makeWorld({
     ...BROKEN_SUM,

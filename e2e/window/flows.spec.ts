@@ -74,7 +74,10 @@ const card = (page: Page, name: string) => page.getByRole('article', { name, exa
 const tab = (page: Page, name: string) => page.getByRole('tab', { name });
 const inside = (scope: ReturnType<Page['locator']>, name: string) => scope.getByRole('button', { name, exact: true });
 
-test('an idea goes through a question, a choice and an approval, and its plan is run', async ({ makeWorld, start }) => {
+test('an idea goes through a question, a choice and an approval, and its plan is run', { tag: '@full' }, async ({
+  makeWorld,
+  start,
+}) => {
   test.slow();
   const world = makeWorld({ 'package.json': JSON.stringify({ scripts: { test: 'true' } }) });
   const agent = agentWith(
@@ -173,10 +176,9 @@ loops:
       - { name: feedback, produces: build-loop }
 `;
 
-test('a flow shows new commands first, and its run shows evidence, findings, a limit and rounds', async ({
-  makeWorld,
-  start,
-}) => {
+test('a flow shows new commands first, and its run shows evidence, findings, a limit and rounds', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const world = makeWorld({
     ...BROKEN_SUM,
     '.ralph-flow/strict/ralphflow.yaml': STRICT,

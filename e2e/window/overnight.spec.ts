@@ -204,10 +204,9 @@ test('a refused key and a used-up budget each lead to their remedy', async ({ ma
   }
 });
 
-test('a repeated failure and a weakened check are asked about, with a notification unless the run is in view', async ({
-  makeWorld,
-  start,
-}) => {
+test('a repeated failure and a weakened check are asked about, with a notification unless the run is in view', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const world = makeWorld(BROKEN_SUM);
   const app = await start(world, { folder: world.project });
   const { page, desktop } = app;

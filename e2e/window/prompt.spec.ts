@@ -47,10 +47,9 @@ async function append(editor: Locator, text: string) {
   await editor.pressSequentially(text);
 }
 
-test('a prompt is written with variables, in blocks, and previewed; the YAML follows and leads', async ({
-  makeWorld,
-  start,
-}) => {
+test('a prompt is written with variables, in blocks, and previewed; the YAML follows and leads', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const world = makeWorld(FILES);
   const app = await start(world, { folder: world.project });
   const { page } = app;

@@ -97,7 +97,10 @@ case $RALPH_ITEM in 01) ${FIX_SUM};; 02) echo 'exports.help = 1;' > helper.js;; 
   await expect(dialog.getByRole('checkbox')).toHaveCount(0);
 });
 
-test('a failure comes first in its pane, and a bent test is shown before and after', async ({ makeWorld, start }) => {
+test('a failure comes first in its pane, and a bent test is shown before and after', { tag: '@full' }, async ({
+  makeWorld,
+  start,
+}) => {
   const many = `${HEAD}for (let n = 0; n < 150; n += 1) test('passes ' + n, () => {});\n`;
   const world = makeWorld({
     ...NODE_TESTS,
@@ -199,10 +202,9 @@ esac; finish`);
   await expect(region(page, 'Proof')).toContainText(/Not checked.*only with your uncommitted changes/);
 });
 
-test('a second opinion is switched on in the builder, and the person lets an old test go on failing', async ({
-  makeWorld,
-  start,
-}) => {
+test('a second opinion is switched on in the builder, and the person lets an old test go on failing', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const config = '.ralph-flow/mend/ralphflow.yaml';
   const world = makeWorld({
     ...NODE_TESTS,

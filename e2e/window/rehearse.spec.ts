@@ -4,7 +4,10 @@ import { BROKEN_SUM, root } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, openTab, region } from './steps';
 
-test('an unsaved draft is rehearsed, steered on the way, and leaves nothing behind', async ({ makeWorld, start }) => {
+test('an unsaved draft is rehearsed, steered on the way, and leaves nothing behind', { tag: '@full' }, async ({
+  makeWorld,
+  start,
+}) => {
   const world = makeWorld(BROKEN_SUM);
   cpSync(join(root, 'templates/plan-develop-review'), join(world.project, '.ralph-flow/.templates/mine'), {
     recursive: true,

@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { journalOf } from '../support/cli';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, openTab, region, release, runStatus, screenOf } from './steps';
 
@@ -86,7 +87,8 @@ echo draft > notes.txt; await_note go; echo better > notes.txt; await_note end; 
   await choose(pane, 'Follow the active agent');
   await expect(button(page, 'Stop following')).toBeVisible();
   await expect(page.getByRole('region', { name: /^Terminal of/ })).toHaveCount(1);
-  await expect(pane).toBeHidden();
+  const latest = journalOf(world).findLast(({ step }) => step?.kind === 'turn').item;
+  await expect(page.getByRole('region', { name: /^Terminal of/ })).toContainText(`${latest.split('/')[1]} Build part`);
   release(world, 'end');
   await expect(region(page, 'Timeline').getByRole('button', { name: /^T1 .*: Landed/ })).toBeVisible();
   await expect(region(page, 'Changes')).toContainText('better');

@@ -36,11 +36,11 @@ function scene() {
 test("a diff holds what a task landed and what it did not, and nobody else's work", async () => {
   const { commit, onBranch, context } = scene();
   const landed = commit({ 'a.txt': 'landed\n' });
-  const item = { ...onBranch({ 'café.txt': 'unlanded\n' }), changes: [landed] };
+  const task = { ...onBranch({ 'café.txt': 'unlanded\n' }), changes: [landed] };
   commit({ 'b.txt': 'theirs\n' });
-  const { patch, cut } = await diffOf({ ...context, item });
+  const { patch, cut } = await diffOf({ ...context, task });
   expect([patch.match(/^[+-]\w+$/gm), cut]).toEqual([['-a', '+landed', '+unlanded'], false]);
-  const files = await changedFiles({ ...context, item });
+  const files = await changedFiles({ ...context, task });
   expect(files.map(({ path }) => path)).toEqual(['a.txt', 'café.txt']);
   expect(await Promise.all(files.map((file) => changedTexts(context, file)))).toEqual([
     { kind: 'text', before: 'a\n', after: 'landed\n' },
@@ -52,9 +52,9 @@ test('two changes to a file are one, unless somebody else changed it in between'
   const { commit, context } = scene();
   const first = commit({ 'a.txt': 'one\n', 'b.txt': 'one\n' });
   commit({ 'b.txt': 'theirs\n' });
-  const item = { changes: [first, commit({ 'a.txt': 'two\n', 'b.txt': 'two\n' })] };
+  const task = { changes: [first, commit({ 'a.txt': 'two\n', 'b.txt': 'two\n' })] };
   const texts = await Promise.all(
-    (await changedFiles({ ...context, item })).map((file) => changedTexts(context, file)),
+    (await changedFiles({ ...context, task })).map((file) => changedTexts(context, file)),
   );
   expect(texts.map(({ before, after }) => before + after)).toEqual(['a\ntwo\n', 'b\none\n', 'theirs\ntwo\n']);
 });
@@ -62,23 +62,23 @@ test('two changes to a file are one, unless somebody else changed it in between'
 test('moved, large and binary files are told apart, and a deleted branch is named', async () => {
   const { commit, context } = scene();
   const change = commit({ ':moved\t.txt': 'a\n', big: 'line\n'.repeat(300_000), image: 'a\0b' }, 'a.txt');
-  const [moved, big, image] = await changedFiles({ ...context, item: { changes: [change] } });
+  const [moved, big, image] = await changedFiles({ ...context, task: { changes: [change] } });
   expect(moved).toMatchObject({ path: ':moved\t.txt', movedFrom: 'a.txt' });
   expect([big.lines, image.lines]).toEqual([{ added: 300_000, removed: 0 }, undefined]);
   expect(await changedTexts(context, big)).toEqual({ kind: 'large', bytes: 1_500_000 });
   expect(await changedTexts(context, image)).toEqual({ kind: 'binary', bytes: 3 });
-  const { patch, cut } = await diffOf({ ...context, item: { changes: [change] } });
+  const { patch, cut } = await diffOf({ ...context, task: { changes: [change] } });
   expect([patch.length, cut]).toEqual([2 ** 20, true]);
-  const item = { changes: [], branch: 'ralph/gone' };
-  await expect(recover({ ...context, item })).rejects.toThrow('ralph/gone no longer exists');
+  const task = { changes: [], branch: 'ralph/gone' };
+  await expect(recover({ ...context, task })).rejects.toThrow('ralph/gone no longer exists');
 });
 
 test('recovered work arrives byte for byte and uncommitted, beside the edits that were there', async () => {
   const { world, onBranch, context } = scene();
   const files = { 'new folder/binary': '\0\x01\x02', 'windows.txt': 'one \r\ntwo\r\n', 'run.sh': '#!/bin/sh\n' };
-  const item = onBranch(files, 'a.txt');
+  const task = onBranch(files, 'a.txt');
   world.write({ 'b.txt': 'mine\n' });
-  await recover({ ...context, item });
+  await recover({ ...context, task });
   for (const [name, text] of Object.entries({ ...files, 'b.txt': 'mine\n' })) expect(world.read(name)).toBe(text);
   expect(existsSync(join(world.project, 'a.txt'))).toBe(false);
   expect([world.git('log', '--format=%s'), world.git('diff', '--cached')]).toEqual(['Start', '']);
@@ -88,10 +88,10 @@ test.each(['a.txt', 'new.txt'])(
   "work that clashes with the person's %s is not copied, not even in part",
   async (name) => {
     const { world, onBranch, look, context } = scene();
-    const item = onBranch({ 'a.txt': 'agent\n', 'b.txt': 'agent\n', 'new.txt': 'agent\n' });
+    const task = onBranch({ 'a.txt': 'agent\n', 'b.txt': 'agent\n', 'new.txt': 'agent\n' });
     world.write({ [name]: 'mine\n' });
     const before = look();
-    await expect(recover({ ...context, item })).rejects.toThrow(/nothing was copied.*ralph\/task/);
+    await expect(recover({ ...context, task })).rejects.toThrow(/nothing was copied.*ralph\/task/);
     expect([look(), world.read(name)]).toEqual([before, 'mine\n']);
   },
 );
