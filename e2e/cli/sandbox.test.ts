@@ -292,10 +292,9 @@ test.each(['SIGINT', 'SIGKILL'])('after %s nothing is left of the sandbox or of 
   child.kill(signal);
   await done;
   await eventually(alive).toEqual([]);
-  expect([
-    existsSync(join(world.notes, 'warned')),
-    readdirSync(world.env.TMPDIR).filter((name) => name.startsWith('ralph')),
-  ]).toEqual([true, []]);
+  expect(readdirSync(world.env.TMPDIR).filter((name) => name.startsWith('ralph'))).toEqual([]);
+  // A kill hangs up the terminal, which may end the agent before it is warned.
+  if (signal === 'SIGINT') expect(existsSync(join(world.notes, 'warned'))).toBe(true);
 });
 
 test('outside /tmp, a process has a /tmp of its own', async () => {

@@ -8,6 +8,8 @@ import { serve } from './server-fixtures';
 
 /** These read no input at all. */
 const WITHOUT_INPUT = [
+  'board.read',
+  'board.watch',
   'app.overview',
   'app.readiness',
   'loop.linearKey',
