@@ -39,7 +39,8 @@ echo draft > notes.txt; await_note go; echo better > notes.txt; await_note end; 
   const { page, electron, desktop, resize } = await start(world, { folder: world.project });
   await resize(1024, 680);
   await runFlow(page, agent);
-  await screenOf(page, 'Terminal of agent-16').scrollIntoViewIfNeeded();
+  // Repeated, because the pane may get a new terminal meanwhile.
+  await expect(() => screenOf(page, 'Terminal of agent-16').scrollIntoViewIfNeeded()).toPass({ timeout: 60_000 });
   await expect(screenOf(page, 'Terminal of agent-16')).toContainText('on T');
   const pane = region(page, 'Terminal of agent-1');
   await expect(pane).toContainText(/T1 Build part 1 of the shop\s· try 1quiet for \d+:\d\d/);
