@@ -158,24 +158,27 @@ test.runIf(isFull)('a hook that hangs is ended at the time limit, and the work i
   ]);
 });
 
-test('a message that a hook refuses is put in the usual form and then, if need be, asked of the agent', async () => {
-  const world = makeWorld(BROKEN_SUM);
-  const hook = (pattern) =>
-    `#!/bin/sh\ngrep -q '.\\{101\\}' "$1" && exit 1\nhead -1 "$1" | grep -qE '${pattern}' || { echo 'Wanted: ${pattern}'; exit 1; }\nprintf '\\nHooked: yes' >> "$1"\n`;
-  world.write({ '.git/hooks/commit-msg': hook('^(fix|chore): ') });
-  expect((await run(world, loop(world, `${MEND_SUM}; ${says({ summary: 'A long story. '.repeat(20) })}`))).code).toBe(
-    0,
-  );
-  expect([world.git('log', '-1', '--format=%B'), world.turns().length]).toEqual([
-    expect.stringMatching(/^chore: fix add\n\nA long.*Hooked: yes$/s),
-    1,
-  ]);
+test.runIf(isFull)(
+  'a message that a hook refuses is put in the usual form and then, if need be, asked of the agent',
+  async () => {
+    const world = makeWorld(BROKEN_SUM);
+    const hook = (pattern) =>
+      `#!/bin/sh\ngrep -q '.\\{101\\}' "$1" && exit 1\nhead -1 "$1" | grep -qE '${pattern}' || { echo 'Wanted: ${pattern}'; exit 1; }\nprintf '\\nHooked: yes' >> "$1"\n`;
+    world.write({ '.git/hooks/commit-msg': hook('^(fix|chore): ') });
+    expect((await run(world, loop(world, `${MEND_SUM}; ${says({ summary: 'A long story. '.repeat(20) })}`))).code).toBe(
+      0,
+    );
+    expect([world.git('log', '-1', '--format=%B'), world.turns().length]).toEqual([
+      expect.stringMatching(/^chore: fix add\n\nA long.*Hooked: yes$/s),
+      1,
+    ]);
 
-  world.write({ '.git/hooks/commit-msg': hook('^ABC-1 ') });
-  const script = `touch new; grep -q Wanted "$NOTES/prompt-task-$RALPH_VISIT" && { ${says({ commit_message: 'ABC-1 Add a file' })}; }`;
-  expect((await run(world, loop(world, script))).code).toBe(0);
-  expect(subjects(world)[0]).toBe('ABC-1 Add a file');
-});
+    world.write({ '.git/hooks/commit-msg': hook('^ABC-1 ') });
+    const script = `touch new; grep -q Wanted "$NOTES/prompt-task-$RALPH_VISIT" && { ${says({ commit_message: 'ABC-1 Add a file' })}; }`;
+    expect((await run(world, loop(world, script))).code).toBe(0);
+    expect(subjects(world)[0]).toBe('ABC-1 Add a file');
+  },
+);
 
 test('the message describes the whole task, whatever the last try says', async () => {
   const world = makeWorld(BROKEN_SUM);

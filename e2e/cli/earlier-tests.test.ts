@@ -1,7 +1,7 @@
 // The tests as they were have to hold on the new code. `npm run bench -- proof` has many more cases, for each runner.
 import { expect, test } from 'vitest';
 import { run } from '../support/cli';
-import { sampled } from '../support/sweep';
+import { isFull, sampled } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { loop } from './delivery';
 import { makeWorld, subjects, tasksRun, taskWorld } from './fixtures';
@@ -57,22 +57,25 @@ test("a set-up file that the runner's settings name is put back too", async () =
   expect([code, task.tests[0].name]).toEqual([3, 'adds']);
 });
 
-test("the person sees a changed test before and after with the agent's reason, and sends it back", async () => {
-  const world = sumWorld();
-  const script = `case $RALPH_VISIT in 1) ${edit('s/, 5)/, -1)/')};; 2) finish 'The spec says so'; exit;; *) git checkout test; ${MEND};; esac`;
-  const { task } = await attempt(world, script);
-  expect(task).toMatchObject({
-    reason: 'The spec says so',
-    tests: [
-      { before: nodeTest('adds', 'sum.add(2, 3), 5').trim(), after: nodeTest('adds', 'sum.add(2, 3), -1').trim() },
-    ],
-  });
-  expect((await resume(world, '--refuse', '--answer', 'It does not')).proof).toMatchObject({
-    level: 'proven',
-    allowed: [],
-  });
-  expect(world.note('prompt-task-3')).toContain('It does not');
-});
+test.runIf(isFull)(
+  "the person sees a changed test before and after with the agent's reason, and sends it back",
+  async () => {
+    const world = sumWorld();
+    const script = `case $RALPH_VISIT in 1) ${edit('s/, 5)/, -1)/')};; 2) finish 'The spec says so'; exit;; *) git checkout test; ${MEND};; esac`;
+    const { task } = await attempt(world, script);
+    expect(task).toMatchObject({
+      reason: 'The spec says so',
+      tests: [
+        { before: nodeTest('adds', 'sum.add(2, 3), 5').trim(), after: nodeTest('adds', 'sum.add(2, 3), -1').trim() },
+      ],
+    });
+    expect((await resume(world, '--refuse', '--answer', 'It does not')).proof).toMatchObject({
+      level: 'proven',
+      allowed: [],
+    });
+    expect(world.note('prompt-task-3')).toContain('It does not');
+  },
+);
 
 test('a bent test that the person accepts lands, and proves nothing', async () => {
   const world = sumWorld();

@@ -54,7 +54,7 @@ test('the result of an earlier attempt is ignored', async () => {
   expect(stdout).toContain('wrote no result file');
 });
 
-test('a run at its limit is no success, and resuming allows more tries', async () => {
+test.runIf(isFull)('a run at its limit is no success, and resuming allows more tries', async () => {
   const world = makeWorld(BROKEN_SUM);
   const agent = world.agent(`[ $RALPH_VISIT = 3 ] && ${MEND_SUM}; finish`);
   const failed = await run(world, loop(agent, '--max-iterations', '2', '--json'));

@@ -6,6 +6,7 @@ import { classicFlow } from '../support/classic';
 import { journalOf, run, start } from '../support/cli';
 import { bash, claimDone, startModel } from '../support/model';
 import { sandboxed, startServer } from '../support/sandbox';
+import { isFull } from '../support/sweep';
 import { BROKEN_SUM, World } from '../support/world';
 import { connect } from './connect';
 import { eventually, MEND_SUM, makeWorld } from './fixtures';
@@ -162,7 +163,7 @@ test.each([
   expect((await settingsOf(world)).permits).toEqual([{ kind: 'port', what: String(port) }]);
 });
 
-test("a check that wants the agent's key gets it once that is allowed", async () => {
+test.runIf(isFull)("a check that wants the agent's key gets it once that is allowed", async () => {
   const world = sandboxed(makeWorld(BROKEN_SUM));
   const asked = await run(
     world,

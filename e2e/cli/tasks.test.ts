@@ -220,7 +220,7 @@ test("an agent's own commits are folded into its task's, but not its edit of the
   expect(world.read('tasks.md')).not.toContain('note');
 });
 
-test('next runs one batch, resume finds the run, and reset opens everything again', async () => {
+test.runIf(isFull)('next runs one batch, resume finds the run, and reset opens everything again', async () => {
   const world = taskWorld(['01', '02', '03', '04'], { arrows: '1, 2 -> 3 -> 4' });
   const agent = world.agent(WORK);
   expect((await run(world, tasksRun(agent, 'true', 'next'))).code).toBe(0);

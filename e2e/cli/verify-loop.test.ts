@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { journalOf, run, runFolders } from '../support/cli';
 import { LINEAR_KEY, startLinear } from '../support/linear';
 import { bash, startModel, wrongThenRight } from '../support/model';
+import { isFull } from '../support/sweep';
 import { BROKEN_SUM, type World } from '../support/world';
 import { hasNote, MEND_SUM, makeWorld, subjects } from './fixtures';
 
@@ -160,30 +161,35 @@ test.each([
   expect(journalOf(world).find((event) => event.step?.kind === 'turn').step.budgetUsd).toBe(2);
 });
 
-test("--full-prep runs all checks and a review of the agent's own diff, and commits once, at the end", async () => {
-  const scripts = { test: 'node test.js', lint: '! grep TODO sum.js' };
-  const world = makeWorld({ ...BROKEN_SUM, 'package.json': JSON.stringify({ scripts }) });
-  world.write({ 'README.md': 'My own edit\n', 'mine.txt': 'My own file\n' });
-  const agent = world.agent(`git log --format=%s >> "$NOTES/commits"
+test.runIf(isFull)(
+  "--full-prep runs all checks and a review of the agent's own diff, and commits once, at the end",
+  async () => {
+    const scripts = { test: 'node test.js', lint: '! grep TODO sum.js' };
+    const world = makeWorld({ ...BROKEN_SUM, 'package.json': JSON.stringify({ scripts }) });
+    world.write({ 'README.md': 'My own edit\n', 'mine.txt': 'My own file\n' });
+    const agent = world.agent(`git log --format=%s >> "$NOTES/commits"
 case "$RALPH_STAGE $RALPH_VISIT" in
   'work 1') ${MEND_SUM}; echo '// TODO' >> sum.js; echo 'left over' > stray.txt;;
   'work 2') ${MEND_SUM};;
   self-review*) cp "$NOTES/prompt-task-1" "$NOTES/review"; rm stray.txt;;
 esac; finish`);
-  const args = ['loop', 'Mend add', '--verify-only', 'tests', '--full-prep', '--agent-command', agent, '--json'];
-  expect(JSON.parse((await run(world, args)).stdout)).toMatchObject({ status: 'done', verified: true });
+    const args = ['loop', 'Mend add', '--verify-only', 'tests', '--full-prep', '--agent-command', agent, '--json'];
+    expect(JSON.parse((await run(world, args)).stdout)).toMatchObject({ status: 'done', verified: true });
 
-  const steps = journalOf(world).flatMap(({ step }) =>
-    step && step.kind !== 'prove' && !step.trial ? (step.check?.name ?? step.kind) : [],
-  );
-  expect(steps.join(' ')).toBe('prepare turn tests lint tests turn tests lint tests turn lint tests commit merge land');
-  expect(world.note('prompt-task-2')).toContain('Lint failed');
-  expect(world.note('review')).toMatch(/\+left over.*\+exports\.add = \(a, b\) => a \+ b/s);
-  expect(world.note('review')).not.toMatch(/My own|test-first/);
-  expect(world.note('commits')).toBe('Start\n'.repeat(3));
-  expect(subjects(world)).toHaveLength(2);
-  expect(world.git('show', '--name-only', '--format=')).toBe('sum.js');
-});
+    const steps = journalOf(world).flatMap(({ step }) =>
+      step && step.kind !== 'prove' && !step.trial ? (step.check?.name ?? step.kind) : [],
+    );
+    expect(steps.join(' ')).toBe(
+      'prepare turn tests lint tests turn tests lint tests turn lint tests commit merge land',
+    );
+    expect(world.note('prompt-task-2')).toContain('Lint failed');
+    expect(world.note('review')).toMatch(/\+left over.*\+exports\.add = \(a, b\) => a \+ b/s);
+    expect(world.note('review')).not.toMatch(/My own|test-first/);
+    expect(world.note('commits')).toBe('Start\n'.repeat(3));
+    expect(subjects(world)).toHaveLength(2);
+    expect(world.git('show', '--name-only', '--format=')).toBe('sum.js');
+  },
+);
 
 test('Linear, Brief and a file reach the prompt, and the key reaches nothing', async () => {
   const world = makeWorld({ ...BROKEN_SUM, 'notes.md': '\uFEFFFirst\r\nSecond\r\n' });
@@ -207,7 +213,7 @@ test('Linear, Brief and a file reach the prompt, and the key reaches nothing', a
   expect(project).toContain('One match, in plain words');
 });
 
-test('context that cannot be fetched stops the run before it begins', async () => {
+test.runIf(isFull)('context that cannot be fetched stops the run before it begins', async () => {
   const world = makeWorld({ ...BROKEN_SUM, 'big.txt': 'x'.repeat(300_000), 'data.bin': 'a\0b' });
   const linear = await withLinear(world);
   const agent = ['--agent-command', world.agent('finish')];

@@ -46,7 +46,7 @@ async function playedByAsciinema({ electron }: App, world, cast: string) {
   return page;
 }
 
-test('a run is exported, deleted and restored, and on another machine it is only watched', async ({
+test('a run is exported, deleted and restored, and on another machine it is only watched', { tag: '@full' }, async ({
   makeWorld,
   start,
 }) => {

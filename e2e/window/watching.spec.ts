@@ -20,10 +20,9 @@ async function choose(pane: Locator, name: string) {
   await pane.page().getByRole('menuitem', { name }).click();
 }
 
-test('sixteen agents are watched: their headers, search, copy, links, text size, live changes and following', async ({
-  makeWorld,
-  start,
-}) => {
+test('sixteen agents are watched: their headers, search, copy, links, text size, live changes and following', {
+  tag: '@full',
+}, async ({ makeWorld, start }) => {
   const tasks = Array.from(
     { length: 16 },
     (_, n) => `  - { id: T${n + 1}, title: Build part ${n + 1} of the shop, depends_on: [T0] }\n`,
