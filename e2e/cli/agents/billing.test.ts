@@ -1,4 +1,6 @@
+import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { run } from '../../support/cli';
 import { SUBSCRIPTION_TOKEN, subscribeClaude, subscribeCodex } from '../../support/subscription';
@@ -43,6 +45,8 @@ test.each([
     const silence = expect.not.stringContaining('subscription');
     expect(await loop('--billing', 'subscription')).toEqual([silence, 'dummy-key']);
 
+    // The key's limit is forgotten once. That of the next run must not hold back the subscription.
+    rmSync(join(world.data, 'rate-limits'), { recursive: true });
     subscribe(world);
     const warning = new RegExp(`will use the API key in ${variable}.*--billing subscription.*is working`, 's');
     expect(await loop()).toEqual([expect.stringMatching(warning), 'dummy-key']);

@@ -21,6 +21,12 @@ export function billedEnvironment(agent: string, settings: RunSettings, env: Env
   return key && settings.billing === 'subscription' ? without(env, key.variable) : env;
 }
 
+/** The key that pays for this agent in place of a subscription, if one does. */
+export function billedKeyOf(agent: string, settings: RunSettings, env: Environment): string | undefined {
+  const variable = ADAPTERS[parseAgent(agent).kind ?? 'command']?.subscription?.overriddenBy;
+  return variable && billedEnvironment(agent, settings, env)[variable];
+}
+
 function without(env: Environment, variable: string): Environment {
   const { [variable]: _, ...rest } = env;
   return rest;

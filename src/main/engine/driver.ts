@@ -71,7 +71,7 @@ export class Driver {
 
   constructor(private readonly options: DriverOptions) {
     const { state } = this;
-    this.together = new Together(options.home);
+    this.together = new Together(options.home, options.env);
     this.sources = taskSourcesOf(state);
     this.envFiles = nestedEnvFiles(state.spec.project);
     this.backup = new FlowBackup(state.spec, options.runFolder);

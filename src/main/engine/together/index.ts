@@ -4,11 +4,12 @@ import { decide } from '../../../core/run/decide';
 import type { Decision, Room } from '../../../core/run/decision';
 import type { Fact, RunEvent, Shortage } from '../../../core/run/events';
 import type { RunState } from '../../../core/run/state';
+import type { Environment } from '../../system/environment';
 import type { Release } from '../../system/lock';
 import { admit, joinQueue } from './agent-queue';
 import { type Ticket, takeTicket } from './landing-queue';
 import { noteSpent } from './limits';
-import { readRateLimit, tellRateLimit } from './rate-limits';
+import { rateLimitPath, readRateLimit, tellRateLimit } from './rate-limits';
 
 export class Together {
   /** By session. */
@@ -16,7 +17,10 @@ export class Together {
   private leaveQueue?: Release;
   private ticket?: Ticket & { isUsed?: boolean };
 
-  constructor(private readonly home: string) {}
+  constructor(
+    private readonly home: string,
+    private readonly env: Environment,
+  ) {}
 
   /** What `decide` says, given what the other runs leave room for. Whatever the decision needs is held for it. */
   decide(state: RunState, now: number): Decision {
@@ -86,7 +90,7 @@ export class Together {
 
   private learn({ spec, settings, outages }: RunState, now: number): Fact | undefined {
     for (const agent of new Set(chainsOf(spec.flow, settings).flat())) {
-      const limit = readRateLimit(this.home, agent, settings);
+      const limit = readRateLimit(rateLimitPath(this.home, agent, settings, this.env));
       const known = outages[agent] ? (outages[agent].until ?? Infinity) : 0;
       if (limit.until > Math.max(now, known)) return { type: 'limit-learned', agent, ...limit };
     }
@@ -98,7 +102,7 @@ export class Together {
     for (const agent of event.type === 'limit-learned' ? [] : Object.keys({ ...before.outages, ...outages })) {
       const { message = '', until } = outages[agent] ?? {};
       if (until !== before.outages[agent]?.until)
-        tellRateLimit(this.home, agent, settings, until ? { message, until } : undefined);
+        tellRateLimit(rateLimitPath(this.home, agent, settings, this.env), until ? { message, until } : undefined);
     }
   }
 }

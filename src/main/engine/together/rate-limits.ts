@@ -4,25 +4,27 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { commandLineOf, hasCommandLine, parseAgent } from '../../../core/run/agents';
 import type { RunSettings } from '../../../core/run/events';
+import { billedKeyOf } from '../../agents/billing';
+import type { Environment } from '../../system/environment';
 import { tokenOf } from '../../system/lock';
 import { readStored, writeStored } from '../../system/stored';
 
 const limitSchema = z.object({ message: z.string().default(''), until: z.number().default(0) });
 
-export type RateLimit = z.infer<typeof limitSchema>;
+type RateLimit = z.infer<typeof limitSchema>;
 
-/** Two projects may give one name to different commands. */
-function pathOf(home: string, agent: string, settings: RunSettings): string {
+/** Two projects may give one name to different commands, and a key has other limits than a subscription. */
+export function rateLimitPath(home: string, agent: string, settings: RunSettings, env: Environment): string {
   const name = parseAgent(agent);
-  const command = hasCommandLine(name) ? commandLineOf(settings, name) : '';
-  return join(home, 'rate-limits', `${tokenOf(`${agent}\n${command}`)}.json`);
+  const account = hasCommandLine(name) ? commandLineOf(settings, name) : billedKeyOf(agent, settings, env);
+  return join(home, 'rate-limits', `${tokenOf(`${agent}\n${account ?? ''}`)}.json`);
 }
 
-export function readRateLimit(home: string, agent: string, settings: RunSettings): RateLimit {
-  return readStored(pathOf(home, agent, settings), limitSchema);
+export function readRateLimit(path: string): RateLimit {
+  return readStored(path, limitSchema);
 }
 
-export function tellRateLimit(home: string, agent: string, settings: RunSettings, limit: RateLimit | undefined): void {
-  if (limit) writeStored(pathOf(home, agent, settings), limit);
-  else rmSync(pathOf(home, agent, settings), { force: true });
+export function tellRateLimit(path: string, limit: RateLimit | undefined): void {
+  if (limit) writeStored(path, limit);
+  else rmSync(path, { force: true });
 }
