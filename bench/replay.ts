@@ -96,7 +96,7 @@ async function measure(world: World, state: RunState, megabytes: number): Promis
       const screen = `document.querySelector('[aria-label="Terminal of agent-${turn.slot}"] .xterm-rows')?.textContent`;
       const isRight = `Math.abs(${ms} - ${new RegExp(`#${turn.id}\\sat\\s(\\d+)\\sms[^#]*$`)}.exec(${screen})?.[1]) < 5000`;
       seeks.push(await timed(page, drag, IS_DRAWN, isRight));
-      expect(await page.evaluate(isRight), `The screen shows: ${await page.evaluate(screen)}`).toBe(true);
+      await expect.poll(() => page.evaluate(`${isRight} || ${screen}`)).toBe(true);
     }
     return { open, seeks };
   });

@@ -76,8 +76,8 @@ function stateOf(world: World): RunState | undefined {
   return folder ? new JournalReader(folder).fold() : undefined;
 }
 
-function questionOf({ items }: RunState) {
-  const questions = items.flatMap(({ question }) => question ?? []);
+function questionOf({ tasks }: RunState) {
+  const questions = tasks.flatMap(({ question }) => question ?? []);
   return questions.find(({ kind }) => kind !== 'blocked') ?? questions[0];
 }
 
