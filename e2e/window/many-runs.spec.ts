@@ -38,7 +38,6 @@ test('runs begun on the command line queue on Home, and are moved, answered and 
     await expect(row('Third').getByText('Say which.')).toBeVisible();
     await expect(row('Second')).toContainText('Running');
     await expectPresentable(page);
-    if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 
     await row('Second').getByRole('button', { name: 'Stop' }).click();
     await row('Third').getByLabel('Your answer').fill('Plus, please');
