@@ -275,7 +275,7 @@ test.each(['SIGINT', 'SIGKILL'])('after %s nothing is left of the sandbox or of 
   const world = sandboxed(makeWorld(BROKEN_SUM));
   world.env.TMPDIR = join(world.dir, 'tmp');
   mkdirSync(world.env.TMPDIR);
-  const agent = `(trap '' TERM; exec setsid sleep 600) & trap 'sleep 0.2; touch "$NOTES/warned"; exit' TERM; touch "$NOTES/began"; wait`;
+  const agent = `(trap '' TERM; exec setsid sleep 600) & trap 'sleep 0.2 && touch "$NOTES/warned"; exit' TERM; touch "$NOTES/began"; wait`;
   const { child, done } = start(world, loop(world, agent));
   await eventually(() => existsSync(join(world.notes, 'began'))).toBe(true);
   const textOf = (pid) =>

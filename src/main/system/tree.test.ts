@@ -25,3 +25,15 @@ test.runIf(process.platform === 'linux')('a child that is just being started cos
   expect(startOf(pid)).toBeUndefined();
   expect(startOf(parent.pid)).toBeDefined();
 });
+
+test.runIf(process.platform === 'linux')('what a warned process starts in order to tidy up may finish', async () => {
+  const [name, value] = ['RALPH_TREE_test', randomUUID()];
+  const script = `trap 'sleep 0.3 && echo tidy; exit' TERM; sh -c 'echo ready; exec sleep 60' & wait`;
+  const { stdout } = spawn('sh', ['-c', script], { detached: true, env: { PATH: process.env.PATH, [name]: value } });
+  await once(stdout, 'data');
+  const rest = stdout.setEncoding('utf8').toArray();
+
+  await endTree(`${name}=${value}`);
+
+  expect((await rest).join('')).toBe('tidy\n');
+});

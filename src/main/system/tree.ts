@@ -22,20 +22,31 @@ export async function endTree(mark: string, root?: Origin): Promise<void> {
   // There a tree is a job object, which ends with its command or with its engine.
   if (isWindows) return;
   const began = Date.now();
-  const warned = new Set<string>();
+  const [known, warned] = [new Set<string>(), new Set<string>()];
   for (;;) {
-    const members = treeOf(mark, warned, root).filter((entry) => entry.pid !== root?.pid);
+    const members = treeOf(mark, known, root).filter((entry) => entry.pid !== root?.pid);
     const waited = Date.now() - began;
     if (members.length === 0) return;
     if (waited > GIVE_UP_MS)
       throw new Error(`These processes could not be ended: ${members.map(({ pid }) => pid).join(', ')}.`);
+    const tidying = tidyingUp(members, warned);
     for (const entry of members) {
       if (waited > GRACE_MS) signal(entry.pid, 'SIGKILL');
-      else if (!warned.has(identity(entry))) signal(entry.pid, 'SIGTERM');
-      warned.add(identity(entry));
+      else if (!tidying.has(entry.pid)) {
+        signal(entry.pid, 'SIGTERM');
+        warned.add(identity(entry));
+      }
+      known.add(identity(entry));
     }
     await sleep(Math.min(5 + waited / 4, 100));
   }
+}
+
+/** Those that were warned, and what they have started since: that is how they tidy up, so it shares their grace. */
+function tidyingUp(members: ProcessEntry[], warned: Set<string>): Set<number> {
+  const pids = new Set(members.filter((entry) => warned.has(identity(entry))).map(({ pid }) => pid));
+  for (const pid of pids) for (const entry of members) if (entry.parent === pid) pids.add(entry.pid);
+  return pids;
 }
 
 function identity({ pid, started }: ProcessEntry): string {
