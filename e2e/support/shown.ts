@@ -72,7 +72,8 @@ export async function shownOfRun(code: Code, api: Api, world: World, ref: { proj
       orRefusal(api.changes.files({ ...ref, item: item.key })),
       orRefusal(api.runs.diff({ ...ref, item: item.key })),
     ]);
-    items.push({ ...pick({ left: [], ...item }, ITEM_FIELDS), files, diff });
+    const returns = Object.keys(item.returns ?? {}).length ? item.returns : undefined;
+    items.push({ ...pick({ left: [], ...item, returns }, ITEM_FIELDS), files, diff });
   }
   const sessions = [];
   for (const session of state.sessions) {

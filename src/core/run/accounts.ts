@@ -13,10 +13,10 @@ export function withAccount(task: Task, { status, summary, commit_message: messa
   const { stage, hasChanged, evidence } = task;
   const earlier = task.accounts.filter((each) => each.stage === stage);
   const isMend = task.conflicts.length > 0 || (earlier.length > 0 && task.work !== undefined && !hasChanged);
-  const told = { ...task, hasChanged: undefined, summary: (isMend ? task.summary : summary) ?? task.summary };
+  const told = { ...task, hasChanged: false, summary: (isMend ? task.summary : summary) ?? task.summary };
   if (evidence?.isAboutMessage && message) {
     const accounts = task.accounts.map((each) => (each === earlier[0] ? { ...each, message, isExact: true } : each));
-    return { ...told, accounts, isConventional: undefined };
+    return { ...told, accounts, isConventional: false };
   }
   if (isMend || (status !== 'done' && !hasChanged)) return told;
   const surplus = earlier.length > LATER_ACCOUNTS ? earlier[1] : undefined;

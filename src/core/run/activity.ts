@@ -17,6 +17,7 @@ import { tryLimit } from './routes';
 import { sandboxNotice } from './sandbox';
 import { hasPassed, type RunState, sessionIdOf, type Task, taskOf, tryNumberOf } from './state';
 import { summarise } from './summary';
+import { asVersion1 } from './version-1-task';
 import { countWords, durationWords, SHORTAGE_WORDS, statusWords, toolWords, waitWords } from './words';
 import { isPrivate, stillLeftOut, targetOf } from './work';
 
@@ -298,7 +299,7 @@ function consequence(was: Task, task: Task, state: RunState, at: number): Line |
     return { tone: 'bad', text, detail: task.evidence.output };
   }
   if (task.attempts > was.attempts) {
-    return { tone: 'bad', text: `${task.lastAttempt}; trying again in ${durationWords((task.notBefore ?? at) - at)}` };
+    return { tone: 'bad', text: `${task.lastFailure}; trying again in ${durationWords((task.notBefore ?? at) - at)}` };
   }
   return undefined;
 }
@@ -309,9 +310,10 @@ function doneLine(task: Task): Line {
     const detail = leftOut.map(({ path, why }) => `${path} (${LEFT_OUT_WORDS[why]})`).join('\n');
     return { tone: 'attention', text: `Finished, with ${countWords(leftOut.length, 'file')} left out`, detail };
   }
-  if (task.left?.length) {
-    const text = `Finished; ${countWords(task.left.length, 'file')} that you had edited too stayed uncommitted`;
-    return { tone: 'attention', text, detail: task.left.join('\n') };
+  const { left = [] } = asVersion1(task);
+  if (left.length) {
+    const text = `Finished; ${countWords(left.length, 'file')} that you had edited too stayed uncommitted`;
+    return { tone: 'attention', text, detail: left.join('\n') };
   }
   const { proof } = task;
   if (proof) {

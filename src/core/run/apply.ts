@@ -21,6 +21,7 @@ import {
   withTask,
 } from './state';
 import { listTasks } from './tasks';
+import { inTry, withJudging } from './transitions';
 
 /** The state after one more event. The engine, a resume and the window all see a run through this fold. */
 export function apply(before: RunState | undefined, event: RunEvent): RunState {
@@ -101,7 +102,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return withTask(state, { ...task, remarks: [...task.remarks, event.text] });
     }
     case 'taken-over':
-      return withTask(state, { ...taskOf(state, event.item), isBeingTakenOver: true });
+      return withTask(state, { ...inTry(taskOf(state, event.item)), isBeingTakenOver: true });
     case 'warned':
       return { ...state, warnings: [...state.warnings, event.message] };
     case 'items-listed':
@@ -248,11 +249,11 @@ function withFindings(before: Task, step: Step, outcome: Outcome): Task {
   const task: Task = { ...before, leftOut, setup };
   if (work) {
     const hasChanged = task.hasChanged || (task.unsaved !== undefined && work.files !== task.work?.files);
-    Object.assign(task, { work, unsaved: undefined, hasChanged: hasChanged || undefined });
+    Object.assign(task, { work, unsaved: undefined, hasChanged });
   }
-  if (outcome.type === 'workspace-ready') return { ...task, hasHooks: outcome.hasHooks, setup: outcome.setup };
+  if (outcome.type === 'workspace-ready') return { ...task, hasHooks: outcome.hasHooks ?? false, setup: outcome.setup };
   if (outcome.type === 'setup-ended' && !('isWithin' in step)) return { ...task, setup: undefined };
-  if (outcome.type === 'work-checked') return { ...task, finding: outcome.finding };
+  if (outcome.type === 'work-checked') return withJudging(task, { finding: outcome.finding });
   if (outcome.type !== 'check-ended') return task;
   if (step.kind !== 'check') throw new Error('A check ended that had not started');
   if (step.trial) return task;

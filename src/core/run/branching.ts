@@ -2,6 +2,7 @@ import { findsOwnWork } from '../flow/source';
 import type { Fact } from './events';
 import { isSettled, type RunState, type Session, type Task } from './state';
 import { restarted } from './tasks';
+import { inTry } from './transitions';
 
 type Branching = Extract<Fact, { type: 'run-branched' }>;
 
@@ -24,7 +25,7 @@ export function branchRefusal(
 /** The run goes on by itself from here, on its own branch. One task keeps its work so far. Any other that was unfinished starts over. */
 export function branch(state: RunState, { item: key, work, prompt }: Branching): RunState {
   const moved = (task: Task): Task => ({
-    ...task,
+    ...inTry(task),
     slot: undefined,
     ready: false,
     guardSnapshot: undefined,

@@ -3,7 +3,8 @@ import { stageOf } from '../flow/flow';
 import { labelOf } from '../proof/proof';
 import { conclude, note } from './apply';
 import { branch } from './branching';
-import { withRound, workPassedOver } from './classic/rounds';
+import { afterNote, beforeTrackerTry } from './classic/agents';
+import { withCompletion, withRound } from './classic/rounds';
 import { answer, resolutionOf, retry } from './commands';
 import { afterDelivery } from './deliveries';
 import type { Fact, Outcome, RunEvent, Step } from './events';
@@ -19,8 +20,9 @@ import { permitsOf, withBlockQuestion } from './sandbox';
 import { isSettled, type RunState, type Task, taskOf, tasksInScope, tryNumberOf, withTask } from './state';
 import { isVerified } from './summary';
 import { restarted, withMarks } from './tasks';
-import { ask, finish, running, skip, toMerge } from './transitions';
+import { ask, running, skip, toMerge } from './transitions';
 import { unchangedQuestion, withWord } from './unchanged';
+import type { Version1Task } from './version-1-task';
 
 export interface Judged {
   event: RunEvent;
@@ -72,12 +74,8 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return branch(state, event);
     case 'delivery-chosen':
       return withDelivery(state, event.deliver);
-    case 'loop-completed': {
-      const workLeft = workPassedOver(state, event.loop);
-      return each((task) =>
-        task.loop === event.loop ? { ...finish(task), question: undefined, trouble: undefined, workLeft } : task,
-      );
-    }
+    case 'loop-completed':
+      return withCompletion(state, event.loop);
     case 'round-started':
       return withRound(state, event);
     case 'items-listed':
@@ -106,7 +104,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'unchanged-asked':
       return withTask(state, { ...taskOf(state, event.item), status: 'done', question: unchangedQuestion(state) });
     case 'noted':
-      return withTask(state, { ...taskOf(state, event.item), foundNoTask: undefined });
+      return withTask(state, afterNote(taskOf(state, event.item)));
     case 'permitted':
       return withPermits(state);
     case 'tests-excused':
@@ -213,18 +211,18 @@ function started(state: RunState, task: Task, step: Step): Task {
   if (step.kind === 'prove' && !step.isBaseline)
     return { ...task, checks: [], finding: undefined, passedByChance: undefined };
   if (step.kind !== 'turn') return task;
-  return {
-    ...running(task),
+  const begun: Version1Task = {
+    ...running(beforeTrackerTry(state, task)),
     // A proof names its files, and so outlasts a try. In place it does not.
     ...(!task.proof?.tree && !stageOf(state.spec.flow, task).readOnly && { checks: [], proof: undefined }),
     visits: task.visits[task.stage] ? task.visits : { ...task.visits, [task.stage]: tryNumberOf(task) },
-    trackerDigest: state.trackers[task.loop]?.digest,
     remarksHeard: step.isTakeover || stageOf(state.spec.flow, task).isOpinion ? task.remarksHeard : task.remarks.length,
     blocks: [],
     notBefore: undefined,
     isBeingTakenOver: undefined,
     isAllowed: undefined,
   };
+  return begun;
 }
 
 function ended(noted: RunState, task: Task, step: Step, outcome: Outcome, at: number): RunState {

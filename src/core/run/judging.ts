@@ -7,13 +7,12 @@ import { blockingFindings } from './deliveries';
 import type { AgentResult } from './events';
 import { enterStage, passGate, sendBack } from './routes';
 import type { RunState, Task } from './state';
-import { ask, toPhase } from './transitions';
+import { ask, inTry, toGuard } from './transitions';
 
 export function afterTry(state: RunState, task: Task, result: AgentResult): Task {
   const loop = loopOf(state.spec.flow, task.loop);
   if (stageOf(state.spec.flow, task).isOpinion) return afterOpinion(state, task);
-  if (isGuarded(loop, stageOf(state.spec.flow, task)))
-    return { ...task, phase: 'guard', pendingResult: result, merge: undefined };
+  if (isGuarded(loop, stageOf(state.spec.flow, task))) return toGuard(task, result);
   return afterResult(state, findsOwnWork(loop) ? afterTrackerTry(state, task) : task, result);
 }
 
@@ -21,7 +20,7 @@ export function afterTry(state: RunState, task: Task, result: AgentResult): Task
 function afterOpinion(state: RunState, task: Task): Task {
   const { work } = task;
   const opinion = work && { before: work.start, after: work.files };
-  const blank = { work: work && { ...work, files: work.start }, leftOut: [], hasChanged: undefined, ready: false };
+  const blank = { work: work && { ...work, files: work.start }, leftOut: [], hasChanged: false, ready: false };
   return passGate(state, { ...task, ...blank, opinion });
 }
 
@@ -31,9 +30,9 @@ export function afterGuard(
   { changed, reverted }: { changed: string[]; reverted: string[] },
 ): Task {
   const { stage, pendingResult: result } = before;
-  const task = toPhase(before, 'turn');
+  const task = inTry(before);
   if (reverted.length) {
-    return enterStage(state, { ...task, hasChanged: undefined }, stage, {
+    return enterStage(state, { ...task, hasChanged: false }, stage, {
       reason: 'It changed files that this stage may not change, and that was undone',
       output: reverted.join('\n'),
     });
@@ -55,7 +54,7 @@ function afterResult(state: RunState, before: Task, result: AgentResult): Task {
   const task: Task = {
     ...withAccount(before, result),
     attempts: 0,
-    lastAttempt: undefined,
+    lastFailure: undefined,
     notes: isVerdict ? [...kept, { ...result, stage: before.stage }] : before.notes,
   };
   const { findings } = stageOf(state.spec.flow, task);

@@ -7,7 +7,7 @@ import { afterLanding, afterMerge, afterRefusal } from './landing';
 import { afterCheck, afterProving } from './proving';
 import { enterStage, passGate, sendToMend, wrapUp } from './routes';
 import type { RunState, Task } from './state';
-import { ask, backToMerge, fail, finish } from './transitions';
+import { ask, backToMerge, fail, finish, inTry } from './transitions';
 import { worksApart } from './work';
 
 /** Where a task goes when its step has ended. */
@@ -108,7 +108,7 @@ function afterFailure(state: RunState, task: Task, failure: TryFailure, at: numb
     case 'crash':
     case 'timeout': {
       const { maxRetries, retryDelayMs, backoffMultiplier, maxBackoffMs } = state.settings;
-      const failed = { ...task, attempts: task.attempts + 1, lastAttempt: failure.message };
+      const failed = { ...inTry(task), attempts: task.attempts + 1, lastFailure: failure.message };
       // However few retries there are, each agent of the chain gets its chance.
       if (failed.attempts > Math.max(maxRetries, chainFor(state, task).length - 1))
         return fail(failed, failure.message);

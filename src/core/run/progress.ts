@@ -3,6 +3,7 @@ import { proofLines } from '../proof/words';
 import { isSandboxed, sandboxNotice } from './sandbox';
 import { hasPassed, type RunState } from './state';
 import { blockedTasks, proofOfTask, summarise, toolsOf } from './summary';
+import { asVersion1 } from './version-1-task';
 import { branchWithWork, stillLeftOut } from './work';
 
 const PROGRESS_VERSION = 1;
@@ -42,7 +43,7 @@ export function progressOf(state: RunState): object {
       proof: proofJson(proofOfTask(task)),
       commits: task.commits,
       changes: task.stat,
-      uncommitted: task.left?.length ? task.left : undefined,
+      uncommitted: asVersion1(task).left?.length ? asVersion1(task).left : undefined,
       leftOut: task.leftOut.length ? stillLeftOut(task) : undefined,
       branch: task.branch,
       question: task.question?.text,

@@ -11,7 +11,8 @@ import type { Outcome, Step } from './events';
 import { questionOf } from './holds';
 import { passGate, sendBack, sendToMend, toLanding } from './routes';
 import { type Evidence, hasPassed, type Question, type RunState, type Task } from './state';
-import { ask, backToMerge, choice, running, toPhase } from './transitions';
+import { ask, backToMerge, choice, running, toPhase, withJudging } from './transitions';
+import { asVersion1 } from './version-1-task';
 import { countWords } from './words';
 import { hasChosen, openLeftOut } from './work';
 
@@ -39,7 +40,8 @@ export function afterCheck(
   const turned = earlier
     .flatMap((each) => (each.tests.length ? each.tests : isPassed ? step.check.command : []))
     .filter((name) => isPassed && !tests.includes(name) && !state.excused.includes(name));
-  if (turned.length) return { ...task, flaky: [...new Set([...flaky, ...turned])], passedByChance: true };
+  if (turned.length)
+    return withJudging({ ...task, flaky: [...new Set([...flaky, ...turned])] }, { passedByChance: true });
   if (isPassed || earlier.some((each) => each.tests.join() === tests.join())) return task;
   return { ...task, failures: [...failures, { stamp, tests }].slice(-REMEMBERED_FAILURES) };
 }
@@ -55,7 +57,7 @@ export function afterProving(state: RunState, task: Task): Task {
   const isWaived = hasChosen(task, 'unverified');
   const put = (question: Question): Task => ask(backToMerge({ ...task, proof: undefined }), question);
   if (neededEdits && !isWaived) return put(editsQuestion(neededEdits));
-  if (doubts && !task.isAllowed && !state.tolerated.includes(doubts.id)) {
+  if (doubts && !asVersion1(task).isAllowed && !state.tolerated.includes(doubts.id)) {
     const told = goBack(state, { ...judged, wasToldOfDoubts: true }, doubtEvidence(DOUBTED, doubts, HOW_TO_STAND));
     return !task.wasToldOfDoubts && isAtWork(told) ? told : put(doubtQuestion(task, doubts));
   }
@@ -105,7 +107,7 @@ function afterFailure(state: RunState, task: Task, failure: Failure, tree: strin
   const [calm, files] = [backToMerge({ ...task, repeatedFailure: undefined }), openLeftOut(task, false)];
   if (files.length) return ask(calm, questionOf(state, task, { kind: 'left-out', files }));
   if (oldTests && (hasProgress || count >= STALLED_VISITS))
-    return ask({ ...calm, finding: { failure } }, failingQuestion(oldTests, output));
+    return ask(withJudging(calm, { finding: { failure } }), failingQuestion(oldTests, output));
   if (count < STALLED_VISITS) return sent;
   const text = `${reason} in the same way ${count} times, and no file has changed in between. How should it go on?`;
   return ask({ ...sent, repeatedFailure: undefined }, { kind: 'stalled', text, output });

@@ -13,7 +13,7 @@ import {
   type RunState,
   type Task,
 } from './state';
-import { ask, fail, finish, running, toMerge, toPhase } from './transitions';
+import { ask, fail, finish, running, toLand, toMerge, toPhase } from './transitions';
 import { withFinalProof } from './unchanged';
 import { worksApart } from './work';
 
@@ -50,8 +50,6 @@ export function enterStage(state: RunState, task: Task, stage: string, evidence?
     stage,
     evidence,
     attempts: 0,
-    lastAttempt: undefined,
-    prompt: undefined,
     refusals: [],
     guardSnapshot: stage === task.stage ? task.guardSnapshot : undefined,
   };
@@ -77,7 +75,7 @@ export function sendBack(state: RunState, task: Task, evidence: Evidence): Task 
   const { name, onFail } = stageOf(state.spec.flow, task);
   const sent = enterStage(state, task, onFail, evidence);
   const isAtLimit = sent.visits[onFail] === task.visits[onFail];
-  return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns?.[name] ?? 0) + 1 } };
+  return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns[name] ?? 0) + 1 } };
 }
 
 /** Landing failed: the last agent that worked on the task gets to mend it. */
@@ -102,7 +100,7 @@ function toHearNote(state: RunState, task: Task): Task | undefined {
 
 /** The last step before its work reaches the person. */
 export function toLanding(state: RunState, task: Task & { phase: 'recheck' }): Task {
-  return toHearNote(state, task) ?? { ...task, phase: 'land' };
+  return toHearNote(state, task) ?? toLand(task);
 }
 
 const GATES: PlainPhase[] = ['turn', 'check', 'approve', 'commit'];

@@ -180,7 +180,7 @@ export interface Account {
   isExact?: boolean;
 }
 
-/** One task of a run. Its status and its phase each decide which further fields it has. */
+/** One task of a run. Its status and its phase each decide which further fields it has. The rest outlasts both. */
 export type Task = Identity &
   Progress &
   Dealings &
@@ -188,8 +188,6 @@ export type Task = Identity &
   Checking &
   Committing &
   Arrival &
-  TrackerAgent &
-  Version1Task &
   ((Unfinished & Place) | (Done & (Place | Landed)));
 
 export type RunningTask = Extract<Task, { status: 'running' }>;
@@ -215,22 +213,43 @@ type Unfinished = Standing<
 /** The question is whether it is right that nothing was changed. */
 type Done = { status: 'done'; question?: Question; trouble?: string } & Pick<TaskSpec, 'mark'>;
 
-/** The phases that hold nothing of their own. */
+/** The phases that can begin with nothing of their own. */
 export type PlainPhase = 'turn' | 'check' | 'approve' | 'commit' | 'drop' | 'deliver';
 
-type Place = Only<
-  'pendingResult' | 'merge',
-  | { phase: PlainPhase }
+type InPhase<Union> = Only<keyof Trying | keyof Judging | 'pendingResult' | 'merge', Union>;
+
+type Place = InPhase<
+  | ({ phase: 'turn' } & Trying)
   /** The try's result counts only once the guard has passed its changes. */
-  | { phase: 'guard'; pendingResult: AgentResult }
+  | ({ phase: 'guard'; pendingResult: AgentResult } & Trying)
+  | ({ phase: 'check' } & Judging)
+  | { phase: 'approve' | 'commit' | 'drop' | 'deliver' }
   /** With a merge, it keeps its turn to land while that is made again. */
-  | { phase: 'merge'; merge?: Merge }
-  | { phase: 'recheck'; merge: Merge }
+  | ({ phase: 'merge'; merge?: Merge } & Judging)
+  | ({ phase: 'recheck'; merge: Merge } & Judging)
   | { phase: 'land'; merge: Merge }
 >;
 
 /** A finished task stays in its last phase, but has given up its turn to land. */
-type Landed = Only<'pendingResult' | 'merge', { phase: 'recheck' } | { phase: 'land' }>;
+type Landed = InPhase<({ phase: 'recheck' } & Judging) | { phase: 'land' }>;
+
+/** While it is with an agent. */
+interface Trying {
+  /** Why the agent last failed to run, and when it may be started again. */
+  lastFailure?: string;
+  notBefore?: number;
+  /** The person's own text for this try's prompt. */
+  prompt?: string;
+  /** They want its conversation, and the try is being ended for that. */
+  isBeingTakenOver?: boolean;
+}
+
+/** While it is being checked, or the person is asked about that. */
+export interface Judging {
+  finding?: Finding;
+  /** A test has failed and then passed on the same files. */
+  passedByChance?: boolean;
+}
 
 /** A task's work on top of the newest target. Only one task at a time has one. */
 interface Merge {
@@ -254,13 +273,11 @@ interface Progress {
   step?: Step;
   visits: Record<string, number>;
   /** How often it has taken each stage's failure route. */
-  returns?: Record<string, number>;
+  returns: Record<string, number>;
   /** The tries that had been used when the person last allowed more. */
   forgiven: Record<string, number>;
   /** Failures to run within this try. */
   attempts: number;
-  lastAttempt?: string;
-  notBefore?: number;
   evidence?: Evidence;
   notes: Note[];
   /** The agent's summary: the task's reflection. */
@@ -281,10 +298,6 @@ interface Dealings {
   remarks: string[];
   /** How many of those were in the prompt of its last try. */
   remarksHeard: number;
-  /** Their own text for this try's prompt. */
-  prompt?: string;
-  /** They want its conversation, and the try is being ended for that. */
-  isBeingTakenOver?: boolean;
   /** What they have decided about its files and its checks. */
   resolutions: Resolution[];
 }
@@ -295,7 +308,7 @@ interface Seat {
   /** The workspace in `slot` has been prepared in this sitting. */
   ready: boolean;
   /** It could not be shelved, so it is left alone. */
-  cannotBeShelved?: boolean;
+  cannotBeShelved: boolean;
   /** The command that its worktree still needs. */
   setup?: string;
   /** What the sandbox has kept it from since its last try began. */
@@ -312,11 +325,9 @@ interface Seat {
 
 interface Checking {
   /** In place: its baseline has been taken. */
-  hasBaseline?: boolean;
+  hasBaseline: boolean;
   /** The checks run since the work last changed. */
   checks: CheckResult[];
-  /** What they came to, while the person is asked about it. */
-  finding?: Finding;
   /** What they have shown, once they pass. */
   proof?: Proof;
   /** The checks that have failed, each with the files that it met and the tests that failed, by label. */
@@ -325,10 +336,8 @@ interface Checking {
   repeatedFailure?: { signature: string; count: number };
   /** What has failed and then passed on the same files. */
   flaky: string[];
-  /** That happened in the last checking. */
-  passedByChance?: boolean;
   /** Its agent has been told that the earlier tests do not hold. */
-  wasToldOfDoubts?: boolean;
+  wasToldOfDoubts: boolean;
   /** Snapshots between which lie the tests of a second opinion. */
   opinion?: { before: string; after: string };
 }
@@ -337,13 +346,13 @@ interface Committing {
   /** What its next commit's message is made from. */
   accounts: Account[];
   /** A try has changed files since the last result. */
-  hasChanged?: boolean;
-  hasHooks?: boolean;
+  hasChanged: boolean;
+  hasHooks: boolean;
   /** Why git has refused this try's commit so far. */
   refusals: string[];
   /** A hook refused a plain message. */
-  isConventional?: boolean;
-  /** It had a commit, even if other work has made that needless since. */
+  isConventional: boolean;
+  /** It had a commit, even if other work has made that needless since. In place, only the checks can tell. */
   hasCommitted?: boolean;
 }
 
@@ -356,33 +365,7 @@ interface Arrival {
   changes: Change[];
   stat?: string;
   /** Its tick has been written to the task file. */
-  isTicked?: boolean;
-}
-
-/** Only for a task that is one of the agents of a loop with a tracker. */
-interface TrackerAgent {
-  /** The digest of the task lines when its last try began. */
-  trackerDigest?: string;
-  /** That try left them as they were, so it found nothing to claim. */
-  foundNoTask?: boolean;
-  /** What its loop's files showed as still to do when it last ended. */
-  workLeft?: string[];
-  /** From the second round on: the work that its loop was left, and whether that needs a try whatever its tracker says. */
-  roundWork?: string[];
-  owesTurn?: boolean;
-}
-
-/** Only for a task that began under version 1 of the journal. */
-interface Version1Task {
-  base?: string;
-  head?: string;
-  /** The person's own edits in the project folder, and the ref that held them as they were. */
-  foreign?: string[];
-  backup?: string;
-  /** Files that were changed but not committed, because they held the person's edits too. */
-  left?: string[];
-  /** The person has allowed its changes to the tests, on a question that named them another way. */
-  isAllowed?: boolean;
+  isTicked: boolean;
 }
 
 export interface Session {

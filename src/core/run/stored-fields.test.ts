@@ -23,13 +23,15 @@ function expectStored(before, after, amendment) {
   expect(withRuling(before, ruling).tasks).toEqual(after.tasks);
 }
 
-test('the journal holds no value for a list or a count that is empty', () => {
+test('the journal holds no value for what is empty or false', () => {
   const set = {
     remarks: ['Mind the gap'],
     blocks: [{ tried: { kind: 'host', what: 'example.com' } }],
     failures: [{ stamp: 's', tests: [] }],
     flaky: ['adds'],
     refusals: ['hook'],
+    returns: { work: 1 },
+    isTicked: true,
   };
   expectStored(state, having(set), { set });
   expectStored(having(set), state, { set: Object.fromEntries(Object.keys(set).map((name) => [name, null])) });
@@ -49,6 +51,8 @@ test.each([
   ['pendingResult', 'unguarded', { status: 'done' }],
   ['cannotBeShelved', 'stuck', true],
   ['remarksHeard', 'heard', 1],
+  ['lastFailure', 'lastAttempt', 'It crashed'],
+  ['owesTry', 'owesTurn', true],
   ['guardSnapshot', 'baseline', 'tree'],
 ])('%s is in the journal as %s', (field, name, value) => {
   expectStored(state, having({ [field]: value }), { set: { [name]: value } });

@@ -1,4 +1,5 @@
 // Where the journal holds a field of a task otherwise than the code does. Released journals fix its side.
+import type { TrackerAgent } from './classic/agents';
 import type { Task } from './state';
 
 const STORED_NAMES = new Map<string, string>([
@@ -14,10 +15,12 @@ const STORED_NAMES = new Map<string, string>([
   ['cannotBeShelved', 'stuck'],
   ['remarksHeard', 'heard'],
   ['guardSnapshot', 'baseline'],
-] satisfies [keyof Task, string][]);
+  ['lastFailure', 'lastAttempt'],
+  ['owesTry', 'owesTurn'],
+] satisfies [keyof TrackerAgent, string][]);
 const FIELDS = new Map([...STORED_NAMES].map(([field, name]) => [name, field]));
 
-/** The journal has no value for these while they are empty. */
+/** The journal has no value for these while they are empty or false. */
 export const UNWRITTEN = {
   remarks: [],
   remarksHeard: 0,
@@ -25,6 +28,14 @@ export const UNWRITTEN = {
   failures: [],
   flaky: [],
   refusals: [],
+  returns: {},
+  cannotBeShelved: false,
+  hasBaseline: false,
+  wasToldOfDoubts: false,
+  hasChanged: false,
+  hasHooks: false,
+  isConventional: false,
+  isTicked: false,
 } satisfies Partial<Task>;
 
 export function storedNameOf(field: string): string {

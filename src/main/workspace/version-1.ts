@@ -4,7 +4,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Change, Fact, Work } from '../../core/run/events';
-import { PROJECT_SLOT, type RunState, type Task } from '../../core/run/state';
+import { PROJECT_SLOT, type RunState } from '../../core/run/state';
+import type { Version1Task } from '../../core/run/version-1-task';
 import { targetOf } from '../../core/run/work';
 import { commitTree, mergeBase, publish } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
@@ -12,19 +13,12 @@ import { adminFolder, branchTip, listRefs, removeLinkedWorktree, revision, updat
 import { covers, status } from '../system/git/status';
 import { entriesOnDisk, restoreOnly, snapshot, stage, statsOf } from '../system/git/trees';
 import { sortNewFiles } from './file-kinds';
-import {
-  branchOf,
-  enginePaths,
-  projectCheckout,
-  type RunContext,
-  repositoryOf,
-  storeCheckout,
-  type TaskContext,
-} from './places';
+import { branchOf, enginePaths, projectCheckout, type RunContext, repositoryOf, storeCheckout } from './places';
 import { readRecord, writeRecord } from './records';
 import { runBranchName } from './run-branch';
 import { UNFINISHED, workOnBranch } from './shelf';
 
+type TaskContext = RunContext & { task: Version1Task };
 type Upgrade = Extract<Fact, { type: 'run-upgraded' }>;
 
 export function isOfVersion1({ version1 }: RunState): boolean {
@@ -158,12 +152,12 @@ async function planUpgrade(context: RunContext): Promise<{ fact: Upgrade; inFold
   const fact: Upgrade = { type: 'run-upgraded', branch, works: {} };
   const inFolder: string[] = [];
   for (const task of state.tasks.filter(({ status }) => status !== 'done')) {
-    const each = { ...context, state, task };
+    const each: TaskContext = { ...context, state, task };
     const place = task.conflicts.length ? undefined : placeOf(each);
     const found = place && (await uncommitted(each, place));
     const tip =
       found?.files ??
-      (task.conflicts.length ? task.head : undefined) ??
+      (task.conflicts.length ? each.task.head : undefined) ??
       (task.branch && (await branchTip(store, task.branch)));
     if (!tip) continue;
     if (found && task.slot === PROJECT_SLOT) inFolder.push(...found.paths);
@@ -186,7 +180,7 @@ export async function removeOldWorktrees(context: RunContext): Promise<void> {
   for (const cwd of oldWorktrees(runFolder)) {
     const slot = Number(cwd.match(/\d+$/)?.[0]);
     const occupant = state.tasks.find((task) => task.slot === slot);
-    const task = { ...state.tasks[0], slot, base: 'HEAD', foreign: [] } as Task;
+    const task = { ...state.tasks[0], slot, base: 'HEAD', foreign: [] } as Version1Task;
     const place = (!occupant || occupant.conflicts.length > 0) && placeOf({ ...context, task });
     const left = place && (await uncommitted({ ...context, task }, place));
     if (left && left.files !== left.head)

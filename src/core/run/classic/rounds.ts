@@ -4,7 +4,8 @@ import { findsOwnWork } from '../../flow/source';
 import type { Fact, TrackerState } from '../events';
 import { isSettled, type Question, type RunState, type Task } from '../state';
 import { restarted } from '../tasks';
-import { ask } from '../transitions';
+import { ask, finish } from '../transitions';
+import { agentsOf, type TrackerAgent } from './agents';
 
 type RoundStart = Extract<Fact, { type: 'round-started' }>;
 
@@ -17,14 +18,25 @@ function workIn({ complete, openBoxes = [], unlisted = [] }: TrackerState): stri
 }
 
 /** Notes what the agent's try has left in its loop's files. */
-export function afterTrackerTry({ trackers }: RunState, task: Task): Task {
+export function afterTrackerTry({ trackers }: RunState, task: TrackerAgent): TrackerAgent {
   const tracker = trackers[task.loop];
   const foundNoTask = task.trackerDigest === tracker?.digest;
-  return { ...task, foundNoTask, workLeft: tracker && workIn(tracker), owesTurn: undefined };
+  return { ...task, foundNoTask, workLeft: tracker && workIn(tracker), owesTry: undefined };
+}
+
+export function withCompletion(state: RunState, loop: string): RunState {
+  const workLeft = workPassedOver(state, loop);
+  const finished = (task: Task): TrackerAgent => ({
+    ...finish(task),
+    question: undefined,
+    trouble: undefined,
+    workLeft,
+  });
+  return { ...state, tasks: state.tasks.map((task) => (task.loop === loop ? finished(task) : task)) };
 }
 
 /** What a loop is complete in spite of. If the first had no try, nobody has looked at the tasks that it does not list. */
-export function workPassedOver(state: RunState, loop: string): string[] | undefined {
+function workPassedOver(state: RunState, loop: string): string[] | undefined {
   const tracker = state.trackers[loop];
   const hasLooked = loop !== state.spec.flow.loops[0]?.key || agentsOf(state, loop).some((task) => task.workLeft);
   return tracker && workIn(hasLooked ? tracker : { ...tracker, unlisted: [] });
@@ -52,13 +64,13 @@ export function withRound(state: RunState, start: RoundStart): RunState {
   const question = again[0] && doubtAbout(state, again[0], start.work);
   const tasks = state.tasks.map((task): Task => {
     if (!again.some(({ key }) => key === task.loop)) return task;
-    const fresh: Task = {
+    const fresh: TrackerAgent = {
       ...restarted(state, task),
       answers: task.answers,
       remarks: task.remarks,
       roundWork: task.loop === start.loop ? start.work : [],
       // Their ticked boxes are those of the last round, and say nothing of this one.
-      owesTurn: task.loop === start.loop || task.loop === loops.at(-1)?.key || undefined,
+      owesTry: task.loop === start.loop || task.loop === loops.at(-1)?.key || undefined,
     };
     return task === asked && question ? ask(fresh, question) : fresh;
   });
@@ -80,8 +92,4 @@ function newWork(state: RunState, { key }: Loop): string[] {
   const known = new Set(seen);
   const work = workIn(tracker).filter((each) => !known.has(each));
   return work.length > 1 ? work.filter((each) => each !== INCOMPLETE) : work;
-}
-
-function agentsOf({ tasks }: RunState, loop: string): Task[] {
-  return tasks.filter((task) => task.loop === loop);
 }

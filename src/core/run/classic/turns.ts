@@ -2,16 +2,18 @@ import type { Loop } from '../../flow/flow';
 import { type Decision, type Room, startTry } from '../decision';
 import { hasUnheardNote } from '../hearing';
 import { PROJECT_SLOT, type RunState, type Task } from '../state';
+import { agentsOf, type TrackerAgent } from './agents';
 
 /** A classic loop's tasks are its agents. Each is started again until the tracker shows that the loop is complete. */
 export function advanceByTracker(state: RunState, loop: Loop, now: number, room: Room): Decision | undefined {
   const tracker = state.trackers[loop.key];
-  const agents = state.tasks.filter((task) => task.loop === loop.key);
+  const agents = agentsOf(state, loop.key);
   const working = agents.filter((task) => task.step).length;
   // In a later round, tasks that the tracker has not heard of show that its word is that of the last one.
-  const isBehind = (task: Task): boolean => Boolean(task.roundWork && !task.workLeft && tracker?.unlisted?.length);
-  const owesTurn = agents.every((task) => task.owesTurn || isBehind(task));
-  if ((tracker?.complete && !owesTurn) || agents.some((task) => task.status === 'done')) {
+  const isBehind = (task: TrackerAgent): boolean =>
+    Boolean(task.roundWork && !task.workLeft && tracker?.unlisted?.length);
+  const owesTry = agents.every((task) => task.owesTry || isBehind(task));
+  if ((tracker?.complete && !owesTry) || agents.some((task) => task.status === 'done')) {
     if (working) return undefined;
     const hearer = agents.find((task) => (task.status === 'running' || task.status === 'todo') && hasUnheardNote(task));
     return hearer

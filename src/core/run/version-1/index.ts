@@ -2,6 +2,7 @@
 // rules as they were, to give each such fact its ruling. They must never change, and only the journal's reader uses them.
 import { stageOf } from '../../flow/flow';
 import { conclude, note } from '../apply';
+import { beforeTrackerTry } from '../classic/agents';
 import { afterDelivery } from '../deliveries';
 import type { RunEvent, Step } from '../events';
 import { rulingBetween } from '../ruling';
@@ -10,7 +11,6 @@ import {
   isSettled,
   PROJECT_SLOT,
   type RunState,
-  type Task,
   taskKey,
   taskOf,
   tasksInScope,
@@ -18,7 +18,8 @@ import {
   withTask,
 } from '../state';
 import { canBeRemoved, restarted, withMarks } from '../tasks';
-import { ask, running, skip } from '../transitions';
+import { ask, inTry, running, skip, toLand } from '../transitions';
+import type { Version1Task as Task } from '../version-1-task';
 import { answer, retry } from './commands';
 import type { Event, Outcome } from './events';
 import { outagesAfter } from './outages';
@@ -130,7 +131,7 @@ function resumed(state: RunState, edited: string[]): RunState {
     if (task.phase !== 'check' && task.phase !== 'recheck') return task;
     const unchecked = { ...task, checks: [] };
     if (task.question || checksFor(state, task).length > 0) return unchecked;
-    return unchecked.phase === 'recheck' ? { ...unchecked, phase: 'land' } : passGate(state, unchecked);
+    return unchecked.phase === 'recheck' ? toLand(unchecked) : passGate(state, unchecked);
   };
   return {
     ...state,
@@ -152,7 +153,7 @@ function branched(state: RunState, task: Task, event: Extract<Event, { type: 'ru
     notBefore: undefined,
   };
   return {
-    ...task,
+    ...inTry(task),
     ...cleared,
     ready: false,
     foreign: [],
@@ -168,8 +169,13 @@ function started(state: RunState, task: Task, step: Step): Task {
   if (step.kind !== 'turn') return task;
   const checks = stageOf(state.spec.flow, task).readOnly ? task.checks : [];
   const visits = { ...task.visits, [task.stage]: tryNumberOf(task) };
-  const trackerDigest = state.trackers[task.loop]?.digest;
-  return { ...running(task), checks, visits, trackerDigest, notBefore: undefined, isBeingTakenOver: undefined };
+  return {
+    ...running(beforeTrackerTry(state, task)),
+    checks,
+    visits,
+    notBefore: undefined,
+    isBeingTakenOver: undefined,
+  };
 }
 
 function ended(noted: RunState, task: Task, outcome: Outcome, at: number): RunState {

@@ -1,10 +1,11 @@
 // Whether a try, its changes and its checks let a task pass its stage.
 import { CHECK_TITLES, type Check } from '../../flow/checks';
 import { isGuarded, loopOf, stageOf } from '../../flow/flow';
+import type { TrackerAgent } from '../classic/agents';
 import { blockingFindings } from '../deliveries';
 import type { AgentResult } from '../events';
 import type { CheckResult, Evidence, RunState, Task } from '../state';
-import { ask, toPhase } from '../transitions';
+import { ask, inTry, toGuard, toLand } from '../transitions';
 import type { Outcome } from './events';
 import { checksFor, enterStage, passGate, sendBack, sendToMend } from './routes';
 
@@ -14,12 +15,12 @@ const STALLED_VISITS = 3;
 /** What differs between two runs of the same failing test. */
 const TIMINGS = /\b\d+(\.\d+)? ?(ms|s|seconds)\b|\b\d+[.:][\d.:]+|\(node:\d+\)/g;
 
-export function afterTry(state: RunState, task: Task, result: AgentResult): Task {
+export function afterTry(state: RunState, task: TrackerAgent, result: AgentResult): Task {
   const loop = loopOf(state.spec.flow, task.loop);
-  if (isGuarded(loop, stageOf(state.spec.flow, task)))
-    return { ...task, phase: 'guard', pendingResult: result, merge: undefined };
+  if (isGuarded(loop, stageOf(state.spec.flow, task))) return toGuard(task, result);
   const foundNoTask = loop.classic && task.trackerDigest === state.trackers[task.loop]?.digest;
-  return afterResult(state, { ...task, foundNoTask }, result);
+  const noted: TrackerAgent = { ...task, foundNoTask };
+  return afterResult(state, noted, result);
 }
 
 export function afterGuard(
@@ -28,7 +29,7 @@ export function afterGuard(
   { changed, reverted }: { changed: string[]; reverted: string[] },
 ): Task {
   const { stage, pendingResult: result } = before;
-  const task = toPhase(before, 'turn');
+  const task = inTry(before);
   if (reverted.length) {
     return enterStage(state, task, stage, {
       reason: 'It changed files that this stage may not change, and that was undone',
@@ -53,7 +54,7 @@ function afterResult(state: RunState, before: Task, result: AgentResult): Task {
   const task: Task = {
     ...before,
     attempts: 0,
-    lastAttempt: undefined,
+    lastFailure: undefined,
     notes: isVerdict ? [...kept, { ...result, stage: before.stage }] : before.notes,
     summary,
     accounts: [{ stage: before.stage, summary, message: result.commit_message ?? before.accounts[0]?.message }],
@@ -94,7 +95,7 @@ export function afterCheck(
 
   const failed = task.checks.filter((check) => check.exitCode !== 0);
   if (task.phase === 'recheck') {
-    if (failed.length === 0) return { ...task, phase: 'land' };
+    if (failed.length === 0) return toLand(task);
     return sendToMend(state, task, evidenceOf('It fails together with work that landed meanwhile', failed));
   }
   const { check } = stageOf(state.spec.flow, task);

@@ -1,8 +1,9 @@
 import { loopOf } from '../../flow/flow';
 import { chainFor } from '../chain';
 import type { Landing, Step, TryFailure } from '../events';
-import type { RunState, Task } from '../state';
-import { ask, backToMerge, fail, toMerge } from '../transitions';
+import type { RunState } from '../state';
+import { ask, backToMerge, fail, inTry, toLand, toMerge } from '../transitions';
+import type { Version1Task as Task } from '../version-1-task';
 import type { Outcome } from './events';
 import { afterCheck, afterGuard, afterTry } from './judging';
 import { checksFor, enterStage, finish, passGate, sendToMend, wrapUp } from './routes';
@@ -41,7 +42,7 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
         phase: 'recheck' as const,
       };
       const isTaskVerified = outcome.head === task.head || checksFor(state, merged).length === 0;
-      return isTaskVerified ? { ...merged, phase: 'land' } : { ...merged, checks: [] };
+      return isTaskVerified ? toLand(merged) : { ...merged, checks: [] };
     }
     case 'merge-conflicted':
       return sendToMend(
@@ -123,7 +124,7 @@ function afterFailure(state: RunState, task: Task, failure: TryFailure, at: numb
     case 'crash':
     case 'timeout': {
       const { maxRetries, retryDelayMs, backoffMultiplier, maxBackoffMs } = state.settings;
-      const failed = { ...task, attempts: task.attempts + 1, lastAttempt: failure.message };
+      const failed = { ...inTry(task), attempts: task.attempts + 1, lastFailure: failure.message };
       // However few retries there are, each agent of the chain gets its chance.
       if (failed.attempts > Math.max(maxRetries, chainFor(state, task).length - 1))
         return fail(failed, failure.message);

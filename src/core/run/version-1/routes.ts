@@ -38,8 +38,6 @@ export function enterStage(state: RunState, task: Task, stage: string, evidence?
     stage,
     evidence,
     attempts: 0,
-    lastAttempt: undefined,
-    prompt: undefined,
     guardSnapshot: stage === task.stage ? task.guardSnapshot : undefined,
   };
   if (count > tryLimit(state, task, stage)) {
@@ -64,7 +62,7 @@ export function sendBack(state: RunState, task: Task, evidence: Evidence): Task 
   const { name, onFail } = stageOf(state.spec.flow, task);
   const sent = enterStage(state, task, onFail, evidence);
   const isAtLimit = sent.visits[onFail] === task.visits[onFail];
-  return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns?.[name] ?? 0) + 1 } };
+  return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns[name] ?? 0) + 1 } };
 }
 
 /** Landing failed: the last agent that worked on the task gets to mend it. */

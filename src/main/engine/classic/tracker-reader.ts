@@ -16,6 +16,7 @@ import {
 } from '../../../core/formats/tracker-rounds';
 import { LIMITS } from '../../../core/limits';
 import { orProblem } from '../../../core/problem';
+import { agentsOf } from '../../../core/run/classic/agents';
 import type { Fact, TrackerState } from '../../../core/run/events';
 import type { RunState } from '../../../core/run/state';
 import { causeOf, inside, readText, stampOf } from '../../system/files';
@@ -43,7 +44,7 @@ export class TrackerReader implements TaskSource {
     const { file, dataFiles = [], deliverables = [] } = this.source;
     const known = state.trackers[this.loop];
     // No agent starts between a round's start and the next reading, so after a crash this is safe to repeat.
-    const roundWork = state.tasks.find((task) => task.loop === this.loop && task.status !== 'done')?.roundWork;
+    const roundWork = agentsOf(state, this.loop).find((task) => task.status !== 'done')?.roundWork;
     const warnings = roundWork && known?.round !== state.round ? this.warning(state, () => this.reopen(roundWork)) : [];
 
     const files = [file, ...dataFiles, ...deliverables];

@@ -127,7 +127,7 @@ function assemble(
     task.prompt?.includes(answers) ? '' : answers,
     section(
       'The last attempt did not count',
-      task.lastAttempt ? `${task.lastAttempt}. Any changes that it made are still there.` : '',
+      task.lastFailure ? `${task.lastFailure}. Any changes that it made are still there.` : '',
     ),
     section('The person is here', isInteractive ? ASK_DIRECTLY : ''),
     section(CONTRACT_HEADING, contract(state, task, values.CHECKS, resultPath)),

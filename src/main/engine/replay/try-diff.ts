@@ -2,6 +2,7 @@ import type { Diff } from '../../../core/api/models';
 import { Problem } from '../../../core/problem';
 import type { Change, RunEvent } from '../../../core/run/events';
 import { type RunState, type Session, taskOf } from '../../../core/run/state';
+import { asVersion1 } from '../../../core/run/version-1-task';
 import { patchBetween } from '../../system/git/patches';
 import { cutPatch } from '../../workspace/changes';
 import { type RunContext, storeCheckout } from '../../workspace/places';
@@ -23,7 +24,7 @@ export async function tryDiff(context: RunContext, id: number, journal?: RunEven
     : { before: session.before, after: session.after ?? next?.before };
   if (!before || !after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
 
-  const except = isOld ? taskOf(state, session.item).foreign : [];
+  const except = isOld ? asVersion1(taskOf(state, session.item)).foreign : [];
   const patch = await patchBetween(storeCheckout(context), before, after, { style: 'moves', except }).catch(() => {
     throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
   });

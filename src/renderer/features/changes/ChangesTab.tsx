@@ -1,6 +1,7 @@
 import { FileDiff, Maximize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { taskLabel } from '../../../core/run/activity';
+import { asVersion1 } from '../../../core/run/version-1-task';
 import { hasWorktrees } from '../../../core/run/work';
 import { IconButton } from '../../ui/Button';
 import { optionsOf } from '../../ui/Field';
@@ -13,7 +14,9 @@ export function ChangesTab(): ReactNode {
   const { state, openedTask } = useRunContext();
   const [key, setKey] = useState(openedTask);
   const [isEnlarged, setEnlarged] = useState(false);
-  const tasks = state.tasks.filter(({ work, base, branch, changes }) => work || base || branch || changes.length > 0);
+  const tasks = state.tasks
+    .map(asVersion1)
+    .filter(({ work, base, branch, changes }) => work || base || branch || changes.length > 0);
   const task =
     tasks.find((each) => each.key === key) ??
     tasks.find(awaitsApproval) ??

@@ -28,7 +28,7 @@ export function flowProgress(state: RunState): FlowProgress {
       const progress = lacking(state, stage, kind) ?? found ?? { status: 'todo', note: describeStep(stage, kind) };
       return kind === 'commit' && isPrivate(state) ? { ...progress, title: 'Save' } : progress;
     },
-    returns: (loop, stage) => tasksOf(loop).reduce((sum, { returns }) => sum + (returns?.[stage.name] ?? 0), 0),
+    returns: (loop, stage) => tasksOf(loop).reduce((sum, { returns }) => sum + (returns[stage.name] ?? 0), 0),
     loopNote(loop): string {
       const tasks = tasksOf(loop);
       if (loop.taskFile) {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { isSettled } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
 import { isUnconfirmed } from '../../../../core/run/unchanged';
+import { asVersion1 } from '../../../../core/run/version-1-task';
 import { costWords, durationWords, statusWords } from '../../../../core/run/words';
 import { pickProject } from '../../../store/projects';
 import { attempt } from '../../../store/useAction';
@@ -37,7 +38,7 @@ export function Summary(): ReactNode {
   const status = takenBack ? 'stopped' : runStatus(summary);
   const tries = state.sessions.filter((session) => session.kind === 'turn').length;
   const left = state.tasks.filter((task) => !isSettled(task) || task.branch || isUnconfirmed(task));
-  const shared = state.tasks.flatMap((task) => task.left ?? []);
+  const shared = state.tasks.flatMap((task) => asVersion1(task).left ?? []);
   const uncommitted = [...new Set([...shared, ...(state.version1?.dirty ?? [])])];
 
   return (
