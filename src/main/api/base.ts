@@ -1,16 +1,11 @@
-import { ValidationError } from '@orpc/contract';
-import { implement, ORPCError, os } from '@orpc/server';
-import { contract } from '../../core/api/contract';
-import { inRun } from '../../core/api/inputs';
+import { type ContractProcedure, type InferSchemaInput, type InferSchemaOutput, ValidationError } from '@orpc/contract';
+import { ORPCError, os } from '@orpc/server';
+import type { contract } from '../../core/api/contract';
 import { Problem, type ProblemKind } from '../../core/problem';
 import type { RunSettings } from '../../core/run/events';
-import { rehearsalIn } from '../flows/rehearsal';
-import { locateProject } from '../projects/project';
 import type { ActiveRun, Engine } from '../runs/engine';
-import { refuseReplays } from '../runs/replays';
 import { causeOf } from '../system/files';
 import type { ServerControls } from './server-controls';
-import { callDriver, NOT_HERE } from './socket/call';
 
 export interface Context {
   engine: Engine;
@@ -20,6 +15,22 @@ export interface Context {
   /** It came from another process, over the socket. */
   isGuest?: boolean;
 }
+
+/** Where the input names a project, that is its real path, and `engine` is the one that has its runs. */
+export type Handler<Input, Output> = (
+  engine: Engine,
+  input: Input,
+  call: Context & { signal?: AbortSignal },
+) => Output | Promise<Output>;
+
+type HandlerOf<Procedure> =
+  Procedure extends ContractProcedure<infer Input, infer Output, infer _Errors, infer _Meta>
+    ? Handler<InferSchemaOutput<Input>, InferSchemaInput<Output>>
+    : never;
+
+export type Handlers<Group extends keyof typeof contract> = {
+  [Name in keyof (typeof contract)[Group]]: HandlerOf<(typeof contract)[Group][Name]>;
+};
 
 const CODES: Record<ProblemKind, string> = {
   'bad-input': 'BAD_REQUEST',
@@ -37,29 +48,6 @@ export const inWords = os.middleware(async ({ next }) => {
   }
 });
 
-/** All that can be asked about a run that came from a file. A new procedure is refused until it is named here. */
-const FOR_REPLAYS = /^(runs\.(list|watch|diff)|sessions\.(read|prompt)|posts\.watch|(replay|sharing|storage)\.\w+)$/;
-
-const watchOnly = os.$context<Context>().middleware(({ context, path, next }, input) => {
-  const { project } = (input ?? {}) as { project?: unknown };
-  if (typeof project === 'string' && !FOR_REPLAYS.test(path.join('.'))) refuseReplays(context.engine.home, project);
-  return next();
-});
-
-/** What only the process that drives a run can do. All else is read from its journal, or waits for it to halt. */
-const FOR_DRIVER = /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|retry|skip)|stepIn\.(note|takeOver))$/;
-
-const toDriver = os.$context<Context>().middleware(async ({ context, path, next }, input, output) => {
-  const named = inRun.safeParse(input).data;
-  if (!named || !FOR_DRIVER.test(path.join('.'))) return next();
-  if (context.isGuest && !context.engine.going(named.run)) throw new ORPCError(NOT_HERE);
-  const runs = engineFor(context, named.project).runs(locateProject(named.project));
-  const answer = await callDriver(context.engine.home, () => runs.driverOf(named.run), { path, input });
-  return answer ? output(answer.output) : next();
-});
-
-export const api = implement(contract).$context<Context>().use(inWords).use(watchOnly).use(toDriver);
-
 export function asApiError(error: unknown): ORPCError<string, unknown> {
   if (error instanceof Problem) return new ORPCError(CODES[error.kind], { message: error.message });
   if (!(error instanceof ORPCError))
@@ -69,33 +57,9 @@ export function asApiError(error: unknown): ORPCError<string, unknown> {
   return new ORPCError(error.code, { message: [issue.path?.join('.'), issue.message].filter(Boolean).join(': ') });
 }
 
-/** A rehearsal's scratch project has an engine of its own. */
-export function engineFor({ engine }: Context, project: string): Engine {
-  return rehearsalIn(project)?.engine ?? engine;
-}
-
-/** A handler that gets the engine, and its input with the project's real path. */
-export function inProject<Input extends { project: string }, Output>(
-  handle: (engine: Engine, input: Input, context: Context) => Output,
-): (call: { context: Context; input: Input }) => Output {
-  return ({ context, input }) => {
-    const project = locateProject(input.project);
-    return handle(engineFor(context, project), { ...input, project }, context);
-  };
-}
-
 /** A handler that starts or resumes a run with the caller's flags, and answers with its id. */
-export function starting<Input extends { project: string }>(
+export function starting<Input>(
   start: (engine: Engine, request: Input & Pick<Context, 'overrides'>) => Promise<ActiveRun>,
-): (call: { context: Context; input: Input }) => Promise<string> {
-  return inProject(async (engine, input: Input, { overrides }) => (await start(engine, { ...input, overrides })).id);
-}
-
-/** A stream's errors come after its handler has returned, out of the reach of `inWords`. */
-export async function* streamed<T>(stream: AsyncIterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
-  try {
-    yield* stream;
-  } catch (error) {
-    if (!signal?.aborted) throw asApiError(error);
-  }
+): Handler<Input, string> {
+  return async (engine, input, { overrides }) => (await start(engine, { ...input, overrides })).id;
 }

@@ -4,7 +4,7 @@ import { locateProject, readProject, saveSettings } from '../projects/project';
 import { checkReadiness } from '../projects/readiness';
 import { forgetProject, recentProjects, rememberProject } from '../projects/recent';
 import { createSample, sampleSettings } from '../projects/sample';
-import { api, type Context } from './base';
+import type { Context, Handlers } from './base';
 
 async function open({ engine, server }: Context, path: string): Promise<Project> {
   const project = await readProject(engine.home, path, await engine.env);
@@ -13,34 +13,27 @@ async function open({ engine, server }: Context, path: string): Promise<Project>
   return project;
 }
 
-export const app = {
-  overview: api.app.overview.handler(({ context: { engine } }) => {
+export const app: Handlers<'app'> = {
+  overview: (engine) => {
     const recent = recentProjects(engine.home);
     const runs = recent.flatMap(({ path }) => engine.runs(path).list().runs);
     return { recent, interrupted: runs.filter((run) => run.status === 'interrupted' && run.resumable) };
-  }),
-  readiness: api.app.readiness.handler(async ({ context: { engine } }) =>
-    checkReadiness(engine.home, await engine.env),
-  ),
-  overridingKeys: api.app.overridingKeys.handler(async ({ context, input }) =>
-    overridingKeysOf(input.agents, await context.engine.env),
-  ),
+  },
+  readiness: async ({ home, env }) => checkReadiness(home, await env),
+  overridingKeys: async ({ env }, { agents }) => overridingKeysOf(agents, await env),
 };
 
-export const projects = {
-  open: api.projects.open.handler(({ context, input }) => open(context, input.project)),
-  read: api.projects.read.handler(async ({ context: { engine }, input }) =>
-    readProject(engine.home, input.project, await engine.env),
-  ),
-  sample: api.projects.sample.handler(async ({ context }) => {
-    const { engine } = context;
-    const project = await createSample(engine.home, await engine.env);
-    saveSettings(engine.home, project, sampleSettings());
+export const projects: Handlers<'projects'> = {
+  open: (_, { project }, context) => open(context, project),
+  read: async ({ home, env }, { project }) => readProject(home, project, await env),
+  sample: async ({ home, env }, _, context) => {
+    const project = await createSample(home, await env);
+    saveSettings(home, project, sampleSettings());
     return open(context, project);
-  }),
-  forget: api.projects.forget.handler(({ context, input }) => forgetProject(context.engine.home, input.project)),
-  configure: api.projects.configure.handler(({ context, input: { project, settings } }) => {
-    saveSettings(context.engine.home, locateProject(project), settings);
+  },
+  forget: ({ home }, { project }) => forgetProject(home, project),
+  configure: ({ home }, { project, settings }, context) => {
+    saveSettings(home, locateProject(project), settings);
     return open(context, project);
-  }),
+  },
 };

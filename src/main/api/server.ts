@@ -1,23 +1,14 @@
 import { addPost, dismissPost, watchPosts } from '../flows/posts';
-import { locateProject } from '../projects/project';
-import { api, inProject, streamed } from './base';
+import type { Handlers } from './base';
 
-export const server = {
-  watch: api.server.watch.handler(({ context, signal }) => streamed(context.server.watch(signal), signal)),
-  configure: api.server.configure.handler(({ context, input }) => context.server.configure(input)),
+export const server: Handlers<'server'> = {
+  watch: (_, __, { server, signal }) => server.watch(signal),
+  configure: (_, settings, { server }) => server.configure(settings),
 };
 
-export const posts = {
-  watch: api.posts.watch.handler(({ context, input, signal }) =>
-    streamed(watchPosts(context.engine.home, locateProject(input.project), signal), signal),
-  ),
-  notify: api.posts.notify.handler(
-    inProject(({ home }, { project, ...post }) => addPost(home, project, 'notifications', post)),
-  ),
-  decide: api.posts.decide.handler(
-    inProject(({ home }, { project, ...post }) => addPost(home, project, 'decisions', post)),
-  ),
-  dismiss: api.posts.dismiss.handler(
-    inProject(({ home }, { project, kind, id }) => dismissPost(home, project, kind, id)),
-  ),
+export const posts: Handlers<'posts'> = {
+  watch: (_, { project }, { engine, signal }) => watchPosts(engine.home, project, signal),
+  notify: ({ home }, { project, ...post }) => addPost(home, project, 'notifications', post),
+  decide: ({ home }, { project, ...post }) => addPost(home, project, 'decisions', post),
+  dismiss: ({ home }, { project, kind, id }) => dismissPost(home, project, kind, id),
 };

@@ -5,7 +5,7 @@ import { withoutContract } from '../engine/prompts/prompt';
 import { WindowPerson } from '../engine/window-person';
 import { branchRun } from '../runs/branch';
 import type { Engine } from '../runs/engine';
-import { api, inProject } from './base';
+import type { Handlers } from './base';
 
 /** Unlike an answer, these never resume a run. */
 async function sendLive(engine: Engine, project: string, run: string, command: Command): Promise<void> {
@@ -13,24 +13,17 @@ async function sendLive(engine: Engine, project: string, run: string, command: C
   await engine.send(project, run, command);
 }
 
-export const stepIn = {
-  note: api.stepIn.note.handler(
-    inProject((engine, { project, run, item, text }) => sendLive(engine, project, run, { type: 'noted', item, text })),
-  ),
-  takeOver: api.stepIn.takeOver.handler(
-    inProject((engine, { project, run, item }) => {
-      if (!(engine.person instanceof WindowPerson) && engine.going(run))
-        throw new Problem(
-          'A command drives this run, so its agent cannot be taken over here. Pause it, then resume it here.',
-          'conflict',
-        );
-      return sendLive(engine, project, run, { type: 'taken-over', item });
-    }),
-  ),
-  prompt: api.stepIn.prompt.handler(
-    inProject((engine, { project, run, session }) =>
-      withoutContract(readPrompt(sessionFolder(engine.runs(project).locate(run), session))),
-    ),
-  ),
-  branch: api.stepIn.branch.handler(inProject(async (engine, input) => (await branchRun(engine, input)).id)),
+export const stepIn: Handlers<'stepIn'> = {
+  note: (engine, { project, run, item, text }) => sendLive(engine, project, run, { type: 'noted', item, text }),
+  takeOver: (engine, { project, run, item }) => {
+    if (!(engine.person instanceof WindowPerson) && engine.going(run))
+      throw new Problem(
+        'A command drives this run, so its agent cannot be taken over here. Pause it, then resume it here.',
+        'conflict',
+      );
+    return sendLive(engine, project, run, { type: 'taken-over', item });
+  },
+  prompt: (engine, { project, run, session }) =>
+    withoutContract(readPrompt(sessionFolder(engine.runs(project).locate(run), session))),
+  branch: async (engine, input) => (await branchRun(engine, input)).id,
 };

@@ -1,0 +1,19 @@
+// The groups of procedures that make up the contract.
+export { board } from './board';
+export { builder } from './builder';
+export { flows } from './flows';
+export { loop } from './loop';
+export { app, projects } from './projects';
+export { prompts } from './prompts';
+export { rehearsal } from './rehearsal';
+export { replay } from './replay';
+export { changes, runs, sessions } from './runs';
+export { posts, server } from './server';
+export { sharing, storage } from './sharing';
+export { stepIn } from './stepping-in';
+export { tasks } from './tasks';
+export { templates } from './templates';
+export { trash } from './trash';
+export { repository, setup } from './welcome';
+export { workflow } from './workflow';
+export { worktrees } from './worktrees';
