@@ -1,94 +1,49 @@
-import { EventEmitter, on, once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type FSWatcher, watch } from 'chokidar';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { FlowChange } from '../../core/api/flows';
 import { orProblem } from '../../core/problem';
-import { relativeWithin, stampOf } from '../system/files';
-import { REPLACING } from '../system/folders';
+import { attempt } from '../system/attempt';
+import { watchBelow } from '../system/folder-watch';
 import { isBeingRefilled } from './files';
 import { CONFIG_FILE, FLOWS_FOLDER, type LoadedFlow, loadFlow, pathInFlow } from './load';
 import { statusOf } from './status';
 
 const LOOK_MS = 20;
-/** The watcher drops a change that comes within 50 ms of the last, so a file that just changed is looked at again. */
-const STAYS_HOT_MS = 150;
 /** Reading a huge file again and again gets at most this share of the time. */
 const PAUSE_PER_COST = 4;
 const UNWATCHED = /^\.ralph-flow\/(\.(?!templates)|.*\/(\.|node_modules(\/|$)))|\.tmp-\w+$/;
 
 /** Reports a first change at once, and further ones at a steady pace for as long as they go on. */
 export async function* watchFlows(project: string, signal?: AbortSignal): AsyncGenerator<FlowChange> {
-  const output = new EventEmitter();
-  const changes = on(output, 'change', { signal });
   const flows = new Map<string, Partial<LoadedFlow>>();
-  const hot = new Map<string, { stamp?: string; until: number }>();
-  let timer: NodeJS.Timeout | undefined;
-
-  const look = (): void => {
-    const began = performance.now();
-    const changed = [...hot].flatMap(([path, seen]) => {
-      const stamp = stampIfAny(join(project, path));
-      if (stamp === 'refilling') return [];
-      if (stamp !== seen.stamp) hot.set(path, { stamp, until: began + STAYS_HOT_MS });
-      else if (began > seen.until) hot.delete(path);
-      return stamp === seen.stamp ? [] : path;
-    });
-    try {
-      for (const change of interpret(project, changed, flows)) output.emit('change', change);
-    } catch (error) {
-      if (output.listenerCount('error')) output.emit('error', error);
-    }
-    const pauseMs = Math.max(LOOK_MS, (performance.now() - began) * PAUSE_PER_COST);
-    timer = hot.size ? setTimeout(look, pauseMs) : undefined;
-  };
-
+  const [changed, events] = [new Set<string>(), new EventEmitter()];
   // From the project's folder, so that the flows' folder may come and go.
-  const pathOf = (location: string): string => relativeWithin(project, location) ?? '';
-  const isWatched = (path: string): boolean => path.split('/', 1)[0] === FLOWS_FOLDER && !UNWATCHED.test(path);
-  const start = (ignoreInitial: boolean): FSWatcher =>
-    watch(project, {
-      ignored: (location) => pathOf(location) !== '' && !isWatched(pathOf(location)),
-      ignoreInitial,
-      ignorePermissionErrors: true,
-      followSymlinks: false,
-      atomic: false,
-    })
-      .on('error', () => undefined)
-      .on('ready', () => output.emit('ready'))
-      .on('all', (_event, location) => {
-        const path = pathOf(location);
-        hot.set(path, { stamp: hot.get(path)?.stamp, until: performance.now() + STAYS_HOT_MS });
-        timer ??= setTimeout(look);
-      })
-      .on('raw', (_event, name) => {
-        // The watcher would go on looking at the folder that was replaced, since the new one has the same name.
-        if (!name?.startsWith(REPLACING)) return;
-        void watcher.close();
-        restart = setTimeout(() => {
-          watcher = start(false);
-        }, LOOK_MS);
-      });
-  let restart: NodeJS.Timeout | undefined;
-  let watcher = start(true);
+  const stop = watchBelow(project, isWatched, (path) => {
+    changed.add(path);
+    events.emit('change');
+  });
   try {
-    await once(output, 'ready');
     yield { type: 'library' };
-    for await (const [change] of changes) yield change;
+    for (;;) {
+      // One save is several events, which arrive together.
+      if (changed.size === 0) await once(events, 'change', { signal }).then(() => setImmediate());
+      const began = performance.now();
+      const due = [...changed].filter((path) => !attempt(() => isBeingRefilled(join(project, path))));
+      for (const path of due) changed.delete(path);
+      const changes = interpret(project, due, flows);
+      const pauseMs = Math.max(LOOK_MS, (performance.now() - began) * PAUSE_PER_COST);
+      yield* changes;
+      await sleep(pauseMs, undefined, { signal });
+    }
   } finally {
-    clearTimeout(timer);
-    clearTimeout(restart);
-    await watcher.close();
+    stop();
   }
 }
 
-function stampIfAny(location: string): string {
-  try {
-    if (statSync(location).isDirectory()) return 'folder';
-    return isBeingRefilled(location) ? 'refilling' : stampOf(location);
-  } catch {
-    return 'missing';
-  }
+function isWatched(path: string): boolean {
+  return path.split('/', 1)[0] === FLOWS_FOLDER && !UNWATCHED.test(path);
 }
 
 /** `flows` keeps each flow as it was last loaded. */
@@ -109,7 +64,7 @@ function interpret(project: string, paths: string[], flows: Map<string, Partial<
       isLibraryChanged ||= path === CONFIG_FILE || !fresh.flow || known !== undefined;
       flows.set(name, fresh);
     }
-    if (stampIfAny(join(project, whole)) === 'folder') return [];
+    if (attempt(() => statSync(join(project, whole)).isDirectory())) return [];
     const { flow } = flows.get(name) ?? {};
     const loops = flow?.loops.filter((loop) =>
       [loop.tracker, loop.taskFile].some((own) => own && pathInFlow(flow, own) === path),

@@ -6,7 +6,7 @@ import { Problem } from '../../core/problem';
 import { causeOf } from './files';
 
 /** Begins the name of the hidden folder in which `replaceFolder` works. */
-export const REPLACING = '.replacing-';
+const REPLACING = '.replacing-';
 
 export interface Entry {
   /** From the folder that was listed, with forward slashes. */
