@@ -1,14 +1,16 @@
 import { oc, type } from '@orpc/contract';
+import * as z from 'zod';
 import { inProject, runId } from './inputs';
 
-export interface Trashed {
-  id: string;
-  kind: 'flow' | 'template';
-  name: string;
-  deletedAt: number;
+/** `deleted.json` */
+export const trashedSchema = z.object({
+  kind: z.enum(['flow', 'template']),
+  name: z.string(),
+  deletedAt: z.number(),
   /** For an earlier version of one that still exists: what took its place. */
-  note?: string;
-}
+  note: z.string().optional(),
+});
+export type Trashed = z.infer<typeof trashedSchema> & { id: string };
 
 /** Deleted flows and templates, kept outside the project. */
 export const trash = {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
 import type { Rectangle } from 'electron';
+import { attempt } from '../system/attempt';
 import { PRIVATE_FILE } from '../system/private-files';
 
 const VERSION = 1;
@@ -27,11 +28,8 @@ export function readWindowState(file: string, screens: Rectangle[]): WindowState
 }
 
 export function writeWindowState(file: string, state: WindowState): void {
-  try {
-    writeFileSync(file, JSON.stringify({ version: VERSION, ...state }), { timeout: 0, ...PRIVATE_FILE });
-  } catch {
-    // A full disk must not keep the window from closing.
-  }
+  // A full disk must not keep the window from closing.
+  attempt(() => writeFileSync(file, JSON.stringify({ version: VERSION, ...state }), { timeout: 0, ...PRIVATE_FILE }));
 }
 
 /** Without zod, which the window would have to wait for. */

@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
 import { loopOf } from '../../core/flow/flow';
 import { appendTasks } from '../../core/formats/tasks';
 import { deliveriesOf } from '../../core/run/deliveries';
 import type { Outcome } from '../../core/run/events';
-import { inside } from '../system/files';
 import type { StepContext } from './context';
-import { readTaskText, writeTaskText } from './task-file';
+import { taskTextOrNone, writeTaskText } from './task-file';
 
 /** Adds a finished task's output to the task files that receive it. The run learns of it by reading those. */
 export async function deliver(context: StepContext): Promise<Outcome> {
@@ -15,13 +13,7 @@ export async function deliver(context: StepContext): Promise<Outcome> {
   const items = deliveriesOf(flow, task).flatMap(({ loop, file, tasks }) => {
     const receiver = loop === undefined ? undefined : loopOf(flow, loop);
     const name = receiver?.taskFile ?? file ?? '';
-    const path = inside(project, name);
-    const { text, ids } = appendTasks(
-      name,
-      existsSync(path) ? readTaskText(project, name) : '',
-      tasks,
-      receiver?.idPrefix ?? 'TASK',
-    );
+    const { text, ids } = appendTasks(name, taskTextOrNone(project, name), tasks, receiver?.idPrefix ?? 'TASK');
     writeTaskText(project, name, text);
     return loop === undefined ? [] : ids.map((id) => ({ loop, id }));
   });

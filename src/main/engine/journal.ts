@@ -8,11 +8,10 @@ import { judge } from '../../core/run/judge';
 import type { RunState } from '../../core/run/state';
 import { version1Reader } from '../../core/run/version-1';
 import { restrictDataFolder } from '../system/data-folder';
-import { causeOf, readBytes, sizeOf } from '../system/files';
+import { causeOf, linesAfter } from '../system/files';
 import { PRIVATE_FILE } from '../system/private-files';
 
 export const JOURNAL_HEADER = { format: 'ralph-studio-journal', version: JOURNAL_VERSION } as const;
-const NEWLINE = 0x0a;
 
 export function journalPath(runFolder: string): string {
   return join(runFolder, 'journal.jsonl');
@@ -32,14 +31,9 @@ export class JournalReader {
   }
 
   next(): RunEvent[] {
-    const bytes = readBytes(this.path, this.offset, Math.max(0, sizeOf(this.path) - this.offset));
-    const whole = bytes.lastIndexOf(NEWLINE) + 1;
-    this.offset += whole;
-    return bytes
-      .toString('utf8', 0, whole)
-      .split('\n')
-      .slice(0, -1)
-      .flatMap((line) => this.parse(line));
+    const { lines, end } = linesAfter(this.path, this.offset);
+    this.offset = end;
+    return lines.flatMap((line) => this.parse(line));
   }
 
   /** The state that the whole journal adds up to. */

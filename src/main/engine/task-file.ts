@@ -16,6 +16,11 @@ export function readTaskText(project: string, file: string): string {
   return isTaskFolder(path) ? readTaskFolder(project, file) : readText(path, LIMITS.taskFileBytes, file);
 }
 
+/** Empty for a file that is yet to be started. */
+export function taskTextOrNone(project: string, file: string): string {
+  return existsSync(inside(project, file)) ? readTaskText(project, file) : '';
+}
+
 export function writeTaskText(project: string, file: string, text: string): void {
   writeAtomically(inside(project, file), text, { tmpCreate: stagingPath });
 }

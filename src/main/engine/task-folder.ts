@@ -50,9 +50,6 @@ export function readTaskFolder(project: string, folder: string): string {
 /** Differs whenever the task file, or any file of the task folder, has changed. */
 export function taskStampOf(path: string): string {
   if (!isTaskFolder(path)) return stampOf(path);
-  try {
-    return namesIn(path).reduce((stamp, name) => `${stamp}/${stampOf(join(path, name))}`, stampOf(path));
-  } catch {
-    return 'unreadable';
-  }
+  const stamps = attempt(() => ['', ...namesIn(path)].map((name) => stampOf(join(path, name))));
+  return stamps?.join('/') ?? 'unreadable';
 }

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import * as z from 'zod';
-import type { Trashed } from '../../core/api/trash';
+import { type Trashed, trashedSchema } from '../../core/api/trash';
 import { Problem } from '../../core/problem';
 import { projectHome } from '../projects/project';
 import { RunStore } from '../runs/store';
@@ -12,12 +11,6 @@ import { FLOWS_FOLDER } from './load';
 import { locateTemplate, requireCustom, TEMPLATES_FOLDER } from './templates';
 
 export const PARENTS: Record<Trashed['kind'], string> = { flow: FLOWS_FOLDER, template: TEMPLATES_FOLDER };
-const recordSchema = z.object({
-  kind: z.enum(['flow', 'template']),
-  name: z.string(),
-  deletedAt: z.number(),
-  note: z.string().optional(),
-});
 
 function trashFolder(home: string, project: string): string {
   return join(projectHome(home, project), 'trash');
@@ -56,7 +49,7 @@ export function listTrash(home: string, project: string): Trashed[] {
   const folder = trashFolder(home, project);
   return entriesIn(folder)
     .filter(({ path, isDirectory }) => isDirectory && !path.startsWith('.'))
-    .map(({ path: id }) => ({ id, ...readStored(join(folder, id, 'deleted.json'), recordSchema) }))
+    .map(({ path: id }) => ({ id, ...readStored(join(folder, id, 'deleted.json'), trashedSchema) }))
     .sort((a, b) => b.deletedAt - a.deletedAt);
 }
 

@@ -1,4 +1,5 @@
 // Programs that the person has pointed at. Each gets a launcher under its usual name, in a folder that leads the PATH.
+
 import { chmodSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
@@ -9,6 +10,7 @@ import { ADAPTERS } from '../agents/registry';
 import type { Environment } from '../system/environment';
 import { isWindows } from '../system/platform';
 import { outputOf } from '../system/program';
+import { quoted } from '../system/quoting';
 import { readStored, save, writeStored } from '../system/stored';
 import { launcherText } from '../system/windows/shim';
 
@@ -50,7 +52,6 @@ export async function chooseProgram(
 /** Its own folder goes last on the PATH, because a version manager keeps the Node.js that it needs beside it. */
 function launcherOf(program: string): string {
   if (isWindows) return launcherText(program);
-  const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
   return `#!/bin/sh\nPATH="$PATH":${quoted(dirname(program))}\nexec ${quoted(program)} "$@"\n`;
 }
 

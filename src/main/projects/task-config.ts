@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
@@ -8,7 +7,7 @@ import { isMapping } from '../../core/formats/mappings';
 import { readYaml } from '../../core/formats/yaml';
 import { editYaml, setKey } from '../../core/formats/yaml-edit';
 import { LIMITS } from '../../core/limits';
-import { inside, readText, stampOf } from '../system/files';
+import { inside, stampOf, textInside } from '../system/files';
 import { save } from '../system/stored';
 
 const FILE = '.ralph/config.yaml';
@@ -33,17 +32,12 @@ function keyFor(written: string): keyof TaskConfig | undefined {
   return KEYS.find((key) => key.toLowerCase() === written.toLowerCase().replace(/[_ -]/g, ''));
 }
 
-function configText(project: string): string {
-  const path = inside(project, FILE);
-  return existsSync(path) ? readText(path, LIMITS.configBytes, FILE) : '';
-}
-
 export function taskConfigStamp(project: string): string {
   return stampOf(join(project, FILE));
 }
 
 export function readTaskConfig(project: string): TaskConfig {
-  return readYaml(FILE, configText(project), asPeopleWriteIt);
+  return readYaml(FILE, textInside(project, FILE, LIMITS.configBytes), asPeopleWriteIt);
 }
 
 /** Writes only the values that changed, so that comments and other tools' keys stay. */
@@ -53,7 +47,7 @@ export function saveTaskConfig(project: string, config: TaskConfig): void {
   if (changed.length === 0) return;
   for (const path of config.copyFiles ?? []) inside(project, path);
 
-  const edited = editYaml(configText(project), (data) => {
+  const edited = editYaml(textInside(project, FILE, LIMITS.configBytes), (data) => {
     for (const key of changed) setKey(data, Object.keys(data).find((each) => keyFor(each) === key) ?? key, config[key]);
   });
   save(inside(project, FILE), edited);

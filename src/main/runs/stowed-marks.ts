@@ -1,4 +1,5 @@
 // Marks are uncommitted, so a stash or a switch of branch takes them out of the task file without anybody meaning that.
+
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,6 +8,7 @@ import { joinFiles } from '../../core/formats/tasks/folder';
 import type { Task } from '../../core/run/state';
 import { readTaskText } from '../engine/task-file';
 import { isTaskFolder } from '../engine/task-folder';
+import { attempt } from '../system/attempt';
 import { textAt } from '../system/git/commits';
 import { tipsSince } from '../system/git/put-away';
 import { wasWrittenByGit } from '../system/git/refs';
@@ -40,12 +42,8 @@ async function clearedIn(context: RunContext, prefix: string, file: string, task
   const path = posix.join(prefix, file, part);
   const marksAt = async (commit: string): Promise<string[]> => {
     const text = (await textAt(project, commit, path)) ?? '';
-    try {
-      const source = part ? joinFiles([{ name: part, text }]) : text;
-      return readTasks(file, source, spec.taskOptions).tasks.map(({ id, status }) => `${status} ${id}`);
-    } catch {
-      return [];
-    }
+    const listed = attempt(() => readTasks(file, part ? joinFiles([{ name: part, text }]) : text, spec.taskOptions));
+    return listed?.tasks.map(({ id, status }) => `${status} ${id}`) ?? [];
   };
   const committed = new Set(await marksAt('HEAD'));
   const stowed = new Set((await Promise.all((await tipsSince(project, startedAt)).map(marksAt))).flat());

@@ -77,11 +77,8 @@ export async function deleteRun(engine: Engine, project: string, run: string): P
   mkdirSync(trashOf(engine, project), { recursive: true });
   if (existsSync(kept)) await rm(kept, { recursive: true });
   renameSync(runFolder, kept);
-  if (context)
-    await setBoundaries(
-      context,
-      Object.keys(refs).map((ref) => [ref]),
-    );
+  const deletions = Object.keys(refs).map((ref): [string] => [ref]);
+  if (context) await setBoundaries(context, deletions);
 }
 
 export async function restoreRun(engine: Engine, project: string, run: string): Promise<void> {

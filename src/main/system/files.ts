@@ -3,7 +3,6 @@ import {
   closeSync,
   constants,
   existsSync,
-  type FSWatcher,
   lstatSync,
   openSync,
   readFileSync,
@@ -15,6 +14,7 @@ import {
 import { lstat, readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
+import { attempt } from './attempt';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',
@@ -46,6 +46,12 @@ export function readText(path: string, maxBytes: number, label: string = path): 
   }
 }
 
+/** A file of `folder`, which no link may lead out of. One that does not exist is empty. */
+export function textInside(folder: string, path: string, maxBytes: number): string {
+  const real = inside(folder, path);
+  return existsSync(real) ? readText(real, maxBytes, path) : '';
+}
+
 /** Where a file is written before it is renamed. The name is fixed, so that the next write uses up what a crash left. */
 export function stagingPath(path: string): string {
   return `${path}.tmp-ralph`;
@@ -60,6 +66,13 @@ export function readBytes(path: string, start: number, length: number): Buffer {
   } finally {
     closeSync(file);
   }
+}
+
+/** The whole lines after `offset`, and where the last of them ends. */
+export function linesAfter(path: string, offset: number): { lines: string[]; end: number } {
+  const bytes = readBytes(path, offset, Math.max(0, sizeOf(path) - offset));
+  const whole = bytes.lastIndexOf('\n') + 1;
+  return { lines: bytes.toString('utf8', 0, whole).split('\n').slice(0, -1), end: offset + whole };
 }
 
 export function isExecutable(path: string): boolean {
@@ -86,12 +99,8 @@ export async function sizeChange(path: string, size: number, maxMs: number): Pro
   if (sizeOf(path) !== size) return;
   const deadline = Date.now() + maxMs;
   let wake = (): void => undefined;
-  let watcher: FSWatcher | undefined;
-  try {
-    watcher = watch(path, () => wake()).on('error', () => undefined);
-  } catch {
-    // The file is not there yet, or the system has no watch to spare. Polling notices too, only later.
-  }
+  // The file may not be there yet, or the system have no watch to spare. Polling notices too, only later.
+  const watcher = attempt(() => watch(path, () => wake()).on('error', () => undefined));
   try {
     while (sizeOf(path) === size && Date.now() < deadline) {
       await new Promise<void>((resolve) => {

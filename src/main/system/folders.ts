@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from '
 import { basename, dirname, join, posix } from 'node:path';
 import { numbered } from '../../core/flow/names';
 import { Problem } from '../../core/problem';
+import { attempt } from './attempt';
 import { causeOf } from './files';
 
 /** Begins the name of the hidden folder in which `replaceFolder` works. */
@@ -83,10 +84,11 @@ export function replaceFolder(folder: string, target: string, change: (staged: s
     renameSync(folder, old);
     renameSync(staged, target);
   } catch (error) {
-    quietly(tidy);
+    attempt(tidy);
     throw error instanceof Problem ? error : new Problem(`Cannot save ${target}: ${causeOf(error)}.`);
   }
-  quietly(tidy);
+  // What is left is hidden, and the next listing or save tries again.
+  attempt(tidy);
 }
 
 /** Puts back each folder that was moved aside for a new version which never arrived. */
@@ -96,15 +98,7 @@ export function recoverReplaced(parent: string): void {
     const isHalfway =
       entriesIn(work).filter((entry) => entry.isDirectory && /^(old|new)$/.test(entry.path)).length === 2;
     if (isHalfway)
-      quietly(() => renameSync(join(work, 'old'), join(parent, freeName(parent, path.slice(REPLACING.length)))));
-  }
-}
-
-function quietly(tidy: () => void): void {
-  try {
-    tidy();
-  } catch {
-    // What is left is hidden, and the next listing or save tries again.
+      attempt(() => renameSync(join(work, 'old'), join(parent, freeName(parent, path.slice(REPLACING.length)))));
   }
 }
 

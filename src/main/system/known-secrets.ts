@@ -53,12 +53,8 @@ function entriesIn(folder: string): Dirent[] {
 }
 
 function variablesIn(path: string): Record<string, string | undefined> {
-  try {
-    const stats = statSync(path);
-    // A password manager may put a pipe here, and reading that would wait for the person.
-    if (!stats.isFile() || stats.size > LIMITS.configBytes) return {};
-    return parseEnv(new TextDecoder().decode(readFileSync(path)));
-  } catch {
-    return {};
-  }
+  const stats = attempt(() => statSync(path));
+  // A password manager may put a pipe here, and reading that would wait for the person.
+  if (!stats?.isFile() || stats.size > LIMITS.configBytes) return {};
+  return attempt(() => parseEnv(new TextDecoder().decode(readFileSync(path)))) ?? {};
 }

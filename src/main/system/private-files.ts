@@ -1,5 +1,7 @@
 // Records are for their owner alone. Each is given its mode, because a umask would also reach the files of agents.
+
 import { chmodSync, createWriteStream, mkdirSync, openSync, type WriteStream } from 'node:fs';
+import { attempt } from './attempt';
 
 export const PRIVATE_FILE = { mode: 0o600 } as const;
 export const PRIVATE_FOLDER = { mode: 0o700 } as const;
@@ -11,11 +13,8 @@ export function makePrivateFolder(path: string): void {
 
 /** For what exists already, and so takes no mode from being opened. */
 export function restrict(path: string, { mode }: { mode: number }): void {
-  try {
-    chmodSync(path, mode);
-  } catch {
-    // It is gone, or another user's, or on a disk that knows no modes.
-  }
+  // It may be gone, or another user's, or on a disk that knows no modes.
+  attempt(() => chmodSync(path, mode));
 }
 
 export function openPrivate(path: string, flags: string): number {

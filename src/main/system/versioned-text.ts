@@ -1,14 +1,13 @@
 // A file that the person edits in the window while other programs may change it too.
+
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import type { FileText, SaveOutcome } from '../../core/api/flows';
 import { plainText, withLineEndsOf } from '../../core/formats/line-ends';
-import { inside, readText } from './files';
+import { textInside } from './files';
 
 /** One that does not exist is empty. */
 export function readVersioned(folder: string, path: string, maxBytes: number): FileText {
-  const real = inside(folder, path);
-  const content = existsSync(real) ? readText(real, maxBytes, path) : '';
+  const content = textInside(folder, path, maxBytes);
   return { path, content, version: createHash('sha256').update(content).digest('hex').slice(0, 16) };
 }
 

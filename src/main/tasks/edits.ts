@@ -1,9 +1,9 @@
 import { editTasks } from '../../core/formats/tasks';
 import type { ReadOptions, TaskEdit } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
+import { taskTextOrNone } from '../engine/task-file';
 import { inside } from '../system/files';
 import { save } from '../system/stored';
-import { taskTextOrNone } from './files';
 
 const UNDO_DEPTH = 30;
 

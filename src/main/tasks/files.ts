@@ -4,7 +4,7 @@ import { readTasks } from '../../core/formats/tasks';
 import type { ReadOptions, TaskFile, TaskWarning } from '../../core/formats/tasks/types';
 import { messageOf, Problem } from '../../core/problem';
 import { readLinkedFile } from '../engine/linked-file';
-import { readTaskText } from '../engine/task-file';
+import { readTaskText, taskTextOrNone } from '../engine/task-file';
 import { isTaskFolder } from '../engine/task-folder';
 import { inside, relativeWithin, sizeOf } from '../system/files';
 import { save } from '../system/stored';
@@ -21,11 +21,6 @@ const SEARCH_COUNT = 50;
 export function taskFileName(project: string, file: string): string {
   const name = relativeWithin(project, inside(project, file)) ?? file;
   return BACKLOG.test(posix.basename(name)) && isTaskFolder(join(project, name, 'tasks')) ? `${name}/tasks` : name;
-}
-
-/** Empty for a file that is yet to be started. */
-export function taskTextOrNone(project: string, file: string): string {
-  return existsSync(inside(project, file)) ? readTaskText(project, file) : '';
 }
 
 export function readTaskFile(project: string, file: string, options: ReadOptions): TaskFile {

@@ -3,11 +3,12 @@ import type { TaskPreview } from '../../core/api/models';
 import { howToWriteTasks } from '../../core/formats/tasks';
 import { filesIn, isFolder } from '../../core/formats/tasks/folder';
 import { withoutColours } from '../../core/formats/tasks/visible';
+import { taskTextOrNone } from '../engine/task-file';
 import { taskStampOf } from '../engine/task-folder';
 import { taskConfigStamp } from '../projects/task-config';
 import type { RunStore } from '../runs/store';
 import { canUndoTaskEdit } from './edits';
-import { taskFileName, taskTextOrNone } from './files';
+import { taskFileName } from './files';
 import { planTasks, type TasksRequest, unfinishedRun } from './graph';
 
 const SOURCE_LENGTH = 300;

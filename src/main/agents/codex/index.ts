@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
+import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import type { Adapter, TryRequest } from '../adapter';
 import { installedCli, settingsText } from '../shared/cli-readiness';
@@ -93,13 +94,9 @@ function hasSubscription(env: Environment): boolean {
 
 /** `codex login status` knows only of OpenAI's accounts. */
 function hasOtherProvider(env: Environment): boolean {
-  try {
-    const settings = providerSettings.parse(parse(settingsText(codexHome(env), 'config.toml')));
-    const provider = settings.model_providers[settings.model_provider];
-    if (provider?.env_key) return Boolean(env[provider.env_key]);
-    return settings.model_provider !== 'openai' && !provider?.requires_openai_auth;
-  } catch {
-    // It has no settings, or they name no provider.
-    return false;
-  }
+  const settings = attempt(() => providerSettings.parse(parse(settingsText(codexHome(env), 'config.toml'))));
+  if (!settings) return false;
+  const provider = settings.model_providers[settings.model_provider];
+  if (provider?.env_key) return Boolean(env[provider.env_key]);
+  return settings.model_provider !== 'openai' && !provider?.requires_openai_auth;
 }

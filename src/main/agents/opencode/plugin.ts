@@ -1,10 +1,6 @@
-// Runs inside OpenCode, for one try. Its own stream is silent about retries, permissions and what subagents spend, and
-// its interface has no stream at all. This tells the rest in the stream's own form, and needs no port.
-import { renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readAllowance } from '../shared/allowance';
-import { EVENTS_VARIABLE } from '../shared/hook-events';
+import { EVENTS_VARIABLE, handOver } from '../shared/hook-events';
 
 interface BusEvent {
   type: string;
@@ -28,14 +24,10 @@ const folder = process.env[EVENTS_VARIABLE];
 const subagents = new Set<string | undefined>();
 const models = new Map<string | undefined, string>();
 const costs = new Map<string, number>();
-let told = 0;
 
 function tell(event: object): void {
-  if (!folder) return void process.stdout.write(`${JSON.stringify(event)}\n`);
-  // The number keeps the order of events that come within one tick of the clock.
-  const path = join(folder, String(++told).padStart(9, '0'));
-  writeFileSync(path, JSON.stringify(event));
-  renameSync(path, `${path}.json`);
+  if (folder) handOver(folder, event);
+  else process.stdout.write(`${JSON.stringify(event)}\n`);
 }
 
 function follow({ type, properties }: BusEvent): void {

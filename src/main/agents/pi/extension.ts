@@ -1,9 +1,6 @@
-// Runs inside Pi: it holds tool calls to the try's permissions, and reports from Pi's own interface.
-import { renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAllowed, readAllowance, wishOf } from '../shared/allowance';
-import { EVENTS_VARIABLE } from '../shared/hook-events';
+import { EVENTS_VARIABLE, handOver } from '../shared/hook-events';
 import { callOf, REFUSAL } from './calls';
 
 /** The part of Pi's extension interface that is used here. */
@@ -42,12 +39,5 @@ export default function extend(pi: Pi): void {
   });
 
   const folder = process.env[EVENTS_VARIABLE];
-  if (folder) for (const name of REPORTED) pi.on(name, (event) => report(folder, event));
-}
-
-function report(folder: string, event: unknown): void {
-  // Several can share a modification time, and the names then keep them in order.
-  const path = join(folder, String(process.hrtime.bigint()).padStart(20, '0'));
-  writeFileSync(path, JSON.stringify(event));
-  renameSync(path, `${path}.json`);
+  if (folder) for (const name of REPORTED) pi.on(name, (event) => handOver(folder, event));
 }

@@ -1,8 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readBytes, sizeOf } from '../../system/files';
-
-const NEWLINE = 10;
+import { linesAfter, sizeOf } from '../../system/files';
 
 /** Reads what an agent adds to its own logs. Some tell only there what each request has used. */
 export class GrowingLogs {
@@ -17,12 +15,10 @@ export class GrowingLogs {
   linesIn(paths: Iterable<string>): string[] {
     return [...paths].flatMap((path) => {
       const offset = this.offsets.get(path) ?? 0;
-      const length = sizeOf(path) - offset;
-      if (length <= 0) return [];
-      const bytes = readBytes(path, offset, length);
-      const whole = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
-      this.offsets.set(path, offset + whole.length);
-      return whole.toString().split('\n').slice(0, -1);
+      if (sizeOf(path) <= offset) return [];
+      const { lines, end } = linesAfter(path, offset);
+      this.offsets.set(path, end);
+      return lines;
     });
   }
 }

@@ -1,16 +1,18 @@
 // Which processes hold a socket, and whether they belong to a sandbox.
+
 import { readdirSync, readlinkSync } from 'node:fs';
+import { attempt } from '../../system/attempt';
 import { entryOf, type ProcessEntry } from '../../system/processes';
 import { SANDBOXED_VARIABLE } from '../../system/sandbox/mark';
 
 const MARK = new RegExp(`(?:^|[\\0 ])${SANDBOXED_VARIABLE}=([^\\0 ]+)`, 'g');
 
-/** On Linux. A process that hides its files is left out. */
+/** On Linux. A process that hides its files, or has just closed this one, is left out. */
 export function holdersOf(inode: string): number[] {
   const target = `socket:[${inode}]`;
   const holds = (pid: string): boolean =>
-    (quietly(() => readdirSync(`/proc/${pid}/fd`)) ?? []).some(
-      (file) => quietly(() => readlinkSync(`/proc/${pid}/fd/${file}`)) === target,
+    (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).some(
+      (file) => attempt(() => readlinkSync(`/proc/${pid}/fd/${file}`)) === target,
     );
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name) && holds(name))
@@ -45,14 +47,5 @@ function isOthers(pid: number): boolean {
     return false;
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
-
-function quietly<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    // It has just been closed, or belongs to someone else.
-    return undefined;
   }
 }

@@ -4,6 +4,7 @@ import { flowFileSchema } from '../../../core/flow/schema';
 import { readYaml } from '../../../core/formats/yaml';
 import { LIMITS } from '../../../core/limits';
 import type { RunState, Task } from '../../../core/run/state';
+import { attempt } from '../../system/attempt';
 import { inside, readText } from '../../system/files';
 
 /**
@@ -12,7 +13,8 @@ import { inside, readText } from '../../system/files';
  */
 export function withEditedPrompts(state: RunState, task: Task): RunState {
   const { project, flow } = state.spec;
-  const edited = flow.folder ? stageOnDisk(project, `${flow.folder}/ralphflow.yaml`, task) : undefined;
+  // If the file is gone, half edited or of another shape, the run goes on with the prompts that it began with.
+  const edited = flow.folder && attempt(() => stageOnDisk(project, `${flow.folder}/ralphflow.yaml`, task));
   if (!edited) return state;
   const prompts = Object.fromEntries(Object.entries(edited).filter(([key]) => /prompt$/i.test(key)));
   const current = stageOf(flow, task);
@@ -23,12 +25,7 @@ export function withEditedPrompts(state: RunState, task: Task): RunState {
   return { ...state, spec: { ...state.spec, flow: { ...flow, loops } } };
 }
 
-function stageOnDisk(project: string, config: string, task: Task): Stage | undefined {
-  try {
-    const file = readYaml(config, readText(inside(project, config), LIMITS.configBytes), flowFileSchema);
-    return stageOf(uncheckedFlow(file, { readPrompt: () => '' }), task);
-  } catch {
-    // The file is gone, half edited or of another shape. The run goes on with the prompts that it began with.
-    return undefined;
-  }
+function stageOnDisk(project: string, config: string, task: Task): Stage {
+  const file = readYaml(config, readText(inside(project, config), LIMITS.configBytes), flowFileSchema);
+  return stageOf(uncheckedFlow(file, { readPrompt: () => '' }), task);
 }

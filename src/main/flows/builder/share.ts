@@ -1,4 +1,5 @@
 // A template as one file.
+
 import { isUtf8 } from 'node:buffer';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,6 +12,7 @@ import { nameProblem } from '../../../core/flow/names';
 import { setYamlText } from '../../../core/formats/yaml-edit';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
+import { attempt } from '../../system/attempt';
 import { causeOf, inside } from '../../system/files';
 import { filesBelow, freeName } from '../../system/folders';
 import { save } from '../../system/stored';
@@ -78,11 +80,7 @@ export function importTemplate(project: string, content: string, name: string): 
 
 /** A link is shared as the file that it leads to. */
 function sharedFile(folder: string, path: string): string {
-  try {
-    if (statSync(inside(folder, path)).isFile()) return inside(folder, path);
-  } catch {
-    // It leads out of the template, or nowhere.
-  }
+  if (attempt(() => statSync(inside(folder, path)).isFile())) return inside(folder, path);
   throw new Problem(`${path} cannot be shared, because it is neither a file nor a link to one of the template's own.`);
 }
 

@@ -14,6 +14,7 @@ import { CUE_VARIABLE, type Cue } from '../../agents/scripted/cue';
 import { readLoopTasks, taskSpecOf } from '../../engine/task-file';
 import { type ActiveRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
+import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
 import { ownProgram } from '../../system/paths';
 import { makePrivateFolder } from '../../system/private-files';
@@ -63,11 +64,8 @@ export async function endRehearsals(): Promise<void> {
 
 /** Removes what a crash has left. Only the one process that has the window may call it. */
 export function sweepRehearsals(home: string): void {
-  try {
-    rmSync(parentIn(home), { recursive: true, force: true, maxRetries: 3 });
-  } catch {
-    // The next start tries again.
-  }
+  // What cannot be removed waits for the next start.
+  attempt(() => rmSync(parentIn(home), { recursive: true, force: true, maxRetries: 3 }));
 }
 
 function parentIn(home: string): string {

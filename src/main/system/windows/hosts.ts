@@ -1,8 +1,10 @@
 // Where the wrapper runs, and so where its command's output goes.
+
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
 import * as nodePty from 'node-pty';
 import type { TerminalSize } from '../../../core/api/models';
+import { attempt } from '../attempt';
 import type { Environment } from '../environment';
 import { ownProgram } from '../paths';
 import { TERMINAL } from '../terminal';
@@ -80,13 +82,8 @@ export const inConsole: Open = (env, onOutput) => {
   return {
     drained: new Promise((resolve) => pty.onExit(() => resolve())),
     write: (keys) => isOpen && pty.write(keys),
-    resize: ({ cols, rows }) => {
-      try {
-        if (isOpen) pty.resize(cols, rows);
-      } catch {
-        // Its command has just ended.
-      }
-    },
+    // Its command may have just ended.
+    resize: ({ cols, rows }) => isOpen && attempt(() => pty.resize(cols, rows)),
     close: () => {
       isOpen = false;
       const { inSocket, _conoutSocketWorker: reader } = (pty as unknown as Leftovers)._agent;
