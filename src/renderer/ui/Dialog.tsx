@@ -2,6 +2,7 @@ import { AlertDialog } from '@base-ui/react/alert-dialog';
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../store/useAction';
 import { Button, type ButtonProps, IconButton } from './Button';
 import './Dialog.css';
 
@@ -69,20 +70,22 @@ export function Confirm({ title, action, onConfirm, onClose, children }: Confirm
   );
 }
 
-interface ConfirmButtonProps extends Omit<ConfirmProps, 'onClose'>, Omit<ButtonProps, 'title' | 'children'> {
+interface ConfirmButtonProps extends Omit<ConfirmProps, 'onClose'>, Omit<ButtonProps, 'title' | 'children' | 'busy'> {
   label: string;
+  onConfirm: () => Promise<unknown>;
 }
 
 /** A button that asks first. `children` say what would happen. */
 export function ConfirmButton({ label, title, action, onConfirm, children, ...button }: ConfirmButtonProps): ReactNode {
   const [isAsking, setAsking] = useState(false);
+  const { run, busy } = useAction(onConfirm);
   return (
     <>
-      <Button {...button} onClick={() => setAsking(true)}>
+      <Button {...button} busy={busy} onClick={() => setAsking(true)}>
         {label}
       </Button>
       {isAsking && (
-        <Confirm title={title} action={action} onConfirm={onConfirm} onClose={() => setAsking(false)}>
+        <Confirm title={title} action={action} onConfirm={run} onClose={() => setAsking(false)}>
           {children}
         </Confirm>
       )}

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from './Button';
+import { QuietButton } from './Button';
 
 const STEP = 50;
 
@@ -17,9 +17,7 @@ export function Few<Row>({ rows, first = 6, children }: FewProps<Row>): ReactNod
     <>
       {rows.slice(0, shown).map(children)}
       {rows.length > shown && (
-        <Button variant="ghost" size="small" onClick={() => setShown(shown + STEP)}>
-          Show more ({rows.length - shown})
-        </Button>
+        <QuietButton onClick={() => setShown(shown + STEP)}>Show more ({rows.length - shown})</QuietButton>
       )}
     </>
   );

@@ -1,12 +1,13 @@
-import { ChevronLeft, CircleAlert, Play, Redo2, TriangleAlert, Undo2 } from 'lucide-react';
+import { CircleAlert, Play, Redo2, TriangleAlert, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isUnsaved, problemCount, redo, replaceDraft, select, showPanel, undo, useBuilder } from '../../store/builder';
 import { showFlow, showProject } from '../../store/navigation';
-import { Button, IconButton } from '../../ui/Button';
+import { Button, IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Badge } from '../../ui/Status';
 import { toast } from '../../ui/Toasts';
 import { RehearseButton } from '../rehearse/RehearseButton';
+import { WayBack } from '../run/WayBack';
 import { NewFlowDialog } from '../templates/NewFlowDialog';
 import { useSave } from './useSave';
 import { useShortcuts } from './useShortcuts';
@@ -35,16 +36,11 @@ export function BuilderHeader({ project }: { project: string }): ReactNode {
   return (
     <header>
       <div className="run-header row">
-        <Button
-          variant="ghost"
-          className="run-back"
-          icon={ChevronLeft}
-          aria-label={`Back to the ${flow ? 'flow' : 'templates'}`}
-          onClick={() => (flow ? showFlow(project, flow) : showProject(project, 'templates'))}
-        >
-          {flow ? 'Flow' : 'Templates'}
-        </Button>
-        <span className="faint">/</span>
+        {flow ? (
+          <WayBack to="Flow" spoken="the flow" onClick={() => showFlow(project, flow)} />
+        ) : (
+          <WayBack to="Templates" spoken="the templates" onClick={() => showProject(project, 'templates')} />
+        )}
         <h1 className="truncate">
           <button type="button" title="Rename" onClick={() => select({}, { field: 'name' })}>
             {name || 'Unnamed'}
@@ -53,11 +49,7 @@ export function BuilderHeader({ project }: { project: string }): ReactNode {
         <span role="status" aria-label="Save status" className="run-status">
           <Badge tone={hasChanges ? 'attention' : 'neutral'}>{hasChanges ? 'Not saved' : base ? 'Saved' : 'New'}</Badge>
         </span>
-        {hasChanges && (
-          <Button variant="ghost" size="small" onClick={discard}>
-            Discard changes
-          </Button>
-        )}
+        {hasChanges && <QuietButton onClick={discard}>Discard changes</QuietButton>}
         <span className="grow" />
         <ProblemCount />
         <IconButton label="Undo" icon={Undo2} disabled={!canUndo} onClick={undo} />
@@ -88,14 +80,9 @@ function ProblemCount(): ReactNode {
   const hasError = useBuilder(({ problems }) => problems[0]?.severity === 'error');
   if (count === 0) return null;
   return (
-    <Button
-      variant="ghost"
-      size="small"
-      icon={hasError ? CircleAlert : TriangleAlert}
-      onClick={() => showPanel('problems')}
-    >
+    <QuietButton icon={hasError ? CircleAlert : TriangleAlert} onClick={() => showPanel('problems')}>
       {count} {hasError ? 'problem' : 'warning'}
       {count > 1 && 's'}
-    </Button>
+    </QuietButton>
   );
 }

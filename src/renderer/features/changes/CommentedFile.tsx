@@ -90,9 +90,7 @@ export function CommentedFile({ taskKey, file }: { taskKey: string; file: Change
                 label={name}
                 rows={1}
                 value={comment.text}
-                onChange={({ target }) =>
-                  setComments(comments.map((each) => (each === comment ? { ...each, text: target.value } : each)))
-                }
+                onChange={(text) => setComments(comments.map((each) => (each === comment ? { ...each, text } : each)))}
               />
               <IconButton
                 label={`Remove the comment on ${name}`}

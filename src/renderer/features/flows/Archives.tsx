@@ -27,7 +27,7 @@ export function Archives({ project, flow }: FlowRef): ReactNode {
   }
   return (
     <div className="flow-archives">
-      <Select label="Archive of" value={timestamp} onChange={(event) => setWanted(event.target.value)}>
+      <Select label="Archive of" value={timestamp} onChange={setWanted}>
         {optionsOf(data.map((archive) => [archive.timestamp, archiveWords(archive)]))}
       </Select>
       <ArchivedFiles key={timestamp} project={project} flow={flow} timestamp={timestamp} />

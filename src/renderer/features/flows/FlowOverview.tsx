@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react';
-import { type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
 import type { LoopStatus } from '../../../core/api/flows';
 import type { Flow, Loop } from '../../../core/flow/flow';
 import { findsOwnWork } from '../../../core/flow/source';
@@ -44,7 +44,6 @@ export function FlowOverview({
   ...own
 }: FlowOverviewProps): ReactNode {
   const { project, detail } = own;
-  const models = useId();
   const inputs = inputLoops(flow);
   const setModel = (loop: Loop, model: string): Promise<boolean> =>
     attempt(() => api.flows.setModel({ project, flow: detail.name, loop: loop.key, model }).then(onChange));
@@ -74,7 +73,7 @@ export function FlowOverview({
                 draftKey={`model:${project}:${detail.name}:${loop.key}`}
                 label="Model"
                 placeholder="The agent's default"
-                list={models}
+                suggestions={MODELS}
                 value={loop.model ?? ''}
                 onSave={(model) => setModel(loop, model)}
               />
@@ -89,11 +88,6 @@ export function FlowOverview({
             </li>
           ))}
         </ul>
-        <datalist id={models}>
-          {MODELS.map((model) => (
-            <option key={model} value={model} />
-          ))}
-        </datalist>
       </Section>
       <Section title="Agents and budget">{terms}</Section>
       {runs.length > 0 && (

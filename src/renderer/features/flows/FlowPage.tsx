@@ -5,7 +5,6 @@ import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { api } from '../../store/api';
 import { showBuilder, showProject, showRun } from '../../store/navigation';
-import { useAction } from '../../store/useAction';
 import type { Post } from '../../store/usePosts';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
@@ -140,25 +139,23 @@ function Tidying({
   onArchived,
 }: FlowProps & { isGoing: boolean; onArchived: () => void }): ReactNode {
   const ref = { project, flow: detail.name };
-  const archive = useAction(() => api.flows.archive(ref).then(onArchived));
-  const remove = useAction(async () => {
+  const remove = async (): Promise<void> => {
     offerUndo(project, await api.flows.delete(ref));
     showProject(project);
-  });
+  };
   return (
     <>
-      <Button variant="ghost" icon={Trash2} busy={remove.busy} disabled={isGoing} onClick={() => remove.run()}>
+      <Button variant="ghost" icon={Trash2} disabled={isGoing} act={remove}>
         Delete
       </Button>
       <ConfirmButton
         label="Archive"
         variant="ghost"
         icon={Archive}
-        busy={archive.busy}
         disabled={isGoing || !detail.flow}
         title="Archive and start afresh?"
         action="Archive"
-        onConfirm={archive.run}
+        onConfirm={() => api.flows.archive(ref).then(onArchived)}
       >
         A copy of the whole flow goes to its archives. Its inputs, trackers and data files are then emptied; its prompts
         and settings stay.{detail.unfinished && ' Its unfinished run cannot be continued afterwards.'}

@@ -1,11 +1,11 @@
 import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FileText, FlowFileEntry } from '../../../core/api/flows';
-import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { useLiveQuery } from '../../store/flowChanges';
 import { overwrite, queries } from '../../store/queries';
+import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
@@ -36,9 +36,14 @@ export function LiveFile({ project, flow, file: { path, generated } }: FlowRef &
     (change) => change.type === 'file' && change.flow === flow && change.path === path,
   );
   const [edit, setEdit] = useDraft<Edit | undefined>(`flow-file:${project}:${flow}:${path}`, undefined);
-  const [refusal, setRefusal] = useState<string>();
-  const [isSaving, setSaving] = useState(false);
   const [isComparing, setComparing] = useState(false);
+  const save = useFormAction(async (typed: string, version: string) => {
+    // A text box hands back every line ending as a bare line feed.
+    const content = data?.content.includes('\r\n') ? typed.replace(/\r?\n/g, '\r\n') : typed;
+    const outcome = await api.flows.write({ project, flow, path, content, version });
+    overwrite(queryKey, outcome.saved ? outcome.file : outcome.onDisk);
+    if (outcome.saved) setEdit(undefined);
+  });
   if (error && !(edit && data))
     return <Failed title="This file could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
@@ -62,24 +67,10 @@ export function LiveFile({ project, flow, file: { path, generated } }: FlowRef &
     );
   }
 
-  const isOutdated = edit.version !== data.version && !isSaving;
-  const save = async (version: string): Promise<void> => {
-    setRefusal(undefined);
-    setSaving(true);
-    // A text box hands back every line ending as a bare line feed.
-    const content = data.content.includes('\r\n') ? edit.content.replace(/\r?\n/g, '\r\n') : edit.content;
-    try {
-      const outcome = await api.flows.write({ project, flow, path, content, version });
-      overwrite(queryKey, outcome.saved ? outcome.file : outcome.onDisk);
-      if (outcome.saved) setEdit(undefined);
-    } catch (cause) {
-      setRefusal(`It was not saved. ${messageOf(cause)}`);
-    }
-    setSaving(false);
-  };
+  const isOutdated = edit.version !== data.version && !save.busy;
   const discard = (): void => {
     setEdit(undefined);
-    setRefusal(undefined);
+    save.dismiss();
     if (edit.content !== data.content)
       toast('Your edit was discarded.', 'info', { label: 'Undo', act: () => setEdit(edit) });
   };
@@ -99,8 +90,8 @@ export function LiveFile({ project, flow, file: { path, generated } }: FlowRef &
         <Button
           size="small"
           variant={isOutdated ? 'danger' : 'primary'}
-          busy={isSaving}
-          onClick={() => save(data.version)}
+          busy={save.busy}
+          onClick={() => save.run(edit.content, data.version)}
         >
           {isOutdated ? 'Overwrite with mine' : 'Save'}
         </Button>
@@ -110,14 +101,16 @@ export function LiveFile({ project, flow, file: { path, generated } }: FlowRef &
           This file changed while you were editing. Your text is kept below.
         </Notice>
       )}
-      {refusal && <Notice tone="bad">{refusal}</Notice>}
+      {save.refusal && <Notice tone="bad">It was not saved. {save.refusal}</Notice>}
       <textarea
         className="mono"
         aria-label={`Text of ${path}`}
-        readOnly={isSaving}
+        readOnly={save.busy}
         value={edit.content}
         onChange={(event) => setEdit({ version: edit.version, content: event.target.value })}
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === 's' && (ctrlKey || metaKey) && save(edit.version)}
+        onKeyDown={({ key, ctrlKey, metaKey }) =>
+          key === 's' && (ctrlKey || metaKey) && save.run(edit.content, edit.version)
+        }
       />
       {isComparing && (
         <Dialog title={`${path}, as it is now`} wide onClose={() => setComparing(false)}>

@@ -37,7 +37,7 @@ export function LoopInput({ project, detail, loop }: FlowProps & { loop: Loop })
           label={loop.input ?? `What should ${loop.name} work on?`}
           maxLength={LIMITS.promptBytes}
           value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={setTyped}
           onKeyDown={({ key: pressed, ctrlKey, metaKey }) =>
             pressed === 'Enter' && (ctrlKey || metaKey) && canAdd && add.run()
           }

@@ -7,7 +7,6 @@ import { api } from '../../store/api';
 import { showTaskFile } from '../../store/composer';
 import { useLiveQuery } from '../../store/flowChanges';
 import { showRun } from '../../store/navigation';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import type { FlowRef } from './inputs';
@@ -37,7 +36,7 @@ function Plan({ project, flow, file, path }: FlowRef & { file: string; path: str
     },
     (change) => change.type === 'file' && change.flow === flow && change.path === path,
   );
-  const start = useAction(async () => showRun(project, await api.tasks.run({ project, file })));
+  const start = async (): Promise<void> => showRun(project, await api.tasks.run({ project, file }));
   if (error) return <Notice tone="attention">The plan cannot be run. {error.message}</Notice>;
   const open = data?.filter(({ status }) => status !== 'done' && status !== 'skipped').length;
   if (!open) return null;
@@ -50,7 +49,7 @@ function Plan({ project, flow, file, path }: FlowRef & { file: string; path: str
         <p className="soft">Agents can build it in parallel. Each task lands once it passes the checks.</p>
       </div>
       <div className="row">
-        <Button variant="primary" icon={Play} busy={start.busy} onClick={() => start.run()}>
+        <Button variant="primary" icon={Play} act={start}>
           Run as a task graph
         </Button>
         <Button onClick={() => showTaskFile(project, file)}>View</Button>

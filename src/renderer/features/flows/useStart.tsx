@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import type { FlowDetail } from '../../../core/api/flows';
 import type { Project } from '../../../core/api/models';
 import { findsOwnWork } from '../../../core/flow/source';
-import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { getDraft, setDraft, useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
+import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
@@ -25,8 +25,6 @@ interface Start {
 export function useStart(project: Project, detail: FlowDetail, terms: ReactNode, onChange: () => void): Start {
   const ref = { project: project.path, flow: detail.name };
   const [asking, setAsking] = useState<{ loop?: string; commands: string[] }>();
-  const [refusal, setRefusal] = useState<string>();
-  const [busy, setBusy] = useState(false);
   const [lacksInput, setLacksInput] = useState(false);
   const first = detail.flow && inputLoops(detail.flow)[0];
   const [typed] = useDraft(inputKey(ref, first?.key ?? ''), '');
@@ -48,15 +46,11 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
     showRun(ref.project, await api.flows.run({ ...ref, loop, task: single && typedFor(single.key) }));
     if (single && !unfinished) setDraft(inputKey(ref, single.key), undefined);
   };
-  const run = async (loop?: string, seen?: string[]): Promise<void> => {
+  const { run, busy, refusal } = useFormAction((loop?: string, seen?: string[]) => {
     setAsking(undefined);
-    setRefusal(undefined);
     setLacksInput(false);
-    setBusy(true);
-    await start(loop, seen).catch((error) => setRefusal(messageOf(error)));
-    setBusy(false);
-    onChange();
-  };
+    return start(loop, seen).finally(() => void onChange());
+  });
 
   const feedback = (
     <>

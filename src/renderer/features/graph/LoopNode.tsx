@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { ChevronRight, Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../../ui/Button';
+import { QuietButton } from '../../ui/Button';
 
 export type LoopFlowNode = Node<{ name: string; note: string; onOpen?: () => void }, 'loop'>;
 
@@ -14,10 +14,10 @@ export function LoopNode({ data: { name, note, onOpen } }: NodeProps<LoopFlowNod
         <strong className="truncate">{name}</strong>
         <span className="faint grow truncate">{note}</span>
         {onOpen && (
-          <Button variant="ghost" size="small" className="nopan" onClick={onOpen}>
+          <QuietButton className="nopan" onClick={onOpen}>
             Open tasks
             <ChevronRight />
-          </Button>
+          </QuietButton>
         )}
       </div>
       <Handle type="target" position={Position.Left} isConnectable={false} />

@@ -2,7 +2,6 @@ import { FolderOpen, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pickProject, trySample } from '../../store/projects';
 import { queries, useSteadyQuery } from '../../store/queries';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Logo } from '../../ui/Logo';
 import { Badge } from '../../ui/Status';
@@ -15,8 +14,6 @@ import './Home.css';
 
 export function Home(): ReactNode {
   const overview = useSteadyQuery(queries.app.overview.queryOptions({ refetchOnWindowFocus: true }));
-  const open = useAction(pickProject);
-  const sample = useAction(trySample);
   return (
     <main className="home">
       <div className="home-content">
@@ -38,7 +35,7 @@ export function Home(): ReactNode {
           <section className="home-start card" aria-label="Your own project">
             <h2>Work on your project</h2>
             <p className="soft">Choose its folder, or drop it on this window. Nothing in it runs until you say so.</p>
-            <Button variant="primary" size="large" icon={FolderOpen} busy={open.busy} onClick={() => open.run()}>
+            <Button variant="primary" size="large" icon={FolderOpen} act={pickProject}>
               Open a folder
             </Button>
           </section>
@@ -50,7 +47,7 @@ export function Home(): ReactNode {
               A scripted agent gets a small fix wrong, is caught by real tests, and mends it. No account or network
               needed.
             </p>
-            <Button size="large" icon={Play} busy={sample.busy} onClick={() => sample.run()}>
+            <Button size="large" icon={Play} act={trySample}>
               Try the sample
             </Button>
           </section>

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { RunSummary } from '../../../core/run/summary';
 import { api } from '../../store/api';
 import { showRun } from '../../store/navigation';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { StatusIcon } from '../../ui/Status';
 import { agoWords, folderName } from '../../ui/words';
@@ -21,11 +20,10 @@ export function InterruptedRuns({ runs, onChange }: { runs: RunSummary[]; onChan
 
 function Offer({ summary, onChange }: { summary: RunSummary; onChange: () => void }): ReactNode {
   const { project, id: run, title, startedAt } = summary;
-  const resume = useAction(async () => {
+  const resume = async (): Promise<void> => {
     await api.runs.resume({ project, run });
     showRun(project, run);
-  });
-  const putAway = useAction(() => api.runs.stop({ project, run }).then(onChange));
+  };
   return (
     <li className="home-row">
       <StatusIcon status="interrupted" />
@@ -35,10 +33,10 @@ function Offer({ summary, onChange }: { summary: RunSummary; onChange: () => voi
           Interrupted in {folderName(project)} · started {agoWords(startedAt)} · its work so far is kept
         </span>
       </button>
-      <Button variant="ghost" busy={putAway.busy} onClick={() => putAway.run()}>
+      <Button variant="ghost" act={() => api.runs.stop({ project, run }).then(onChange)}>
         Put away
       </Button>
-      <Button icon={Play} busy={resume.busy} onClick={() => resume.run()}>
+      <Button icon={Play} act={resume}>
         Resume
       </Button>
     </li>

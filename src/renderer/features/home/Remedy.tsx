@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Readiness } from '../../../core/api/models';
 import { api, desktop } from '../../store/api';
 import { noteToolsChanged } from '../../store/readiness';
-import { attempt, useAction } from '../../store/useAction';
-import { Button } from '../../ui/Button';
+import { attempt } from '../../store/useAction';
+import { Button, QuietButton } from '../../ui/Button';
 import { Code } from '../../ui/Output';
 import { type Status, StatusBadge } from '../../ui/Status';
 import { ACTION_WORDS, showSetup } from './SetupDialog';
@@ -24,10 +24,10 @@ export function ReadinessBadge({ status }: Pick<Readiness, 'status'>): ReactNode
 
 export function Remedy({ tool }: { tool: Readiness }): ReactNode {
   const { id, title, status, remedy } = tool;
-  const locate = useAction(async () => {
+  const locate = async (): Promise<void> => {
     const program = await desktop.pickProgram(title);
     if (program) await api.setup.choose({ tool: id, program }).then(noteToolsChanged);
-  });
+  };
   return (
     <div className="remedy">
       {remedy && (
@@ -42,9 +42,7 @@ export function Remedy({ tool }: { tool: Readiness }): ReactNode {
         </Button>
       )}
       {status === 'missing' ? (
-        <Button size="small" variant="ghost" busy={locate.busy} onClick={() => locate.run()}>
-          Choose the program…
-        </Button>
+        <QuietButton act={locate}>Choose the program…</QuietButton>
       ) : (
         remedy?.command && <Code>{remedy.command}</Code>
       )}
@@ -54,15 +52,12 @@ export function Remedy({ tool }: { tool: Readiness }): ReactNode {
 
 /** The program that the person pointed at, and the way to take that back. */
 export function ChosenProgram({ tool, program }: { tool: string; program: string }): ReactNode {
-  const forget = useAction(() => api.setup.choose({ tool }).then(noteToolsChanged));
   return (
     <div className="remedy">
       <span className="grow truncate faint" title={program}>
         {program}
       </span>
-      <Button size="small" variant="ghost" busy={forget.busy} onClick={() => forget.run()}>
-        Stop using it
-      </Button>
+      <QuietButton act={() => api.setup.choose({ tool }).then(noteToolsChanged)}>Stop using it</QuietButton>
     </div>
   );
 }

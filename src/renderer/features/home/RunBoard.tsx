@@ -8,7 +8,7 @@ import { api } from '../../store/api';
 import { showRun } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { useBoard } from '../../store/useBoard';
-import { Button, IconButton } from '../../ui/Button';
+import { IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { agoWords, folderName } from '../../ui/words';
 import { RunBadge } from '../runs/RunBadge';
@@ -51,7 +51,6 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
   const move = useAction((by: number) =>
     api.board.reorder({ runs: order.toSpliced(at, 1).toSpliced(at + by, 0, run) }),
   );
-  const stop = useAction(() => api.runs.stop({ project, run }));
   const facts = [
     folderName(project),
     queuedFor ? SHORTAGE_WORDS[queuedFor] : `started ${agoWords(startedAt)}`,
@@ -72,9 +71,9 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
             <IconButton label="Later" icon={ArrowDown} disabled={at === order.length - 1} onClick={() => move.run(1)} />
           </>
         )}
-        <Button variant="ghost" size="small" icon={Square} busy={stop.busy} onClick={() => stop.run()}>
+        <QuietButton icon={Square} act={() => api.runs.stop({ project, run })}>
           Stop
-        </Button>
+        </QuietButton>
       </div>
       {needsYou > 0 && (
         <Suspense>

@@ -4,7 +4,7 @@ import type { Project } from '../../../core/api/models';
 import { parseAgent } from '../../../core/run/agents';
 import { showProject } from '../../store/navigation';
 import { useLastReadiness, useReadiness } from '../../store/readiness';
-import { Button, IconButton } from '../../ui/Button';
+import { IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Remedy } from '../home/Remedy';
 import './AgentNotice.css';
@@ -22,9 +22,7 @@ export function AgentNotice({ project }: { project: Project }): ReactNode {
           {first.title} is not {first.status === 'missing' ? 'installed' : 'signed in'}.
         </span>
         <Remedy tool={first} />
-        <Button size="small" variant="ghost" onClick={() => showProject(project.path, 'settings')}>
-          Use another agent
-        </Button>
+        <QuietButton onClick={() => showProject(project.path, 'settings')}>Use another agent</QuietButton>
         <CheckAgain />
       </div>
     </Notice>

@@ -89,14 +89,10 @@ export function Composer({ project }: { project: Project }): ReactNode {
           min={1}
           value={tries}
           error={hasTries ? undefined : '1 or more'}
-          onChange={(event) => setTries(event.target.value)}
+          onChange={setTries}
         />
         {project.checks.length > 1 && (
-          <Select
-            label="Has to pass"
-            value={verifyOnly}
-            onChange={(event) => setWanted(event.target.value as CheckChoice)}
-          >
+          <Select label="Has to pass" value={verifyOnly} onChange={(picked) => setWanted(picked as CheckChoice)}>
             {optionsOf(choices.toReversed().map((choice) => [choice, CHOICE_TITLES[choice]]))}
           </Select>
         )}

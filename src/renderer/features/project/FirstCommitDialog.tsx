@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '../../store/api';
 import { queries } from '../../store/queries';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Output } from '../../ui/Output';
@@ -16,7 +15,8 @@ interface FirstCommitDialogProps {
 
 export function FirstCommitDialog({ project, title, onClose }: FirstCommitDialogProps): ReactNode {
   const { data, error, refetch } = useQuery(queries.repository.preview.queryOptions({ input: { project } }));
-  const commit = useAction((files: string[]) => api.repository.start({ project, files }).then(onClose));
+  const commit = async (): Promise<unknown> =>
+    data && api.repository.start({ project, files: data.files }).then(onClose);
   return (
     <Dialog title={title} onClose={onClose}>
       <p className="soft">
@@ -39,7 +39,7 @@ export function FirstCommitDialog({ project, title, onClose }: FirstCommitDialog
       )}
       <div className="dialog-actions">
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={!data} busy={commit.busy} onClick={() => data && commit.run(data.files)}>
+        <Button variant="primary" disabled={!data} act={commit}>
           Commit
         </Button>
       </div>

@@ -6,7 +6,7 @@ import type { RunSummary } from '../../../core/run/summary';
 import { type How, useHow } from '../../store/composer';
 import { showProject } from '../../store/navigation';
 import type { Queried } from '../../store/queries';
-import { Button } from '../../ui/Button';
+import { QuietButton } from '../../ui/Button';
 import { Choice, type Option } from '../../ui/Choice';
 import { Page, Section } from '../../ui/Page';
 import { FlowList } from '../flows/FlowList';
@@ -55,11 +55,7 @@ interface FlowsPageProps {
 
 export function FlowsPage({ project, flows, runs, onRecheck }: FlowsPageProps): ReactNode {
   const [how, setHow] = useHow(project.path);
-  const all = (
-    <Button variant="ghost" size="small" onClick={() => showProject(project.path, 'runs')}>
-      See all
-    </Button>
-  );
+  const all = <QuietButton onClick={() => showProject(project.path, 'runs')}>See all</QuietButton>;
   return (
     <Page title="What should be done?" layout={how === 'verify' || how === 'workflow' ? undefined : 'wide'}>
       <Choice label="How it should be done" options={WAYS} value={how} onChange={setHow} />

@@ -34,7 +34,7 @@ export function LinearKeyField(): ReactNode {
         hint={PLACES[place]}
         error={error?.message}
         value={key}
-        onChange={(event) => setKey(event.target.value)}
+        onChange={setKey}
         onBlur={save}
         onKeyDown={(event) => event.key === 'Enter' && save()}
       />

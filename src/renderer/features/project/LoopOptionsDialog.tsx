@@ -30,7 +30,7 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
             label="Linear issue or project"
             placeholder="ENG-123, or paste its link"
             value={options.linear}
-            onChange={(event) => change({ linear: event.target.value })}
+            onChange={(linear) => change({ linear })}
           />
           <LinearKeyField />
           <TextField
@@ -38,7 +38,7 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
             placeholder="Its title"
             hint="Needs Brief’s command line on this computer."
             value={options.brief}
-            onChange={(event) => change({ brief: event.target.value })}
+            onChange={(brief) => change({ brief })}
           />
           <Attachments project={project} />
         </section>
@@ -50,25 +50,25 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
             placeholder={defaultBudget?.toFixed(2)}
             error={budgetOf(options).error}
             value={options.budget}
-            onChange={(event) => change({ budget: event.target.value })}
+            onChange={(budget) => change({ budget })}
           />
           <Checkbox
             label="Review before committing"
             hint="On success all checks run, and the agent goes over its own changes."
             checked={options.fullPrep}
-            onChange={(event) => change({ fullPrep: event.target.checked })}
+            onChange={(fullPrep) => change({ fullPrep })}
           />
           <Checkbox
             label="Keep the conversation between tries"
             hint="Otherwise each try starts afresh, knowing only why the last one failed."
             checked={options.resume}
-            onChange={(event) => change({ resume: event.target.checked })}
+            onChange={(resume) => change({ resume })}
           />
           <Checkbox
             label="Show every detail"
             hint="A run’s activity shows each summary and check output without a click."
             checked={verbose}
-            onChange={(event) => setVerbose(event.target.checked)}
+            onChange={setVerbose}
           />
         </section>
       </div>

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { api } from '../../store/api';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 
 interface TrustButtonProps {
@@ -12,9 +11,8 @@ interface TrustButtonProps {
 
 /** Settles git's refusal of a repository that belongs to another user. */
 export function TrustButton({ folder, size, onTrusted }: TrustButtonProps): ReactNode {
-  const trust = useAction(() => api.repository.trust({ project: folder }).then(onTrusted));
   return (
-    <Button size={size} busy={trust.busy} onClick={() => trust.run()}>
+    <Button size={size} act={() => api.repository.trust({ project: folder }).then(onTrusted)}>
       Trust this folder
     </Button>
   );

@@ -7,7 +7,7 @@ import { unmeteredNotice } from '../../../core/run/budget';
 import { chainOf, rolesOf } from '../../../core/run/chain';
 import { budgetWords } from '../../../core/run/words';
 import { showProject } from '../../store/navigation';
-import { Button } from '../../ui/Button';
+import { QuietButton } from '../../ui/Button';
 import { Code } from '../../ui/Output';
 import { Badge } from '../../ui/Status';
 import { listWords } from '../../ui/words';
@@ -62,9 +62,7 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
         <PlaceTerms {...place} />
         {children}
       </dl>
-      <Button variant="ghost" size="small" onClick={() => showProject(path, 'settings')}>
-        Change
-      </Button>
+      <QuietButton onClick={() => showProject(path, 'settings')}>Change</QuietButton>
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { Blocks, Eye, FileText } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { variableProblems } from '../../../core/builder/prompt-problems';
-import { Button } from '../../ui/Button';
+import { Button, QuietButton } from '../../ui/Button';
 import { CodeEditor, type EditorHandle } from '../../ui/monaco/CodeEditor';
 import { Notice } from '../../ui/Notice';
 import { promptAssistant } from './assistant';
@@ -51,18 +51,12 @@ export function PromptEditor({
     <section className="prompt-editor" aria-label="Prompt editor">
       <div className="prompt-toolbar row">
         <div className="row grow">{heading}</div>
-        <Button
-          variant="ghost"
-          size="small"
-          icon={FileText}
-          aria-pressed={!inBlocks}
-          onClick={() => setInBlocks(false)}
-        >
+        <QuietButton icon={FileText} aria-pressed={!inBlocks} onClick={() => setInBlocks(false)}>
           Text
-        </Button>
-        <Button variant="ghost" size="small" icon={Blocks} aria-pressed={inBlocks} onClick={() => setInBlocks(true)}>
+        </QuietButton>
+        <QuietButton icon={Blocks} aria-pressed={inBlocks} onClick={() => setInBlocks(true)}>
           Blocks
-        </Button>
+        </QuietButton>
         {preview && (
           <Button size="small" icon={Eye} aria-pressed={isPreviewing} onClick={() => setPreviewing(!isPreviewing)}>
             Preview

@@ -37,6 +37,8 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
 
   const tokens = Math.ceil(data.prompt.length / CHARACTERS_PER_TOKEN / 10) * 10;
   const tries = [...new Set([1, 2, stage.escalateAt ?? 2, visit])];
+  const nameOf = (id: string, title: string): string =>
+    loop.taskFile ? `${id}: ${title}` : findsOwnWork(loop) ? id : title;
   return (
     <section className="prompt-preview" aria-label="Preview">
       <div className="row">
@@ -46,11 +48,7 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
           value={data.item}
           onChange={({ target }) => setChoice({ ...choice, item: target.value })}
         >
-          {data.items.map(({ id, title }) => (
-            <option key={id} value={id}>
-              {loop.taskFile ? `${id}: ${title}` : findsOwnWork(loop) ? id : title}
-            </option>
-          ))}
+          {optionsOf(data.items.map(({ id, title }) => [id, nameOf(id, title)]))}
         </select>
         {runsStages(loop) && (
           <select

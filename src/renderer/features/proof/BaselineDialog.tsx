@@ -4,7 +4,6 @@ import { type Baseline, labelOf } from '../../../core/proof/proof';
 import { isActive } from '../../../core/run/state';
 import { isResumable, proofOfTask } from '../../../core/run/summary';
 import { api } from '../../store/api';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Few } from '../../ui/Few';
@@ -32,7 +31,7 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
   const canGoOn = !isReadOnly && (isActive(state.status) || isResumable(state));
   const open = new Set(canGoOn ? failing.map(labelOf).filter((test) => !excused.has(test) && !mended.has(test)) : []);
   const tests = [...open].filter((test) => ticked.has(test));
-  const excuse = useAction(() => api.runs.excuse({ ...ref, tests }).then(onClose));
+  const excuse = (): Promise<unknown> => api.runs.excuse({ ...ref, tests }).then(onClose);
   const toggle = (label: string): void =>
     setTicked(new Set(ticked.has(label) ? tests.filter((test) => test !== label) : [...tests, label]));
   const terminal = sessions.find((id) => state.sessions[id - 1]?.status === 'failed') ?? sessions[0];
@@ -59,7 +58,7 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
         <Checkbox
           label={`All ${open.size}`}
           checked={tests.length === open.size}
-          onChange={({ target }) => setTicked(target.checked ? open : new Set())}
+          onChange={(isTicked) => setTicked(isTicked ? open : new Set())}
         />
       )}
       {failing.length > 0 && (
@@ -99,7 +98,7 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
           </Button>
         )}
         {open.size > 0 && (
-          <Button variant="primary" busy={excuse.busy} disabled={tests.length === 0} onClick={() => excuse.run()}>
+          <Button variant="primary" disabled={tests.length === 0} act={excuse}>
             These may go on failing
           </Button>
         )}

@@ -5,12 +5,12 @@ import type { Question } from '../../../core/run/state';
 import { Few } from '../../ui/Few';
 import { Output } from '../../ui/Output';
 import { Section } from '../../ui/Page';
-import { Patch } from '../run/side/Patch';
+import { FramedPatch } from '../run/side/Patch';
 import { TestName } from './TestLine';
 
 /** On the card of a `weakened` question. One that was stored without its doubts has only a patch, as `output`. */
 export function DoubtsInBrief({ question: { doubts, reason, output } }: { question: Question }): ReactNode {
-  if (!doubts) return output && <Change patch={output} />;
+  if (!doubts) return output && <FramedPatch>{output}</FramedPatch>;
   return (
     <>
       <Few rows={[...doubts.entries()]} first={2}>
@@ -23,7 +23,7 @@ export function DoubtsInBrief({ question: { doubts, reason, output } }: { questi
 
 /** Each test before and after, side by side. */
 export function DoubtsInFull({ question: { doubts, reason, patch, output } }: { question: Question }): ReactNode {
-  if (!doubts) return output && <Change patch={output} />;
+  if (!doubts) return output && <FramedPatch>{output}</FramedPatch>;
   return (
     <div className="doubts stack">
       <Reason reason={reason} />
@@ -32,7 +32,7 @@ export function DoubtsInFull({ question: { doubts, reason, patch, output } }: { 
       </Few>
       {patch && (
         <Section title="The change itself">
-          <Change patch={patch} />
+          <FramedPatch>{patch}</FramedPatch>
         </Section>
       )}
     </div>
@@ -82,14 +82,6 @@ function Part({ title, text, absent }: { title: string; text?: string; absent?: 
     <div className="test-line">
       <span className="caption">{title}</span>
       {text ? <Output label={title}>{text}</Output> : <p className="soft">{absent}</p>}
-    </div>
-  );
-}
-
-function Change({ patch }: { patch: string }): ReactNode {
-  return (
-    <div className="diff">
-      <Patch>{patch}</Patch>
     </div>
   );
 }

@@ -39,12 +39,7 @@ function RehearsalDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { ref, error, fast, isStarting } = rehearsal;
   const controls = (
     <>
-      <Checkbox
-        label="Fast"
-        checked={fast}
-        disabled={isStarting}
-        onChange={({ target }) => rehearsal.setFast(target.checked)}
-      />
+      <Checkbox label="Fast" checked={fast} disabled={isStarting} onChange={rehearsal.setFast} />
       <Button variant="primary" icon={ref ? RotateCcw : Play} onClick={rehearsal.start}>
         {ref ? 'Start again' : isStarting ? 'Starting…' : 'Start'}
       </Button>

@@ -52,7 +52,7 @@ export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogPr
         autoFocus
         maxLength={200}
         value={query}
-        onChange={({ target }) => onQuery(target.value)}
+        onChange={onQuery}
         onKeyDown={({ key }) => key === 'Enter' && go(hits?.[0])}
       />
       <div className="replay-hits">

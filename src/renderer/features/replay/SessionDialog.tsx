@@ -16,7 +16,7 @@ import { Tabs } from '../../ui/Tabs';
 import { tokenWords } from '../../ui/words';
 import { useRunContext } from '../run/context';
 import { sessionTitle } from '../run/sessionWords';
-import { Patch } from '../run/side/Patch';
+import { FramedPatch } from '../run/side/Patch';
 import { sessionLook } from '../run/taskLook';
 import './Replay.css';
 
@@ -163,13 +163,7 @@ function Changes({ session: { id } }: Subject): ReactNode {
       {({ patch, cut }) => (
         <>
           {cut && <Notice>This is the first megabyte of a larger change.</Notice>}
-          {patch ? (
-            <div className="diff">
-              <Patch>{patch}</Patch>
-            </div>
-          ) : (
-            <p className="soft">This turn changed no file.</p>
-          )}
+          {patch ? <FramedPatch>{patch}</FramedPatch> : <p className="soft">This turn changed no file.</p>}
         </>
       )}
     </Fetched>

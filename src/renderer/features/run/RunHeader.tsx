@@ -1,5 +1,4 @@
 import {
-  ChevronLeft,
   CirclePause,
   CircleStop,
   Clock,
@@ -22,7 +21,7 @@ import { budgetWords, costWords } from '../../../core/run/words';
 import { hasWorkApart } from '../../../core/run/work';
 import { api } from '../../store/api';
 import { showFlow, showHome, showProject } from '../../store/navigation';
-import { useAction } from '../../store/useAction';
+import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
@@ -32,6 +31,7 @@ import { ExportMenu } from '../sharing/ExportMenu';
 import { useRunContext } from './context';
 import { DiscardButton } from './side/DiscardButton';
 import { useNow } from './useNow';
+import { WayBack } from './WayBack';
 
 export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
   const { state, ref, replay, isReadOnly, isFromElsewhere } = useRunContext();
@@ -40,16 +40,7 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
   const name = isFromElsewhere ? 'Home' : folderName(ref.project);
   return (
     <header className="run-header row">
-      <Button
-        variant="ghost"
-        className="run-back"
-        icon={ChevronLeft}
-        aria-label={`Back to ${name}`}
-        onClick={() => (isFromElsewhere ? showHome() : showProject(ref.project))}
-      >
-        <span className="truncate">{name}</span>
-      </Button>
-      <span className="faint">/</span>
+      <WayBack to={name} onClick={() => (isFromElsewhere ? showHome() : showProject(ref.project))} />
       <h1 className="truncate" title={title}>
         {title}
       </h1>
@@ -154,9 +145,6 @@ function Elapsed(): ReactNode {
 
 function Controls({ isFlow, flow, status, resumable }: RunSummary): ReactNode {
   const { state, ref } = useRunContext();
-  const pause = useAction(() => api.runs.pause(ref));
-  const stop = useAction(() => api.runs.stop(ref));
-  const resume = useAction(() => api.runs.resume(ref));
   const canStop = isActive(status) || (resumable && status !== 'stopped' && status !== 'failed');
   return (
     <>
@@ -165,14 +153,14 @@ function Controls({ isFlow, flow, status, resumable }: RunSummary): ReactNode {
           icon={CirclePause}
           title="Let the current steps end, then wait"
           disabled={status !== 'running'}
-          onClick={() => pause.run()}
+          onClick={() => attempt(() => api.runs.pause(ref))}
         >
           Pause
         </Button>
       )}
       {/* A waiting run goes on by its answer, or by more budget. Resuming it would only ask again. */}
       {resumable && status !== 'waiting' && !needsBudget(state) && (
-        <Button variant="primary" icon={Play} busy={resume.busy} onClick={() => resume.run()}>
+        <Button variant="primary" icon={Play} act={() => api.runs.resume(ref)}>
           Resume
         </Button>
       )}
@@ -181,7 +169,7 @@ function Controls({ isFlow, flow, status, resumable }: RunSummary): ReactNode {
           icon={CircleStop}
           title="End the agents now, and keep their work"
           disabled={status === 'stopping'}
-          onClick={() => stop.run()}
+          onClick={() => attempt(() => api.runs.stop(ref))}
         >
           Stop
         </Button>

@@ -4,8 +4,7 @@ import type { Storage } from '../../../core/api/sharing';
 import { LIMITS } from '../../../core/limits';
 import { countWords } from '../../../core/run/words';
 import { api } from '../../store/api';
-import { useAction } from '../../store/useAction';
-import { Button } from '../../ui/Button';
+import { Button, QuietButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Few } from '../../ui/Few';
 import { agoWords, byteWords } from '../../ui/words';
@@ -24,13 +23,12 @@ export function DeletedRuns({ project, storage: { deleted, deletedBytes }, onCha
     setOpen(false);
     onChange();
   };
-  const empty = useAction(() => api.storage.emptyTrash({ project }).then(close));
   if (deleted.length === 0) return null;
   return (
     <div className="row">
-      <Button variant="ghost" size="small" icon={Trash2} onClick={() => setOpen(true)}>
+      <QuietButton icon={Trash2} onClick={() => setOpen(true)}>
         Trash: {countWords(deleted.length, 'run')}, {byteWords(deletedBytes)}
-      </Button>
+      </QuietButton>
       {isOpen && (
         <Dialog title="Deleted runs" onClose={close}>
           <p className="soft">
@@ -42,20 +40,18 @@ export function DeletedRuns({ project, storage: { deleted, deletedBytes }, onCha
               <div key={id} className="row">
                 <span className="truncate grow">{title}</span>
                 <span className="faint">{agoWords(deletedAt)}</span>
-                <Button
-                  variant="ghost"
-                  size="small"
+                <QuietButton
                   icon={Undo2}
                   aria-label={`Restore ${title}`}
                   onClick={() => restoreRun(project, id, close)}
                 >
                   Restore
-                </Button>
+                </QuietButton>
               </div>
             )}
           </Few>
           <div className="dialog-actions">
-            <Button variant="danger" busy={empty.busy} onClick={() => empty.run()}>
+            <Button variant="danger" act={() => api.storage.emptyTrash({ project }).then(close)}>
               Delete for good
             </Button>
           </div>

@@ -64,8 +64,8 @@ export function RunsPage({ project, list }: { project: string; list: Queried<Run
       )}
       {all.length > 0 && (
         <div className="run-filters">
-          <TextField label="Find a run" type="search" value={text} onChange={(event) => setText(event.target.value)} />
-          <Select label="Outcome" value={outcome} onChange={(event) => setOutcome(event.target.value)}>
+          <TextField label="Find a run" type="search" value={text} onChange={setText} />
+          <Select label="Outcome" value={outcome} onChange={setOutcome}>
             <option value="">Any</option>
             {Object.keys(OUTCOMES).map((name) => (
               <option key={name}>{name}</option>

@@ -4,7 +4,7 @@ import type { FlowEntry } from '../../../core/api/flows';
 import { AGENT_KINDS, parseAgent } from '../../../core/run/agents';
 import { chainOf, rolesOf } from '../../../core/run/chain';
 import { useReadiness } from '../../store/readiness';
-import { Button } from '../../ui/Button';
+import { Button, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { listWords } from '../../ui/words';
 import { Chain } from './Chain';
@@ -76,16 +76,14 @@ export function AgentSettings({ flows, ...props }: SettingsProps & { flows: Flow
           );
         })}
       </div>
-      <Button
-        variant="ghost"
-        size="small"
+      <QuietButton
         className="roles-recheck"
         icon={RefreshCw}
         busy={readiness.isFetching}
         onClick={() => readiness.refetch()}
       >
         Check the agents again
-      </Button>
+      </QuietButton>
     </>
   );
 }

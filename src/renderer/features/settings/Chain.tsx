@@ -4,7 +4,7 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { LIMITS } from '../../../core/limits';
 import { agentTitle, parseAgent } from '../../../core/run/agents';
-import { Button } from '../../ui/Button';
+import { QuietButton } from '../../ui/Button';
 import { Sortable } from '../../ui/Sortable';
 import { ChainLink, type LinkChoices } from './ChainLink';
 
@@ -58,14 +58,10 @@ export function Chain({ name, chain, onChange, onReset, ...choices }: ChainProps
         </ol>
       </Sortable>
       <div className="chain-actions row">
-        <Button variant="ghost" size="small" icon={Plus} disabled={chain.length >= LIMITS.chainLinks} onClick={add}>
+        <QuietButton icon={Plus} disabled={chain.length >= LIMITS.chainLinks} onClick={add}>
           Add a fallback
-        </Button>
-        {onReset && (
-          <Button variant="ghost" size="small" onClick={onReset}>
-            Use the default
-          </Button>
-        )}
+        </QuietButton>
+        {onReset && <QuietButton onClick={onReset}>Use the default</QuietButton>}
       </div>
     </>
   );

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import type { Readiness } from '../../../core/api/models';
 import { agentTitle, commandLineOf, hasCommandLine, parseAgent, writeAgent } from '../../../core/run/agents';
 import { IconButton } from '../../ui/Button';
-import { Select } from '../../ui/Field';
+import { optionsOf, Select } from '../../ui/Field';
 import { Code } from '../../ui/Output';
 import { StatusBadge } from '../../ui/Status';
 import { ReadinessBadge, Remedy } from '../home/Remedy';
@@ -36,6 +36,7 @@ export function ChainLink(props: ChainLinkProps): ReactNode {
   const { kind, profile } = name;
   const title = agentTitle(agent);
   const chosen = writeAgent({ kind, profile: hasCommandLine(name) ? profile : undefined });
+  const choices = [...new Set([...offered, chosen])];
   const tool = readiness?.find((each) => each.id === kind);
   const lacksCommand = hasCommandLine(name) && !commandLineOf(project.settings, name).trim();
 
@@ -58,12 +59,8 @@ export function ChainLink(props: ChainLinkProps): ReactNode {
           disabled={isAlone}
         />
         <span className="chain-place faint">{place}</span>
-        <Select label="Agent" value={chosen} onChange={(event) => onChange(event.target.value)}>
-          {[...new Set([...offered, chosen])].map((each) => (
-            <option key={each} value={each}>
-              {each === 'command' ? 'A command' : agentTitle(each)}
-            </option>
-          ))}
+        <Select label="Agent" value={chosen} onChange={onChange}>
+          {optionsOf(choices.map((each) => [each, each === 'command' ? 'A command' : agentTitle(each)]))}
         </Select>
         <Details key={chosen} {...props} />
         <span className="chain-readiness">

@@ -93,7 +93,7 @@ function NewAgent({ kind, project, taken, onAdd }: NewAgentProps): ReactNode {
         maxLength={40}
         value={typed}
         error={problem()}
-        onChange={(event) => setName(event.target.value)}
+        onChange={setName}
       />
       <TextField
         label="Its command"
@@ -101,7 +101,7 @@ function NewAgent({ kind, project, taken, onAdd }: NewAgentProps): ReactNode {
         mono
         value={command}
         hint={KINDS[kind].hint}
-        onChange={(event) => setCommand(event.target.value)}
+        onChange={setCommand}
       />
       <Button type="submit" icon={Plus} disabled={!name || !command.trim() || problem() !== undefined}>
         Add

@@ -3,7 +3,7 @@ import { Eraser } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../store/api';
 import { overwrite, queries } from '../../store/queries';
-import { attempt, useAction } from '../../store/useAction';
+import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
@@ -20,11 +20,11 @@ function refuse(text: string): string | undefined {
 export function KeptCopies({ project, onSaved }: { project: string; onSaved: () => void }): ReactNode {
   const copies = queries.worktrees.read.queryOptions({ input: { project } });
   const { data, error, refetch } = useQuery(copies);
-  const clear = useAction(async () => {
+  const clear = async (): Promise<void> => {
     const left = await api.worktrees.clear({ project });
     overwrite(copies.queryKey, left);
     if (left.totalBytes > 0) toast('The copies of a project in which a run is going were kept.');
-  });
+  };
   if (error) return <Failed title="The kept copies could not be measured" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading>Measuring the kept copies…</Loading>;
 
@@ -46,7 +46,7 @@ export function KeptCopies({ project, onSaved }: { project: string; onSaved: () 
             {count > 0 ? `${count} of this project, ${byteWords(bytes)}` : 'None of this project'}
             {totalBytes > bytes && <span className="faint"> · {byteWords(totalBytes)} in all</span>}
           </span>
-          <Button icon={Eraser} busy={clear.busy} disabled={totalBytes === 0} onClick={() => clear.run()}>
+          <Button icon={Eraser} disabled={totalBytes === 0} act={clear}>
             Clear
           </Button>
         </div>

@@ -24,7 +24,7 @@ export function ProofSettings({ project, save }: SettingsProps): ReactNode {
         label="Get a second opinion"
         hint="Another agent writes tests from the task’s text, without seeing the change, and they are run on it. This costs an extra try for each task. You can choose that agent under Agents."
         checked={project.settings.secondOpinion}
-        onChange={(event) => save({ secondOpinion: event.target.checked })}
+        onChange={(secondOpinion) => save({ secondOpinion })}
       />
     </>
   );

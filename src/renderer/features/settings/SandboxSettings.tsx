@@ -81,7 +81,7 @@ function Permits({ project, save }: SettingsProps): ReactNode {
         </ul>
       )}
       <form className="new-agent new-permit" onSubmit={add}>
-        <Select label="Also allow" value={kind} onChange={({ target }) => setKind(target.value as Permit['kind'])}>
+        <Select label="Also allow" value={kind} onChange={(picked) => setKind(picked as Permit['kind'])}>
           {optionsOf(Object.entries(KINDS).map(([value, [title]]) => [value, title]))}
         </Select>
         <TextField
@@ -91,7 +91,7 @@ function Permits({ project, save }: SettingsProps): ReactNode {
           disabled={!example}
           value={example ? typed : ''}
           error={typed.trim() && !wanted ? `Write it like ${example}.` : undefined}
-          onChange={({ target }) => setTyped(target.value)}
+          onChange={setTyped}
         />
         <Button type="submit" icon={Plus} disabled={!wanted}>
           Allow

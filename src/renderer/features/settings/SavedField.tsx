@@ -9,8 +9,7 @@ interface SavedFieldProps {
   value: string;
   hint?: ReactNode;
   placeholder?: string;
-  /** The id of a list of suggestions. */
-  list?: string;
+  suggestions?: string[];
   mono?: boolean;
   /** Why this text cannot be saved, if it cannot. */
   refuse?: (text: string) => string | undefined;
@@ -30,7 +29,7 @@ export function SavedField({ draftKey, value, refuse, onSave, ...field }: SavedF
       {...field}
       value={text}
       error={error}
-      onChange={(event) => setText(event.target.value)}
+      onChange={setText}
       onBlur={save}
       onKeyDown={(event) => event.key === 'Enter' && save()}
     />

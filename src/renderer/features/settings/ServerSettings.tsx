@@ -46,7 +46,7 @@ export function ServerSettings(): ReactNode {
         label="Serve the REST API"
         hint="It is for your own programs on this computer. It also runs while a classic loop does, whose agents post to it."
         checked={enabled}
-        onChange={(event) => configure({ enabled: event.target.checked })}
+        onChange={(enabled) => configure({ enabled })}
       />
       {problem && (
         <Notice tone="bad" action={again}>

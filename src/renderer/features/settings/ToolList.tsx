@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { useDraft } from '../../store/drafts';
-import { Button, IconButton } from '../../ui/Button';
+import { Button, IconButton, QuietButton } from '../../ui/Button';
 import { TextField } from '../../ui/Field';
 import { Code } from '../../ui/Output';
 import type { SettingsProps } from './useSettings';
@@ -23,9 +23,7 @@ export function ToolList({ project, save }: SettingsProps): ReactNode {
       <div className="row">
         <h3 className="grow">Tools that it may use in any way</h3>
         {project.settings.tools && (
-          <Button variant="ghost" size="small" onClick={() => save({ tools: undefined })}>
-            Use those found in the project
-          </Button>
+          <QuietButton onClick={() => save({ tools: undefined })}>Use those found in the project</QuietButton>
         )}
       </div>
       <ul>
@@ -47,7 +45,7 @@ export function ToolList({ project, save }: SettingsProps): ReactNode {
           mono
           maxLength={1000}
           value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={setTyped}
         />
         <Button type="submit" icon={Plus} disabled={!typed.trim()}>
           Add the tool

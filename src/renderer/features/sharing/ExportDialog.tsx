@@ -3,7 +3,6 @@ import { EXTENSIONS, type ExportKind } from '../../../core/formats/shared-files'
 import { findTask, type RunState, type Session } from '../../../core/run/state';
 import { countWords } from '../../../core/run/words';
 import { api, desktop } from '../../store/api';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { optionsOf, Select } from '../../ui/Field';
@@ -26,7 +25,7 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
   const { state: shown, replay, ref } = useRunContext();
   const state = replay?.whole ?? shown;
   const [session, setSession] = useState(state.sessions.findLast((each) => each.kind === 'turn')?.id ?? 1);
-  const save = useAction(async () => {
+  const save = async (): Promise<void> => {
     const words = state.spec.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['run'];
     const name = [...words.slice(0, 8), ...(kind === 'session' ? [session] : [])].join('-');
     const destination = await desktop.pickDestination(`${name}.${EXTENSIONS[kind]}`);
@@ -38,12 +37,12 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
       : 'No known secret was in it.';
     toast(`${folderName(file)} was saved. ${masking}`, 'info', { label: 'Show', act: () => desktop.showFolder(file) });
     if (notices[0]) toast(notices.length > 1 ? `${notices[0]} So are ${notices.length - 1} more.` : notices[0], 'bad');
-  });
+  };
   return (
     <Dialog title={EXPORTS[kind].title} onClose={onClose}>
       <p className="soft">{EXPORTS[kind].about}</p>
       {kind === 'session' && (
-        <Select label="Session" value={session} onChange={(event) => setSession(Number(event.target.value))}>
+        <Select label="Session" value={session} onChange={(picked) => setSession(Number(picked))}>
           {optionsOf(state.sessions.map((each) => [each.id, nameOf(state, each)]))}
         </Select>
       )}
@@ -53,7 +52,7 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
       </Notice>
       <div className="dialog-actions">
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" busy={save.busy} onClick={() => save.run()}>
+        <Button variant="primary" act={save}>
           Save as…
         </Button>
       </div>

@@ -1,14 +1,13 @@
-import { ChevronLeft } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { RunRef } from '../../../core/api/desktop';
 import { showHome } from '../../store/navigation';
 import type { RunView } from '../../store/useRun';
-import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { ReplayBar } from '../replay/ReplayBar';
 import { ReplayTerminal } from '../replay/ReplayTerminal';
 import { useReplay } from '../replay/useReplay';
 import { RunContext } from '../run/context';
+import { WayBack } from '../run/WayBack';
 import './RecordingScreen.css';
 
 const stay = (): void => undefined;
@@ -27,10 +26,7 @@ export function RecordingScreen({ view, ...ref }: RunRef & { view: RunView }): R
     >
       <div className="run">
         <header className="run-header row">
-          <Button variant="ghost" className="run-back" icon={ChevronLeft} aria-label="Back to Home" onClick={showHome}>
-            Home
-          </Button>
-          <span className="faint">/</span>
+          <WayBack to="Home" onClick={showHome} />
           <h1 className="truncate">{state.spec.title}</h1>
           <Badge>Terminal recording</Badge>
         </header>

@@ -8,7 +8,6 @@ import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
 import { queries } from '../../store/queries';
 import { useReadiness } from '../../store/readiness';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { optionsOf, Select, TextArea } from '../../ui/Field';
@@ -29,11 +28,11 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
   const { data: readiness = [] } = useReadiness();
   const [prompt, setPrompt] = useDraft<string | undefined>(`branch:${run}:${session.id}`, undefined);
   const [agent, setAgent] = useState('');
-  const start = useAction(async () => {
+  const start = async (): Promise<void> => {
     const id = await api.stepIn.branch({ ...ref, session: session.id, prompt, agent: agent || undefined });
     setPrompt(undefined);
     showRun(project, id);
-  });
+  };
 
   const { agents, roles, commandAgents } = state.settings;
   const ready = readiness.filter(({ id, status }) => id !== 'git' && status === 'ready').map(({ id }) => id);
@@ -57,22 +56,16 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
             label="Prompt for this turn"
             mono
             value={prompt ?? original}
-            onChange={({ target }) => setPrompt(target.value === original ? undefined : target.value)}
+            onChange={(text) => setPrompt(text === original ? undefined : text)}
           />
         </div>
       )}
       <div className="branch-footer">
-        <Select label="Agent" value={agent} onChange={(event) => setAgent(event.target.value)}>
+        <Select label="Agent" value={agent} onChange={setAgent}>
           <option value="">As before</option>
           {optionsOf([...choices].map((choice) => [choice, agentTitle(choice)]))}
         </Select>
-        <Button
-          variant="primary"
-          icon={GitBranch}
-          disabled={prompt?.trim() === ''}
-          busy={start.busy}
-          onClick={() => start.run()}
-        >
+        <Button variant="primary" icon={GitBranch} disabled={prompt?.trim() === ''} act={start}>
           Run on a new branch
         </Button>
       </div>

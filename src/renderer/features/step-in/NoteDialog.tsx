@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import type { Task } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextArea } from '../../ui/Field';
@@ -11,21 +10,21 @@ import { useRunContext } from '../run/context';
 export function NoteDialog({ task, onClose }: { task: Task; onClose: () => void }): ReactNode {
   const { ref } = useRunContext();
   const [text, setText] = useDraft(`note:${ref.run}:${task.key}`, '');
-  const send = useAction(async () => {
+  const send = async (): Promise<void> => {
     await api.stepIn.note({ ...ref, item: task.key, text });
     setText(undefined);
     onClose();
-  });
+  };
   return (
     <Dialog title="Send a note" onClose={onClose}>
       <TextArea
         label="Your note"
         hint={`The agent reads it when its next turn on "${task.title}" begins. This turn goes on undisturbed.`}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={setText}
       />
       <div className="side-actions">
-        <Button variant="primary" disabled={!text.trim()} busy={send.busy} onClick={() => send.run()}>
+        <Button variant="primary" disabled={!text.trim()} act={send}>
           Send
         </Button>
       </div>

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from 'react';
 import { desktop } from '../../store/api';
 import { adoptFile, adoptFolder } from '../../store/files';
 import { queries } from '../../store/queries';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
@@ -22,20 +21,20 @@ interface FilePickerProps {
 export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNode {
   const found = useQuery(queries.tasks.find.queryOptions({ input: { project, known }, refetchOnWindowFocus: true }));
   const [isNaming, setNaming] = useState(false);
-  const pick = useAction(async () => {
+  const pick = async (): Promise<void> => {
     const picked = await desktop.pickFile(project);
     if (picked) onOpen(await adoptFile(project, picked));
-  });
-  const pickFolder = useAction(async () => {
+  };
+  const pickFolder = async (): Promise<void> => {
     const picked = await desktop.pickFolder();
     if (picked) onOpen(adoptFolder(project, picked));
-  });
+  };
   const ways = (
     <>
-      <Button icon={FolderOpen} busy={pick.busy} onClick={() => pick.run()}>
+      <Button icon={FolderOpen} act={pick}>
         Choose a file…
       </Button>
-      <Button icon={Folder} busy={pickFolder.busy} onClick={() => pickFolder.run()}>
+      <Button icon={Folder} act={pickFolder}>
         Choose a Backlog.md folder…
       </Button>
       <Button icon={FilePlus} onClick={() => setNaming(true)}>
@@ -99,7 +98,7 @@ function NewFile({ taken, onOpen, onClose }: NewFileProps): ReactNode {
           hint="It is saved in the project when you add its first task."
           error={isTaken(file) ? 'There is a task file of that name already.' : undefined}
           value={name}
-          onChange={(event) => setName(event.target.value)}
+          onChange={setName}
         />
         <div className="dialog-actions">
           <Button onClick={onClose}>Cancel</Button>

@@ -37,7 +37,7 @@ export function Prerequisites({ tasks, needs, waitsFor = needs, onLink, onUnlink
           label="Waits for"
           title="You can also drag on the graph, from the dot on a task’s right to the task that comes after it"
           value={picked}
-          onChange={(event) => setPicked(event.target.value)}
+          onChange={setPicked}
         >
           <option value="">Choose a task</option>
           {optionsOf(choices.map((task) => [task.id, taskLabel(task)]))}

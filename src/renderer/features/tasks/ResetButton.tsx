@@ -21,7 +21,6 @@ export function ResetButton({ plan, open }: { plan: TaskPreview; open: OpenTaskF
       variant="ghost"
       size="small"
       icon={RotateCcw}
-      busy={reset.busy}
       title="Open every task again?"
       action="Reset"
       onConfirm={reset.run}

@@ -1,9 +1,9 @@
-import { type ChangeEvent, type FormEvent, type ReactNode, useState } from 'react';
+import type { FormEvent, ReactNode } from 'react';
 import type { TaskConfig, TaskSetup } from '../../../core/api/models';
-import { messageOf } from '../../../core/problem';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showSettings } from '../../store/navigation';
+import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextArea, TextField } from '../../ui/Field';
@@ -20,35 +20,30 @@ interface RunSettingsProps {
 interface Wiring {
   value: string;
   error?: string;
-  onChange: (event: ChangeEvent<{ value: string }>) => void;
+  onChange: (text: string) => void;
 }
 
 /** What `.ralph/config.yaml` says about tasks, as a form. Closing it keeps what was typed; Cancel does not. */
 export function RunSettings({ project, config: saved, onSaved, onClose }: RunSettingsProps): ReactNode {
   const [typed, setTyped] = useDraft<Partial<ConfigTexts>>(`task-config:${project}`, {});
-  const [refusal, setRefusal] = useState<string>();
   const texts = { ...textsOf(saved), ...typed };
   const { config, errors } = configOf(saved, typed);
 
   const field = (key: ConfigKey): Wiring => ({
     value: texts[key],
     error: errors[key],
-    onChange: (event) => setTyped({ ...typed, [key]: event.target.value }),
+    onChange: (text) => setTyped({ ...typed, [key]: text }),
   });
   const leave = (): void => {
     setTyped(undefined);
     onClose();
   };
-  const save = async (event: FormEvent): Promise<void> => {
+  const { run: save, refusal } = useFormAction(async (event: FormEvent) => {
     event.preventDefault();
     if (!config) return;
-    try {
-      onSaved(await api.tasks.configure({ project, config }));
-      leave();
-    } catch (error) {
-      setRefusal(messageOf(error));
-    }
-  };
+    onSaved(await api.tasks.configure({ project, config }));
+    leave();
+  });
 
   return (
     <Dialog wide title="Run settings" onClose={onClose}>

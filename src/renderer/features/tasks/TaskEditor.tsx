@@ -156,18 +156,12 @@ function Panel({ heading, words, refusal, actions, onType, onSubmit, onClose, ch
       </div>
       {refusal && <Notice tone="bad">{refusal}</Notice>}
       <div className="stack">
-        <TextField
-          autoFocus
-          ref={titleBox}
-          label="Title"
-          value={words.title}
-          onChange={(event) => onType({ title: event.target.value })}
-        />
+        <TextField autoFocus ref={titleBox} label="Title" value={words.title} onChange={(title) => onType({ title })} />
         <TextArea
           label="Details"
           placeholder="What the agent should know"
           value={words.text}
-          onChange={(event) => onType({ text: event.target.value })}
+          onChange={(text) => onType({ text })}
         />
         {children}
       </div>

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Project, TaskPreview } from '../../../core/api/models';
 import { countWords } from '../../../core/run/words';
 import { desktop } from '../../store/api';
-import { attempt, useAction } from '../../store/useAction';
-import { Button } from '../../ui/Button';
+import { attempt } from '../../store/useAction';
+import { Button, QuietButton } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { PlanView } from './PlanView';
 import { ReadingOptions } from './ReadingOptions';
@@ -23,7 +23,6 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
   const { error, data, refetch } = open.plan;
   // A plan that the file no longer gives must not be run or edited.
   const plan = error ? undefined : data;
-  const undo = useAction(open.undo);
 
   return (
     <section className="workbench card" aria-label="Task file">
@@ -34,14 +33,14 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
         </h2>
         <span className="faint grow truncate">{plan && factsOf(plan)}</span>
         {plan?.canUndo && (
-          <Button variant="ghost" size="small" icon={Undo2} busy={undo.busy} onClick={() => undo.run()}>
+          <QuietButton icon={Undo2} act={open.undo}>
             Undo edit
-          </Button>
+          </QuietButton>
         )}
         {plan && <ResetButton plan={plan} open={open} />}
-        <Button variant="ghost" size="small" icon={ArrowLeftRight} onClick={onClose}>
+        <QuietButton icon={ArrowLeftRight} onClick={onClose}>
           Another file
-        </Button>
+        </QuietButton>
       </header>
       <ReadingOptions plan={plan} open={open} />
       {error && (

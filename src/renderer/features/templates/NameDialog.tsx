@@ -1,6 +1,6 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { nameProblem } from '../../../core/flow/names';
-import { messageOf } from '../../../core/problem';
+import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
@@ -29,16 +29,13 @@ export function NameDialog(props: NameDialogProps): ReactNode {
     for (let count = 2; isTaken(free); count += 1) free = `${suggestion}-${count}`;
     return free;
   });
-  const [refusal, setRefusal] = useState<string>();
-  const [busy, setBusy] = useState(false);
+  const { run, busy, refusal, dismiss } = useFormAction(() => onSubmit(name).then(onClose));
   const name = typed.trim().replace(/\s+/g, '-');
   const problem = nameProblem(name, reserved) ?? (isTaken(name) ? `"${name}" is taken. Pick another name.` : undefined);
 
-  const submit = async (event: FormEvent): Promise<void> => {
+  const submit = (event: FormEvent): void => {
     event.preventDefault();
-    setBusy(true);
-    await onSubmit(name).then(onClose, (error) => setRefusal(messageOf(error)));
-    setBusy(false);
+    void run();
   };
   return (
     <Dialog title={title} onClose={onClose}>
@@ -54,9 +51,9 @@ export function NameDialog(props: NameDialogProps): ReactNode {
           }
           error={problem ?? refusal}
           onFocus={(event) => event.target.select()}
-          onChange={(event) => {
-            setTyped(event.target.value);
-            setRefusal(undefined);
+          onChange={(text) => {
+            setTyped(text);
+            dismiss();
           }}
         />
         <div className="dialog-actions">

@@ -6,7 +6,6 @@ import { compose, type How } from '../../store/composer';
 import { useLiveQuery } from '../../store/flowChanges';
 import { showBuilder } from '../../store/navigation';
 import { queries } from '../../store/queries';
-import { useAction } from '../../store/useAction';
 import { Button, IconButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
@@ -74,10 +73,10 @@ function TemplateCard({
     toast(`${copy} is now one of this project's templates.`);
     onChange();
   };
-  const remove = useAction(async () => {
+  const remove = async (): Promise<void> => {
     offerUndo(project, await api.templates.delete({ project, template: name }));
     onChange();
-  });
+  };
 
   return (
     <li className="template card" aria-label={name}>
@@ -98,7 +97,7 @@ function TemplateCard({
             </Button>
           ) : (
             <>
-              <IconButton label={`Delete ${name}`} icon={Trash2} busy={remove.busy} onClick={() => remove.run()} />
+              <IconButton label={`Delete ${name}`} icon={Trash2} act={remove} />
               {flow && <ExportButton project={project} template={name} />}
               <Button
                 variant="ghost"

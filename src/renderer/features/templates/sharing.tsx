@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import type { ImportPreview } from '../../../core/api/builder';
 import type { TemplateEntry } from '../../../core/api/templates';
 import { api } from '../../store/api';
-import { useAction } from '../../store/useAction';
 import { Button, IconButton } from '../../ui/Button';
 import { Output } from '../../ui/Output';
 import { Section } from '../../ui/Page';
@@ -11,13 +10,13 @@ import { toast } from '../../ui/Toasts';
 import { NameDialog } from './NameDialog';
 
 export function ExportButton({ project, template }: { project: string; template: string }): ReactNode {
-  const { run, busy } = useAction(async () => {
+  const save = async (): Promise<void> => {
     const to = await window.desktop.pickDestination(`${template}.ralph-template.json`);
     if (to === undefined) return;
     await api.builder.export({ project, template, to });
     toast(`${template} was exported as one file.`);
-  });
-  return <IconButton label={`Export ${template}`} icon={Upload} busy={busy} onClick={() => run()} />;
+  };
+  return <IconButton label={`Export ${template}`} icon={Upload} act={save} />;
 }
 
 interface Offer {
@@ -28,15 +27,15 @@ interface Offer {
 
 export function ImportButton({ project }: { project: string }): ReactNode {
   const [offer, setOffer] = useState<Offer>();
-  const { run, busy } = useAction(async () => {
+  const pick = async (): Promise<void> => {
     const { content } = (await window.desktop.pickFile(project)) ?? {};
     if (content === undefined) return;
     const preview = await api.builder.previewImport({ project, content });
     setOffer({ content, preview, templates: await api.templates.list({ project }) });
-  });
+  };
   return (
     <>
-      <Button icon={Download} busy={busy} onClick={() => run()}>
+      <Button icon={Download} act={pick}>
         Import
       </Button>
       {offer && <ImportDialog project={project} offer={offer} onClose={() => setOffer(undefined)} />}

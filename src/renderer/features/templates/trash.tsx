@@ -6,7 +6,7 @@ import { useLiveQuery } from '../../store/flowChanges';
 import { showFlow } from '../../store/navigation';
 import { queries } from '../../store/queries';
 import { attempt } from '../../store/useAction';
-import { Button } from '../../ui/Button';
+import { QuietButton } from '../../ui/Button';
 import { Few } from '../../ui/Few';
 import { Section } from '../../ui/Page';
 import { toast } from '../../ui/Toasts';
@@ -36,15 +36,9 @@ export function RecentlyDeleted({ project, kind }: { project: string; kind: Tras
           <div key={trashed.id} className="row">
             <span className="truncate">{trashed.name}</span>
             <span className="faint grow">{[trashed.note, agoWords(trashed.deletedAt)].filter(Boolean).join(', ')}</span>
-            <Button
-              variant="ghost"
-              size="small"
-              icon={Undo2}
-              aria-label={`Restore ${trashed.name}`}
-              onClick={() => restore(project, trashed)}
-            >
+            <QuietButton icon={Undo2} aria-label={`Restore ${trashed.name}`} onClick={() => restore(project, trashed)}>
               Restore
-            </Button>
+            </QuietButton>
           </div>
         )}
       </Few>

@@ -1,7 +1,6 @@
 import { Check, Keyboard } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../store/api';
-import { useAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { LEAVE_KEY } from './typing';
 import type { SessionRef } from './viewer';
@@ -12,7 +11,6 @@ export function TryBar({
   isTakeover,
   ...session
 }: SessionRef & { isAwaited: boolean; isTakeover?: boolean }): ReactNode {
-  const finish = useAction(() => api.sessions.finish(session));
   return (
     <div className="turn-bar row" data-tone={isAwaited ? 'attention' : undefined}>
       <Keyboard />
@@ -24,8 +22,7 @@ export function TryBar({
         size="small"
         icon={Check}
         title={isTakeover ? 'Let the agent carry on by itself' : 'End this turn, and go on'}
-        busy={finish.busy}
-        onClick={() => finish.run()}
+        act={() => api.sessions.finish(session)}
       >
         {isTakeover ? 'Hand back' : 'Finish'}
       </Button>

@@ -100,11 +100,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
           </dd>
         </WhatWillRun>
         <div className="composer-footer">
-          <Checkbox
-            label="Show me the plan first"
-            checked={approvePlan}
-            onChange={({ target }) => setApprovePlan(target.checked)}
-          />
+          <Checkbox label="Show me the plan first" checked={approvePlan} onChange={setApprovePlan} />
           <span className="grow" />
           <Button disabled={!edit || isOutdated || act.busy} onClick={() => act.run(false)}>
             Save PROMPT.md

@@ -86,25 +86,13 @@ export function Text(props: TextProps): ReactNode {
     'data-field': field,
     value: current?.text ?? String(written ?? ''),
     error: current?.refusal ?? error,
-    onChange: ({ target: { value: text } }: { target: { value: string } }) => {
+    onChange: (text: string) => {
       const refusal = refuse?.(text.trim()) ?? tryEdit(editsFor(text, stored(text)), id);
       setTyped({ text, refusal, draft: useBuilder.getState().draft });
     },
     onBlur: () => setTyped(typed?.refusal ? typed : undefined),
   };
-  if (isLong) return <TextArea {...shared} />;
-  return (
-    <>
-      <TextField {...shared} list={suggestions && id} />
-      {suggestions && (
-        <datalist id={id}>
-          {suggestions.map((each) => (
-            <option key={each} value={each} />
-          ))}
-        </datalist>
-      )}
-    </>
-  );
+  return isLong ? <TextArea {...shared} /> : <TextField {...shared} suggestions={suggestions} />;
 }
 
 /** A whole number. Left blank, it is the `usual` one. */
@@ -160,7 +148,7 @@ export function Toggle(props: ToggleProps): ReactNode {
         hint={hint}
         data-field={field}
         checked={Boolean(written)}
-        onChange={({ target: { checked } }) => edit(...editsFor(checked, checked ? on : off))}
+        onChange={(checked) => edit(...editsFor(checked, checked ? on : off))}
       />
       {error && <p className="field-error">{error}</p>}
       {Boolean(written) && children && <div className="stack">{children}</div>}
@@ -183,7 +171,7 @@ export function Pick(props: Control<string> & { options: Options; onPick?: (valu
       error={error}
       data-field={field}
       value={chosen}
-      onChange={({ target: { value } }) => (onPick ? onPick(value) : edit(...editsFor(value, value || undefined)))}
+      onChange={(value) => (onPick ? onPick(value) : edit(...editsFor(value, value || undefined)))}
     >
       {optionsOf(all)}
     </Select>
@@ -208,7 +196,7 @@ export function Many(
           label={title}
           data-field={field}
           checked={chosen.includes(value)}
-          onChange={({ target }) => (onToggle ?? toggle)(value, target.checked)}
+          onChange={(isTicked) => (onToggle ?? toggle)(value, isTicked)}
         />
       ))}
       {(error ?? hint) && <p className={error ? 'field-error' : 'faint'}>{error ?? hint}</p>}

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { Loop } from '../../../../core/flow/flow';
 import { findTask, taskKey } from '../../../../core/run/state';
 import { showTaskFile } from '../../../store/composer';
-import { Button } from '../../../ui/Button';
+import { QuietButton } from '../../../ui/Button';
 import { Badge } from '../../../ui/Status';
 import { FlowGraph } from '../../graph/FlowGraph';
 import { LoopsGraph } from '../../graph/LoopsGraph';
@@ -40,30 +40,22 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
       </div>
     ) : (
       <div className="row grow pane-views">
-        <Button
-          variant="ghost"
-          size="small"
-          icon={Workflow}
-          aria-pressed={!opened}
-          onClick={() => onOpenLoop(undefined)}
-        >
+        <QuietButton icon={Workflow} aria-pressed={!opened} onClick={() => onOpenLoop(undefined)}>
           Pipeline
-        </Button>
-        <Button
-          variant="ghost"
-          size="small"
+        </QuietButton>
+        <QuietButton
           icon={Network}
           aria-pressed={opened !== undefined}
           onClick={() => onOpenLoop((opened ?? withTasks[0])?.key)}
         >
           Task graph
-        </Button>
+        </QuietButton>
         {round}
         <span className="faint truncate">{opened?.taskFile}</span>
         {ownFile && (
-          <Button variant="ghost" size="small" icon={Pencil} onClick={() => showTaskFile(ref.project, ownFile)}>
+          <QuietButton icon={Pencil} onClick={() => showTaskFile(ref.project, ownFile)}>
             Edit tasks
-          </Button>
+          </QuietButton>
         )}
       </div>
     );

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import { isAmong, type Permit, permitWords } from '../../../../core/run/permits';
 import { permitsOf } from '../../../../core/run/sandbox';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { useRunContext } from '../context';
 
@@ -11,7 +10,6 @@ import { useRunContext } from '../context';
 export function AllowButton({ permit }: { permit: Permit }): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
   const [isAllowed, setAllowed] = useState(false);
-  const allow = useAction(() => api.runs.permit({ ...ref, permit }).then(() => setAllowed(true)));
   if (isReadOnly) return null;
   return (
     <div className="activity-detail">
@@ -22,8 +20,7 @@ export function AllowButton({ permit }: { permit: Permit }): ReactNode {
           size="small"
           icon={ShieldPlus}
           title={`Allow ${permitWords(permit)}`}
-          busy={allow.busy}
-          onClick={() => allow.run()}
+          act={() => api.runs.permit({ ...ref, permit }).then(() => setAllowed(true))}
         >
           Allow for this project
         </Button>

@@ -89,7 +89,7 @@ function WordedForm({ task, question, kind }: FormProps & { kind: WordedKind }):
         <TextArea
           label={commentCount > 0 ? `Anything besides your ${countWords(commentCount, 'comment')}` : field}
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={setText}
           onKeyDown={({ key, ctrlKey, metaKey }) =>
             kind === 'agent' && key === 'Enter' && (ctrlKey || metaKey) && !isBlank && answer.run(true)
           }

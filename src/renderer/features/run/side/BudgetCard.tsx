@@ -19,7 +19,6 @@ export function BudgetCard(): ReactNode {
   // On top of what was spent, which can be beyond the budget.
   const runBudgetUsd = more && Math.ceil(Math.max(spentUsd, settings.runBudgetUsd) * 100 - 1e-6) / 100 + more;
   const resume = useAction(() => api.runs.resume({ ...ref, runBudgetUsd }));
-  const stop = useAction(() => api.runs.stop(ref));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     void resume.run();
@@ -40,15 +39,13 @@ export function BudgetCard(): ReactNode {
           value={text}
           error={refuseDollars(text)}
           hint={runBudgetUsd && `That makes ${budgetWords(runBudgetUsd)}, for this run only.`}
-          onChange={(event) => setText(event.target.value)}
+          onChange={setText}
         />
         <div className="side-actions">
           <Button type="submit" variant="primary" busy={resume.busy} disabled={!more}>
             Allow {more && budgetWords(more)} more
           </Button>
-          <Button busy={stop.busy} onClick={() => stop.run()}>
-            Stop here
-          </Button>
+          <Button act={() => api.runs.stop(ref)}>Stop here</Button>
         </div>
       </form>
     </article>

@@ -1,7 +1,7 @@
 import { Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { checkpointsOf } from '../../../../core/run/checkpoints';
-import { Button } from '../../../ui/Button';
+import { QuietButton } from '../../../ui/Button';
 import { clockWords } from '../../../ui/words';
 import { useRunContext } from '../context';
 import './Checkpoints.css';
@@ -14,16 +14,14 @@ export function Checkpoints(): ReactNode {
   return (
     <section className="checkpoints card" aria-label="Checkpoints">
       {checkpoints.map(({ name, at, session }) => (
-        <Button
+        <QuietButton
           key={session}
-          variant="ghost"
-          size="small"
           icon={Flag}
           title={`Checkpoint at ${clockWords(at)}`}
           onClick={() => openSession(session)}
         >
           {name}
-        </Button>
+        </QuietButton>
       ))}
     </section>
   );

@@ -28,7 +28,7 @@ export function DocumentEditor({
         rows={18}
         maxLength={LIMITS.documentBytes}
         value={draft ?? text}
-        onChange={({ target }) => onChange(target.value === text ? undefined : target.value)}
+        onChange={(typed) => onChange(typed === text ? undefined : typed)}
       />
       <div className="side-actions">
         <Button variant="primary" onClick={onClose}>

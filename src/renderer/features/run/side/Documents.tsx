@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { taskLabel } from '../../../../core/run/activity';
 import type { Document } from '../../../../core/run/events';
 import type { RunState, Task } from '../../../../core/run/state';
-import { Button } from '../../../ui/Button';
+import { QuietButton } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Markdown } from '../../../ui/Markdown';
 import { Section } from '../../../ui/Page';
@@ -57,9 +57,9 @@ export function DocumentPreview({ document, children }: { document: Document; ch
       <div className="row">
         <FileText />
         <strong className="grow truncate">{title}</strong>
-        <Button variant="ghost" size="small" icon={Maximize2} onClick={() => setOpen(true)}>
+        <QuietButton icon={Maximize2} onClick={() => setOpen(true)}>
           Read at full size
-        </Button>
+        </QuietButton>
       </div>
       <Scroller label={title} className="document-preview-text">
         <Markdown>{text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text}</Markdown>

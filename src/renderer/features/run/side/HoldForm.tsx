@@ -30,12 +30,7 @@ export function HoldForm({ task, question }: { task: Task; question: Question })
     <>
       <Alternatives options={options} isPlain value={choice} onChange={setChoice} />
       {(goesBack || kind === 'edits') && (
-        <TextArea
-          label={REMARK_LABEL}
-          ref={goesBack ? bringIntoView : undefined}
-          value={remark}
-          onChange={({ target }) => setRemark(target.value)}
-        />
+        <TextArea label={REMARK_LABEL} ref={goesBack ? bringIntoView : undefined} value={remark} onChange={setRemark} />
       )}
       <div className="side-actions">
         <Button variant="primary" busy={act.busy} disabled={choice === undefined} onClick={() => answer(true)}>

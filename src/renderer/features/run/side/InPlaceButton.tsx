@@ -3,23 +3,20 @@ import { hasSecondOpinion } from '../../../../core/flow/second-opinion';
 import { deliveryRefusal } from '../../../../core/run/landing';
 import type { Task } from '../../../../core/run/state';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
 import { ConfirmButton } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
 
 /** The way on where a copy of the project does not work, if the run can still take it. */
 export function InPlaceButton({ task }: { task: Task }): ReactNode {
   const { state, ref } = useRunContext();
-  const goInPlace = useAction(() => api.runs.goInPlace({ ...ref, item: task.key }));
   if (state.deliver === 'in-place' || hasSecondOpinion(state.spec.flow) || deliveryRefusal(state, 'in-place'))
     return null;
   return (
     <ConfirmButton
       label="Work in my folder…"
-      busy={goInPlace.busy}
       title="Work in your folder itself?"
       action="Work there"
-      onConfirm={goInPlace.run}
+      onConfirm={() => api.runs.goInPlace({ ...ref, item: task.key })}
     >
       This run goes on without a copy, so it needs no set-up. Nothing is committed, and it cannot be undone.
     </ConfirmButton>

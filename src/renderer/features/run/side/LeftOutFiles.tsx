@@ -4,7 +4,6 @@ import { taskLabel } from '../../../../core/run/activity';
 import type { Task } from '../../../../core/run/state';
 import { stillLeftOut } from '../../../../core/run/work';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Section } from '../../../ui/Page';
@@ -28,17 +27,17 @@ export function LeftOutFiles({ tasks }: { tasks: Task[] }): ReactNode {
 
 function OfTask({ task, isNamed }: { task: Task; isNamed: boolean }): ReactNode {
   const { ref, isReadOnly } = useRunContext();
-  const copy = useAction(async () => {
+  const copy = async (): Promise<void> => {
     await api.runs.copyLeftOut({ ...ref, item: task.key });
     toast('They are in your folder. Any file of yours that was in the way now ends in “.mine”.');
-  });
+  };
   return (
     <>
       {isNamed && <strong className="truncate">{taskLabel(task)}</strong>}
       <FileNames files={stillLeftOut(task)} />
       {!isReadOnly && (
         <div className="side-actions">
-          <Button size="small" icon={FolderInput} busy={copy.busy} onClick={() => copy.run()}>
+          <Button size="small" icon={FolderInput} act={copy}>
             Put them in my folder
           </Button>
         </div>

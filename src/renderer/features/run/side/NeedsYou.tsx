@@ -7,8 +7,7 @@ import { needsBudget } from '../../../../core/run/budget';
 import { isSettled, type Question, sessionOf, type Task, waitOf } from '../../../../core/run/state';
 import { QUESTION_TITLES, waitWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
-import { Button } from '../../../ui/Button';
+import { Button, QuietButton } from '../../../ui/Button';
 import { Dialog } from '../../../ui/Dialog';
 import { Few } from '../../../ui/Few';
 import { Markdown } from '../../../ui/Markdown';
@@ -60,7 +59,6 @@ export function NeedsYou({ first = 3 }: { first?: number }): ReactNode {
 function Card({ task, title, children }: { task: Task; title: string; children: ReactNode }): ReactNode {
   const { state, ref } = useRunContext();
   const isOneOfMany = state.tasks.length > 1 || loopOf(state.spec.flow, task.loop).taskFile !== undefined;
-  const skip = useAction(() => api.runs.skip({ ...ref, item: task.key }));
   return (
     <article
       className="needs-you-card card stack"
@@ -76,9 +74,7 @@ function Card({ task, title, children }: { task: Task; title: string; children: 
           <div className="row">
             <span className="faint grow truncate">{taskLabel(task)}</span>
             {!task.step && (
-              <Button variant="ghost" size="small" busy={skip.busy} onClick={() => skip.run()}>
-                Skip this task
-              </Button>
+              <QuietButton act={() => api.runs.skip({ ...ref, item: task.key })}>Skip this task</QuietButton>
             )}
           </div>
         )}
@@ -169,14 +165,13 @@ function TerminalCard({ task }: { task: Task }): ReactNode {
 
 function LimitCard({ task }: { task: Task }): ReactNode {
   const { state, ref } = useRunContext();
-  const retry = useAction(() => api.runs.retry({ ...ref, item: task.key }));
   const isOutOfTries = task.attempts === 0 && task.phase === 'turn';
   const more = stageOf(state.spec.flow, task).maxVisits;
   return (
     <Card task={task} title={isOutOfTries ? 'Out of tries' : 'It could not go on'}>
       <p className="prose">{task.trouble}</p>
       <div className="side-actions">
-        <Button variant="primary" icon={RotateCcw} busy={retry.busy} onClick={() => retry.run()}>
+        <Button variant="primary" icon={RotateCcw} act={() => api.runs.retry({ ...ref, item: task.key })}>
           {isOutOfTries ? `Allow ${more} more ${more === 1 ? 'try' : 'tries'}` : 'Try again'}
         </Button>
       </div>

@@ -16,3 +16,11 @@ export function Patch({ children }: { children: string }): ReactNode {
     </VirtualList>
   );
 }
+
+export function FramedPatch({ children }: { children: string }): ReactNode {
+  return (
+    <div className="diff">
+      <Patch>{children}</Patch>
+    </div>
+  );
+}

@@ -8,8 +8,7 @@ import { spendOf, toolsOf } from '../../../../core/run/summary';
 import { costWords, toolWords } from '../../../../core/run/words';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
-import { Button } from '../../../ui/Button';
+import { Button, QuietButton } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Output } from '../../../ui/Output';
 import { Section } from '../../../ui/Page';
@@ -41,18 +40,18 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
   const opinion = stages.find(({ isOpinion }) => isOpinion)?.name;
   const hasStages = state.spec.flow.folder !== undefined || stages.length > (opinion ? 2 : 1);
   const changes = (
-    <Button variant="ghost" size="small" icon={FileDiff} onClick={openDiff}>
+    <QuietButton icon={FileDiff} onClick={openDiff}>
       View changes
-    </Button>
+    </QuietButton>
   );
 
   return (
     <div className="side-page stack">
       <div className="stack task-heading">
         {state.tasks.length > 1 && (
-          <Button variant="ghost" size="small" icon={ChevronLeft} onClick={() => openTask(undefined)}>
+          <QuietButton icon={ChevronLeft} onClick={() => openTask(undefined)}>
             All tasks
-          </Button>
+          </QuietButton>
         )}
         <h2 className="prose">{taskLabel(task)}</h2>
         <div className="row">
@@ -123,13 +122,11 @@ function tryTitle(session: Session, opinion: string | undefined): string {
 
 function Actions({ task: { key: item } }: { task: Task }): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
-  const retry = useAction(() => api.runs.retry({ ...ref, item }));
-  const skip = useAction(() => api.runs.skip({ ...ref, item }));
   if (state.discarded || isReadOnly) return null;
   return (
     <>
       {!refusalOf(state, { type: 'item-retried', item }) && (
-        <Button size="small" icon={RotateCcw} busy={retry.busy} onClick={() => retry.run()}>
+        <Button size="small" icon={RotateCcw} act={() => api.runs.retry({ ...ref, item })}>
           Retry
         </Button>
       )}
@@ -138,8 +135,7 @@ function Actions({ task: { key: item } }: { task: Task }): ReactNode {
           size="small"
           icon={SkipForward}
           title="Leave this task out, and go on with the rest"
-          busy={skip.busy}
-          onClick={() => skip.run()}
+          act={() => api.runs.skip({ ...ref, item })}
         >
           Skip
         </Button>

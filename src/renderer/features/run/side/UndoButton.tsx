@@ -2,22 +2,19 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isPrivate, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
 import { ConfirmButton } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
 
 export function UndoButton(): ReactNode {
   const { state, ref } = useRunContext();
-  const undo = useAction(() => api.runs.undo(ref));
   return (
     <div className="side-actions">
       <ConfirmButton
         label="Undo this run"
         icon={Undo2}
-        busy={undo.busy}
         title="Undo this run?"
         action="Undo"
-        onConfirm={undo.run}
+        onConfirm={() => api.runs.undo(ref)}
       >
         {isPrivate(state)
           ? 'Everything that this run added to your folder is taken back.'

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { Task } from '../../../../core/run/state';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { Code } from '../../../ui/Output';
 import { toast } from '../../../ui/Toasts';
@@ -11,10 +10,10 @@ import { useRunContext } from '../context';
 
 export function UnlandedWork({ task, branch, onView }: { task: Task; branch: string; onView: () => void }): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
-  const recover = useAction(async () => {
+  const recover = async (): Promise<void> => {
     await api.runs.recover({ ...ref, item: task.key });
     toast(`The work is now in the project folder${isPrivate(state) ? '' : ', uncommitted'}.`);
-  });
+  };
   return (
     <section className="unlanded stack" aria-label="Unlanded work">
       <p>
@@ -32,7 +31,7 @@ export function UnlandedWork({ task, branch, onView }: { task: Task; branch: str
           View changes
         </Button>
         {!isReadOnly && (
-          <Button size="small" icon={FolderInput} busy={recover.busy} onClick={() => recover.run()}>
+          <Button size="small" icon={FolderInput} act={recover}>
             Copy into the project
           </Button>
         )}

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { summarise } from '../../../../core/run/summary';
 import { hasQueue, hasWorkApart, isPrivate, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
-import { useAction } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { useRunContext } from '../context';
 import { DiscardButton } from './DiscardButton';
@@ -11,7 +10,6 @@ import { DiscardButton } from './DiscardButton';
 /** A halted run's work that is not in the person's project, and what they can do with it. */
 export function WorkApart(): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
-  const add = useAction(() => api.runs.add(ref));
   if (!hasWorkApart(state) || state.isCleared || isReadOnly) return null;
   const isFinished = hasQueue(state);
   const canAdd = summarise(state).awaitsAdding && (state.status === 'done' || state.status === 'failed');
@@ -31,8 +29,7 @@ export function WorkApart(): ReactNode {
             variant="primary"
             icon={FolderInput}
             title="If your project has changed meanwhile, the work is checked again first"
-            busy={add.busy}
-            onClick={() => add.run()}
+            act={() => api.runs.add(ref)}
           >
             Add to my project
           </Button>
