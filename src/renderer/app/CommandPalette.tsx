@@ -54,7 +54,13 @@ function Commands(): ReactNode {
               {commands.map((command, position) => {
                 const id = `${heading} ${position}`;
                 return (
-                  <Command.Item key={id} value={id} keywords={[command.title]} onSelect={() => choose(command)}>
+                  <Command.Item
+                    key={id}
+                    className="row"
+                    value={id}
+                    keywords={[command.title]}
+                    onSelect={() => choose(command)}
+                  >
                     <command.icon />
                     <span className="grow truncate">{command.title}</span>
                     {command.hint && <span className="faint truncate">{command.hint}</span>}

@@ -20,7 +20,7 @@ interface ChoiceProps<Value> {
 export function Choice<Value extends string>({ label, options, value, onChange }: ChoiceProps<Value>): ReactNode {
   const name = useId();
   return (
-    <fieldset className="choice">
+    <fieldset className="choice abreast">
       <legend className="unseen">{label}</legend>
       {options.map((option) => (
         <label key={option.value}>

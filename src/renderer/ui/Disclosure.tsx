@@ -15,9 +15,14 @@ export function Disclosure({ line, startsOpen = false, children }: DisclosurePro
   if (!children) return <div className="disclosure-line">{line}</div>;
   return (
     <div className="disclosure">
-      <button type="button" className="disclosure-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button
+        type="button"
+        className="disclosure-line pressable-flush"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
         {line}
-        <ChevronRight className="disclosure-chevron" />
+        <ChevronRight className="chevron" />
       </button>
       {isOpen && <div className="disclosure-body stack">{children}</div>}
     </div>

@@ -77,6 +77,13 @@ export function Select({ label, hint, error, onChange, ...rest }: Control<'selec
   );
 }
 
+/** Its place says what it is for, so only a screen reader is given its label. */
+export function BareSelect(props: Omit<Control<'select'>, 'hint' | 'error'>): ReactNode {
+  const { label, className = '', onChange, ...rest } = props;
+  const report: Wiring['onChange'] = ({ target }) => onChange?.(target.value);
+  return <select className={`input ${className}`} aria-label={label} onChange={report} {...rest} />;
+}
+
 export function Checkbox({ label, hint, onChange, ...rest }: Omit<Control<'input', boolean>, 'error'>): ReactNode {
   return (
     <label className="checkbox">

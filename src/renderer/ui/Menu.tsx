@@ -28,7 +28,7 @@ export function Menu({ label, groups, look }: MenuProps): ReactNode {
       <Base.Trigger render={<IconButton label={label} icon={Ellipsis} {...look} />} />
       <Base.Portal>
         <Base.Positioner className="menu-place" align="end" sideOffset={4}>
-          <Base.Popup className="menu">
+          <Base.Popup className="menu raised">
             {[...groups.filter((group) => group.length > 0).entries()].map(([position, group]) => (
               <Fragment key={position}>
                 {position > 0 && <Base.Separator className="menu-line" />}

@@ -14,7 +14,7 @@ interface NoticeProps {
 export function Notice({ tone = 'info', action, children }: NoticeProps): ReactNode {
   const Icon = ICONS[tone];
   return (
-    <div className="notice" data-tone={tone} role={tone === 'bad' ? 'alert' : 'note'}>
+    <div className="notice with-icon" data-tone={tone} role={tone === 'bad' ? 'alert' : 'note'}>
       <Icon />
       <div className="grow prose">{children}</div>
       {action}

@@ -5,7 +5,7 @@ import './Output.css';
 /** A program's output or a prompt, as text. */
 export function Output({ label, tall, children }: { label: string; tall?: boolean; children: ReactNode }): ReactNode {
   return (
-    <Scroller className={tall ? 'output tall' : 'output'} label={label}>
+    <Scroller className={tall ? 'output framed tall' : 'output framed'} label={label}>
       <pre className="prose">{children}</pre>
     </Scroller>
   );

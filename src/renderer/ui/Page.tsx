@@ -13,7 +13,7 @@ interface PageProps {
 
 export function Page({ title, lead, layout, actions, children }: PageProps): ReactNode {
   return (
-    <div className="page" data-layout={layout}>
+    <div className="page column" data-layout={layout}>
       <header>
         <div className="row">
           <h1 className="grow">{title}</h1>
@@ -36,7 +36,7 @@ export function Section({
   children: ReactNode;
 }): ReactNode {
   return (
-    <section className="section" aria-label={title}>
+    <section className="section column" aria-label={title}>
       <div className="row">
         <h2 className="caption grow">{title}</h2>
         {extra}

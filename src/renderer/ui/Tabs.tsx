@@ -20,8 +20,8 @@ interface TabsProps<Value> {
 
 export function Tabs<Value extends string>({ label, tabs, value, onChange, extra }: TabsProps<Value>): ReactNode {
   return (
-    <Base.Root className="tabs" value={value} onValueChange={onChange}>
-      <div className="tabs-strip">
+    <Base.Root className="tabs column" value={value} onValueChange={onChange}>
+      <div className="tabs-strip row">
         <Base.List className="tabs-list" aria-label={label} activateOnFocus>
           {tabs.map((tab) => (
             <Base.Tab key={tab.value} value={tab.value} className="tab">

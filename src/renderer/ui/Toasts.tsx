@@ -60,7 +60,7 @@ function ToastList(): ReactNode {
     <Toast.Root
       key={each.id}
       toast={each}
-      className="toast"
+      className="toast with-icon raised"
       data-tone={each.type === 'bad' ? 'bad' : 'info'}
       swipeDirection={[]}
     >

@@ -32,7 +32,7 @@ export function BuilderScreen({ project, kind, name }: BuilderTarget): ReactNode
   }
   if (!isOpen) return <Loading />;
   return (
-    <div className="builder">
+    <div className="builder headed">
       <BuilderHeader project={project} />
       <main>
         <Split orientation="horizontal">

@@ -28,7 +28,7 @@ function PieceButton({ piece, isLocked }: { piece: Piece; isLocked: boolean }): 
   return (
     <button
       type="button"
-      className="builder-piece"
+      className="builder-piece pressable"
       aria-label={`Add ${title}`}
       title={about}
       disabled={isLocked}

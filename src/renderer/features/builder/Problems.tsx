@@ -26,7 +26,12 @@ function ProblemLine({ problem }: { problem: DraftProblem }): ReactNode {
   const { icon: Icon, tone } = SEVERITY_LOOKS[problem.severity];
   return (
     <li>
-      <button type="button" className="builder-problem" data-tone={tone} onClick={() => showProblem(problem)}>
+      <button
+        type="button"
+        className="builder-problem with-icon pressable"
+        data-tone={tone}
+        onClick={() => showProblem(problem)}
+      >
         <Icon role="img" aria-label={problem.severity} />
         <span className="grow prose">{problem.message}</span>
         <span className="faint">{[loop, problem.stage].filter(Boolean).join(' › ')}</span>

@@ -30,7 +30,7 @@ export function TwoVersions({ mine, theirs, onKeepMine, onTakeTheirs, onClose }:
         Nothing has been saved yet. If you save yours, the other goes to the trash. If you take the other, Undo brings
         yours back.
       </p>
-      <div className="builder-versions">
+      <div className="builder-versions abreast">
         <Version title="Your version" lines={own} others={new Set(onDisk)} />
         <Version title="The version on disk" lines={onDisk} others={new Set(own)} />
       </div>
@@ -49,7 +49,7 @@ function Version({ title, lines, others }: { title: string; lines: string[]; oth
     <section className="stack" aria-label={title}>
       <h3>{title}</h3>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
-      <pre className="prose" tabIndex={0}>
+      <pre className="prose framed" tabIndex={0}>
         {[...lines.entries()].map(([at, line]) =>
           others.has(line) ? `${line}\n` : <mark key={at}>{`${line}\n`}</mark>,
         )}

@@ -22,7 +22,7 @@ export function YamlEditor(): ReactNode {
   const cursor = useMemo(() => (wanted?.line && !wanted.field ? { line: wanted.line } : undefined), [wanted]);
   const broken = isReadable(state) ? undefined : problems[0];
   return (
-    <div className="yaml-editor">
+    <div className="yaml-editor column">
       <CodeEditor
         label="YAML"
         language="yaml"

@@ -11,7 +11,7 @@ export function ChangesDialog({ task, onClose }: { task: Task; onClose: () => vo
   const { isReadOnly } = useRunContext();
   return (
     <Dialog title={`Changes: ${taskLabel(task)}`} wide onClose={onClose}>
-      <div className="changes-frame">
+      <div className="changes-frame framed">
         <TaskChanges task={task} />
       </div>
       {task.question && awaitsApproval(task) && !isReadOnly && (

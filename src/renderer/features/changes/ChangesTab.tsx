@@ -4,7 +4,7 @@ import { taskLabel } from '../../../core/run/activity';
 import { asVersion1 } from '../../../core/run/version-1-task';
 import { hasWorktrees } from '../../../core/run/work';
 import { IconButton } from '../../ui/Button';
-import { optionsOf } from '../../ui/Field';
+import { BareSelect, optionsOf } from '../../ui/Field';
 import { Empty } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { ChangesDialog } from './ChangesDialog';
@@ -35,16 +35,11 @@ export function ChangesTab(): ReactNode {
     );
   }
   return (
-    <div className="changes-tab">
+    <div className="changes-tab headed">
       <div className="row">
-        <select
-          className="input grow"
-          aria-label="Whose changes"
-          value={task.key}
-          onChange={({ target }) => setKey(target.value)}
-        >
+        <BareSelect className="grow" label="Whose changes" value={task.key} onChange={setKey}>
           {optionsOf(tasks.map((each) => [each.key, taskLabel(each)]))}
-        </select>
+        </BareSelect>
         <IconButton label="Enlarge the changes" icon={Maximize2} onClick={() => setEnlarged(true)} />
       </div>
       {isEnlarged ? (

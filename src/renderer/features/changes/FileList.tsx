@@ -20,7 +20,7 @@ export function FileList({ files, chosen, onChoose }: FileListProps): ReactNode 
           return (
             <button
               type="button"
-              className="changed-file row"
+              className="changed-file row pressable"
               title={file.path}
               aria-current={file === chosen}
               onClick={() => onChoose(file)}

@@ -36,7 +36,7 @@ function ChangedFiles({ task }: { task: Task }): ReactNode {
     <section className="changes" aria-label="Changes">
       <div>
         <FileList files={files} chosen={file} onChoose={setChoice} />
-        <div className="changed-view" key={file.path}>
+        <div className="changed-view column" key={file.path}>
           {replay && <p className="changed-note faint">As the work stands now, wherever the playhead is.</p>}
           {file.movedFrom && <p className="changed-note faint truncate">Moved from {file.movedFrom}</p>}
           {awaitsApproval(task) && !isReadOnly ? (

@@ -26,7 +26,7 @@ export function Archives({ project, flow }: FlowRef): ReactNode {
     );
   }
   return (
-    <div className="flow-archives">
+    <div className="flow-archives column">
       <Select label="Archive of" value={timestamp} onChange={setWanted}>
         {optionsOf(data.map((archive) => [archive.timestamp, archiveWords(archive)]))}
       </Select>

@@ -30,7 +30,7 @@ export function FileBrowser({ files, selected, onSelect, children }: FileBrowser
             {group !== files[index - 1]?.group && <p className="caption truncate">{group}</p>}
             <button
               type="button"
-              className="row"
+              className="row pressable"
               title={path}
               aria-current={path === selected}
               onClick={() => onSelect(path)}
@@ -40,7 +40,7 @@ export function FileBrowser({ files, selected, onSelect, children }: FileBrowser
           </>
         )}
       </VirtualList>
-      <div className="file-view">{children}</div>
+      <div className="file-view column">{children}</div>
     </div>
   );
 }

@@ -15,7 +15,7 @@ export function FlowList({ project, flows }: { project: string; flows: Queried<F
     <Section title="Your flows">
       <div className="card rows">
         {flows.data.map(({ name, flow, problem, unfinished }) => (
-          <button key={name} type="button" className="run-row row" onClick={() => showFlow(project, name)}>
+          <button key={name} type="button" className="run-row row pressable" onClick={() => showFlow(project, name)}>
             <span className="grow">
               <strong className="truncate">{name}</strong>
               <span className="faint truncate">{problem ?? flow?.loops.map((loop) => loop.name).join(' → ')}</span>

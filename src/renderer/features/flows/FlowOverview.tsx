@@ -49,7 +49,7 @@ export function FlowOverview({
     attempt(() => api.flows.setModel({ project, flow: detail.name, loop: loop.key, model }).then(onChange));
 
   return (
-    <div className="flow-tab">
+    <div className="flow-tab column">
       {children}
       <Plans project={project} flow={flow} />
       {inputs.map((loop) => (

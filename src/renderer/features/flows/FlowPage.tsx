@@ -81,7 +81,7 @@ function OpenFlow(
       title: 'From agents',
       count: posted.length,
       content: (
-        <div className="flow-tab">
+        <div className="flow-tab column">
           <PostList project={project.path} posts={posted} />
         </div>
       ),
@@ -90,7 +90,7 @@ function OpenFlow(
   ].filter(Boolean) as Tab<FlowTab>[];
 
   return (
-    <div className="flow-page">
+    <div className="flow-page column">
       <header className="stack">
         <div className="row">
           <h1 className="grow truncate">{name}</h1>

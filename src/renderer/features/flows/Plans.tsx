@@ -41,7 +41,7 @@ function Plan({ project, flow, file, path }: FlowRef & { file: string; path: str
   const open = data?.filter(({ status }) => status !== 'done' && status !== 'skipped').length;
   if (!open) return null;
   return (
-    <section className="plan-offer" aria-label="The plan">
+    <section className="plan-offer wrap" aria-label="The plan">
       <div>
         <h2 className="row">
           <Network />A plan of {countWords(open, 'open task')} is ready

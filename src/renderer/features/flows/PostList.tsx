@@ -20,7 +20,12 @@ export function PostList({ project, posts }: { project: string; posts: Post[] })
             (part) => part && part !== 'unknown',
           );
           return (
-            <article key={`${kind}/${id}`} className="post card" aria-label={isDecision ? 'Decision' : 'Notification'}>
+            <article
+              key={`${kind}/${id}`}
+              className="post card with-icon"
+              data-tone="info"
+              aria-label={isDecision ? 'Decision' : 'Notification'}
+            >
               {isDecision ? <Signpost /> : <Bell />}
               <div className="grow prose">
                 <strong>{isDecision ? post.decision : messageIn(post.payload)}</strong>

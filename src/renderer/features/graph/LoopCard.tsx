@@ -130,7 +130,7 @@ export function LoopHandles({ isConnectable = false }: { isConnectable?: boolean
 
 export function LoopCard({ data: { loop, note, rows, onOpen } }: NodeProps<LoopCardNode>): ReactNode {
   return (
-    <section className="loop-card" aria-label={loop.name}>
+    <section className="loop-card raised" aria-label={loop.name}>
       <div className="row" style={{ height: CARD.heading }}>
         <LoopTitle name={loop.name} note={note || agentWords(loop)} />
         {onOpen && (

@@ -43,7 +43,7 @@ export function StageNode({ data: { caption, steps } }: NodeProps<StageFlowNode>
 function Step({ kind, note, status, title = STEP_LOOKS[kind].title }: StepView): ReactNode {
   const { icon: Icon } = STEP_LOOKS[kind];
   return (
-    <div className="graph-card step" data-tone={STATUSES[status ?? 'todo'].tone} data-status={status}>
+    <div className="graph-card step row raised" data-tone={STATUSES[status ?? 'todo'].tone} data-status={status}>
       <span className="step-icon">
         <Icon />
       </span>

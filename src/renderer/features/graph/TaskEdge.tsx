@@ -26,7 +26,7 @@ export function TaskEdge(props: EdgeProps<TaskFlowEdge>): ReactNode {
         <EdgeLabelRenderer>
           <button
             type="button"
-            className="task-unlink nopan"
+            className="task-unlink nopan raised"
             style={{ left: x, top: y }}
             aria-label={label}
             title={label}

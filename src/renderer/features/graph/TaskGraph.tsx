@@ -41,7 +41,7 @@ export function TaskGraph(props: TaskGraphProps): ReactNode {
   const layout = useTaskLayout(tasks);
   if (layout) return <Drawing {...props} layout={layout} />;
   return (
-    <div className="task-graph-list">
+    <div className="task-graph-list headed">
       <p className="faint">{tasks.length.toLocaleString('en')} tasks are too many to draw, so they are listed.</p>
       <TaskList tasks={tasks} selected={selected} onSelect={(id) => onSelect?.(id)} />
     </div>

@@ -17,7 +17,7 @@ export function TaskList({ tasks, selected, onSelect }: TaskListProps): ReactNod
       {(task, index) => (
         <button
           type="button"
-          className="task-row"
+          className="task-row row pressable"
           aria-current={task.id === selected}
           onClick={() => onSelect?.(task.id, index)}
         >

@@ -19,7 +19,12 @@ export type TaskFlowNode = Node<{ task: GraphTask }, 'task'>;
 export function TaskNode({ data: { task }, selected, isConnectable }: NodeProps<TaskFlowNode>): ReactNode {
   const { tone, word } = STATUSES[task.status];
   return (
-    <div className="graph-card task-node" data-tone={tone} data-status={task.status} data-selected={selected}>
+    <div
+      className="graph-card task-node row raised"
+      data-tone={tone}
+      data-status={task.status}
+      data-selected={selected}
+    >
       {/* React Flow draws no link to a node in which it has measured no handle. */}
       <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
       <StatusIcon status={task.status} />

@@ -16,8 +16,8 @@ export function Home(): ReactNode {
   const overview = useSteadyQuery(queries.app.overview.queryOptions({ refetchOnWindowFocus: true }));
   return (
     <main className="home">
-      <div className="home-content">
-        <header className="home-title">
+      <div className="home-content column">
+        <header className="home-title row">
           <Logo size={46} />
           <div>
             <h1>Ralph Studio</h1>
@@ -32,14 +32,14 @@ export function Home(): ReactNode {
         <OpenedReplays />
 
         <div className="home-columns">
-          <section className="home-start card" aria-label="Your own project">
+          <section className="home-start card column" aria-label="Your own project">
             <h2>Work on your project</h2>
             <p className="soft">Choose its folder, or drop it on this window. Nothing in it runs until you say so.</p>
             <Button variant="primary" size="large" icon={FolderOpen} act={pickProject}>
               Open a folder
             </Button>
           </section>
-          <section className="home-start card" aria-label="The sample">
+          <section className="home-start card column" aria-label="The sample">
             <h2 className="row">
               See how it works <Badge>Scripted agent</Badge>
             </h2>

@@ -25,7 +25,7 @@ function Offer({ summary, onChange }: { summary: RunSummary; onChange: () => voi
     showRun(project, run);
   };
   return (
-    <li className="home-row">
+    <li className="home-row row">
       <StatusIcon status="interrupted" />
       <button type="button" className="grow" onClick={() => showRun(project, run)}>
         <strong className="truncate">{title}</strong>

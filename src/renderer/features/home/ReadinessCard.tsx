@@ -19,7 +19,7 @@ export function ReadinessCard(): ReactNode {
   );
   return (
     <Section title="On this computer" extra={again}>
-      <div className="card home-list">
+      <div className="card home-list column">
         {error && <Failed title="It could not be checked" message={error.message} onRetry={refetch} />}
         {!error && !data && <Loading>Looking for git and agents…</Loading>}
         {!error && data && <Tools tools={data} />}
@@ -53,11 +53,11 @@ function ToolList({ tools }: { tools: Readiness[] }): ReactNode {
     <ul className="rows">
       {tools.map((tool) => (
         <li key={tool.id}>
-          <div className="home-row">
-            <span className="grow">
+          <div className="home-row row">
+            <div className="grow">
               <strong>{tool.title}</strong>
-              <span className="faint prose">{tool.detail}</span>
-            </span>
+              <p className="faint prose">{tool.detail}</p>
+            </div>
             <ReadinessBadge status={tool.status} />
           </div>
           {tool.chosen && <ChosenProgram tool={tool.id} program={tool.chosen} />}

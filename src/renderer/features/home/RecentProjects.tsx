@@ -12,7 +12,7 @@ import { Failed, Loading } from '../../ui/Placeholder';
 export function RecentProjects({ overview }: { overview: Queried<Overview> }): ReactNode {
   return (
     <Section title="Recent projects">
-      <div className="card home-list">
+      <div className="card home-list column">
         <Projects {...overview} />
       </div>
     </Section>
@@ -27,8 +27,8 @@ function Projects({ data, error, refetch }: Queried<Overview>): ReactNode {
   return (
     <ul className="rows">
       {data.recent.map(({ path, name }) => (
-        <li key={path} className="home-row home-project">
-          <Folder />
+        <li key={path} className="home-row home-project row">
+          <Folder className="faint" />
           <button type="button" className="grow" title={path} onClick={() => attempt(() => openProject(path))}>
             <strong className="truncate">{name}</strong>
             <span className="faint truncate">{path}</span>

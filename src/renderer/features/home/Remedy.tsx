@@ -8,7 +8,6 @@ import { Button, QuietButton } from '../../ui/Button';
 import { Code } from '../../ui/Output';
 import { type Status, StatusBadge } from '../../ui/Status';
 import { ACTION_WORDS, showSetup } from './SetupDialog';
-import './Remedy.css';
 
 const LOOKS: Record<Readiness['status'], [Status, string]> = {
   ready: ['passed', 'Ready'],
@@ -29,7 +28,7 @@ export function Remedy({ tool }: { tool: Readiness }): ReactNode {
     if (program) await api.setup.choose({ tool: id, program }).then(noteToolsChanged);
   };
   return (
-    <div className="remedy">
+    <div className="remedy wrap">
       {remedy && (
         <Button
           size="small"
@@ -53,7 +52,7 @@ export function Remedy({ tool }: { tool: Readiness }): ReactNode {
 /** The program that the person pointed at, and the way to take that back. */
 export function ChosenProgram({ tool, program }: { tool: string; program: string }): ReactNode {
   return (
-    <div className="remedy">
+    <div className="remedy wrap">
       <span className="grow truncate faint" title={program}>
         {program}
       </span>

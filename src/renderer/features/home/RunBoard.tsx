@@ -59,7 +59,7 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
   ];
   return (
     <li aria-label={title}>
-      <div className="home-row">
+      <div className="home-row row">
         <button type="button" className="grow" onClick={() => showRun(project, run)}>
           <strong className="truncate">{title}</strong>
           <span className="faint truncate">{facts.filter(Boolean).join(' · ')}</span>

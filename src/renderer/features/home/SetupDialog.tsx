@@ -90,7 +90,7 @@ function Setup({ id, title, lacksNpm, remedy: { action, command = '', url, hint 
         </Notice>
       )}
       {tries > 0 && (
-        <section className="setup-terminal" aria-label="Terminal">
+        <section className="setup-terminal framed" aria-label="Terminal">
           <div className="session-terminal">
             <div className="session-screen">
               <div ref={host} />

@@ -17,7 +17,7 @@ export function AgentNotice({ project }: { project: Project }): ReactNode {
   if (!first || chain.some((tool) => !tool || tool.status === 'ready')) return null;
   return (
     <Notice tone="attention">
-      <div className="agent-notice">
+      <div className="agent-notice wrap">
         <span className="grow">
           {first.title} is not {first.status === 'missing' ? 'installed' : 'signed in'}.
         </span>

@@ -82,7 +82,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
       >
         <LoopTerms outline={outline.data} options={options} />
       </WhatWillRun>
-      <div className="composer-footer">
+      <div className="composer-footer wrap">
         <TextField
           label="Max tries"
           type="number"

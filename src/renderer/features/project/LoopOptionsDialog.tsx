@@ -22,7 +22,7 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
   const [verbose, setVerbose] = useVerbose();
   return (
     <Dialog wide title="Options" onClose={onClose}>
-      <div className="loop-options">
+      <div className="loop-options abreast">
         <section className="stack">
           <h3>Context for this task</h3>
           <TextField

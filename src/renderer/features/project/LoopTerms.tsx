@@ -48,7 +48,7 @@ export function LoopTerms({ outline, options }: { outline?: LoopOutline; options
 /** Those that the task's own words call for stand out. */
 export function SkillBadges({ skills }: { skills: SkillEntry[] }): ReactNode {
   return (
-    <ul className="skills" aria-label="Skills">
+    <ul className="skills wrap" aria-label="Skills">
       {skills.map((skill) => (
         <li key={skill.name} title={`${skill.description} (${skillReason(skill)})`.trim()}>
           <Badge tone={skill.matches.length ? 'info' : 'neutral'}>

@@ -5,7 +5,7 @@ import { usesWorkspace } from '../../../core/flow/workspace';
 import type { Deliver } from '../../../core/run/events';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
-import { optionsOf } from '../../ui/Field';
+import { BareSelect, optionsOf } from '../../ui/Field';
 import { Code } from '../../ui/Output';
 import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf, WITHOUT_GIT } from '../settings/deliveries';
 import { useSettings } from '../settings/useSettings';
@@ -46,15 +46,14 @@ export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTer
             {DELIVERY_OPTIONS[deliver].title} <span className="faint">{whyFixed}</span>
           </>
         ) : (
-          <select
-            className="input"
-            aria-label={DELIVERY_LABEL}
+          <BareSelect
+            label={DELIVERY_LABEL}
             title={DELIVERY_OPTIONS[deliver].description}
             value={deliver}
-            onChange={({ target }) => save({ deliver: target.value as Deliver })}
+            onChange={(picked) => save({ deliver: picked as Deliver })}
           >
             {optionsOf(Object.values(DELIVERY_OPTIONS).map(({ value, title }) => [value, title]))}
-          </select>
+          </BareSelect>
         )}
         {flow && usesWorkspace(flow, 'folder') && deliver !== 'in-place' && (
           <span className="what-will-run-caveat">Classic loops work in your folder itself all the same.</span>

@@ -50,8 +50,8 @@ export function Sidebar({ path, project, tab, flow, flows, runs, posts }: Sideba
   const needsYou = runs.reduce((sum, run) => sum + run.needsYou, 0);
   const going = runs.filter((run) => isActive(run.status));
   return (
-    <nav className="sidebar" aria-label="Project">
-      <div className="sidebar-title">
+    <nav className="sidebar column" aria-label="Project">
+      <div className="sidebar-title row">
         <Logo size={30} />
         <div className="grow">
           <strong className="truncate" title={path}>

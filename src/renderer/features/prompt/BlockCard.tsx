@@ -29,7 +29,7 @@ export function BlockCard({ card, onChange, onRemove }: BlockCardProps): ReactNo
   return (
     <li
       ref={setNodeRef}
-      className="block"
+      className="block raised"
       data-dragging={isDragging || undefined}
       style={{ transform: CSS.Translate.toString(transform) }}
     >

@@ -83,7 +83,7 @@ export function BlockEditor({ value, onChange, ref }: BlockEditorProps): ReactNo
           ))}
         </ol>
       </Sortable>
-      <div className="blocks-add row">
+      <div className="blocks-add wrap">
         {(Object.keys(BLOCK_KINDS) as BlockKind[]).map((kind) => (
           <Button
             key={kind}

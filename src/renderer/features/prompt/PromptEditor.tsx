@@ -48,7 +48,7 @@ export function PromptEditor({
     </Button>
   );
   return (
-    <section className="prompt-editor" aria-label="Prompt editor">
+    <section className="prompt-editor headed" aria-label="Prompt editor">
       <div className="prompt-toolbar row">
         <div className="row grow">{heading}</div>
         <QuietButton icon={FileText} aria-pressed={!inBlocks} onClick={() => setInBlocks(false)}>
@@ -64,7 +64,7 @@ export function PromptEditor({
         )}
       </div>
       <div className="prompt-body" data-previewing={isPreviewing || undefined}>
-        <div className="prompt-text">
+        <div className="prompt-text column">
           {inBlocks ? (
             <BlockEditor key={id} ref={editor} value={value} onChange={onChange} />
           ) : (

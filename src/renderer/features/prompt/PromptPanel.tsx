@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { Loop } from '../../../core/flow/flow';
 import { agentPlaceholderOf, runsStages } from '../../../core/flow/source';
 import { edit, isReadable, tryEdit, useBuilder } from '../../store/builder';
+import { BareSelect } from '../../ui/Field';
 import { Empty } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
 import { PromptEditor } from './PromptEditor';
@@ -44,12 +45,7 @@ function SelectedPrompt({ loop, stage }: { loop: Loop; stage?: string }): ReactN
     stage === undefined ? (
       <span className="caption truncate">{loop.name}: for all of its stages</span>
     ) : (
-      <select
-        className="input"
-        aria-label="Which prompt"
-        value={field}
-        onChange={(event) => setChoice({ place, field: event.target.value, wanted })}
-      >
+      <BareSelect label="Which prompt" value={field} onChange={(picked) => setChoice({ place, field: picked, wanted })}>
         {Object.entries(STAGE_TEXTS).map(([key, when]) => (
           <option key={key} value={key}>
             {stage}: {when}
@@ -57,7 +53,7 @@ function SelectedPrompt({ loop, stage }: { loop: Loop; stage?: string }): ReactN
           </option>
         ))}
         <option value={WHOLE_LOOP}>{loop.name}: for all of its stages</option>
-      </select>
+      </BareSelect>
     );
   return (
     <PromptEditor

@@ -6,7 +6,7 @@ import type { Loop } from '../../../core/flow/flow';
 import { findsOwnWork, runsStages } from '../../../core/flow/source';
 import { queries, useSteadyQuery } from '../../store/queries';
 import { useSettled } from '../../store/useSettled';
-import { optionsOf } from '../../ui/Field';
+import { BareSelect, optionsOf } from '../../ui/Field';
 import { Output } from '../../ui/Output';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 
@@ -42,32 +42,22 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
   return (
     <section className="prompt-preview" aria-label="Preview">
       <div className="row">
-        <select
-          className="input grow"
-          aria-label="Item"
+        <BareSelect
+          className="grow"
+          label="Item"
           value={data.item}
-          onChange={({ target }) => setChoice({ ...choice, item: target.value })}
+          onChange={(picked) => setChoice({ ...choice, item: picked })}
         >
           {optionsOf(data.items.map(({ id, title }) => [id, nameOf(id, title)]))}
-        </select>
+        </BareSelect>
         {runsStages(loop) && (
-          <select
-            className="input"
-            aria-label="Stage"
-            value={stage.name}
-            onChange={({ target }) => setChoice({ ...choice, stage: target.value })}
-          >
+          <BareSelect label="Stage" value={stage.name} onChange={(picked) => setChoice({ ...choice, stage: picked })}>
             {optionsOf(stages.map(({ name }) => [name, name]))}
-          </select>
+          </BareSelect>
         )}
-        <select
-          className="input"
-          aria-label="Try"
-          value={visit}
-          onChange={({ target }) => setChoice({ ...choice, visit: Number(target.value) })}
-        >
+        <BareSelect label="Try" value={visit} onChange={(picked) => setChoice({ ...choice, visit: Number(picked) })}>
           {optionsOf(tries.map((each) => [each, `Try ${each}`]))}
-        </select>
+        </BareSelect>
       </div>
       <Output label="What the agent receives">{data.prompt}</Output>
       <p className="faint truncate">

@@ -5,12 +5,12 @@ import { VARIABLES } from '../../../core/flow/variables';
 /** One stop for Tab, with the arrow keys inside it. */
 export function VariablePalette({ onInsert }: { onInsert: (text: string) => void }): ReactNode {
   return (
-    <Toolbar.Root className="variables" orientation="vertical" aria-label="Variables">
+    <Toolbar.Root className="variables column" orientation="vertical" aria-label="Variables">
       <p className="caption">Click or drag to insert</p>
       {Object.entries(VARIABLES).map(([name, { about, example }]) => (
         <Toolbar.Button
           key={name}
-          className="variable"
+          className="variable pressable"
           aria-label={`Insert ${name}`}
           aria-description={`${about}. For example: ${example}`}
           draggable

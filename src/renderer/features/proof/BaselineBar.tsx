@@ -15,7 +15,12 @@ export function BaselineBar(): ReactNode {
   const title = `${failing.length ? countWords(failing.length, 'test') : countWords(failedChecks.length, 'check')} failed before the work`;
   return (
     <>
-      <button type="button" className="baseline-bar card row" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        className="baseline-bar card row pressable"
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         <StatusIcon status="compared" />
         <span className="grow truncate">{title}</span>
         {excused.length > 0 && <span className="faint">{excused.length} allowed</span>}

@@ -67,7 +67,7 @@ function Comparison({ doubt }: { doubt: Doubt }): ReactNode {
     <article className="doubt stack" aria-label={name}>
       <Heading doubt={doubt} />
       {(before || after) && (
-        <div className="doubt-sides">
+        <div className="doubt-sides abreast">
           {before && <Part title="Before" text={before} />}
           <Part title={before ? 'After' : 'The test'} text={after} absent={absent} />
         </div>

@@ -38,18 +38,18 @@ function Scene({ view: { state, activity, breakdown }, ...ref }: RunRef & { view
       value={{ state, ref, openSession, openTask: () => undefined, isReadOnly: false, isFromElsewhere: false }}
     >
       <div className="performance">
-        <section className="performance-graph card" aria-label="Graph">
+        <section className="performance-graph card headed" aria-label="Graph">
           <Standing state={state} {...ref} />
           <FlowGraph flow={state.spec.flow} progress={flowProgress(state)} />
         </section>
-        <div className="performance-side">
+        <div className="performance-side column">
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}
           <NeedsYou />
           <div className="performance-activity card">
             <ActivityFeed activity={activity} />
           </div>
         </div>
-        <section className="performance-terminal card" aria-label="Terminal">
+        <section className="performance-terminal card column" aria-label="Terminal">
           {session > 0 && <SessionTerminal key={session} {...ref} session={session} />}
         </section>
       </div>

@@ -52,7 +52,7 @@ function RehearsalDialog({ onClose }: { onClose: () => void }): ReactNode {
         {ref ? (
           <Performance key={ref.project} {...ref} />
         ) : (
-          <section className="performance-graph card" aria-label="Graph">
+          <section className="performance-graph card headed" aria-label="Graph">
             <Notice tone={error ? 'bad' : 'info'}>
               {error ??
                 'A stand-in plays every agent, check and approval in a scratch folder. It costs nothing, runs none of your commands and leaves your project alone. Make a stage fail, now or on the way, to see where that leads.'}

@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import type { Marker } from '../../../core/run/replay';
 import type { Span } from '../../../core/run/replay-pace';
 import { Button, IconButton } from '../../ui/Button';
-import { optionsOf } from '../../ui/Field';
+import { BareSelect, optionsOf } from '../../ui/Field';
 import { timerWords } from '../../ui/words';
 import { useReplayContext, useRunContext } from '../run/context';
 import { controlsOf, useShortcuts } from './controls';
@@ -79,15 +79,14 @@ export function ReplayBar(): ReactNode {
           onChange={({ target }) => seek(start + target.valueAsNumber)}
         />
       </div>
-      <select
-        className="input"
-        aria-label="Speed"
+      <BareSelect
+        label="Speed"
         title="Speed (< and >)"
         value={speed}
-        onChange={({ target }) => playhead.setState({ speed: Number(target.value) })}
+        onChange={(picked) => playhead.setState({ speed: Number(picked) })}
       >
         {optionsOf(SPEEDS.map((each) => [each, `${each}×`]))}
-      </select>
+      </BareSelect>
       <Button
         icon={FastForward}
         title="Pass over the time in which nothing happened"

@@ -62,7 +62,7 @@ export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogPr
           const [before, match, after] = hit.excerpt;
           const session = whole.sessions[hit.session - 1];
           return (
-            <button key={position} type="button" onClick={() => go(hit)}>
+            <button key={position} type="button" className="pressable" onClick={() => go(hit)}>
               <span className="faint truncate">
                 {timerWords(hit.at - whole.startedAt)} · {SOURCES[hit.source]} ·{' '}
                 {session && sessionTitle(whole, session)}

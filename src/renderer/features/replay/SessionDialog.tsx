@@ -7,7 +7,7 @@ import { spendOf } from '../../../core/run/summary';
 import { costWords, durationWords, toolWords } from '../../../core/run/words';
 import { type Queried, queries } from '../../store/queries';
 import { Dialog } from '../../ui/Dialog';
-import { optionsOf } from '../../ui/Field';
+import { BareSelect, optionsOf } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { Output } from '../../ui/Output';
 import { Loading } from '../../ui/Placeholder';
@@ -54,21 +54,21 @@ export function SessionDialog(props: Omit<Subject, 'session'> & { details: Detai
   );
   const shown = tries.filter(({ id }) => id === session.id || id === other);
   const comparison = tries.length > 1 && (
-    <select
-      className="input session-comparison"
-      aria-label="Compare with"
+    <BareSelect
+      className="session-comparison"
+      label="Compare with"
       value={other}
-      onChange={({ target }) => setOther(Number(target.value))}
+      onChange={(picked) => setOther(Number(picked))}
     >
       <option value={0}>Compare with…</option>
       {optionsOf(tries.filter((each) => each !== session).map((each) => [each.id, sessionTitle(state, each)]))}
-    </select>
+    </BareSelect>
   );
   const tabs = ASPECTS.map(({ value, title, Body }) => ({
     value,
     title,
     content: (
-      <div className="session-columns">
+      <div className="session-columns abreast">
         {shown.map((each) => (
           <section key={each.id} className="stack" aria-label={sessionTitle(state, each)}>
             <Facts state={state} history={history} session={each} />

@@ -91,7 +91,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         isFromElsewhere,
       }}
     >
-      <div className="run">
+      <div className="run headed">
         <div>
           <RunHeader onReplay={startReplay} />
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}

@@ -19,7 +19,7 @@ export function RunRow({ run, bytes }: { run: RunSummary; bytes?: number }): Rea
     bytes !== undefined && byteWords(bytes),
   ];
   return (
-    <button type="button" className="run-row row" onClick={() => showRun(run.project, run.id)}>
+    <button type="button" className="run-row row pressable" onClick={() => showRun(run.project, run.id)}>
       <span className="grow">
         <strong className="truncate">{run.title}</strong>
         <span className="faint truncate">{facts.filter(Boolean).join(' · ')}</span>

@@ -50,7 +50,7 @@ function CommandList({ title, hint, children }: { title: string; hint?: string; 
   return (
     <section className="extra-checks stack" aria-label={title}>
       <h3>{title}</h3>
-      <ul>{children}</ul>
+      <ul className="framed rows">{children}</ul>
       {hint && <p className="faint">{hint}</p>}
     </section>
   );

@@ -67,7 +67,7 @@ function Permits({ project, save }: SettingsProps): ReactNode {
         <p className="faint">Nothing yet, besides the agent's provider and the package registries.</p>
       )}
       {permits.length > 0 && (
-        <ul>
+        <ul className="framed rows">
           {permits.map((permit) => (
             <li key={permitWords(permit)}>
               <span className="grow prose">{permitWords(permit).replace(/^./, (first) => first.toUpperCase())}</span>

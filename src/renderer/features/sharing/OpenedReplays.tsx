@@ -36,8 +36,8 @@ function Row({ run, onChange }: { run: RunSummary; onChange: () => void }): Reac
     durationWords(run.elapsedMs),
   ];
   return (
-    <div className="home-row home-project">
-      {isRecording ? <SquareTerminal /> : <Film />}
+    <div className="home-row home-project row">
+      {isRecording ? <SquareTerminal className="faint" /> : <Film className="faint" />}
       <button type="button" className="grow" onClick={() => showReplay(run.project, run.id)}>
         <strong className="truncate">{run.title}</strong>
         <span className="faint truncate">{facts.join(' · ')}</span>

@@ -24,7 +24,7 @@ export function RecordingScreen({ view, ...ref }: RunRef & { view: RunView }): R
     <RunContext
       value={{ state, ref, replay, openSession: stay, openTask: stay, isReadOnly: true, isFromElsewhere: true }}
     >
-      <div className="run">
+      <div className="run headed">
         <header className="run-header row">
           <WayBack to="Home" onClick={showHome} />
           <h1 className="truncate">{state.spec.title}</h1>

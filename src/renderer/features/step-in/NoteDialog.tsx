@@ -23,7 +23,7 @@ export function NoteDialog({ task, onClose }: { task: Task; onClose: () => void 
         value={text}
         onChange={setText}
       />
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" disabled={!text.trim()} act={send}>
           Send
         </Button>

@@ -22,7 +22,7 @@ export function BatchList({ tasks, onSelect }: BatchListProps): ReactNode {
   }, [tasks, query]);
 
   return (
-    <div className="batch-list">
+    <div className="batch-list column">
       {(tasks.length >= SEARCH_FROM || query) && (
         <input
           type="search"
@@ -42,7 +42,12 @@ export function BatchList({ tasks, onSelect }: BatchListProps): ReactNode {
             {(index === 0 || rows[index - 1]?.batch !== task.batch) && (
               <h3 className="caption">{task.batch ? `Batch ${task.batch}` : 'Finished'}</h3>
             )}
-            <button type="button" className="task-row" title={task.title} onClick={() => onSelect(task.id)}>
+            <button
+              type="button"
+              className="task-row row pressable"
+              title={task.title}
+              onClick={() => onSelect(task.id)}
+            >
               <StatusIcon status={task.status} />
               <span className="grow truncate">{taskLabel(task)}</span>
               {task.status !== 'todo' && <span className="faint">{STATUSES[task.status].word}</span>}

@@ -66,10 +66,10 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
         {found.data?.length === 0 && <p className="soft">No file here has a name such as tasks.md or prd.json.</p>}
         <div className="card rows" hidden={!found.data?.length}>
           {found.data?.map((file) => (
-            <button key={file} type="button" className="task-found row" onClick={() => onOpen(file)}>
-              <FileText />
+            <button key={file} type="button" className="task-found row pressable" onClick={() => onOpen(file)}>
+              <FileText className="faint" />
               <span className="grow truncate">{file}</span>
-              <ChevronRight />
+              <ChevronRight className="faint" />
             </button>
           ))}
         </div>

@@ -48,7 +48,7 @@ export function RunSettings({ project, config: saved, onSaved, onClose }: RunSet
   return (
     <Dialog wide title="Run settings" onClose={onClose}>
       <form className="stack" onSubmit={save}>
-        <div className="run-settings">
+        <div className="abreast">
           <TextField
             autoFocus
             label="Agents at once"

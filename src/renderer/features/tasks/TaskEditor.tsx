@@ -148,7 +148,7 @@ function Panel({ heading, words, refusal, actions, onType, onSubmit, onClose, ch
     if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) submit(event);
   };
   return (
-    <form className="task-editor" aria-label="Task" onSubmit={submit} onKeyDown={takeKey}>
+    <form className="task-editor column" aria-label="Task" onSubmit={submit} onKeyDown={takeKey}>
       <div className="row">
         <h3 className="grow truncate">{heading}</h3>
         {actions}

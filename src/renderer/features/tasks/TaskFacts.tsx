@@ -32,7 +32,7 @@ export function TaskViewer({ task, plan, onClose }: TaskViewerProps): ReactNode 
   const awaited = new Set(task.waitsFor);
   const prerequisites = plan.tasks.filter(({ id }) => awaited.has(id));
   return (
-    <section className="task-editor" aria-label="Task" onKeyDown={({ key }) => key === 'Escape' && onClose()}>
+    <section className="task-editor column" aria-label="Task" onKeyDown={({ key }) => key === 'Escape' && onClose()}>
       <div className="row">
         <h3 className="grow prose">{taskLabel(task)}</h3>
         <IconButton autoFocus label="Back to the batches" icon={X} onClick={onClose} />

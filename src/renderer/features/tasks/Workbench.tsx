@@ -25,9 +25,9 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
   const plan = error ? undefined : data;
 
   return (
-    <section className="workbench card" aria-label="Task file">
+    <section className="workbench card column" aria-label="Task file">
       <header className="row">
-        <FileText />
+        <FileText className="faint" />
         <h2 className="truncate" title={file}>
           {file}
         </h2>

@@ -79,7 +79,7 @@ function TemplateCard({
   };
 
   return (
-    <li className="template card" aria-label={name}>
+    <li className="template card column" aria-label={name}>
       {flow && <FlowPicture flow={flow} />}
       <div className="stack">
         <h2 className="truncate" title={name}>

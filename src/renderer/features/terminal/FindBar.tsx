@@ -37,7 +37,7 @@ export function FindBar({ opened, onClose }: { opened: OpenedTerminal; onClose: 
     if (key === 'Escape') close();
   };
   return (
-    <search className="find-bar row">
+    <search className="find-bar row raised">
       <input
         ref={box}
         className="input grow"

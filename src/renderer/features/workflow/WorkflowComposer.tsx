@@ -99,7 +99,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
             {config.files.length > 0 && <span className="faint">from {config.files.join(' and ')}</span>}
           </dd>
         </WhatWillRun>
-        <div className="composer-footer">
+        <div className="composer-footer wrap">
           <Checkbox label="Show me the plan first" checked={approvePlan} onChange={setApprovePlan} />
           <span className="grow" />
           <Button disabled={!edit || isOutdated || act.busy} onClick={() => act.run(false)}>

@@ -98,7 +98,7 @@ export function Dragging(): ReactNode {
         )}
       </ViewportPortal>
       {createPortal(
-        <div className="builder-ghost" style={{ translate: `${pointer.x}px ${pointer.y}px` }}>
+        <div className="builder-ghost column" style={{ translate: `${pointer.x}px ${pointer.y}px` }}>
           <strong className="truncate">{titleOf(dragged)}</strong>
           <span className="truncate">{words}</span>
         </div>,

@@ -22,7 +22,7 @@ export type EditableCardNode = Node<
 export const EditableCard = memo(function EditableCard({ id, data }: NodeProps<EditableCardNode>): ReactNode {
   const { name, note, rows, routes, isFirst } = data;
   return (
-    <section className="loop-card builder-card nopan" aria-label={name}>
+    <section className="loop-card builder-card nopan raised" aria-label={name}>
       <Routes routes={routes} />
       <div className="row" style={{ height: CARD.heading }}>
         <Part loop={id} label={`Loop ${name}`} isEntry={isFirst}>

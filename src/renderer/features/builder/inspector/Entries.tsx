@@ -55,7 +55,7 @@ export function Entries({
       <legend>{label}</legend>
       <p className="faint">{hint}</p>
       {[...entries.entries()].map(([at, [name, value]]) => (
-        <div key={at} className="builder-entry stack">
+        <div key={at} className="builder-entry stack framed">
           <Text
             field={field}
             label={`Name of the ${noun}`}

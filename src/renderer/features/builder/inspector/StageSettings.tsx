@@ -250,7 +250,7 @@ function Results({ flow, loop, stage: { produces, findings } }: StageProps): Rea
         {produces?.file && (
           <Text field="produces" part="file" label="File" mono refuse={(text) => (text ? undefined : 'Name a file.')} />
         )}
-        <div className="builder-pair">
+        <div className="builder-pair abreast">
           <Count field="produces" part="min" main="loop" label="At least" usual={1} min={0} max={200} />
           <Count field="produces" part="max" main="loop" label="At most" usual={50} max={200} />
         </div>
@@ -263,7 +263,7 @@ function Results({ flow, loop, stage: { produces, findings } }: StageProps): Rea
         />
       </Toggle>
       <Toggle field="choose" label="Alternatives for me to pick from">
-        <div className="builder-pair">
+        <div className="builder-pair abreast">
           <Count field="choose" part="min" label="At least" usual={2} min={2} max={10} />
           <Count field="choose" part="max" label="At most" usual={3} min={2} max={10} />
         </div>

@@ -222,7 +222,7 @@ export function Group({
   return (
     <details className="builder-group" open={startsOpen} onToggle={() => setOpened(true)}>
       <summary className="row">
-        <ChevronRight />
+        <ChevronRight className="chevron" />
         {title}
       </summary>
       {(wasOpened || isFieldWanted) && <div className="stack">{children}</div>}

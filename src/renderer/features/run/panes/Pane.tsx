@@ -16,7 +16,7 @@ interface PaneProps {
 
 export function Pane({ label, heading, facts, sizing, ref, children }: PaneProps): ReactNode {
   return (
-    <section ref={ref} className="pane card" aria-label={label}>
+    <section ref={ref} className="card headed" aria-label={label}>
       <div className="pane-header">
         <div className="pane-heading row">
           {heading}

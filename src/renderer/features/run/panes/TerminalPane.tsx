@@ -79,7 +79,7 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
       facts={facts}
       sizing={pane.sizing}
     >
-      <div className="pane-screens">
+      <div className="pane-screens column">
         {shown?.kind === 'check' && <Failures key={`failures-${shown.id}`} session={shown} />}
         {replay ? (
           <ReplayTerminal session={shown} placeholder={placeholder}>

@@ -55,13 +55,13 @@ function Line({
           {subject}
         </p>
       )}
-      <button type="button" className="activity-line" aria-expanded={isExpanded} onClick={onToggle}>
+      <button type="button" className="activity-line with-icon pressable" aria-expanded={isExpanded} onClick={onToggle}>
         <Icon />
         <span className="activity-text grow">
           <span className="unseen">{label}</span>
           {text.slice(label.length)}
         </span>
-        {detail && <ChevronRight className="activity-chevron" />}
+        {detail && <ChevronRight className="chevron" />}
       </button>
       {line.permit && <AllowButton permit={line.permit} />}
       {isExpanded && (

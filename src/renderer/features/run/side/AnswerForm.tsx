@@ -95,7 +95,7 @@ function WordedForm({ task, question, kind }: FormProps & { kind: WordedKind }):
           }
         />
       )}
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button
           // Nobody is nudged toward accepting a weaker test.
           variant={wantsChange || kind === 'weakened' ? undefined : 'primary'}

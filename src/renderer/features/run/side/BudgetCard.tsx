@@ -41,7 +41,7 @@ export function BudgetCard(): ReactNode {
           hint={runBudgetUsd && `That makes ${budgetWords(runBudgetUsd)}, for this run only.`}
           onChange={setText}
         />
-        <div className="side-actions">
+        <div className="side-actions wrap">
           <Button type="submit" variant="primary" busy={resume.busy} disabled={!more}>
             Allow {more && budgetWords(more)} more
           </Button>

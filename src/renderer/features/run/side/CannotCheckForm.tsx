@@ -20,7 +20,7 @@ export function CannotCheckForm({ task }: { task: Task }): ReactNode {
         </Button>
         <span className="faint grow">if the task is meant to mend this</span>
       </div>
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" busy={lookAgain.busy} disabled={goOn.busy} onClick={() => lookAgain.run()}>
           Try again
         </Button>

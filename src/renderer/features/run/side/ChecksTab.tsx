@@ -33,7 +33,7 @@ export function ChecksTab(): ReactNode {
       {commands.map((command) => {
         const runs = sessions.filter(({ label }) => label === command);
         return (
-          <section key={command} className="section" aria-label={command}>
+          <section key={command} className="section column" aria-label={command}>
             <h2>
               <Code>{command}</Code>
             </h2>

@@ -8,7 +8,7 @@ export function CommitLine({ commit, onOpen }: { commit: Commit; onOpen: () => v
   const isNamed = !isPrivate(useRunContext().state);
   const Icon = isNamed ? GitCommitHorizontal : FileDiff;
   return (
-    <button type="button" className="side-line" title={commit.subject} onClick={onOpen}>
+    <button type="button" className="side-line row pressable-flush" title={commit.subject} onClick={onOpen}>
       <Icon className="soft" />
       <span className="grow truncate">{commit.subject}</span>
       {isNamed && <span className="faint mono">{commit.id.slice(0, 7)}</span>}

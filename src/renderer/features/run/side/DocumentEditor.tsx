@@ -30,7 +30,7 @@ export function DocumentEditor({
         value={draft ?? text}
         onChange={(typed) => onChange(typed === text ? undefined : typed)}
       />
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" onClick={onClose}>
           Done
         </Button>

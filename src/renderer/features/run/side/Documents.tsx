@@ -53,7 +53,7 @@ export function DocumentPreview({ document, children }: { document: Document; ch
   const [isOpen, setOpen] = useState(false);
   const { title, text } = document;
   return (
-    <div className="document-preview">
+    <div className="document-preview framed">
       <div className="row">
         <FileText />
         <strong className="grow truncate">{title}</strong>
@@ -77,7 +77,7 @@ export function DocumentLine({ document, about }: { document: Document; about?: 
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <button type="button" className="side-line" onClick={() => setOpen(true)}>
+      <button type="button" className="side-line row pressable-flush" onClick={() => setOpen(true)}>
         <FileText />
         <span className="grow truncate">
           {document.title} <span className="faint">{about}</span>

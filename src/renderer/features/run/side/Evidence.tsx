@@ -23,7 +23,7 @@ export function Evidence(): ReactNode {
           <button
             key={command}
             type="button"
-            className="side-line"
+            className="side-line row pressable-flush"
             title={command}
             onClick={() => openSession(counted[0]?.session ?? 0)}
           >

@@ -7,7 +7,7 @@ import { Few } from '../../../ui/Few';
 /** Files by name, each with the reason why no commit holds it, where there is one. */
 export function FileNames({ files }: { files: { path: string; why?: LeftOut['why'] }[] }): ReactNode {
   return (
-    <div className="file-names">
+    <div className="file-names column">
       <Few rows={files} first={4}>
         {({ path, why }) => (
           <div key={path}>

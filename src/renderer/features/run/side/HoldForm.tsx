@@ -32,7 +32,7 @@ export function HoldForm({ task, question }: { task: Task; question: Question })
       {(goesBack || kind === 'edits') && (
         <TextArea label={REMARK_LABEL} ref={goesBack ? bringIntoView : undefined} value={remark} onChange={setRemark} />
       )}
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" busy={act.busy} disabled={choice === undefined} onClick={() => answer(true)}>
           Go on
         </Button>

@@ -36,7 +36,7 @@ function OfTask({ task, isNamed }: { task: Task; isNamed: boolean }): ReactNode 
       {isNamed && <strong className="truncate">{taskLabel(task)}</strong>}
       <FileNames files={stillLeftOut(task)} />
       {!isReadOnly && (
-        <div className="side-actions">
+        <div className="side-actions wrap">
           <Button size="small" icon={FolderInput} act={copy}>
             Put them in my folder
           </Button>

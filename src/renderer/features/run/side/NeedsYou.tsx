@@ -39,7 +39,7 @@ export function NeedsYou({ first = 3 }: { first?: number }): ReactNode {
   const lacksBudget = needsBudget(state);
   if ((tasks.length === 0 && !lacksBudget) || state.discarded || state.status === 'stopped') return null;
   return (
-    <section className="needs-you" aria-label="Needs you">
+    <section className="needs-you column" aria-label="Needs you">
       {lacksBudget && <BudgetCard />}
       <Few rows={tasks} first={first}>
         {(task) =>
@@ -154,7 +154,7 @@ function TerminalCard({ task }: { task: Task }): ReactNode {
   return (
     <Card task={task} title="The agent is waiting for you">
       <p className="prose">{waitWords(session.label, session.wait)} Its time limits stand still meanwhile.</p>
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" icon={Keyboard} onClick={goThere}>
           Go to its terminal
         </Button>
@@ -170,7 +170,7 @@ function LimitCard({ task }: { task: Task }): ReactNode {
   return (
     <Card task={task} title={isOutOfTries ? 'Out of tries' : 'It could not go on'}>
       <p className="prose">{task.trouble}</p>
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" icon={RotateCcw} act={() => api.runs.retry({ ...ref, item: task.key })}>
           {isOutOfTries ? `Allow ${more} more ${more === 1 ? 'try' : 'tries'}` : 'Try again'}
         </Button>

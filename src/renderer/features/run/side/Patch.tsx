@@ -19,7 +19,7 @@ export function Patch({ children }: { children: string }): ReactNode {
 
 export function FramedPatch({ children }: { children: string }): ReactNode {
   return (
-    <div className="diff">
+    <div className="diff framed">
       <Patch>{children}</Patch>
     </div>
   );

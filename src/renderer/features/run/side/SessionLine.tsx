@@ -21,7 +21,7 @@ export function SessionLine({ session, title, isBrief }: SessionLineProps): Reac
   return (
     <button
       type="button"
-      className="side-line"
+      className="side-line row pressable-flush"
       title={failure?.message ?? (trial ? `${TRIAL_WORDS[trial]}: ${session.label}` : 'Show its terminal')}
       onClick={() => openSession(id)}
     >

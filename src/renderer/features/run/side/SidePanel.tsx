@@ -74,7 +74,7 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
     tabs.push({ value: 'posts', title: 'Posts', count: posts.length, content });
   }
   return (
-    <div className="side">
+    <div className="side column">
       <NeedsYou />
       <Checkpoints />
       <LimitWait />

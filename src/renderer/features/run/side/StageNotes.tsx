@@ -44,7 +44,7 @@ export function StageNotes({ task: { notes, answers } }: { task: Task }): ReactN
 function StageNote({ note }: { note: Note }): ReactNode {
   const { stage, status, review, expectedFailure, document } = note;
   return (
-    <article className="stage-note" aria-label={`Stage ${stage}`}>
+    <article className="stage-note column" aria-label={`Stage ${stage}`}>
       <h3 className="row">
         {stage}
         {status === 'fail' && <Badge tone="bad">Failed</Badge>}

@@ -99,7 +99,7 @@ function AfterTheSample(): ReactNode {
   return (
     <Section title="That was the sample">
       <p className="soft">Press Replay to watch it at your own pace, or give a real agent a task of yours.</p>
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button variant="primary" icon={FolderOpen} onClick={() => attempt(pickProject)}>
           Open your own project
         </Button>

@@ -11,7 +11,7 @@ export function TaskLine({ task }: { task: Task }): ReactNode {
   const { state, openTask } = useRunContext();
   const { status, note } = taskLook(state, task);
   return (
-    <button type="button" className="side-line" onClick={() => openTask(task.key)}>
+    <button type="button" className="side-line row pressable-flush" onClick={() => openTask(task.key)}>
       <StatusIcon status={status} />
       <span className="grow truncate">{taskLabel(task)}</span>
       {task.branch && <GitBranch className="soft" />}

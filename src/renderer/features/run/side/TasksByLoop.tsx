@@ -30,7 +30,7 @@ export function TasksByLoop(): ReactNode {
               {heading.count}
             </h3>
           )}
-          <button type="button" className="task-row" onClick={() => openTask(task?.key)}>
+          <button type="button" className="task-row row pressable" onClick={() => openTask(task?.key)}>
             <StatusIcon status={look.status} />
             <span className="grow truncate">{taskLabel(look)}</span>
             <span className="faint truncate">{look.status === 'running' ? task?.stage : look.note}</span>

@@ -8,7 +8,7 @@ import { useRunContext } from '../context';
 export function UndoButton(): ReactNode {
   const { state, ref } = useRunContext();
   return (
-    <div className="side-actions">
+    <div className="side-actions wrap">
       <ConfirmButton
         label="Undo this run"
         icon={Undo2}

@@ -26,7 +26,7 @@ export function UnlandedWork({ task, branch, onView }: { task: Task; branch: str
           </>
         )}
       </p>
-      <div className="side-actions">
+      <div className="side-actions wrap">
         <Button size="small" icon={FileDiff} onClick={onView}>
           View changes
         </Button>

@@ -23,7 +23,7 @@ export function WorkApart(): ReactNode {
           </p>
         )}
       </div>
-      <div className="side-actions">
+      <div className="side-actions wrap">
         {canAdd && (
           <Button
             variant="primary"
