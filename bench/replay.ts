@@ -4,8 +4,8 @@ import { expect, type Page } from '@playwright/test';
 import { runFolders } from '../e2e/support/cli';
 import type { World } from '../e2e/support/world';
 import { openTab } from '../e2e/window/steps';
-import type { RunState, Session } from '../src/core/run/state';
-import { sessionFolder } from '../src/main/engine/context';
+import type { Job, RunState } from '../src/core/run/state';
+import { jobFolder } from '../src/main/engine/context';
 import { JournalReader, journalPath } from '../src/main/engine/journal';
 import { castPath } from '../src/main/engine/recorder';
 import { seal } from '../src/main/engine/replay/stored-index';
@@ -31,7 +31,7 @@ function timed(page: Page, action: string, isDone: string, isRight = 'true'): Pr
   })()`);
 }
 
-const IS_DRAWN = `document.querySelector('.replay-bar') && !document.querySelector('.session-screen [aria-busy=true]')`;
+const IS_DRAWN = `document.querySelector('.replay-bar') && !document.querySelector('.job-screen [aria-busy=true]')`;
 
 function stretchJournal(folder: string): RunState {
   const events = new JournalReader(folder).next();
@@ -45,12 +45,7 @@ function stretchJournal(folder: string): RunState {
 }
 
 /** Every other turn redraws a full screen, and the rest scroll coloured lines. Each event tells its moment. */
-function record(
-  folder: string,
-  { id, startedAt, endedAt = startedAt }: Session,
-  isPainted: boolean,
-  bytes: number,
-): void {
+function record(folder: string, { id, startedAt, endedAt = startedAt }: Job, isPainted: boolean, bytes: number): void {
   const textAt = (ms: number): string =>
     Array.from({ length: 28 }, (_, row) => {
       const line = `\x1b[3${(row % 6) + 1}m#${id}\x1b[0m at ${ms} ms ${'all work and no play '.repeat(2)}`;
@@ -71,9 +66,9 @@ function record(
 }
 
 async function measure(world: World, state: RunState, megabytes: number): Promise<{ open: number; seeks: number[] }> {
-  const turns = state.sessions.filter(({ kind }) => kind === 'turn');
+  const turns = state.jobs.filter(({ kind }) => kind === 'turn');
   for (const [position, turn] of turns.entries()) {
-    const folder = sessionFolder(String(runFolders(world)[0]), turn.id);
+    const folder = jobFolder(String(runFolders(world)[0]), turn.id);
     record(folder, turn, position % 2 === 0, (megabytes * 1e6) / turns.length);
     await seal(folder);
   }
@@ -88,7 +83,7 @@ async function measure(world: World, state: RunState, megabytes: number): Promis
 
     const seeks: number[] = [];
     for (let n = 1; n <= SEEKS; n++) {
-      const turn = turns[(n * 17) % turns.length] as Session;
+      const turn = turns[(n * 17) % turns.length] as Job;
       const ms = Math.floor((Number(turn.endedAt) - turn.startedAt) * (0.1 + ((n * 0.37) % 0.8)));
       const drag = `const input = document.querySelector('[aria-label=Playhead]');
         Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(input, ${turn.startedAt + ms - state.startedAt});

@@ -48,7 +48,7 @@ async function rehearse(api, draft, fates: Record<string, string> = {}) {
   return { ref, end, halted };
 }
 
-const turnsOf = ({ sessions }) => sessions.filter(({ kind }) => kind === 'turn').map(({ stage }) => stage);
+const turnsOf = ({ jobs }) => jobs.filter(({ kind }) => kind === 'turn').map(({ stage }) => stage);
 
 /** Each takes every kind of failure route that it has. The turns listed have to come in this order. */
 const SCRIPTS = {
@@ -74,11 +74,7 @@ test.each(sampled(readdirSync(join(root, 'templates'))))('%s rehearses to its en
   const state = await (await rehearse(connect(makeWorld()), builtIn(name), fates)).halted();
 
   expect(state.tasks.filter(({ status }) => status !== 'done')).toEqual([]);
-  expect([state.status, state.warnings, state.sessions.flatMap(({ failure }) => failure ?? [])]).toEqual([
-    'done',
-    [],
-    [],
-  ]);
+  expect([state.status, state.warnings, state.jobs.flatMap(({ failure }) => failure ?? [])]).toEqual(['done', [], []]);
   expect(new Set(state.tasks.map(({ loop }) => loop)).size).toBe(state.spec.flow.loops.length);
   expect(` ${turnsOf(state).join(' ')} `).toMatch(
     new RegExp(
@@ -138,7 +134,7 @@ test('classic loops go round until their turn passes', async () => {
   const world = makeWorld(classicFlow({ stock: {}, sell: { completion: undefined, multi_agent: { max_agents: 2 } } }));
   const draft = draftFrom(join(world.project, '.ralph-flow/shop'));
   const state = await (await rehearse(connect(world), draft, { 'stock/iteration': 'fail-once' })).halted();
-  expect([state.status, ...state.sessions.map(({ item }) => item.split('/')[0])]).toEqual([
+  expect([state.status, ...state.jobs.map(({ item }) => item.split('/')[0])]).toEqual([
     'done',
     'stock-loop',
     'stock-loop',

@@ -30,7 +30,7 @@ test.each(releases)('the flow, journal, recording and settings of %s open', asyn
   const state = new JournalReader(at('run')).fold();
   expect(summarise(state)).toMatchObject({ status: 'waiting', settled: 1, total: 2, needsYou: 1 });
   expect(state.tasks.flatMap((item) => item.commits)).toHaveLength(1);
-  expect(state.tasks.map((item) => item.visits.build)).toEqual([2, 2]);
+  expect(state.tasks.map((item) => item.tries.build)).toEqual([2, 2]);
 
   expect(await readRecording(at('run/sessions/1'), 0, false)).toMatchObject({
     text: expect.stringMatching(/^Stocking \d\r\n$/),

@@ -73,14 +73,18 @@ export async function shownOfRun(code: Code, api: Api, world: World, ref: { proj
       orRefusal(api.runs.diff({ ...ref, item: item.key })),
     ]);
     const returns = Object.keys(item.returns ?? {}).length ? item.returns : undefined;
-    items.push({ ...pick({ left: [], ...item, returns }, ITEM_FIELDS), files, diff });
+    items.push({
+      ...pick({ left: [], visits: item.tries, attempts: item.retries, ...item, returns }, ITEM_FIELDS),
+      files,
+      diff,
+    });
   }
   const sessions = [];
-  for (const session of state.sessions) {
+  for (const { tryNumber, ...session } of state.jobs ?? state.sessions) {
     const inSession = { ...ref, session: session.id };
     const { text } = await api.sessions.read({ ...inSession, offset: 0 });
     const diff = session.kind === 'turn' ? await orRefusal(api.replay.diff(inSession)) : undefined;
-    sessions.push({ ...session, terminal: text, diff });
+    sessions.push({ visit: tryNumber, ...session, terminal: text, diff });
   }
   return asJson({
     summary: code.summarise(state),

@@ -20,7 +20,7 @@ test('one click runs the sample: wrong once, then right, then undone', async ({ 
   await expect(region(page, 'Timeline').getByRole('button')).toHaveCount(6);
   await expectPresentable(page, BOTH_THEMES);
 
-  await region(page, 'Check terminal').getByRole('button', { name: 'Earlier session' }).click();
+  await region(page, 'Check terminal').getByRole('button', { name: 'Earlier terminal' }).click();
   await expect(region(page, 'Check terminal')).toContainText('try 1 · failed');
   await button(page, 'Show the prompt and details').click();
   await expect(region(page, 'Prompt')).toContainText('2000 is a leap year');

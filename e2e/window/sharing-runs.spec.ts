@@ -24,7 +24,7 @@ async function exportAs({ page, willPick }: App, what: string, file: string) {
   await button(page, 'Export').click();
   await page.getByRole('menuitem', { name: what }).click();
   await expect(page.getByRole('dialog', { name: what })).toContainText('may hold others');
-  if (what === 'Export one session') await expectPresentable(page);
+  if (what === 'Export one terminal') await expectPresentable(page);
   await button(page, 'Save as…').click();
   await expect(page.getByRole('dialog', { name: what })).toBeHidden();
 }
@@ -62,7 +62,7 @@ test('a run is exported, deleted and restored, and on another machine it is only
   const [run, cast, report] = ['fix.ralphrun', 'fix.cast', 'fix.md'].map((name) => join(world.dir, name));
   await exportAs(sender, 'Export the run', run);
   await expect(sender.page.getByText('fix.ralphrun was saved. Known secrets were masked in 1 place.')).toBeVisible();
-  await exportAs(sender, 'Export one session', cast);
+  await exportAs(sender, 'Export one terminal', cast);
   await exportAs(sender, 'Export a report', report);
   expect(readFileSync(report, 'utf8')).toContain('**Proven**');
   const player = await playedByAsciinema(sender, world, readFileSync(cast, 'utf8'));

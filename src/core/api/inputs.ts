@@ -12,4 +12,4 @@ export const inProject = z.object({ project: path });
 
 export const inRun = inProject.extend({ run: runId });
 export const inTask = inRun.extend({ item: id });
-export const inSession = inRun.extend({ session: z.int().min(1) });
+export const inJob = inRun.extend({ session: z.int().min(1) });

@@ -4,8 +4,9 @@ import type { ReadOptions, TaskFile, TaskWarning } from '../formats/tasks/types'
 import { LIMITS } from '../limits';
 import { parseAgent } from '../run/agents';
 import { BILLINGS } from '../run/billing';
-import { DELIVERIES, type RunEvent } from '../run/events';
+import type { RunEvent } from '../run/events';
 import { PERMIT_KINDS, type Permit } from '../run/permits';
+import { DELIVERIES } from '../run/spec';
 import type { RunSummary } from '../run/summary';
 
 const command = z.string().max(100_000);

@@ -1,6 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import * as z from 'zod';
-import { inRun, inSession } from './inputs';
+import { inJob, inRun } from './inputs';
 import type { Diff, TerminalSize } from './models';
 
 /** The lines above the screen that a seek brings back. */
@@ -47,12 +47,12 @@ export interface Hit {
 export const replay = {
   /** `lines` are those of a scrolling recording that a fresh frame has to bring back at least. */
   frame: oc
-    .input(inSession.extend({ ms: z.number(), bookmark: bookmark.optional(), lines: z.int().min(0).optional() }))
+    .input(inJob.extend({ ms: z.number(), bookmark: bookmark.optional(), lines: z.int().min(0).optional() }))
     .output(type<Frame>()),
-  /** One for each session that is asked for. */
+  /** One for each job that is asked for. */
   outlines: oc.input(inRun.extend({ sessions: z.array(z.int().min(1)) })).output(type<Outline[]>()),
   /** What one try changed in the files. */
-  diff: oc.input(inSession).output(type<Diff>()),
+  diff: oc.input(inJob).output(type<Diff>()),
   /** Whatever the letter case, and up to `MAX_HITS`. */
   search: oc.input(inRun.extend({ query: z.string().trim().min(1).max(200) })).output(type<Hit[]>()),
 };

@@ -2,7 +2,7 @@ import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
 import type { RunState } from '../run/state';
-import { id, inProject, inRun, inSession, inTask, known, text } from './inputs';
+import { id, inJob, inProject, inRun, inTask, known, text } from './inputs';
 import { loopInput } from './loop';
 import {
   type ChangedFile,
@@ -42,7 +42,7 @@ export const runs = {
   stop: oc.input(inRun),
   /** With the project's current settings. A run that ended as failed gets fresh tries. */
   resume: oc.input(inRun.extend({ runBudgetUsd: dollars.optional(), answer: answer.optional() })),
-  /** Ends every wait for a rate limit or between attempts. */
+  /** Ends every wait for a rate limit or before a retry. */
   tryNow: oc.input(inRun),
   /** These resume a halted run. `item` is the task's key. */
   answer: oc.input(inRun.extend(answer.shape)),
@@ -79,11 +79,11 @@ export const changes = {
 export const sessions = {
   /** Waits briefly for output after `offset`. Read again once the terminal has drawn it, until `ended`. */
   read: oc
-    .input(inSession.extend({ offset: z.int().min(0), limit: z.int().min(1).optional() }))
+    .input(inJob.extend({ offset: z.int().min(0), limit: z.int().min(1).optional() }))
     .output(type<TerminalChunk>()),
-  prompt: oc.input(inSession).output(type<string>()),
+  prompt: oc.input(inJob).output(type<string>()),
   /** These three act on an interactive try, and do nothing once it has ended. Keys are not recorded. */
-  type: oc.input(inSession.extend({ keys: text })),
-  resize: oc.input(inSession.extend(terminalSizeSchema.shape)),
-  finish: oc.input(inSession),
+  type: oc.input(inJob.extend({ keys: text })),
+  resize: oc.input(inJob.extend(terminalSizeSchema.shape)),
+  finish: oc.input(inJob),
 };

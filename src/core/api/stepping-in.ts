@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { inSession, inTask, text } from './inputs';
+import { inJob, inTask, text } from './inputs';
 import { agentChain } from './models';
 
 /** What the person can do besides watching. `item` is the task's key. */
@@ -9,11 +9,11 @@ export const stepIn = {
   /** Ends the task's try, and opens that conversation in the agent's own interface. `sessions.finish` hands it back. */
   takeOver: oc.input(inTask),
   /** The part of a try's prompt that can be edited for a branch. */
-  prompt: oc.input(inSession).output(type<string>()),
+  prompt: oc.input(inJob).output(type<string>()),
   /** Starts a new run from just before this try, on a new git branch, and answers with its id. */
   branch: oc
     .input(
-      inSession.extend({
+      inJob.extend({
         /** In place of that try's prompt. The lines that ask for the result are added to it. */
         prompt: text.trim().min(1).optional(),
         /** In place of every role's chain. */

@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import type { Flow } from '../flow/flow';
-import type { RunSettings } from '../run/events';
+import type { RunSettings } from '../run/spec';
 import type { RunSummary } from '../run/summary';
 import type { FileText, SaveOutcome } from './flows';
 import { id, inProject, text } from './inputs';

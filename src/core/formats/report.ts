@@ -1,7 +1,8 @@
 import { labelOf } from '../proof/proof';
 import { LEVEL_WORDS, proofLines } from '../proof/words';
-import { isSettled, type RunState, type Task } from '../run/state';
+import type { RunState } from '../run/state';
 import { isTaskVerified, spendOf, summarise } from '../run/summary';
+import { isSettled, type Task } from '../run/task';
 import { costWords, countWords, durationWords, statusWords } from '../run/words';
 import { branchWithWork } from '../run/work';
 import { bullets, fenced, paragraphs } from './markdown';
@@ -11,9 +12,9 @@ const OUTPUT_LINES = 20;
 
 /** What a run landed and the evidence for it, as Markdown. */
 export function reportOf(state: RunState): string {
-  const { spec, tasks, sessions } = state;
+  const { spec, tasks, jobs } = state;
   const summary = summarise(state);
-  const tries = sessions.filter(({ kind }) => kind === 'turn');
+  const tries = jobs.filter(({ kind }) => kind === 'turn');
   const landed = tasks.filter((task) => task.commits.length > 0);
   const others = tasks.filter((task) => task.status === 'done' && !task.mark && task.commits.length === 0);
   const left = tasks.filter((task) => !isSettled(task) || task.branch);
@@ -42,8 +43,8 @@ export function reportOf(state: RunState): string {
   return `${paragraphs(blocks)}\n`;
 }
 
-function account({ sessions }: RunState, task: Task): string[] {
-  const own = sessions.filter((session) => session.item === task.key);
+function account({ jobs }: RunState, task: Task): string[] {
+  const own = jobs.filter((job) => job.item === task.key);
   const failures = own.filter(({ kind, status, trial }) => kind === 'check' && !trial && status === 'failed').length;
   const effort = [
     countWords(own.filter(({ kind }) => kind === 'turn').length, 'turn'),

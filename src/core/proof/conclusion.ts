@@ -2,7 +2,7 @@
 import { type ChangedTexts, fixedTests, stillPassing } from './compare';
 import type { Runs } from './doubts';
 import { blankProof, type CheckRun, labelOf, named, type Proof } from './proof';
-import { failingIn, passes, runsTests, sessionsOf, testsOf } from './runs';
+import { failingIn, jobsOf, passes, runsTests, testsOf } from './runs';
 
 export interface Evidence extends Runs {
   /** Each check with the new tests on the earlier code, where those are not the earlier tests. */
@@ -43,10 +43,10 @@ export function proofOf({ before, after, earlier, without, sources, texts, excus
     unwatched: unseen.filter((path) => !isWatched(path)),
     excused: failingIn(after).map(labelOf),
     sessions: {
-      before: sessionsOf(before),
-      work: sessionsOf(after),
-      'earlier-tests': sessionsOf(earlier),
-      'new-tests': sessionsOf(without),
+      before: jobsOf(before),
+      work: jobsOf(after),
+      'earlier-tests': jobsOf(earlier),
+      'new-tests': jobsOf(without),
     },
   };
 }

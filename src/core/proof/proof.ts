@@ -93,7 +93,7 @@ export interface Doubts {
 export interface Failure {
   reason: string;
   output: string;
-  /** The sessions whose whole output the agent can read. */
+  /** The jobs whose whole output the agent can read. */
   logs: number[];
   /** By label, if all that failed are tests that failed before too. */
   oldTests?: string[];

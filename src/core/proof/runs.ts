@@ -53,6 +53,6 @@ export function passes(run: CheckRun, excused: string[]): boolean {
   return hasRun(run) && failing.every((test) => allowed.has(labelOf(test)));
 }
 
-export function sessionsOf(runs: CheckRun[]): number[] {
+export function jobsOf(runs: CheckRun[]): number[] {
   return runs.flatMap(({ session }) => session ?? []);
 }

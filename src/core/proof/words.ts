@@ -36,7 +36,7 @@ export interface ProofLine {
   /** Tests, files or commands. */
   entries: NamedTest[];
   /** The terminals that show it. */
-  sessions: number[];
+  jobs: number[];
 }
 
 export function proofLines(proof: Proof): ProofLine[] {
@@ -49,9 +49,9 @@ export function proofLines(proof: Proof): ProofLine[] {
     entries: (string | NamedTest)[] = [],
     ...trials: (Trial | 'work')[]
   ): ProofLine[] => {
-    const sessions = trials.flatMap((trial) => proof.sessions[trial] ?? []);
+    const jobs = trials.flatMap((trial) => proof.sessions[trial] ?? []);
     const listed = entries.map((each) => (typeof each === 'string' ? { name: each } : each));
-    return isSaid ? [{ tone, text, entries: listed, sessions }] : [];
+    return isSaid ? [{ tone, text, entries: listed, jobs }] : [];
   };
   const of = (list: unknown[], noun: string, one: string, many: string): string =>
     `${countWords(list.length, noun)} ${list.length === 1 ? one : many}.`;

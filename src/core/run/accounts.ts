@@ -3,7 +3,8 @@ import { loopOf, stageOf } from '../flow/flow';
 import { conventional, wrapped } from '../formats/commit-message';
 import { paragraphs } from '../formats/markdown';
 import type { AgentResult } from './events';
-import type { Account, RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Account, Task } from './task';
 
 /** The first try says what the task came to. Of the rest, the last few are enough. */
 const LATER_ACCOUNTS = 4;

@@ -10,13 +10,15 @@ import { budgetNotice } from './budget';
 import { nextAgent } from './chain';
 import { checkpointsOf, patternOf } from './checkpoints';
 import { deliveriesOf } from './deliveries';
-import type { RunEvent, RunSettings, Step } from './events';
+import type { RunEvent, Step } from './events';
 import { LEFT_OUT_WORDS } from './holds';
 import { type Permit, permitWords } from './permits';
 import { tryLimit } from './routes';
 import { sandboxNotice } from './sandbox';
-import { hasPassed, type RunState, sessionIdOf, type Task, taskOf, tryNumberOf } from './state';
+import type { RunSettings } from './spec';
+import { jobIdOf, type RunState, taskOf } from './state';
 import { summarise } from './summary';
+import { hasPassed, type Task, tryNumberOf } from './task';
 import { asVersion1 } from './version-1-task';
 import { countWords, durationWords, SHORTAGE_WORDS, statusWords, toolWords, waitWords } from './words';
 import { isPrivate, stillLeftOut, targetOf } from './work';
@@ -45,7 +47,7 @@ export function activityOf(event: RunEvent, before: RunState | undefined, after:
     return runLines(event, before, after).map((line) => ({ ...line, seq, at }));
 
   const [was, task] = [taskOf(before, event.item), taskOf(after, event.item)];
-  const session = sessionIdOf(task.step ?? was.step);
+  const session = jobIdOf(task.step ?? was.step);
   const { flow } = after.spec;
   const subject = flow.folder || loopOf(flow, task.loop).taskFile ? taskLabel(task) : undefined;
   const label = subject === undefined ? '' : `${subject} · `;
@@ -129,7 +131,7 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
       return [{ tone: 'attention', text: event.message }];
     case 'items-listed': {
       if (!before || before.tasks.some((task) => task.step?.kind === 'deliver')) return [];
-      const isFirstListing = before.sessions.length === 0 && !before.tasks.some((task) => task.loop === event.loop);
+      const isFirstListing = before.jobs.length === 0 && !before.tasks.some((task) => task.loop === event.loop);
       if (isFirstListing) return [];
       const changed = event.items.map((task) => `${taskLabel(task)}${task.mark ? ` (marked ${task.mark})` : ''}`);
       const detail = [...changed, ...event.removed.map((id) => `${id} (removed)`)].join('\n');
@@ -242,9 +244,8 @@ function baselineLine({ failing, failedChecks }: Baseline): Line {
 }
 
 function checkpointLine(event: RunEvent, id: number | undefined, state: RunState): Line | undefined {
-  const session = event.type === 'turn-ended' ? state.sessions[(id ?? 0) - 1] : undefined;
-  const reached =
-    session && patternOf(state, session) ? checkpointsOf(state).find((each) => each.session === id) : undefined;
+  const job = event.type === 'turn-ended' ? state.jobs[(id ?? 0) - 1] : undefined;
+  const reached = job && patternOf(state, job) ? checkpointsOf(state).find((each) => each.session === id) : undefined;
   return reached && { tone: 'info', text: `Checkpoint: ${reached.name}` };
 }
 
@@ -293,12 +294,12 @@ function consequence(was: Task, task: Task, state: RunState, at: number): Line |
   }
   if (task.evidence && task.evidence !== was.evidence && !runsStages(loopOf(state.spec.flow, task.loop)))
     return undefined;
-  if (task.evidence && (task.visits[task.stage] ?? 0) > (was.visits[task.stage] ?? 0)) {
+  if (task.evidence && (task.tries[task.stage] ?? 0) > (was.tries[task.stage] ?? 0)) {
     const route = task.stage === was.stage ? 'trying again' : `on to ${task.stage}`;
     const text = `${task.evidence.reason}, ${route} (${tryNumberOf(task)} of ${tryLimit(state, task)})`;
     return { tone: 'bad', text, detail: task.evidence.output };
   }
-  if (task.attempts > was.attempts) {
+  if (task.retries > was.retries) {
     return { tone: 'bad', text: `${task.lastFailure}; trying again in ${durationWords((task.notBefore ?? at) - at)}` };
   }
   return undefined;

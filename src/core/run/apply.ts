@@ -7,20 +7,9 @@ import { together } from './permits';
 import { interrupt } from './resume';
 import { withRuling } from './ruling';
 import { withSpans } from './spans';
-import {
-  hasPassed,
-  isActive,
-  laneOf,
-  type RunState,
-  type Session,
-  sessionIdOf,
-  sessionOf,
-  type Task,
-  taskOf,
-  tryNumberOf,
-  withTask,
-} from './state';
-import { listTasks } from './tasks';
+import { isActive, type Job, jobIdOf, jobOf, type RunState, taskOf, withTask } from './state';
+import { hasPassed, laneOf, type Task, tryNumberOf } from './task';
+import { listTasks } from './task-list';
 import { inTry, withJudging } from './transitions';
 
 /** The state after one more event. The engine, a resume and the window all see a run through this fold. */
@@ -51,7 +40,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
 
   switch (event.type) {
     case 'run-resumed': {
-      const wasUnconfined = before.wasUnconfined || (before.settings.sandbox !== 'on' && before.sessions.length > 0);
+      const wasUnconfined = before.wasUnconfined || (before.settings.sandbox !== 'on' && before.jobs.length > 0);
       const spec = { ...before.spec, ...event.spec };
       return {
         ...afresh(),
@@ -70,21 +59,21 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return withTask(state, { ...task, blocks: [...task.blocks, event.block] });
     }
     case 'run-upgraded':
-      return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstSession: before.sessions.length + 1 };
+      return { ...afresh(), spec: { ...before.spec, branch: event.branch }, firstJob: before.jobs.length + 1 };
     case 'run-discarded':
       return { ...afresh(), discarded: true, isCleared: state.isCleared || event.isCleared };
     case 'run-branched': {
       // It has no file of the project's to read tasks from or write views to.
       const flow = { ...before.spec.flow, folder: undefined, views: [] };
       const spec = { ...before.spec, flow, branch: event.branch, branchedFrom: event.from };
-      return { ...afresh(), spec, firstSession: event.from.session };
+      return { ...afresh(), spec, firstJob: event.from.session };
     }
     case 'run-queued':
       return { ...state, shortage: event.shortage };
     case 'limit-learned':
       return { ...state, outages: { ...state.outages, [event.agent]: { message: event.message, until: event.until } } };
     case 'pool-taken':
-      return { ...state, pool: event.pool, firstSession: state.sessions.length + 1 };
+      return { ...state, pool: event.pool, firstJob: state.jobs.length + 1 };
     case 'batch-chosen':
       return { ...state, batch: event.items };
     case 'loop-chosen':
@@ -121,11 +110,11 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'step-started':
       return startStep(state, taskOf(state, event.item), event.step, event.at);
     case 'turn-attended':
-      return withSession(state, event.item, { interactive: true, wait: event.wait });
+      return withJob(state, event.item, { interactive: true, wait: event.wait });
     case 'turn-metered':
       return charged(state, taskOf(state, event.item), event.usage);
     case 'turn-charged':
-      return withSession(state, event.item, { costSoFarUsd: event.costUsd });
+      return withJob(state, event.item, { costSoFarUsd: event.costUsd });
     case 'loop-completed':
     case 'round-started':
     case 'waits-skipped':
@@ -150,7 +139,7 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     status: 'running',
     tasks: [],
     positions: new Map(),
-    sessions: [],
+    jobs: [],
     spans: [],
     waits: [],
     round: 1,
@@ -175,16 +164,16 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
   };
 }
 
-function withSession(state: RunState, key: string, news: Partial<Session>): RunState {
-  const session = sessionOf(state, taskOf(state, key));
-  if (!session) throw new Error('There is news of a session that had not started');
-  return { ...state, sessions: state.sessions.with(session.id - 1, { ...session, ...news }) };
+function withJob(state: RunState, key: string, news: Partial<Job>): RunState {
+  const job = jobOf(state, taskOf(state, key));
+  if (!job) throw new Error('There is news of a job that had not started');
+  return { ...state, jobs: state.jobs.with(job.id - 1, { ...job, ...news }) };
 }
 
 /** The run's spend includes what each running try has used so far. */
 function charged(state: RunState, task: Task, usage: Usage): RunState {
-  const spentUsd = state.spentUsd + (usage.costUsd ?? 0) - (sessionOf(state, task)?.usage?.costUsd ?? 0);
-  return withSession({ ...state, spentUsd }, task.key, { usage });
+  const spentUsd = state.spentUsd + (usage.costUsd ?? 0) - (jobOf(state, task)?.usage?.costUsd ?? 0);
+  return withJob({ ...state, spentUsd }, task.key, { usage });
 }
 
 function startStep(state: RunState, before: Task, step: Step, at: number): RunState {
@@ -193,50 +182,43 @@ function startStep(state: RunState, before: Task, step: Step, at: number): RunSt
     case 'prepare':
       return withTask(state, { ...task, slot: step.slot });
     case 'setup':
-      return openSession(state, task, { kind: step.kind, label: step.command }, at);
+      return openJob(state, task, { kind: step.kind, label: step.command }, at);
     case 'commit':
-      return step.session
-        ? openSession(state, task, { kind: step.kind, label: 'git commit' }, at)
-        : withTask(state, task);
+      return step.session ? openJob(state, task, { kind: step.kind, label: 'git commit' }, at) : withTask(state, task);
     case 'check': {
       const { trial, check } = step;
       const mustFail = (task.phase === 'check' && stageOf(state.spec.flow, task).check?.expect === 'fail') || undefined;
-      return openSession(state, task, { kind: step.kind, label: check.command, mustFail, trial }, at);
+      return openJob(state, task, { kind: step.kind, label: check.command, mustFail, trial }, at);
     }
     case 'turn': {
       const agentTry = { kind: step.kind, label: step.agent, isTakeover: step.isTakeover, before: task.work?.files };
-      return openSession(state, { ...task, unsaved: task.work && step.session }, agentTry, at);
+      return openJob(state, { ...task, unsaved: task.work && step.session }, agentTry, at);
     }
     default:
       return withTask(state, task);
   }
 }
 
-function openSession(
-  state: RunState,
-  task: Task,
-  own: Partial<Session> & Pick<Session, 'kind' | 'label'>,
-  at: number,
-): RunState {
-  const session: Session = {
-    id: state.sessions.length + 1,
+function openJob(state: RunState, task: Task, own: Partial<Job> & Pick<Job, 'kind' | 'label'>, at: number): RunState {
+  const job: Job = {
+    id: state.jobs.length + 1,
     item: task.key,
     stage: task.stage,
-    visit: tryNumberOf(task),
+    tryNumber: tryNumberOf(task),
     slot: laneOf(task),
     startedAt: at,
     status: 'running',
     tools: {},
     ...own,
   };
-  return withTask({ ...state, sessions: [...state.sessions, session] }, task);
+  return withTask({ ...state, jobs: [...state.jobs, job] }, task);
 }
 
 function endStep(before: RunState, task: Task, outcome: Outcome, at: number): RunState {
   const { step } = task;
   if (!step) throw new Error(`"${outcome.type}" ends a step that had not started`);
   const paid = 'usage' in outcome && outcome.usage ? charged(before, task, outcome.usage) : before;
-  const state = sessionIdOf(step) ? withSession(paid, task.key, { endedAt: at, ...endingOf(outcome) }) : paid;
+  const state = jobIdOf(step) ? withJob(paid, task.key, { endedAt: at, ...endingOf(outcome) }) : paid;
   const isUnshelved = outcome.type === 'step-blocked' && step.kind === 'shelve';
   const warnings = isUnshelved ? [...state.warnings, outcome.message] : state.warnings;
   const baseline = outcome.type === 'baseline-found' ? outcome.baseline : state.baseline;
@@ -264,7 +246,7 @@ function withFindings(before: Task, step: Step, outcome: Outcome): Task {
   };
 }
 
-function endingOf(outcome: Outcome): Partial<Session> {
+function endingOf(outcome: Outcome): Partial<Job> {
   switch (outcome.type) {
     case 'turn-ended': {
       const { result, failure, tools, conversation, work } = outcome;

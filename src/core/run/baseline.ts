@@ -1,7 +1,8 @@
 // The checks run on the project as it is before any money is spent.
 import { CHECK_CHOICES, type Check, selectChecks } from '../flow/checks';
 import { type Loop, loopOf, type Stage } from '../flow/flow';
-import type { RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Task } from './task';
 import { worksApart } from './work';
 
 /**

@@ -1,18 +1,16 @@
 import { findsOwnWork } from '../flow/source';
 import type { Fact } from './events';
-import { isSettled, type RunState, type Session, type Task } from './state';
-import { restarted } from './tasks';
+import type { Job, RunState } from './state';
+import { isSettled, type Task } from './task';
+import { restarted } from './task-list';
 import { inTry } from './transitions';
 
 type Branching = Extract<Fact, { type: 'run-branched' }>;
 
-/** Why a run cannot be branched from before this session, if it cannot. */
-export function branchRefusal(
-  { spec, deliver, tasks, positions }: RunState,
-  session: Session | undefined,
-): string | undefined {
-  if (session?.kind !== 'turn') return "A run can be branched only where an agent's turn begins.";
-  const loop = tasks[positions.get(session.item) ?? -1]?.loop;
+/** Why a run cannot be branched from before this job, if it cannot. */
+export function branchRefusal({ spec, deliver, tasks, positions }: RunState, job: Job | undefined): string | undefined {
+  if (job?.kind !== 'turn') return "A run can be branched only where an agent's turn begins.";
+  const loop = tasks[positions.get(job.item) ?? -1]?.loop;
   const isTrackerAhead = spec.flow.loops
     .filter(findsOwnWork)
     .some(({ key }) => key === loop || tasks.some((task) => task.loop === key && !isSettled(task)));
@@ -29,7 +27,7 @@ export function branch(state: RunState, { item: key, work, prompt }: Branching):
     slot: undefined,
     ready: false,
     guardSnapshot: undefined,
-    attempts: 0,
+    retries: 0,
     notBefore: undefined,
     branch: undefined,
     unsaved: undefined,

@@ -1,7 +1,8 @@
 // The run's budget is shared: each try is lent a part of what is left, so that agents working at once cannot overdraw it.
 import { agentTitle, costOf } from './agents';
 import { chainsOf } from './chain';
-import { isActive, isSettled, type RunState, sessionOf } from './state';
+import { isActive, jobOf, type RunState } from './state';
+import { isSettled } from './task';
 
 /** Less than this buys nothing. */
 export const CENT = 0.01;
@@ -24,8 +25,7 @@ export function allowanceOf(state: RunState): number | undefined {
   let [lent, claimants] = [0, 0];
   for (const task of state.tasks) {
     const { step, status, phase } = task;
-    if (step?.kind === 'turn')
-      lent += Math.max(0, (step.budgetUsd ?? 0) - (sessionOf(state, task)?.usage?.costUsd ?? 0));
+    if (step?.kind === 'turn') lent += Math.max(0, (step.budgetUsd ?? 0) - (jobOf(state, task)?.usage?.costUsd ?? 0));
     else if (status === 'running' && phase === 'turn') claimants += 1;
   }
   free -= lent;

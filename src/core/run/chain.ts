@@ -1,8 +1,9 @@
 import { type Flow, loopOf, stageOf } from '../flow/flow';
 import { parseAgent } from './agents';
-import type { RunSettings } from './events';
 import { NOTE_WAITING } from './hearing';
-import { lastTryOf, type RunState, type Task } from './state';
+import type { RunSettings } from './spec';
+import { lastTryOf, type RunState } from './state';
+import type { Task } from './task';
 
 export function chainOf({ roles, agents }: Pick<RunSettings, 'roles' | 'agents'>, role: string | undefined): string[] {
   const chain = role !== undefined && Object.hasOwn(roles, role) ? roles[role] : undefined;
@@ -41,10 +42,10 @@ export function nextAgent(state: RunState, task: Task, now: number): { agent: st
   });
   const earliest = Math.min(...usable.map((each) => each.from));
   const ready = usable.filter((each) => each.from === earliest);
-  return ready[task.attempts % ready.length];
+  return ready[task.retries % ready.length];
 }
 
-/** What a task's try is being held back for: the first limit to be lifted, or the pause between attempts. */
+/** What a task's try is being held back for: the first limit to be lifted, or the pause before a retry. */
 export function delayOf(
   state: RunState,
   task: Task,
@@ -64,8 +65,8 @@ export function conversationFor(state: RunState, task: Task, agent: string): str
   const { resume } = stageOf(state.spec.flow, task);
   const last = lastTryOf(state, task);
   const isWanted = resume || last?.failure?.kind === 'denied' || task.evidence?.reason === NOTE_WAITING;
-  const goesOn = last?.isTakeover || (isWanted && task.attempts === 0 && last?.stage === task.stage);
-  if (!goesOn || (last?.id ?? 0) < (state.firstSession ?? 0)) return undefined;
+  const goesOn = last?.isTakeover || (isWanted && task.retries === 0 && last?.stage === task.stage);
+  if (!goesOn || (last?.id ?? 0) < (state.firstJob ?? 0)) return undefined;
   // Agents file their conversations by folder.
   return last?.label === agent && last.slot === task.slot ? last.conversation : undefined;
 }

@@ -6,7 +6,8 @@ import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
 import { enterStage, passGate, sendBack } from './routes';
-import { findTask, isSettled, type Question, type RunState, sessionOf, type Task } from './state';
+import { findTask, jobOf, type RunState } from './state';
+import { isSettled, type Question, type Task } from './task';
 import { fail, finish, running, toPhase } from './transitions';
 
 /** A plain yes picks the first of their alternatives, and a no sends the work back. */
@@ -35,12 +36,10 @@ export function refusalOf(state: RunState, command: Command): string | undefined
     case 'noted':
       return isSettled(task) || isPastHearing(task) ? 'That task is finished already.' : undefined;
     case 'taken-over': {
-      const session = sessionOf(state, task);
-      if (session?.kind !== 'turn' || session.interactive || task.isBeingTakenOver || state.status !== 'running')
+      const job = jobOf(state, task);
+      if (job?.kind !== 'turn' || job.interactive || task.isBeingTakenOver || state.status !== 'running')
         return 'No agent is working on that by itself just now.';
-      return canBeTakenOver(session.label)
-        ? undefined
-        : `${agentTitle(session.label)} has no conversation to take over.`;
+      return canBeTakenOver(job.label) ? undefined : `${agentTitle(job.label)} has no conversation to take over.`;
     }
     case 'item-retried':
       return task.status === 'failed' || task.status === 'skipped'
@@ -71,13 +70,13 @@ export function resolutionOf(
   return accepted ? (options?.[choice ?? 0]?.resolution ?? { choice: 'go-on' }) : { choice: 'send-back' };
 }
 
-/** The person allows a fresh set of tries and attempts. The counts themselves go on rising. */
+/** The person allows a fresh set of tries and retries. The counts themselves go on rising. */
 export function retry(state: RunState, task: Task): Task {
-  const hasStarted = Object.keys(task.visits).length > 0;
-  const again = { ...running(task), forgiven: task.visits, attempts: 0, notBefore: undefined };
+  const hasStarted = Object.keys(task.tries).length > 0;
+  const again = { ...running(task), forgiven: task.tries, retries: 0, notBefore: undefined };
   const forgiven: Task = hasStarted ? again : { ...again, status: 'todo' };
   if (task.phase === 'approve') return passGate(state, toPhase(forgiven, 'check'));
-  const wasOutOfTries = hasStarted && task.status === 'failed' && task.phase === 'turn' && task.attempts === 0;
+  const wasOutOfTries = hasStarted && task.status === 'failed' && task.phase === 'turn' && task.retries === 0;
   return wasOutOfTries ? enterStage(state, forgiven, task.stage, task.evidence) : forgiven;
 }
 

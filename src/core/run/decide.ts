@@ -2,22 +2,13 @@ import { type Flow, isGuarded, type Loop, loopOf, stageOf, upstreamOf } from '..
 import { findsOwnWork } from '../flow/source';
 import { needsBaseline } from './baseline';
 import { isOverBudget } from './budget';
+import { advanceByTracker } from './classic/decide';
 import { nextRound } from './classic/rounds';
-import { advanceByTracker } from './classic/turns';
 import { type Decision, type Room, start, startTry, waitForRoom } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
-import {
-  inWorktree,
-  isSettled,
-  lastTryOf,
-  PROJECT_SLOT,
-  prerequisitesOf,
-  type RunningTask,
-  type RunState,
-  type Task,
-  tasksInScope,
-} from './state';
+import { lastTryOf, prerequisitesOf, type RunState, tasksInScope } from './state';
+import { inWorktree, isSettled, PROJECT_SLOT, type RunningTask, type Task } from './task';
 import { awaitsWord } from './unchanged';
 import { worksApart } from './work';
 
@@ -92,7 +83,7 @@ function openLoops(flow: Flow, state: RunState): Loop[] {
 
 function advance(state: RunState, task: RunningTask, seated: Task[], now: number, room: Room): Decision {
   const slot = task.slot ?? PROJECT_SLOT;
-  const session = state.sessions.length + 1;
+  const session = state.jobs.length + 1;
   if (task.phase === 'land') return start(task, { kind: 'land', commit: task.merge.head });
   if (!task.ready) return start(task, { kind: 'prepare', slot });
   if (task.phase === 'turn' && needsBaseline(state, task)) {

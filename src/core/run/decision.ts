@@ -2,7 +2,8 @@ import { costOf } from './agents';
 import { allowanceOf, isOverBudget } from './budget';
 import { chainFor, conversationFor, nextAgent } from './chain';
 import type { Fact, HaltStatus, Step } from './events';
-import { lastTryOf, type RunState, type Task } from './state';
+import { lastTryOf, type RunState } from './state';
+import type { Task } from './task';
 
 export type Decision =
   | { kind: 'record'; fact: Fact }
@@ -31,7 +32,7 @@ export function startTry(state: RunState, task: Task, now: number, room: Room): 
   if (last?.status === 'interrupted') {
     return start(task, {
       kind: 'turn',
-      session: state.sessions.length + 1,
+      session: state.jobs.length + 1,
       agent: last.label,
       resume: last.conversation,
       isTakeover: true,
@@ -47,7 +48,7 @@ export function startTry(state: RunState, task: Task, now: number, room: Room): 
     if (isMetered && budgetUsd === undefined) return { kind: 'wait' };
     if (!room.tries) return waitForRoom(now);
     const resume = conversationFor(state, task, agent);
-    return start(task, { kind: 'turn', session: state.sessions.length + 1, agent, budgetUsd, resume });
+    return start(task, { kind: 'turn', session: state.jobs.length + 1, agent, budgetUsd, resume });
   }
   const message = chainFor(state, task)
     .map((agent) => state.outages[agent]?.message)

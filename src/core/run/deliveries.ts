@@ -2,8 +2,9 @@ import { type Flow, loopOf, upstreamOf } from '../flow/flow';
 import { runsOnce } from '../flow/source';
 import type { NewTask } from '../formats/tasks/append';
 import type { Review } from './events';
-import { isSettled, type RunState, type Task, taskKey } from './state';
-import { listTasks, ownTasks } from './tasks';
+import type { RunState } from './state';
+import { isSettled, type Task, taskKey } from './task';
+import { listTasks, ownTasks } from './task-list';
 
 /** New tasks, for a loop or for a task file that no loop runs. */
 export interface Delivery {

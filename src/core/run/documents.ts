@@ -1,5 +1,5 @@
 import type { Document } from './events';
-import type { Task } from './state';
+import type { Task } from './task';
 import { ask } from './transitions';
 
 export function latestDocument({ notes }: Task): Document | undefined {

@@ -13,8 +13,9 @@ import { deliveriesOf } from './deliveries';
 import { judge, judgeAll } from './judge';
 import { History } from './replay';
 import { tryLimit } from './routes';
-import { isActive, isSettled, prerequisitesOf, taskOf } from './state';
+import { isActive, prerequisitesOf, taskOf } from './state';
 import { spendOf } from './summary';
+import { isSettled } from './task';
 import { destinationOf, hasQueue } from './work';
 
 const stage = fc.record({
@@ -219,9 +220,9 @@ function expectSound(before, state, fact) {
       ({ key, maxAgents }) => busy.filter((item) => item.loop === key && item.step.kind === 'turn').length > maxAgents,
     ) && 'too many agents',
     state.tasks.some((item) =>
-      Object.entries(item.visits).some(([name, count]) => count > tryLimit(state, item, name)),
-    ) && 'too many visits',
-    state.tasks.some((item) => item.attempts > Math.max(1, state.settings.maxRetries) + 1) && 'too many attempts',
+      Object.entries(item.tries).some(([name, count]) => count > tryLimit(state, item, name)),
+    ) && 'too many tries',
+    state.tasks.some((item) => item.retries > Math.max(1, state.settings.maxRetries) + 1) && 'too many retries',
     before?.tasks.some(
       (item) =>
         item.status === 'done' &&
@@ -325,7 +326,7 @@ test('whatever the flow and its outcomes, and with a crash after any event, a ru
         const { events, state } = play(kept, drawn.dice.slice(index), crashed);
         const landed = state.changes.map(({ after }) => after);
         expect(new Set(landed).size).toBe(landed.length);
-        expect(spendOf(state.sessions).costUsd ?? 0).toBe(events.filter((event) => event.type === 'turn-ended').length);
+        expect(spendOf(state.jobs).costUsd ?? 0).toBe(events.filter((event) => event.type === 'turn-ended').length);
       }
     }),
     { seed: 20261225, numRuns: sweep({ full: 40, sample: 15 }), endOnFailure: true },

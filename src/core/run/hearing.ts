@@ -1,6 +1,7 @@
 // A task is not done until an agent has been given each note that the person sent it.
 import { loopOf, stageOf } from '../flow/flow';
-import type { RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Task } from './task';
 
 export const NOTE_WAITING = 'The person has sent a note';
 
@@ -17,10 +18,8 @@ export function isPastHearing({ phase }: Task): boolean {
 export function hearerOf({ spec: { flow } }: RunState, task: Task): string | undefined {
   const stage = stageOf(flow, task);
   if (!hasUnheardNote(task) || stage.isOpinion) return undefined;
-  const visited = loopOf(flow, task.loop).stages.filter(
-    (each) => each.agent && !each.isOpinion && task.visits[each.name],
-  );
+  const tried = loopOf(flow, task.loop).stages.filter((each) => each.agent && !each.isOpinion && task.tries[each.name]);
   // A stage that may not change anything could do nothing about it.
-  const able = visited.filter((each) => !each.readOnly);
-  return (able.includes(stage) ? stage : (able.at(-1) ?? visited.at(-1)))?.name;
+  const able = tried.filter((each) => !each.readOnly);
+  return (able.includes(stage) ? stage : (able.at(-1) ?? tried.at(-1)))?.name;
 }

@@ -4,7 +4,8 @@ import type { Hold, LeftOut, Resolution } from './events';
 import { together } from './permits';
 import { sendToMend } from './routes';
 import { sandboxQuestion } from './sandbox';
-import type { Question, RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Question, Task } from './task';
 import { type Choice, choice } from './transitions';
 import { targetOf } from './work';
 

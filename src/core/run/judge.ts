@@ -17,9 +17,10 @@ import { withExcused } from './proving';
 import { checksFor, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { permitsOf, withBlockQuestion } from './sandbox';
-import { isSettled, type RunState, type Task, taskOf, tasksInScope, tryNumberOf, withTask } from './state';
+import { type RunState, taskOf, tasksInScope, withTask } from './state';
 import { isVerified } from './summary';
-import { restarted, withMarks } from './tasks';
+import { isSettled, type Task, tryNumberOf } from './task';
+import { restarted, withMarks } from './task-list';
 import { ask, running, skip, toMerge } from './transitions';
 import { unchangedQuestion, withWord } from './unchanged';
 import type { Version1Task } from './version-1-task';
@@ -215,7 +216,7 @@ function started(state: RunState, task: Task, step: Step): Task {
     ...running(beforeTrackerTry(state, task)),
     // A proof names its files, and so outlasts a try. In place it does not.
     ...(!task.proof?.tree && !stageOf(state.spec.flow, task).readOnly && { checks: [], proof: undefined }),
-    visits: task.visits[task.stage] ? task.visits : { ...task.visits, [task.stage]: tryNumberOf(task) },
+    tries: task.tries[task.stage] ? task.tries : { ...task.tries, [task.stage]: tryNumberOf(task) },
     remarksHeard: step.isTakeover || stageOf(state.spec.flow, task).isOpinion ? task.remarksHeard : task.remarks.length,
     blocks: [],
     notBefore: undefined,

@@ -6,7 +6,8 @@ import { afterTrackerTry } from './classic/rounds';
 import { blockingFindings } from './deliveries';
 import type { AgentResult } from './events';
 import { enterStage, passGate, sendBack } from './routes';
-import type { RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Task } from './task';
 import { ask, inTry, toGuard } from './transitions';
 
 export function afterTry(state: RunState, task: Task, result: AgentResult): Task {
@@ -53,7 +54,7 @@ function afterResult(state: RunState, before: Task, result: AgentResult): Task {
   const kept = before.notes.filter((note) => note.stage !== before.stage || note.status === 'fail');
   const task: Task = {
     ...withAccount(before, result),
-    attempts: 0,
+    retries: 0,
     lastFailure: undefined,
     notes: isVerdict ? [...kept, { ...result, stage: before.stage }] : before.notes,
   };

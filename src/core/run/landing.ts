@@ -1,7 +1,9 @@
 // From a task's commit to the person's branch.
-import type { Deliver, Landing, Outcome } from './events';
+import type { Landing, Outcome } from './events';
 import { checksFor, sendToMend, toLanding, wrapUp } from './routes';
-import { isActive, isSettled, type RunState, type Task } from './state';
+import type { Deliver } from './spec';
+import { isActive, type RunState } from './state';
+import { isSettled, type Task } from './task';
 import { finish, running, toMerge } from './transitions';
 import { withFinalProof } from './unchanged';
 import { hasQueue, resolvedAs } from './work';

@@ -1,5 +1,5 @@
 import { bullets, fenced, paragraphs } from '../formats/markdown';
-import type { Note } from './state';
+import type { Note } from './task';
 
 /** A stage's note as Markdown, without its document. The same text serves prompts, reports and the window. */
 export function noteText({

@@ -6,7 +6,8 @@ import { afterGuard, afterTry } from './judging';
 import { afterLanding, afterMerge, afterRefusal } from './landing';
 import { afterCheck, afterProving } from './proving';
 import { enterStage, passGate, sendToMend, wrapUp } from './routes';
-import type { RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Task } from './task';
 import { ask, backToMerge, fail, finish, inTry } from './transitions';
 import { worksApart } from './work';
 
@@ -17,7 +18,7 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
       const ready = { ...task, ready: true };
       if (outcome.isLost) return redo(state, ready);
       const first = loopOf(state.spec.flow, task.loop).stages[0];
-      return first && !task.visits[first.name] ? enterStage(state, ready, first.name) : ready;
+      return first && !task.tries[first.name] ? enterStage(state, ready, first.name) : ready;
     }
     case 'turn-ended': {
       const ended = outcome.isLost ? { ...task, ready: false } : task;
@@ -78,7 +79,7 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
 function redo(state: RunState, task: Task): Task {
   if (task.phase === 'drop') return task;
   const stage = loopOf(state.spec.flow, task.loop).stages[0]?.name ?? task.stage;
-  const visits = { [stage]: (task.visits[stage] ?? 1) - 1 };
+  const tries = { [stage]: (task.tries[stage] ?? 1) - 1 };
   const blank = {
     conflicts: [],
     accounts: [],
@@ -88,8 +89,8 @@ function redo(state: RunState, task: Task): Task {
     frozen: {},
     guardSnapshot: undefined,
   };
-  const again = enterStage(state, { ...task, ...blank, visits }, stage);
-  return task.phase === 'turn' && task.stage === stage ? { ...again, attempts: task.attempts } : again;
+  const again = enterStage(state, { ...task, ...blank, tries }, stage);
+  return task.phase === 'turn' && task.stage === stage ? { ...again, retries: task.retries } : again;
 }
 
 function afterFailure(state: RunState, task: Task, failure: TryFailure, at: number): Task {
@@ -102,20 +103,19 @@ function afterFailure(state: RunState, task: Task, failure: TryFailure, at: numb
     case 'signed-out':
     case 'unpaid':
     case 'missing':
-      // The agent's trouble, not the task's: it uses up no attempt.
+      // The agent's trouble, not the task's: it uses up no retry.
       return task;
     case 'no-result':
     case 'crash':
     case 'timeout': {
       const { maxRetries, retryDelayMs, backoffMultiplier, maxBackoffMs } = state.settings;
-      const failed = { ...inTry(task), attempts: task.attempts + 1, lastFailure: failure.message };
+      const failed = { ...inTry(task), retries: task.retries + 1, lastFailure: failure.message };
       // However few retries there are, each agent of the chain gets its chance.
-      if (failed.attempts > Math.max(maxRetries, chainFor(state, task).length - 1))
-        return fail(failed, failure.message);
+      if (failed.retries > Math.max(maxRetries, chainFor(state, task).length - 1)) return fail(failed, failure.message);
       return {
         ...failed,
         notBefore:
-          at + Math.min(retryDelayMs * backoffMultiplier ** task.attempts, Math.max(maxBackoffMs, retryDelayMs)),
+          at + Math.min(retryDelayMs * backoffMultiplier ** task.retries, Math.max(maxBackoffMs, retryDelayMs)),
       };
     }
   }

@@ -1,8 +1,9 @@
 import type { Proof } from '../proof/proof';
 import { proofLines } from '../proof/words';
 import { isSandboxed, sandboxNotice } from './sandbox';
-import { hasPassed, type RunState } from './state';
+import type { RunState } from './state';
 import { blockedTasks, proofOfTask, summarise, toolsOf } from './summary';
+import { hasPassed } from './task';
 import { asVersion1 } from './version-1-task';
 import { branchWithWork, stillLeftOut } from './work';
 
@@ -11,8 +12,8 @@ const PROGRESS_VERSION = 1;
 /** A run as other programs read it: `.ralph/progress.json`, and the output of `--json`. */
 export function progressOf(state: RunState): object {
   const { id, status, verified, taskFile, spend, startedAt, elapsedMs } = summarise(state);
-  const tries = new Map(state.tasks.map((task) => [task.key, [] as RunState['sessions']]));
-  for (const session of state.sessions) if (session.kind === 'turn') tries.get(session.item)?.push(session);
+  const tries = new Map(state.tasks.map((task) => [task.key, [] as RunState['jobs']]));
+  for (const job of state.jobs) if (job.kind === 'turn') tries.get(job.item)?.push(job);
   const blocked = blockedTasks(state);
   return {
     version: PROGRESS_VERSION,

@@ -3,7 +3,7 @@ import { type Activity, activityOf } from './activity';
 import { apply } from './apply';
 import { chainOf } from './chain';
 import type { RunEvent } from './events';
-import { type RunState, sessionOf, taskOf } from './state';
+import { jobOf, type RunState, taskOf } from './state';
 
 const KEYFRAME_EVENTS = 64;
 
@@ -21,7 +21,7 @@ export class History {
   readonly markers: Marker[] = [];
   /** When each event happened. They never go back, even if the clock did. */
   readonly times: number[] = [];
-  /** What each check printed, by session. */
+  /** What each check printed, by job. */
   readonly outputs = new Map<number, string>();
   private readonly events: RunEvent[] = [];
   /** The states share all that did not change, so keeping them costs little. */
@@ -39,7 +39,7 @@ export class History {
     this.activity.push(...lines);
     const [kind, line] = [markerKind(event, state, lines), lines.at(-1)];
     if (kind && line) this.markers.push({ at, kind, label: markerLabel(kind, lines), session: line.session });
-    const check = event.type === 'check-ended' && before && sessionOf(before, taskOf(before, event.item));
+    const check = event.type === 'check-ended' && before && jobOf(before, taskOf(before, event.item));
     if (check) this.outputs.set(check.id, event.output);
   }
 

@@ -1,4 +1,5 @@
-import { isActive, type RunState, type Task } from './state';
+import { isActive, type RunState } from './state';
+import type { Task } from './task';
 
 /** A run whose engine died: whatever was in flight is not any more. A halted run is returned as it is. */
 export function interrupt(state: RunState): RunState {
@@ -7,8 +8,8 @@ export function interrupt(state: RunState): RunState {
     ...state,
     status: 'interrupted',
     tasks: state.tasks.map((task): Task => (task.step ? { ...task, step: undefined } : task)),
-    sessions: state.sessions.map((session) =>
-      session.status === 'running' ? { ...session, status: 'interrupted', endedAt: state.updatedAt } : session,
+    jobs: state.jobs.map((job) =>
+      job.status === 'running' ? { ...job, status: 'interrupted', endedAt: state.updatedAt } : job,
     ),
   };
 }

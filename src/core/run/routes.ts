@@ -4,15 +4,8 @@ import { blankProof, type Proof } from '../proof/proof';
 import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
 import { hearerOf, NOTE_WAITING } from './hearing';
-import {
-  type Evidence,
-  lineageOf,
-  type Phase,
-  type PlainPhase,
-  type Question,
-  type RunState,
-  type Task,
-} from './state';
+import { lineageOf, type RunState } from './state';
+import type { Evidence, Phase, PlainPhase, Question, Task } from './task';
 import { ask, fail, finish, running, toLand, toMerge, toPhase } from './transitions';
 import { withFinalProof } from './unchanged';
 import { worksApart } from './work';
@@ -44,12 +37,12 @@ export function sealOf(state: RunState, task: Task, isProved: boolean): Proof | 
 
 /** Starts a try. Past the limit the task fails there, ready for the person to allow more. */
 export function enterStage(state: RunState, task: Task, stage: string, evidence?: Evidence): Task {
-  const count = (task.visits[stage] ?? 0) + 1;
+  const count = (task.tries[stage] ?? 0) + 1;
   const arrived: Task = {
     ...toPhase(task, 'turn'),
     stage,
     evidence,
-    attempts: 0,
+    retries: 0,
     refusals: [],
     guardSnapshot: stage === task.stage ? task.guardSnapshot : undefined,
   };
@@ -66,7 +59,7 @@ export function enterStage(state: RunState, task: Task, stage: string, evidence?
       output: history.join('\n') || evidence?.output,
     });
   }
-  const entered = { ...arrived, visits: { ...task.visits, [stage]: count } };
+  const entered = { ...arrived, tries: { ...task.tries, [stage]: count } };
   return stageOf(state.spec.flow, entered).agent ? entered : passGate(state, entered);
 }
 
@@ -74,14 +67,14 @@ export function enterStage(state: RunState, task: Task, stage: string, evidence?
 export function sendBack(state: RunState, task: Task, evidence: Evidence): Task {
   const { name, onFail } = stageOf(state.spec.flow, task);
   const sent = enterStage(state, task, onFail, evidence);
-  const isAtLimit = sent.visits[onFail] === task.visits[onFail];
+  const isAtLimit = sent.tries[onFail] === task.tries[onFail];
   return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns[name] ?? 0) + 1 } };
 }
 
 /** Landing failed: the last agent that worked on the task gets to mend it. */
 export function sendToMend(state: RunState, task: Task, evidence: Evidence): Task {
   const stage = loopOf(state.spec.flow, task.loop).stages.findLast(
-    (each) => each.agent && !each.readOnly && task.visits[each.name],
+    (each) => each.agent && !each.readOnly && task.tries[each.name],
   );
   if (stage) return enterStage(state, { ...task, guardSnapshot: undefined }, stage.name, evidence);
   return fail({ ...toMerge(task), evidence }, evidence.reason);

@@ -1,8 +1,9 @@
 // How the journal records what was decided: as the values that the decision gave to the run and to its tasks.
 import type { Amendment, Ruling } from './events';
-import { type RunState, type Task, taskOf } from './state';
+import { type RunState, taskOf } from './state';
 import { fieldOf, fromStored, storedNameOf, toStored } from './stored-fields';
-import { listTasks } from './tasks';
+import type { Task } from './task';
+import { listTasks } from './task-list';
 
 /** All of a run that a decision can change, besides its tasks. */
 const DECIDED = [

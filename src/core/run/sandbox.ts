@@ -1,7 +1,8 @@
 // What a run's sandbox lets through, and when a block becomes a question.
 import type { Outcome } from './events';
 import { type Block, isAmong, type Permit, permitWords, together } from './permits';
-import type { Question, RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Question, Task } from './task';
 import { ask } from './transitions';
 
 /** Those of the project's settings, and those given since the run last started. */

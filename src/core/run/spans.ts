@@ -1,7 +1,8 @@
-// What happens to a task between its sessions, for the timeline.
+// What happens to a task between its jobs, for the timeline.
 import { delayOf } from './chain';
 import type { RunEvent } from './events';
-import { findTask, laneOf, type RunState, type Span, type Task, waitOf } from './state';
+import { findTask, type RunState, type Span, waitOf } from './state';
+import { laneOf, type Task } from './task';
 
 /** Opens and closes waits, and notes a landing, by what one event has changed. */
 export function withSpans(before: RunState, state: RunState, event: RunEvent): RunState {

@@ -1,34 +1,22 @@
-import type { Check } from '../flow/checks';
-import type { Baseline, Doubt, Finding, NamedTest, Proof, Trial } from '../proof/proof';
+import type { Baseline, NamedTest, Trial } from '../proof/proof';
 import type {
   AgentResult,
   Change,
-  Commit,
-  Deliver,
-  Document,
   HaltStatus,
-  LeftOut,
-  Option,
-  Resolution,
-  RunSettings,
-  RunSpec,
   Shortage,
   Step,
-  TaskSpec,
   ToolCounts,
   TrackerState,
   TryFailure,
   Usage,
   Wait,
-  Work,
 } from './events';
-import type { Block, Permit } from './permits';
+import type { Permit } from './permits';
+import type { Deliver, RunSettings, RunSpec } from './spec';
+import { type Task, taskKey } from './task';
 
 /** `interrupted` is never journalled: it is how a run looks when its engine died (see `interrupt`). */
 export type RunStatus = 'running' | 'pausing' | 'stopping' | 'interrupted' | HaltStatus;
-
-/** Slot 0 is the project folder, for work in place. Every other slot is a worktree. */
-export const PROJECT_SLOT = 0;
 
 export interface RunState {
   spec: RunSpec;
@@ -37,8 +25,8 @@ export interface RunState {
   tasks: Task[];
   /** A task's position in `tasks`, by key. */
   positions: ReadonlyMap<string, number>;
-  /** A session's id is its position plus one. */
-  sessions: Session[];
+  /** A job's id is its position plus one. */
+  jobs: Job[];
   /** The landings, and the waits that are over. */
   spans: Span[];
   /** The waits that still last. */
@@ -69,8 +57,8 @@ export interface RunState {
   tip?: string;
   /** Decided when it halts. */
   verified: boolean;
-  /** Earlier sessions ran in other folders, so their conversations cannot go on. */
-  firstSession?: number;
+  /** Earlier jobs ran in other folders, so their conversations cannot go on. */
+  firstJob?: number;
   /** Which set of the project's worktrees it works in. Runs that go at once each have their own. */
   pool: number;
   shortage?: Shortage;
@@ -96,7 +84,7 @@ export interface RunState {
   elapsedMs: number;
 }
 
-/** A landing, or a wait: for the person, for a limit to be lifted, or between attempts. */
+/** A landing, or a wait: for the person, for a limit to be lifted, or before a retry. */
 export interface Span {
   kind: 'landing' | 'person' | 'limit' | 'retry';
   item: string;
@@ -111,269 +99,12 @@ export interface Outage {
   until?: number;
 }
 
-export interface Question {
-  kind:
-    | 'agent'
-    | 'approval'
-    | 'choice'
-    | 'limit'
-    | 'stalled'
-    | 'weakened'
-    | 'permission'
-    | 'blocked'
-    | 'edits'
-    | 'left-out'
-    | 'destination'
-    | 'cannot-check'
-    | 'failing'
-    | 'flaky'
-    | 'needs-edits'
-    | 'sandbox'
-    | 'unchanged';
-  text: string;
-  output?: string;
-  permissions?: string[];
-  permits?: Permit[];
-  /** By id. */
-  weakenings?: string[];
-  /** With `weakened`: each test before and after, the agent's reason, and the whole change to tests and settings. */
-  doubts?: Doubt[];
-  reason?: string;
-  patch?: string;
-  document?: Document;
-  options?: (Option & { resolution?: Resolution })[];
-}
-
-/** What one stage's try came to. Later stages, later loops and the person read it. */
-export interface Note extends AgentResult {
-  stage: string;
-  /** The output of a check that had to fail. */
-  expectedFailure?: string;
-}
-
-/** Why a task was sent back, for the person (`reason`) and for the next prompt (both). */
-export interface Evidence {
-  reason: string;
-  output: string;
-  /** Only the commit's message was at fault. */
-  isAboutMessage?: boolean;
-  /** The sessions of the checks that failed. */
-  logs?: number[];
-}
-
-export interface CheckResult extends Check {
-  session: number;
-  exitCode?: number;
-  output: string;
-  tree?: string;
-  /** Where that is not what its exit code says. */
-  isPassed?: boolean;
-}
-
-/** What one try said of its work. */
-export interface Account {
-  stage: string;
-  summary?: string;
-  message?: string;
-  hasChanged?: boolean;
-  /** The message was written to pass a hook, so nothing is added to it. */
-  isExact?: boolean;
-}
-
-/** One task of a run. Its status and its phase each decide which further fields it has. The rest outlasts both. */
-export type Task = Identity &
-  Progress &
-  Dealings &
-  Seat &
-  Checking &
-  Committing &
-  Arrival &
-  ((Unfinished & Place) | (Done & (Place | Landed)));
-
-export type RunningTask = Extract<Task, { status: 'running' }>;
-export type DoneTask = Extract<Task, { status: 'done' }>;
-export type Phase = Task['phase'];
-
-/** Each member of `Union` has none of the `Fields` that it does not name. They can be read without narrowing. */
-type Only<Fields extends string, Union> = Union extends unknown
-  ? Union & { [Field in Exclude<Fields, keyof Union>]?: undefined }
-  : never;
-
-/** `trouble` is why it failed. It outlasts the failure until the task works again. */
-type Standing<Union> = Only<'question' | 'trouble' | 'mark', Union>;
-
-type Unfinished = Standing<
-  | { status: 'todo' }
-  | { status: 'running' }
-  | { status: 'waiting'; question: Question; trouble?: string }
-  | { status: 'failed'; trouble: string }
-  | ({ status: 'skipped'; trouble?: string } & Pick<TaskSpec, 'mark'>)
->;
-
-/** The question is whether it is right that nothing was changed. */
-type Done = { status: 'done'; question?: Question; trouble?: string } & Pick<TaskSpec, 'mark'>;
-
-/** The phases that can begin with nothing of their own. */
-export type PlainPhase = 'turn' | 'check' | 'approve' | 'commit' | 'drop' | 'deliver';
-
-type InPhase<Union> = Only<keyof Trying | keyof Judging | 'pendingResult' | 'merge', Union>;
-
-type Place = InPhase<
-  | ({ phase: 'turn' } & Trying)
-  /** The try's result counts only once the guard has passed its changes. */
-  | ({ phase: 'guard'; pendingResult: AgentResult } & Trying)
-  | ({ phase: 'check' } & Judging)
-  | { phase: 'approve' | 'commit' | 'drop' | 'deliver' }
-  /** With a merge, it keeps its turn to land while that is made again. */
-  | ({ phase: 'merge'; merge?: Merge } & Judging)
-  | ({ phase: 'recheck'; merge: Merge } & Judging)
-  | { phase: 'land'; merge: Merge }
->;
-
-/** A finished task stays in its last phase, but has given up its turn to land. */
-type Landed = InPhase<({ phase: 'recheck' } & Judging) | { phase: 'land' }>;
-
-/** While it is with an agent. */
-interface Trying {
-  /** Why the agent last failed to run, and when it may be started again. */
-  lastFailure?: string;
-  notBefore?: number;
-  /** The person's own text for this try's prompt. */
-  prompt?: string;
-  /** They want its conversation, and the try is being ended for that. */
-  isBeingTakenOver?: boolean;
-}
-
-/** While it is being checked, or the person is asked about that. */
-export interface Judging {
-  finding?: Finding;
-  /** A test has failed and then passed on the same files. */
-  passedByChance?: boolean;
-}
-
-/** A task's work on top of the newest target. Only one task at a time has one. */
-interface Merge {
-  head: string;
-  target: string;
-}
-
-interface Identity extends Omit<TaskSpec, 'mark'> {
-  key: string;
-  loop: string;
-  /** The length of the longest chain of tasks that starts here. */
-  rank: number;
-  /** The key of the task that this one came from. */
-  origin?: string;
-}
-
-/** Its way through the stages. */
-interface Progress {
-  stage: string;
-  /** The step that has started and not yet ended. */
-  step?: Step;
-  visits: Record<string, number>;
-  /** How often it has taken each stage's failure route. */
-  returns: Record<string, number>;
-  /** The tries that had been used when the person last allowed more. */
-  forgiven: Record<string, number>;
-  /** Failures to run within this try. */
-  attempts: number;
-  evidence?: Evidence;
-  notes: Note[];
-  /** The agent's summary: the task's reflection. */
-  summary?: string;
-  /** When its newest document was written or edited. */
-  documentAt?: number;
-  /** The workspace as it was when a guarded stage began. */
-  guardSnapshot?: string;
-  /** The files that each stage changed, for a later stage's `freeze`. */
-  frozen: Record<string, string[]>;
-}
-
-/** What has passed between it and the person. */
-interface Dealings {
-  /** Questions that they answered, for every later prompt. */
-  answers: { question: string; answer: string }[];
-  /** What they sent it unasked. */
-  remarks: string[];
-  /** How many of those were in the prompt of its last try. */
-  remarksHeard: number;
-  /** What they have decided about its files and its checks. */
-  resolutions: Resolution[];
-}
-
-/** Its workspace, and the work in it. */
-interface Seat {
-  slot?: number;
-  /** The workspace in `slot` has been prepared in this sitting. */
-  ready: boolean;
-  /** It could not be shelved, so it is left alone. */
-  cannotBeShelved: boolean;
-  /** The command that its worktree still needs. */
-  setup?: string;
-  /** What the sandbox has kept it from since its last try began. */
-  blocks: Block[];
-  work?: Work;
-  /** The try whose changes are not in `work` yet. */
-  unsaved?: number;
-  /** What it made that no commit holds. */
-  leftOut: LeftOut[];
-  /** Holds work that has not landed, and the commit at which we left it. */
-  branch?: string;
-  shelved?: string;
-}
-
-interface Checking {
-  /** In place: its baseline has been taken. */
-  hasBaseline: boolean;
-  /** The checks run since the work last changed. */
-  checks: CheckResult[];
-  /** What they have shown, once they pass. */
-  proof?: Proof;
-  /** The checks that have failed, each with the files that it met and the tests that failed, by label. */
-  failures: { stamp: string; tests: string[] }[];
-  /** The last failure of the checks with the files that it met, and how many tries in a row have ended just so. */
-  repeatedFailure?: { signature: string; count: number };
-  /** What has failed and then passed on the same files. */
-  flaky: string[];
-  /** Its agent has been told that the earlier tests do not hold. */
-  wasToldOfDoubts: boolean;
-  /** Snapshots between which lie the tests of a second opinion. */
-  opinion?: { before: string; after: string };
-}
-
-interface Committing {
-  /** What its next commit's message is made from. */
-  accounts: Account[];
-  /** A try has changed files since the last result. */
-  hasChanged: boolean;
-  hasHooks: boolean;
-  /** Why git has refused this try's commit so far. */
-  refusals: string[];
-  /** A hook refused a plain message. */
-  isConventional: boolean;
-  /** It had a commit, even if other work has made that needless since. In place, only the checks can tell. */
-  hasCommitted?: boolean;
-}
-
-/** How its work reaches the person. */
-interface Arrival {
-  conflicts: string[];
-  /** It has landed on the run's branch, as this one in turn, but not on the person's. */
-  queued?: number;
-  commits: Commit[];
-  changes: Change[];
-  stat?: string;
-  /** Its tick has been written to the task file. */
-  isTicked: boolean;
-}
-
-export interface Session {
+export interface Job {
   id: number;
   kind: 'turn' | 'check' | 'setup' | 'commit';
   item: string;
   stage: string;
-  visit: number;
+  tryNumber: number;
   slot: number;
   /** The agent's name, or the command. */
   label: string;
@@ -409,10 +140,6 @@ export interface Session {
   after?: string;
 }
 
-export function taskKey(loop: string, id: string): string {
-  return `${loop}/${id}`;
-}
-
 export function findTask(state: RunState, key: string): Task | undefined {
   return state.tasks[state.positions.get(key) ?? -1];
 }
@@ -427,51 +154,30 @@ export function withTask(state: RunState, task: Task): RunState {
   return { ...state, tasks: state.tasks.with(state.positions.get(task.key) ?? state.tasks.length, task) };
 }
 
-/** The session that the task is at work in. */
-export function sessionOf(state: RunState, { step }: Task): Session | undefined {
-  return state.sessions[(sessionIdOf(step) ?? 0) - 1];
+/** The job that the task is at work in. */
+export function jobOf(state: RunState, { step }: Task): Job | undefined {
+  return state.jobs[(jobIdOf(step) ?? 0) - 1];
 }
 
-export function sessionIdOf(step: Step | undefined): number | undefined {
+export function jobIdOf(step: Step | undefined): number | undefined {
   return step && 'session' in step ? step.session : undefined;
 }
 
-export function lastTryOf({ sessions }: RunState, { key }: Task): Session | undefined {
-  return sessions.findLast((each) => each.kind === 'turn' && each.item === key);
+export function lastTryOf({ jobs }: RunState, { key }: Task): Job | undefined {
+  return jobs.findLast((each) => each.kind === 'turn' && each.item === key);
 }
 
 /** What the task's interactive try is waiting for, if anything. */
 export function waitOf(state: RunState, task: Task): Wait | undefined {
-  return sessionOf(state, task)?.wait;
+  return jobOf(state, task)?.wait;
 }
 
 export function prerequisitesOf(state: RunState, task: Task): Task[] {
   return task.needs.flatMap((id) => findTask(state, taskKey(task.loop, id)) ?? []);
 }
 
-export function isSettled(task: Task): boolean {
-  return task.status === 'done' || task.status === 'skipped';
-}
-
 export function isActive(status: RunStatus): boolean {
   return status === 'running' || status === 'pausing' || status === 'stopping';
-}
-
-export function inWorktree(task: Task): boolean {
-  return task.slot !== undefined && task.slot !== PROJECT_SLOT;
-}
-
-export function tryNumberOf(task: Task): number {
-  return task.visits[task.stage] ?? 1;
-}
-
-export function slotName(slot: number): string {
-  return `agent-${Math.max(slot, 1)}`;
-}
-
-/** Which agent is at work on it. Agents that find their own work are tasks themselves, and have no slot. */
-export function laneOf(task: Task): number {
-  return task.slot ?? Number(/^agent-(\d+)$/.exec(task.id)?.[1] ?? PROJECT_SLOT);
 }
 
 /** The task, then the one that it came from, and so on. */
@@ -484,8 +190,4 @@ export function lineageOf(state: RunState, task: Task): Task[] {
 /** The tasks that this sitting is meant for: all of them, unless it is held to a batch or a loop. */
 export function tasksInScope({ tasks, batch, onlyLoop }: RunState): Task[] {
   return tasks.filter((task) => (batch?.includes(task.key) ?? true) && (onlyLoop ?? task.loop) === task.loop);
-}
-
-export function hasPassed({ exitCode, isPassed }: Pick<CheckResult, 'exitCode' | 'isPassed'>): boolean {
-  return isPassed ?? exitCode === 0;
 }

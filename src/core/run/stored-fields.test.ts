@@ -59,6 +59,10 @@ test.each([
   expectStored(having({ [field]: value }), state, { set: { [name]: null } });
 });
 
+test('tries and retries are in the journal as visits and attempts', () => {
+  expectStored(state, having({ tries: { work: 2 }, retries: 1 }), { set: { visits: { work: 2 }, attempts: 1 } });
+});
+
 test('a list grows under its stored name', () => {
   const [before, after] = [having({ workLeft: ['a'] }), having({ workLeft: ['a', 'b'] })];
   expectStored(before, after, { lists: { sawWork: { keep: 1, add: ['b'] } } });

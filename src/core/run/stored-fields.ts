@@ -1,6 +1,6 @@
 // Where the journal holds a field of a task otherwise than the code does. Released journals fix its side.
 import type { TrackerAgent } from './classic/agents';
-import type { Task } from './state';
+import type { Task } from './task';
 
 const STORED_NAMES = new Map<string, string>([
   ['repeatedFailure', 'rut'],
@@ -15,6 +15,8 @@ const STORED_NAMES = new Map<string, string>([
   ['cannotBeShelved', 'stuck'],
   ['remarksHeard', 'heard'],
   ['guardSnapshot', 'baseline'],
+  ['tries', 'visits'],
+  ['retries', 'attempts'],
   ['lastFailure', 'lastAttempt'],
   ['owesTry', 'owesTurn'],
 ] satisfies [keyof TrackerAgent, string][]);

@@ -1,17 +1,9 @@
 import { type Proof, verifies } from '../proof/proof';
 import { isOverBudget, needsBudget } from './budget';
-import type { Deliver, Shortage, ToolCounts, ToolKind } from './events';
-import {
-  hasPassed,
-  isActive,
-  isSettled,
-  type RunState,
-  type RunStatus,
-  type Session,
-  type Task,
-  taskKey,
-  waitOf,
-} from './state';
+import type { Shortage, ToolCounts, ToolKind } from './events';
+import type { Deliver } from './spec';
+import { isActive, type Job, type RunState, type RunStatus, waitOf } from './state';
+import { hasPassed, isSettled, type Task, taskKey } from './task';
 import { hasQueue } from './work';
 
 export interface Spend {
@@ -93,7 +85,7 @@ export function summarise(state: RunState): RunSummary {
         ? 0
         : state.tasks.filter((task) => task.question || waitOf(state, task)).length + Number(needsBudget(state)),
     awaitsTyping: state.tasks.some((task) => waitOf(state, task)),
-    spend: spendOf(state.sessions),
+    spend: spendOf(state.jobs),
     overBudget: state.status !== 'done' && isOverBudget(state),
     startedAt: state.startedAt,
     elapsedMs: state.elapsedMs,
@@ -134,9 +126,9 @@ export function proofOfTask({ status, proof }: Task): Proof | undefined {
   return status === 'done' ? proof : undefined;
 }
 
-export function spendOf(sessions: Session[]): Spend {
+export function spendOf(jobs: Job[]): Spend {
   const spend: Spend = { partial: false, inputTokens: 0, outputTokens: 0 };
-  for (const { kind, status, usage } of sessions) {
+  for (const { kind, status, usage } of jobs) {
     if (kind !== 'turn' || (status === 'running' && !usage)) continue;
     if (usage?.costUsd === undefined || usage.isPartial) spend.partial = true;
     if (usage?.costUsd !== undefined) spend.costUsd = (spend.costUsd ?? 0) + usage.costUsd;
@@ -147,9 +139,9 @@ export function spendOf(sessions: Session[]): Spend {
   return spend;
 }
 
-export function toolsOf(sessions: Session[]): ToolCounts {
+export function toolsOf(jobs: Job[]): ToolCounts {
   const total: ToolCounts = {};
-  for (const [kind, count] of sessions.flatMap((session) => Object.entries(session.tools))) {
+  for (const [kind, count] of jobs.flatMap((job) => Object.entries(job.tools))) {
     total[kind as ToolKind] = (total[kind as ToolKind] ?? 0) + count;
   }
   return total;

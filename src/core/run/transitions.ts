@@ -1,6 +1,6 @@
 // A task's changes of status and of phase. Each leaves behind the fields that mean nothing where it arrives.
 import type { AgentResult, Resolution } from './events';
-import type { DoneTask, Judging, PlainPhase, Question, RunningTask, Task } from './state';
+import type { DoneTask, Judging, PlainPhase, Question, RunningTask, Task } from './task';
 
 /** It goes on from where it stands. All that a finished task can do is land again. */
 export function running(task: Task): RunningTask {

@@ -2,21 +2,22 @@
 import { loopOf } from '../flow/flow';
 import { blankProof } from '../proof/proof';
 import type { Resolution } from './events';
-import { type DoneTask, inWorktree, type Question, type RunState, type Task } from './state';
-import { restarted } from './tasks';
+import type { RunState } from './state';
+import { type DoneTask, inWorktree, type Question, type Task } from './task';
+import { restarted } from './task-list';
 import { choice } from './transitions';
 import { hasChosen, resolvedAs } from './work';
 
 /** `commit` is what has landed. */
 export function withFinalProof(state: RunState, task: Task, commit?: string): Task {
   const loop = loopOf(state.spec.flow, task.loop);
-  const visited = loop.stages.filter(({ name, isOpinion }) => task.visits[name] && !isOpinion);
-  const last = visited.at(-1);
+  const tried = loop.stages.filter(({ name, isOpinion }) => task.tries[name] && !isOpinion);
+  const last = tried.at(-1);
   // One that ends in a report is there to look, and commits only what it has had to mend.
   const wasToChange =
     !(last?.document || last?.findings) &&
-    visited.some((stage) => stage.commit) &&
-    visited.some(
+    tried.some((stage) => stage.commit) &&
+    tried.some(
       ({ agent, readOnly, document, findings, produces }) => agent && !(readOnly || document || findings || produces),
     );
   // In place, only the checks look at the files.

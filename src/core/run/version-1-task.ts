@@ -1,4 +1,4 @@
-import type { Task } from './state';
+import type { Task } from './task';
 
 /** What a task also has if it began under version 1 of the journal. */
 export type Version1Task = Task & {

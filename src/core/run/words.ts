@@ -1,8 +1,9 @@
 import prettyMs from 'pretty-ms';
 import { agentTitle } from './agents';
 import type { Shortage, ToolCounts, Wait } from './events';
-import type { Question, RunStatus } from './state';
+import type { RunStatus } from './state';
 import type { RunSummary, Spend } from './summary';
+import type { Question } from './task';
 
 const TITLE_LENGTH = 72;
 

@@ -2,7 +2,8 @@
 import { loopOf } from '../flow/flow';
 import { usesWorkspace, workspaceOf } from '../flow/workspace';
 import type { LeftOut, Resolution, Work } from './events';
-import type { RunState, Task } from './state';
+import type { RunState } from './state';
+import type { Task } from './task';
 
 export function headOf({ base, commits }: Pick<Work, 'base' | 'commits'>): string {
   return commits.at(-1)?.id ?? base;

@@ -1,5 +1,5 @@
 import type { Readiness } from '../../core/api/models';
-import type { RunSettings } from '../../core/run/events';
+import type { RunSettings } from '../../core/run/spec';
 import type { Environment } from '../system/environment';
 import type { AgentEvent } from './events';
 import type { Needs } from './shared/needs';
@@ -23,7 +23,7 @@ export interface TryRequest {
   refused: string[];
   /** Outside the project, and has to be writable. */
   resultFolder: string;
-  /** The session's own folder, which the agent is not given to write to. */
+  /** The job's own folder, which the agent is not given to write to. */
   folder: string;
   /** Holds what arrives on standard input. */
   promptFile: string;

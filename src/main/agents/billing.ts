@@ -1,6 +1,6 @@
 import { parseAgent } from '../../core/run/agents';
 import type { OverridingKey } from '../../core/run/billing';
-import type { RunSettings } from '../../core/run/events';
+import type { RunSettings } from '../../core/run/spec';
 import type { Environment } from '../system/environment';
 import { ADAPTERS } from './registry';
 

@@ -1,7 +1,7 @@
 import which from 'which';
 import { Problem } from '../../core/problem';
 import { type AgentKind, agentTitle, commandLineOf, hasCommandLine, parseAgent } from '../../core/run/agents';
-import type { RunSettings } from '../../core/run/events';
+import type { RunSettings } from '../../core/run/spec';
 import type { Environment } from '../system/environment';
 import { ownProgram } from '../system/paths';
 import { acp } from './acp';

@@ -2,7 +2,7 @@ import { type ContractProcedure, type InferSchemaInput, type InferSchemaOutput, 
 import { ORPCError, os } from '@orpc/server';
 import type { contract } from '../../core/api/contract';
 import { Problem, type ProblemKind } from '../../core/problem';
-import type { RunSettings } from '../../core/run/events';
+import type { RunSettings } from '../../core/run/spec';
 import type { ActiveRun, Engine } from '../runs/engine';
 import { causeOf } from '../system/files';
 import type { ServerControls } from './server-controls';

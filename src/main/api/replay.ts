@@ -1,5 +1,5 @@
 import type { Outline } from '../../core/api/replay';
-import { sessionFolder } from '../engine/context';
+import { jobFolder } from '../engine/context';
 import { frameAt } from '../engine/replay/frames';
 import { outlineOf } from '../engine/replay/indexes';
 import { searchRun } from '../engine/replay/search';
@@ -12,11 +12,11 @@ import type { Handlers } from './base';
 
 export const replay: Handlers<'replay'> = {
   frame: (engine, { project, run, session, ms, bookmark, lines }) =>
-    frameAt(sessionFolder(engine.runs(project).locate(run), session), ms, bookmark, lines),
+    frameAt(jobFolder(engine.runs(project).locate(run), session), ms, bookmark, lines),
   outlines: async (engine, { project, run, sessions }) => {
     const runFolder = engine.runs(project).locate(run);
     const outlines: Outline[] = [];
-    for (const session of sessions) outlines.push(await outlineOf(sessionFolder(runFolder, session)));
+    for (const session of sessions) outlines.push(await outlineOf(jobFolder(runFolder, session)));
     return outlines;
   },
   diff: async (engine, { project, run, session }) =>

@@ -1,7 +1,7 @@
 import type { RunRef } from '../../core/api/desktop';
 import type { Command } from '../../core/run/events';
 import { isAmong } from '../../core/run/permits';
-import { readPrompt, sessionFolder } from '../engine/context';
+import { jobFolder, readPrompt } from '../engine/context';
 import { readRecording } from '../engine/playback';
 import { WindowPerson } from '../engine/window-person';
 import { startLoop } from '../flows/verified-task';
@@ -27,7 +27,7 @@ function attended(
   engine: Engine,
   { project, run, session }: RunRef & { session: number },
 ): ReturnType<WindowPerson['find']> {
-  const folder = sessionFolder(engine.runs(project).locate(run), session);
+  const folder = jobFolder(engine.runs(project).locate(run), session);
   return engine.person instanceof WindowPerson ? engine.person.find(folder) : undefined;
 }
 
@@ -95,10 +95,10 @@ export const sessions: Handlers<'sessions'> = {
   read: (engine, { project, run, session, offset, limit }) => {
     const runs = engine.runs(project);
     const mirror = attended(engine, { project, run, session })?.mirror;
-    return readRecording(sessionFolder(runs.locate(run), session), offset, runs.isLive(run), { mirror, limit });
+    return readRecording(jobFolder(runs.locate(run), session), offset, runs.isLive(run), { mirror, limit });
   },
   type: (engine, input) => attended(engine, input)?.controls.type(input.keys),
   resize: (engine, input) => attended(engine, input)?.controls.resize(input),
   finish: (engine, input) => attended(engine, input)?.controls.finish(),
-  prompt: (engine, { project, run, session }) => readPrompt(sessionFolder(engine.runs(project).locate(run), session)),
+  prompt: (engine, { project, run, session }) => readPrompt(jobFolder(engine.runs(project).locate(run), session)),
 };

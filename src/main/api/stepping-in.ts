@@ -1,6 +1,6 @@
 import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
-import { readPrompt, sessionFolder } from '../engine/context';
+import { jobFolder, readPrompt } from '../engine/context';
 import { withoutContract } from '../engine/prompts/prompt';
 import { WindowPerson } from '../engine/window-person';
 import { branchRun } from '../runs/branch';
@@ -24,6 +24,6 @@ export const stepIn: Handlers<'stepIn'> = {
     return sendLive(engine, project, run, { type: 'taken-over', item });
   },
   prompt: (engine, { project, run, session }) =>
-    withoutContract(readPrompt(sessionFolder(engine.runs(project).locate(run), session))),
+    withoutContract(readPrompt(jobFolder(engine.runs(project).locate(run), session))),
   branch: async (engine, input) => (await branchRun(engine, input)).id,
 };

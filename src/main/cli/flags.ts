@@ -5,7 +5,7 @@ import { dollars, durationMs } from '../../core/api/models';
 import { parseDuration } from '../../core/formats/duration';
 import { parseAgent } from '../../core/run/agents';
 import { BILLINGS, type Billing } from '../../core/run/billing';
-import type { RunSettings } from '../../core/run/events';
+import type { RunSettings } from '../../core/run/spec';
 
 /** The flags of every command that runs agents. */
 export interface RunFlags {

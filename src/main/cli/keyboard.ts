@@ -27,7 +27,7 @@ export class Keyboard implements Person {
     else print();
   }
 
-  attend(_sessionFolder: string, controls: Controls): Screen {
+  attend(_jobFolder: string, controls: Controls): Screen {
     const { stdin, stdout } = process;
     const postponed: (() => void)[] = [];
     this.postponed = postponed;

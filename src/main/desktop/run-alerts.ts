@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { Notification, powerSaveBlocker } from 'electron';
 import type { RunRef } from '../../core/api/desktop';
-import type { RunEvent, RunSpec } from '../../core/run/events';
+import type { RunEvent } from '../../core/run/events';
 import { BREAKDOWN, isResponse, type News, newsOf } from '../../core/run/news';
+import type { RunSpec } from '../../core/run/spec';
 import type { RunState } from '../../core/run/state';
 import type { ActiveRun } from '../runs/engine';
 import { ICON_PATH } from './icon';

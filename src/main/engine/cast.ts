@@ -1,4 +1,4 @@
-// Reading a session's recording, plain or gzipped.
+// Reading a job's recording, plain or gzipped.
 
 import { createReadStream, existsSync } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
@@ -13,38 +13,38 @@ import { castPath } from './recorder';
 
 const PIECE_BYTES = 256 * 1024;
 
-export function recordingPath(sessionFolder: string): string {
-  const path = castPath(sessionFolder);
+export function recordingPath(jobFolder: string): string {
+  const path = castPath(jobFolder);
   return existsSync(`${path}.gz`) ? `${path}.gz` : path;
 }
 
-export function hasRecording(sessionFolder: string): boolean {
-  return sizeOf(recordingPath(sessionFolder)) > 0;
+export function hasRecording(jobFolder: string): boolean {
+  return sizeOf(recordingPath(jobFolder)) > 0;
 }
 
 /** Only a plain recording grows, so only that is read from a `start`. */
-export function openRecording(sessionFolder: string, start = 0): Readable {
-  const path = recordingPath(sessionFolder);
+export function openRecording(jobFolder: string, start = 0): Readable {
+  const path = recordingPath(jobFolder);
   if (!path.endsWith('.gz'))
     return createReadStream(path, { start, highWaterMark: Math.min(sizeOf(path) + 1, PIECE_BYTES) });
   return pipeline(createReadStream(path), createGunzip({ chunkSize: PIECE_BYTES }), () => undefined);
 }
 
 /** Its bytes, as far as they can be read: a gzip file that was cut short ends at the tear. */
-export async function* piecesOf(sessionFolder: string, start = 0): AsyncGenerator<Buffer> {
-  if (!hasRecording(sessionFolder)) return;
+export async function* piecesOf(jobFolder: string, start = 0): AsyncGenerator<Buffer> {
+  if (!hasRecording(jobFolder)) return;
   try {
-    yield* openRecording(sessionFolder, start);
+    yield* openRecording(jobFolder, start);
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
   }
 }
 
-export async function* eventsOf(sessionFolder: string): AsyncGenerator<CastEvent> {
+export async function* eventsOf(jobFolder: string): AsyncGenerator<CastEvent> {
   // Not readline, which reads a thousand lines ahead: in a flood, 100 MB.
   const decoder = new StringDecoder();
   let partial = '';
-  for await (const piece of piecesOf(sessionFolder)) {
+  for await (const piece of piecesOf(jobFolder)) {
     const lines = `${partial}${decoder.write(piece)}`.split('\n');
     partial = lines.pop() ?? '';
     yield* lines.flatMap(eventsIn);

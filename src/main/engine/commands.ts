@@ -10,7 +10,7 @@ import { seatOf, taskEnvironment, workFolder, workOf } from '../workspace/places
 import { settingUp } from '../workspace/set-up';
 import { noteUse, show } from '../workspace/worktree';
 import type { StepContext } from './context';
-import { runSession, type SessionEnd, type SessionRequest } from './session';
+import { type JobEnd, type JobRequest, runJob } from './job';
 
 /** Nobody is at the keyboard: no watch mode, no pager. */
 export const UNATTENDED = { CI: 'true', PAGER: 'cat', GIT_PAGER: 'cat' };
@@ -19,11 +19,11 @@ export function runCommand(
   context: StepContext,
   id: number,
   command: string,
-  own: Partial<SessionRequest> = {},
-): Promise<SessionEnd> {
+  own: Partial<JobRequest> = {},
+): Promise<JobEnd> {
   if (context.task.work) noteUse(seatOf(context));
   const tidy = tidyingAfter(context);
-  return runSession(context, {
+  return runJob(context, {
     id,
     title: command,
     banner: aside(`$ ${command}`),
@@ -41,7 +41,7 @@ export async function runSetup(context: StepContext, step: Extract<Step, { kind:
 }
 
 export async function install(context: StepContext, session: number, command: string): Promise<Outcome> {
-  let end: SessionEnd | undefined;
+  let end: JobEnd | undefined;
   await settingUp(context, async ({ env }) => {
     end = await runCommand(context, session, command, { env: { ...UNATTENDED, ...env } });
     return end.cause === 'exit' && end.exitCode === 0;

@@ -9,7 +9,7 @@ import type { Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';
 import type { Person } from './person';
 
-/** Takes each session's output as it is recorded. */
+/** Takes each job's output as it is recorded. */
 export type Echo = (text: string) => void;
 
 /** What a step needs in order to act. Steps report what happened; they never decide what comes next. */
@@ -20,8 +20,8 @@ export interface StepContext extends WorkContext, Stepping {
   /** The one in which `runner` starts its processes, if any. */
   sandbox?: Sandbox;
   restPort(): Promise<number | undefined> | undefined;
-  /** The id of a session that starts now. */
-  nextSession(): number;
+  /** The id of a job that starts now. */
+  nextJob(): number;
   /** The run as it is now. `state` is the run as it was when the step began. */
   latest(): RunState;
   person?: Person;
@@ -30,16 +30,16 @@ export interface StepContext extends WorkContext, Stepping {
   signal: AbortSignal;
 }
 
-export function sessionFolder(runFolder: string, session: number): string {
+export function jobFolder(runFolder: string, session: number): string {
   return join(runFolder, 'sessions', String(session));
 }
 
-export function promptPath(sessionFolder: string): string {
-  return join(sessionFolder, 'prompt.md');
+export function promptPath(jobFolder: string): string {
+  return join(jobFolder, 'prompt.md');
 }
 
-export function readPrompt(sessionFolder: string): string {
-  return readText(promptPath(sessionFolder), LIMITS.promptBytes, 'the prompt');
+export function readPrompt(jobFolder: string): string {
+  return readText(promptPath(jobFolder), LIMITS.promptBytes, 'the prompt');
 }
 
 /** A file outside the run that says what there is to do. */

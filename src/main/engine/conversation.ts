@@ -24,7 +24,7 @@ export interface Attendance {
   isOver(): boolean;
 }
 
-interface LiveSession {
+interface LiveJob {
   folder: string;
   running: Running;
   recorder: Recorder;
@@ -43,19 +43,19 @@ export class Conversation {
   constructor(
     private readonly context: StepContext,
     private readonly attendance: Attendance,
-    private readonly session: LiveSession,
+    private readonly job: LiveJob,
   ) {
     context.record({ type: 'turn-attended', item: context.task.key });
-    this.screen = attendance.person.attend(session.folder, {
+    this.screen = attendance.person.attend(job.folder, {
       type: (keys) => this.type(keys),
       resize: (size) => this.resize(size),
-      finish: () => session.end('finish'),
+      finish: () => job.end('finish'),
     });
     this.timer = setInterval(() => {
       try {
         this.follow();
       } catch (error) {
-        session.fail(error);
+        job.fail(error);
       }
     }, POLL_MS);
   }
@@ -63,7 +63,7 @@ export class Conversation {
   show(masked: string, unmasked: string): void {
     this.listen();
     this.attendance.reader.see?.(unmasked);
-    this.screen.show(masked, this.session.recorder.length);
+    this.screen.show(masked, this.job.recorder.length);
   }
 
   close(): void {
@@ -73,13 +73,13 @@ export class Conversation {
 
   private type(keys: string): void {
     if (keys === SUSPEND_KEY) return;
-    this.session.limits.sawActivity();
+    this.job.limits.sawActivity();
     this.attendance.reader.typed?.(keys);
-    this.session.running.write(keys);
+    this.job.running.write(keys);
   }
 
   private resize(size: TerminalSize): void {
-    const { recorder, running } = this.session;
+    const { recorder, running } = this.job;
     recorder.resize(size);
     this.screen.resized?.(size, recorder.length);
     running.resize(size);
@@ -87,7 +87,7 @@ export class Conversation {
 
   private listen(): void {
     const { reader, take } = this.attendance;
-    if (reader.hear) for (const event of takeEvents(eventsFolder(this.session.folder))) take(reader.hear(event));
+    if (reader.hear) for (const event of takeEvents(eventsFolder(this.job.folder))) take(reader.hear(event));
   }
 
   private follow(): void {
@@ -98,15 +98,15 @@ export class Conversation {
 
     if (state === 'working') this.waitFor(undefined);
     else if (!hasLasted) return;
-    else if (state === 'stopped' && this.attendance.isOver()) this.session.end('over');
+    else if (state === 'stopped' && this.attendance.isOver()) this.job.end('over');
     else this.waitFor(state === 'starting' ? 'setup' : 'answer');
   }
 
   private waitFor(wait: Wait | undefined): void {
     if (wait === this.wait) return;
     this.wait = wait;
-    if (wait) this.session.limits.pause();
-    else this.session.limits.resume();
+    if (wait) this.job.limits.pause();
+    else this.job.limits.resume();
     this.context.record({ type: 'turn-attended', item: this.context.task.key, wait });
   }
 }

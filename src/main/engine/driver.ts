@@ -157,7 +157,7 @@ export class Driver {
       person: this.options.person,
       echo: this.options.echo,
       record: (fact: Fact) => this.abandoned || this.record(fact),
-      nextSession: () => this.state.sessions.length + 1,
+      nextJob: () => this.state.jobs.length + 1,
       latest: () => this.state,
       signal: ending.signal,
       inBackground: (work: Promise<void>) => this.track(work),

@@ -11,9 +11,9 @@ export async function logOfFailure(
   { state, task, runFolder }: StepContext,
   folder: string,
 ): Promise<string | undefined> {
-  const sessions = (task.evidence?.logs ?? []).flatMap((id) => state.sessions[id - 1] ?? []);
-  if (sessions.length === 0) return undefined;
+  const jobs = (task.evidence?.logs ?? []).flatMap((id) => state.jobs[id - 1] ?? []);
+  if (jobs.length === 0) return undefined;
   const path = join(folder, 'checks.log');
-  await pipeline(transcriptOf(runFolder, sessions), createWriteStream(path, PRIVATE_FILE));
+  await pipeline(transcriptOf(runFolder, jobs), createWriteStream(path, PRIVATE_FILE));
   return path;
 }

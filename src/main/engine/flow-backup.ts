@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sourceFileOf } from '../../core/flow/source';
-import type { RunSpec } from '../../core/run/events';
+import type { RunSpec } from '../../core/run/spec';
 import { inside, stampOf } from '../system/files';
 
 /**

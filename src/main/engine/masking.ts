@@ -43,7 +43,7 @@ export function asAskedFor(permission: string): string {
   return askedFor.get(permission) ?? permission;
 }
 
-/** Masks, and makes private, the files that a process was given or has left in its session's folder, but for `spared`. */
+/** Masks, and makes private, the files that a process was given or has left in its job's folder, but for `spared`. */
 export function maskFiles(masker: Masker, folder: string, spared: string[]): void {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);

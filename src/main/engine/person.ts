@@ -20,5 +20,5 @@ export interface Screen {
 /** Someone who can type to an agent, in the window or on the command line. Without one, every try is unattended. */
 export interface Person {
   canAttend(loop: Loop): boolean;
-  attend(sessionFolder: string, controls: Controls): Screen;
+  attend(jobFolder: string, controls: Controls): Screen;
 }

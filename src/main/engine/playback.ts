@@ -22,16 +22,14 @@ const NEWLINE = 0x0a;
  * Of more than `limit` characters, only the last are given.
  */
 export async function readRecording(
-  sessionFolder: string,
+  jobFolder: string,
   offset: number,
   isLive: boolean,
   { mirror, limit = Infinity }: { mirror?: Mirror; limit?: number } = {},
 ): Promise<TerminalChunk> {
-  const path = castPath(sessionFolder);
+  const path = castPath(jobFolder);
   if (isLive && !existsSync(`${path}.gz`)) await sizeChange(path, offset, WAIT_MS);
-  const { bytes, end } = existsSync(`${path}.gz`)
-    ? await compressedTail(sessionFolder, offset)
-    : plainTail(path, offset);
+  const { bytes, end } = existsSync(`${path}.gz`) ? await compressedTail(jobFolder, offset) : plainTail(path, offset);
 
   const skipped = end - bytes.length > offset;
   if (skipped && mirror) return mirror.snapshot();
@@ -60,13 +58,13 @@ export async function readRecording(
 }
 
 /** All of a recording's output, a piece at a time. */
-export async function* outputOf(sessionFolder: string): AsyncGenerator<string> {
-  for await (const [, code, data] of eventsOf(sessionFolder)) if (code === 'o') yield data;
+export async function* outputOf(jobFolder: string): AsyncGenerator<string> {
+  for await (const [, code, data] of eventsOf(jobFolder)) if (code === 'o') yield data;
 }
 
 /** The same as plain text, a line at a time. */
-export async function* linesOf(sessionFolder: string): AsyncGenerator<string> {
-  for await (const line of createInterface({ input: Readable.from(outputOf(sessionFolder)), crlfDelay: Infinity }))
+export async function* linesOf(jobFolder: string): AsyncGenerator<string> {
+  for await (const line of createInterface({ input: Readable.from(outputOf(jobFolder)), crlfDelay: Infinity }))
     yield withoutControls(stripVTControlCharacters(line));
 }
 
@@ -77,16 +75,16 @@ function plainTail(path: string, offset: number): { bytes: Buffer; end: number }
   return { bytes: readBytes(path, start, size - start), end: size };
 }
 
-async function compressedTail(sessionFolder: string, offset: number): Promise<{ bytes: Buffer; end: number }> {
+async function compressedTail(jobFolder: string, offset: number): Promise<{ bytes: Buffer; end: number }> {
   let bytes = Buffer.alloc(0);
   let end = 0;
-  const index = storedIndex(sessionFolder);
+  const index = storedIndex(jobFolder);
   if (index) {
     for (let at = index.times.length - 1; at >= 0 && bytes.length < WINDOW_BYTES; at--)
       bytes = Buffer.concat([index.stretch(at).lines, bytes]).subarray(-WINDOW_BYTES);
     end = index.length;
   } else {
-    for await (const piece of piecesOf(sessionFolder)) {
+    for await (const piece of piecesOf(jobFolder)) {
       bytes = Buffer.concat([bytes, piece]).subarray(-WINDOW_BYTES);
       end += piece.length;
     }

@@ -8,7 +8,7 @@ import { type CheckRun, labelOf, named } from '../../core/proof/proof';
 import type { Report } from '../../core/proof/report';
 import { failingIn, passes, runsTests } from '../../core/proof/runs';
 import type { Outcome, Step } from '../../core/run/events';
-import { inWorktree } from '../../core/run/state';
+import { inWorktree } from '../../core/run/task';
 import { takeFirstLook } from '../proof/baseline';
 import { type ProofContext, SetupFailure, type WantedCheck } from '../proof/context';
 import { proveInPlace, takeFirstLookInPlace } from '../proof/in-place';
@@ -17,7 +17,7 @@ import { watchTests } from '../proof/runners';
 import { outputOf } from '../system/program';
 import { seatOf, taskEnvironment, workFolder } from '../workspace/places';
 import { install, runCommand, setupHold, UNATTENDED } from './commands';
-import { type StepContext, sessionFolder } from './context';
+import { jobFolder, type StepContext } from './context';
 import { Excerpt } from './excerpt';
 import { maskerOf, maskOutcome } from './masking';
 import { linesOf } from './playback';
@@ -65,7 +65,7 @@ async function within<T>(
   work: (session: number) => Promise<[Outcome, T]>,
 ): Promise<T> {
   if (context.signal.aborted) throw new Stopped();
-  const [session, item] = [context.nextSession(), context.task.key];
+  const [session, item] = [context.nextJob(), context.task.key];
   context.record({ type: 'step-started', item, step: stepOf(session) });
   let outcome: Outcome = { type: 'step-interrupted' };
   try {
@@ -156,7 +156,7 @@ async function failureFirst(
   const failed = failingIn([run]).filter((test) => !context.state.excused.includes(labelOf(test)));
   if (failed.length) return { output: withTestsFirst(failed, run.output) };
   const isLost = run.exitCode !== 0 && Excerpt.isCut(run.output);
-  const failedLines = isLost && (await failureLines(linesOf(sessionFolder(context.runFolder, run.session))));
+  const failedLines = isLost && (await failureLines(linesOf(jobFolder(context.runFolder, run.session))));
   if (!failedLines) return { output: run.output };
   return {
     output: paragraphs([`Failed: these lines of the output say so.\n${failedLines}`, 'The output:', run.output]),

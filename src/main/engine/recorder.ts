@@ -8,8 +8,8 @@ import { TERMINAL } from '../system/terminal';
 /** Keeps every line shorter than the tail that a viewer reads. */
 const EVENT_LENGTH = 96 * 1024;
 
-export function castPath(sessionFolder: string): string {
-  return join(sessionFolder, 'terminal.cast');
+export function castPath(jobFolder: string): string {
+  return join(jobFolder, 'terminal.cast');
 }
 
 /** Writes asciicast v3: a header, then one event a line, so that a crash leaves a file that plays. */
@@ -20,8 +20,8 @@ export class Recorder {
   private readonly began = performance.now();
   private writtenMs = 0;
 
-  constructor(sessionFolder: string, title: string) {
-    this.file = openPrivate(castPath(sessionFolder), 'w');
+  constructor(jobFolder: string, title: string) {
+    this.file = openPrivate(castPath(jobFolder), 'w');
     this.line({ version: 3, term: TERMINAL, timestamp: Math.floor(Date.now() / 1000), title });
   }
 

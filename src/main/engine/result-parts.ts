@@ -9,7 +9,7 @@ import type { NewTask } from '../../core/formats/tasks/append';
 import { LIMITS } from '../../core/limits';
 import type { AgentResult, Document } from '../../core/run/events';
 import { labelled } from '../../core/run/notes';
-import { inWorktree } from '../../core/run/state';
+import { inWorktree } from '../../core/run/task';
 import { readText } from '../system/files';
 import { fileStatsBetween } from '../system/git/patches';
 import { shortId } from '../system/git/refs';

@@ -4,9 +4,11 @@ import { loopOf } from '../../core/flow/flow';
 import { writeMarks } from '../../core/formats/tasks';
 import type { ListedStatus, ListedTask } from '../../core/formats/tasks/types';
 import { messageOf } from '../../core/problem';
-import type { Fact, TaskSpec } from '../../core/run/events';
-import { findTask, isActive, type RunState, type Task, taskKey } from '../../core/run/state';
-import { canBeMarked, canBeRemoved } from '../../core/run/tasks';
+import type { Fact } from '../../core/run/events';
+import type { TaskSpec } from '../../core/run/spec';
+import { findTask, isActive, type RunState } from '../../core/run/state';
+import { type Task, taskKey } from '../../core/run/task';
+import { canBeMarked, canBeRemoved } from '../../core/run/task-list';
 import { isUnconfirmed } from '../../core/run/unchanged';
 import type { TaskSource } from './context';
 import { readLoopTasks, readTaskText, taskSpecOf, writeTaskChanges } from './task-file';
@@ -128,7 +130,7 @@ function markOf(state: RunState, task: Task, written: ListedStatus | undefined):
   // A tick there is the person's, unless an agent could reach the file.
   if (isUnconfirmed(task)) return written === 'done' && state.deliver !== 'in-place' ? written : 'todo';
   // "In review" or "in progress" on a task that the run has not come to is somebody else's word.
-  if (task.status === 'todo' && written === 'running' && !state.sessions.some((each) => each.item === task.key))
+  if (task.status === 'todo' && written === 'running' && !state.jobs.some((each) => each.item === task.key))
     return written;
   if (task.status !== 'running' && task.status !== 'waiting') return task.status;
   return isActive(state.status) ? 'running' : 'todo';

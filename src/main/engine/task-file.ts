@@ -6,7 +6,7 @@ import { readTasks, writeMarks } from '../../core/formats/tasks';
 import { filesIn, isFolder } from '../../core/formats/tasks/folder';
 import type { ListedStatus, ListedTask } from '../../core/formats/tasks/types';
 import { LIMITS } from '../../core/limits';
-import type { RunSpec, TaskSpec } from '../../core/run/events';
+import type { RunSpec, TaskSpec } from '../../core/run/spec';
 import { inside, readText, stagingPath } from '../system/files';
 import { isTaskFolder, readTaskFolder } from './task-folder';
 

@@ -1,6 +1,6 @@
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** A session's limits on silence and on its whole time. Neither runs while the person is awaited. */
+/** A job's limits on silence and on its whole time. Neither runs while the person is awaited. */
 export class TimeLimits {
   private leftMs: number;
   private running?: { since: number; idle: NodeJS.Timeout; total: NodeJS.Timeout };

@@ -7,9 +7,9 @@ import { checksFor } from '../../core/run/routes';
 import type { TryRequest } from '../agents/adapter';
 import type { TryReport } from '../agents/try-record';
 import type { StepContext } from './context';
+import type { JobEnd } from './job';
 import { asAskedFor } from './masking';
 import { type Reading, readResult } from './result';
-import type { SessionEnd } from './session';
 
 export type TryStep = Extract<Step, { kind: 'turn' }>;
 
@@ -18,7 +18,7 @@ export interface TryContract {
   amend(request: TryRequest): TryRequest;
   /** For an interactive agent that has stopped without exiting. */
   isOver(finalMessage?: string): boolean;
-  read(end: SessionEnd, report?: TryReport): Promise<Reading>;
+  read(end: JobEnd, report?: TryReport): Promise<Reading>;
 }
 
 export function resultFileContract(context: StepContext, path: string): TryContract {

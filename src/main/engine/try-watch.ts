@@ -34,7 +34,7 @@ export class TryWatch {
     private readonly step: TryStep,
     private readonly watched: Watched,
   ) {
-    const earlier = context.state.sessions.filter(({ conversation }) => step.resume && conversation === step.resume);
+    const earlier = context.state.jobs.filter(({ conversation }) => step.resume && conversation === step.resume);
     const meter = new Meter(watched.pricing, earlier.length ? spendOf(earlier) : undefined);
     this.record = new TryRecord(agentTitle(step.agent).replace(/ \(.*/s, ''), meter);
   }

@@ -5,7 +5,7 @@ import { postsToApi, trackerSourceOf } from '../../core/flow/source';
 import { LIMITS } from '../../core/limits';
 import { agentTitle, costOf } from '../../core/run/agents';
 import type { Outcome, TryFailure } from '../../core/run/events';
-import { tryNumberOf } from '../../core/run/state';
+import { tryNumberOf } from '../../core/run/task';
 import { dollarWords, durationWords } from '../../core/run/words';
 import { billedEnvironment } from '../agents/billing';
 import { loadPricing } from '../agents/prices';
@@ -19,13 +19,13 @@ import { diffSoFar } from '../workspace/inspection';
 import { closeOwnTry, openTry } from '../workspace/open-try';
 import { taskEnvironment, workFolder } from '../workspace/places';
 import { trackerContract } from './classic/contract';
-import { promptPath, type StepContext, sessionFolder } from './context';
+import { jobFolder, promptPath, type StepContext } from './context';
 import { logOfFailure } from './failure-log';
+import { type JobEnd, runJob } from './job';
 import { readLinkedFile } from './linked-file';
 import { withEditedPrompts } from './prompts/edited';
 import { buildPrompt, type PromptSources } from './prompts/prompt';
 import { readSkills } from './prompts/skills';
-import { runSession, type SessionEnd } from './session';
 import { requestFor, resultFileContract, type TryStep } from './try-terms';
 import { TryWatch } from './try-watch';
 
@@ -45,14 +45,14 @@ export async function takeTry(context: StepContext, step: TryStep): Promise<Outc
   return { ...outcome, result: undefined, failure, isLost: true };
 }
 
-/** Only the result file that it writes in this very session can make a try count. */
+/** Only the result file that it writes in this very job can make a try count. */
 async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   const { state, task } = context;
   const absence = absenceOf(step.agent, state.settings, context.env);
   if (absence) return { type: 'turn-ended', failure: { kind: 'missing', message: absence }, tools: {} };
 
-  const folder = sessionFolder(context.runFolder, step.session);
-  // A folder of its own, so that the agent is given nothing else of the session to write to.
+  const folder = jobFolder(context.runFolder, step.session);
+  // A folder of its own, so that the agent is given nothing else of the job to write to.
   const resultFolder = join(folder, 'result');
   const resultPath = join(resultFolder, 'result.json');
   makePrivateFolder(resultFolder);
@@ -64,7 +64,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   const tui = isInteractive && person?.canAttend(loop) ? adapter.tui : undefined;
   if (step.isTakeover && !tui) return { type: 'step-interrupted', conversation: step.resume };
   // A conversation that never came to a result may not have taken in its first prompt.
-  const isResumed = state.sessions.some((each) => step.resume && each.conversation === step.resume && each.result);
+  const isResumed = state.jobs.some((each) => step.resume && each.conversation === step.resume && each.result);
   const prompt =
     step.isTakeover && step.resume
       ? TAKEN_OVER
@@ -100,7 +100,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   makePrivateFolder(eventsFolder(folder));
   const restPort = postsToApi(loop) && (await context.restPort());
   const tidy = tidyingAfter(context);
-  const end = await runSession(context, {
+  const end = await runJob(context, {
     ...command,
     id: step.session,
     title: `${task.title} · ${task.stage} · try ${tryNumberOf(task)}`,
@@ -176,11 +176,11 @@ async function promptFor(
   return buildPrompt(state, current, { ...agentTry, written, linked, skills, diff });
 }
 
-function lastLineOf({ excerpt }: SessionEnd): string {
+function lastLineOf({ excerpt }: JobEnd): string {
   return excerpt.slice(excerpt.lastIndexOf('\n') + 1).slice(0, 300);
 }
 
-function failureOf({ state, task }: StepContext, agent: string, end: SessionEnd, lack: string): TryFailure {
+function failureOf({ state, task }: StepContext, agent: string, end: JobEnd, lack: string): TryFailure {
   if (end.cause === 'idle') {
     return {
       kind: 'timeout',

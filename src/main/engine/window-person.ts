@@ -9,21 +9,21 @@ export class WindowPerson implements Person {
     return true;
   }
 
-  attend(sessionFolder: string, controls: Controls): Screen {
+  attend(jobFolder: string, controls: Controls): Screen {
     const mirror = new Mirror(controls.type);
-    this.tries.set(sessionFolder, { controls, mirror });
+    this.tries.set(jobFolder, { controls, mirror });
     return {
       show: (output, offset) => mirror.show(output, offset),
       resized: (size, offset) => mirror.resize(size, offset),
       close: () => {
-        this.tries.delete(sessionFolder);
+        this.tries.delete(jobFolder);
         mirror.close();
       },
     };
   }
 
   /** Undefined once the try has ended. */
-  find(sessionFolder: string): { controls: Controls; mirror: Mirror } | undefined {
-    return this.tries.get(sessionFolder);
+  find(jobFolder: string): { controls: Controls; mirror: Mirror } | undefined {
+    return this.tries.get(jobFolder);
   }
 }

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { PreviewInput, PromptPreview } from '../../core/api/prompts';
 import { type Loop, loopOf, stageOf } from '../../core/flow/flow';
-import type { RunSpec, TaskSpec } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
-import { type Task, taskKey, taskOf } from '../../core/run/state';
-import { ownTasks } from '../../core/run/tasks';
+import type { RunSpec, TaskSpec } from '../../core/run/spec';
+import { taskOf } from '../../core/run/state';
+import { type Task, taskKey } from '../../core/run/task';
+import { ownTasks } from '../../core/run/task-list';
 import { readLinkedFile } from '../engine/linked-file';
 import { buildPrompt } from '../engine/prompts/prompt';
 import { readSkills } from '../engine/prompts/skills';
@@ -41,7 +42,7 @@ export async function previewPrompt(home: string, env: Environment, input: Previ
   const task: Task = {
     ...taskOf(state, taskKey(loop.key, id)),
     stage: stage.name,
-    visits: { [stage.name]: visit },
+    tries: { [stage.name]: visit },
     evidence: visit > 1 ? EXAMPLE_FAILURE : undefined,
   };
   const prompt = buildPrompt(state, task, {

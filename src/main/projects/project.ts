@@ -10,8 +10,8 @@ import {
 } from '../../core/api/models';
 import { CHECK_NAMES, type Check } from '../../core/flow/checks';
 import { Problem } from '../../core/problem';
-import type { Repository } from '../../core/run/events';
 import { type Permit, together } from '../../core/run/permits';
+import type { Repository } from '../../core/run/spec';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { inspectRepository } from '../system/git/inspect';

@@ -1,6 +1,6 @@
 // Before the first agent: does each check run in a copy, and what fails already?
 import { type Baseline, type CheckRun, labelOf, named } from '../../core/proof/proof';
-import { failingIn, passes, sessionsOf } from '../../core/proof/runs';
+import { failingIn, jobsOf, passes } from '../../core/proof/runs';
 import { baselineChecks } from '../../core/run/baseline';
 import type { Outcome } from '../../core/run/events';
 import { workOf } from '../workspace/places';
@@ -41,6 +41,6 @@ export function baselineOf(runs: CheckRun[]): Baseline {
     commands: commandsIn(runs),
     failing: named([...new Map(failingIn(runs).map((test) => [labelOf(test), test])).values()]),
     failedChecks: commandsIn(runs.filter((run) => !passes(run, []))),
-    sessions: sessionsOf(runs),
+    sessions: jobsOf(runs),
   };
 }

@@ -5,7 +5,7 @@ import { fixedTests } from '../../core/proof/compare';
 import { reportsOf } from '../../core/proof/failure';
 import { type CheckRun, type Failure, labelOf } from '../../core/proof/proof';
 import { isManifest } from '../../core/proof/roles';
-import { failingIn, hasRun, sessionsOf, testsOf } from '../../core/proof/runs';
+import { failingIn, hasRun, jobsOf, testsOf } from '../../core/proof/runs';
 import type { LeftOut, Outcome } from '../../core/run/events';
 import { LEFT_OUT_WORDS } from '../../core/run/holds';
 import { workCheckout } from '../workspace/places';
@@ -23,7 +23,7 @@ export function failureOf(failed: CheckRun[]): Failure {
   return {
     reason: `${CHECK_TITLES[failed[0]?.name ?? 'custom']} failed`,
     output: reportsOf(failed),
-    logs: sessionsOf(failed),
+    logs: jobsOf(failed),
   };
 }
 

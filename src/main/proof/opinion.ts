@@ -2,7 +2,7 @@
 import { testDoubt } from '../../core/proof/doubts';
 import { type CheckRun, type Doubt, labelOf } from '../../core/proof/proof';
 import { roleOf } from '../../core/proof/roles';
-import { failingIn, sessionsOf, testsOf } from '../../core/proof/runs';
+import { failingIn, jobsOf, testsOf } from '../../core/proof/runs';
 import { checkingStage } from '../../core/run/routes';
 import { textAt } from '../system/git/commits';
 import { differences, sideOf, snapshot } from '../system/git/trees';
@@ -18,7 +18,7 @@ export async function askOpinion(
   work: string,
   checks: WantedCheck[],
   after: CheckRun[],
-): Promise<{ doubts: Doubt[]; passed?: number; sessions?: number[] }> {
+): Promise<{ doubts: Doubt[]; passed?: number; jobs?: number[] }> {
   const { state, task } = context;
   if (!task.opinion || !checkingStage(state, task)?.secondOpinion) return { doubts: [] };
   const store = storeCheckout(context);
@@ -48,5 +48,5 @@ export async function askOpinion(
   const passed = testsOf(runs).length
     ? testsOf(runs).filter((test) => test.status === 'passed' && !own.has(labelOf(test))).length
     : ran.length * Number(failed.length === 0);
-  return { doubts, passed, sessions: sessionsOf(runs) };
+  return { doubts, passed, jobs: jobsOf(runs) };
 }

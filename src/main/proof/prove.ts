@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loopOf } from '../../core/flow/flow';
 import { blankProof, type CheckRun, type Finding, type Proof } from '../../core/proof/proof';
 import { roleOf } from '../../core/proof/roles';
-import { sessionsOf } from '../../core/proof/runs';
+import { jobsOf } from '../../core/proof/runs';
 import { isJudging } from '../../core/run/baseline';
 import type { LeftOut, Outcome } from '../../core/run/events';
 import { checkingStage, checksFor } from '../../core/run/routes';
@@ -109,8 +109,8 @@ class Proving {
     const withEdits = await trials.run(whole, again, 'with-edits', { withheld });
     const together = trials.failed(withEdits);
     if (alone.length && withEdits.length && together.length === 0) {
-      const sessions = { work: sessionsOf(runs), 'with-edits': sessionsOf(withEdits) };
-      return { neededEdits: edits.paths, proof: { ...blankProof('unchecked'), edits: 'needed', sessions } };
+      const jobs = { work: jobsOf(runs), 'with-edits': jobsOf(withEdits) };
+      return { neededEdits: edits.paths, proof: { ...blankProof('unchecked'), edits: 'needed', sessions: jobs } };
     }
     // Their own tests say best what the work still lacks.
     const failed = edits.hasJudges && together.length ? together : alone;
@@ -132,10 +132,10 @@ class Proving {
     const local = (await context.survey()).copies.filter(
       (path) => !withheld.includes(path) && !path.includes('.husky'),
     );
-    const sessions = { ...finding.proof?.sessions, 'with-edits': sessionsOf(withEdits) };
+    const jobs = { ...finding.proof?.sessions, 'with-edits': jobsOf(withEdits) };
     return {
       ...finding,
-      proof: finding.proof && { ...finding.proof, local, sessions, edits: withEdits.length ? 'pass' : undefined },
+      proof: finding.proof && { ...finding.proof, local, sessions: jobs, edits: withEdits.length ? 'pass' : undefined },
     };
   }
 
@@ -154,5 +154,5 @@ class Proving {
 }
 
 function bareProof(runs: CheckRun[]): Proof {
-  return { ...blankProof('checked'), checks: runs.map(({ command }) => command), sessions: { work: sessionsOf(runs) } };
+  return { ...blankProof('checked'), checks: runs.map(({ command }) => command), sessions: { work: jobsOf(runs) } };
 }

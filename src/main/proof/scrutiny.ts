@@ -98,7 +98,7 @@ export async function scrutinise(
   if (proof.level === 'proven') await trials.confirm(base, checks);
   return {
     doubts: await doubtsAbout(context, range, changes, list),
-    proof: { ...proof, opinion: opinion.passed, sessions: { ...proof.sessions, opinion: opinion.sessions } },
+    proof: { ...proof, opinion: opinion.passed, sessions: { ...proof.sessions, opinion: opinion.jobs } },
   };
 }
 
@@ -132,10 +132,10 @@ async function hasTests(
   return (await pathsAt(storeCheckout(context), base)).some((path) => roleOf(path) === 'test' || scripts.has(path));
 }
 
-function withGainsOf({ fixed: earlier, fixedChecks, sessions }: Proof, proof: Proof, after: CheckRun[]): Proof {
+function withGainsOf({ fixed: earlier, fixedChecks, sessions: jobs }: Proof, proof: Proof, after: CheckRun[]): Proof {
   const passing = new Set(testsOf(after).flatMap((test) => (test.status === 'passed' ? labelOf(test) : [])));
   const fixed = earlier.filter((test) => passing.has(labelOf(test)));
-  const shown = { ...proof.sessions, before: sessions.before, 'new-tests': sessions['new-tests'] };
+  const shown = { ...proof.sessions, before: jobs.before, 'new-tests': jobs['new-tests'] };
   return {
     ...proof,
     level: fixed.length + fixedChecks.length ? 'proven' : 'checked',

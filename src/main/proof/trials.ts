@@ -5,7 +5,7 @@ import { wordsOf } from '../../core/proof/commands';
 import type { CheckRun, Trial } from '../../core/proof/proof';
 import { missingProgram, passes } from '../../core/proof/runs';
 import { permitsOf } from '../../core/run/sandbox';
-import { inWorktree, tryNumberOf } from '../../core/run/state';
+import { inWorktree, tryNumberOf } from '../../core/run/task';
 import { treeOf } from '../system/git/commits';
 import { covers } from '../system/git/status';
 import { clearBeside, restoreSources, showAlone } from '../workspace/clean-copy';

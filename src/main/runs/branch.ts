@@ -5,9 +5,9 @@ import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
 import { branchRefusal } from '../../core/run/branching';
 import type { RunEvent } from '../../core/run/events';
-import { sessionIdOf, taskOf } from '../../core/run/state';
+import { jobIdOf, taskOf } from '../../core/run/state';
 import { queueTip } from '../../core/run/work';
-import { sessionFolder } from '../engine/context';
+import { jobFolder } from '../engine/context';
 import { JournalReader } from '../engine/journal';
 import { existing, isAncestor, publish } from '../system/git/commits';
 import { updateRefs } from '../system/git/refs';
@@ -26,7 +26,7 @@ export async function branchRun(
   const runs = engine.runs(project);
   const events = new JournalReader(runs.locate(run)).next();
   const whole = fold(events);
-  const agentTry = whole.sessions[session - 1];
+  const agentTry = whole.jobs[session - 1];
   const refusal = branchRefusal(whole, agentTry);
   if (refusal || !agentTry) throw new Problem(refusal ?? '');
 
@@ -34,7 +34,7 @@ export async function branchRun(
   const past = events
     .slice(
       0,
-      events.findIndex((event) => event.type === 'step-started' && sessionIdOf(event.step) === session),
+      events.findIndex((event) => event.type === 'step-started' && jobIdOf(event.step) === session),
     )
     .map((event): RunEvent => (event.type === 'run-started' ? { ...event, spec: { ...event.spec, id } } : event));
   const state = fold(past);
@@ -42,7 +42,7 @@ export async function branchRun(
   const context = { state, runFolder, env: await engine.env, task: taskOf(state, agentTry.item) };
   const branch = await runBranchName(projectCheckout(context), `branch-${id}`);
   try {
-    const shared = [storeFolder(''), 'left-out', ...state.sessions.map((each) => sessionFolder('', each.id))];
+    const shared = [storeFolder(''), 'left-out', ...state.jobs.map((each) => jobFolder('', each.id))];
     for (const path of shared.filter((each) => existsSync(join(original, each))))
       cpSync(join(original, path), join(runFolder, path), { recursive: true, mode: constants.COPYFILE_FICLONE });
 

@@ -3,10 +3,12 @@ import { hasSecondOpinion, withOpinionsOf } from '../../core/flow/second-opinion
 import { writeMarks } from '../../core/formats/tasks';
 import { Problem } from '../../core/problem';
 import { canLookAgain, refusalOf } from '../../core/run/commands';
-import type { Command, Fact, RunSettings, RunSpec } from '../../core/run/events';
+import type { Command, Fact } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
-import { findTask, type RunState, type Task, taskKey } from '../../core/run/state';
+import type { RunSettings, RunSpec } from '../../core/run/spec';
+import { findTask, type RunState } from '../../core/run/state';
 import { isResumable } from '../../core/run/summary';
+import { type Task, taskKey } from '../../core/run/task';
 import { writesViews } from '../../core/run/work';
 import { type Listener, runMark } from '../engine/driver';
 import type { Journal } from '../engine/journal';

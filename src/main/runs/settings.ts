@@ -5,7 +5,7 @@ import { type Flow, needsWorktree } from '../../core/flow/flow';
 import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
 import { chainsOf } from '../../core/run/chain';
-import type { RunSettings, RunSpec } from '../../core/run/events';
+import type { RunSettings, RunSpec } from '../../core/run/spec';
 import { overridingKeysOf } from '../agents/billing';
 import { absenceOf } from '../agents/registry';
 import { applyCheckSettings, readSettings } from '../projects/project';

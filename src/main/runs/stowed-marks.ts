@@ -5,7 +5,7 @@ import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readTasks } from '../../core/formats/tasks';
 import { joinFiles } from '../../core/formats/tasks/folder';
-import type { Task } from '../../core/run/state';
+import type { Task } from '../../core/run/task';
 import { readTaskText } from '../engine/task-file';
 import { isTaskFolder } from '../engine/task-folder';
 import { attempt } from '../system/attempt';

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import type { DeletedRun, Storage } from '../../core/api/sharing';
 import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
-import { inWorktree } from '../../core/run/state';
+import { inWorktree } from '../../core/run/task';
 import { runMark } from '../engine/driver';
 import { projectHome } from '../projects/project';
 import { attempt } from '../system/attempt';

@@ -6,9 +6,9 @@ import { CastReader } from '../../core/formats/asciicast';
 import { RECORDING_FLOW } from '../../core/formats/shared-files';
 import type { Fact, RunEvent } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
-import { taskKey } from '../../core/run/state';
+import { taskKey } from '../../core/run/task';
 import { titleOf } from '../../core/run/words';
-import { sessionFolder } from '../engine/context';
+import { jobFolder } from '../engine/context';
 import { castPath } from '../engine/recorder';
 import { seal } from '../engine/replay/stored-index';
 import { builtInFlow } from '../flows/templates';
@@ -16,9 +16,9 @@ import { bareSpec, settingsFor } from '../runs/settings';
 import { privateStream } from '../system/private-files';
 import { asVersion3 } from './casts';
 
-/** Puts an asciicast in a run's folder, and gives the journal of a run that has it as its only session. */
+/** Puts an asciicast in a run's folder, and gives the journal of a run that has it as its only job. */
 export async function adoptCast(home: string, file: string, folder: string, ref: RunRef): Promise<RunEvent[]> {
-  const [session, reader] = [sessionFolder(folder, 1), new CastReader()];
+  const [session, reader] = [jobFolder(folder, 1), new CastReader()];
   mkdirSync(session, { recursive: true });
   await pipeline(asVersion3(createReadStream(file), { reader }), privateStream(castPath(session)));
   await seal(session);

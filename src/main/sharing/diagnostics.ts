@@ -48,9 +48,7 @@ function lastRun(home: string): RunState | undefined {
 
 function outcomeOf(state: RunState): string[] {
   const summary = summarise(state);
-  const failures = new Set(
-    state.sessions.flatMap(({ label, failure }) => (failure ? `${label}: ${failure.kind}` : [])),
-  );
+  const failures = new Set(state.jobs.flatMap(({ label, failure }) => (failure ? `${label}: ${failure.kind}` : [])));
   return [
     `${statusWords(summary)}, ${summary.settled} of ${summary.total} settled`,
     `Flow: ${summary.flow}, started ${new Date(summary.startedAt).toISOString()}`,

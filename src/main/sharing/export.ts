@@ -13,7 +13,7 @@ import { fold } from '../../core/run/apply';
 import type { RunEvent } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
 import { hasRecording, openRecording } from '../engine/cast';
-import { promptPath, sessionFolder } from '../engine/context';
+import { jobFolder, promptPath } from '../engine/context';
 import { JOURNAL_HEADER, JournalReader } from '../engine/journal';
 import { tryDiff } from '../engine/replay/try-diff';
 import { isReplays } from '../runs/replays';
@@ -71,8 +71,8 @@ export async function exportRun(places: SecretPlaces, request: ExportRequest, to
 }
 
 function castOf({ runFolder, masker }: Source, session: number): AsyncIterable<string> {
-  const folder = sessionFolder(runFolder, session);
-  if (!hasRecording(folder)) throw new Error(`session ${session} has no recording`);
+  const folder = jobFolder(runFolder, session);
+  if (!hasRecording(folder)) throw new Error(`terminal ${session} has no recording`);
   return asVersion3(openRecording(folder), { masker });
 }
 
@@ -86,7 +86,7 @@ async function* pack(source: Source): AsyncGenerator<Buffer> {
       const piece = Buffer.from(text);
       bytes += piece.length;
       if (bytes > RUN_FILE_LIMITS.bytes)
-        throw new Error('the run holds more than 4 GB. Export single sessions instead');
+        throw new Error('the run holds more than 4 GB. Export single terminals instead');
       yield piece;
     }
   }
@@ -120,7 +120,7 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
       notices.push(`The changes of "${task.title}" are left out. ${messageOf(error)}`);
     }
   }
-  for (const { id } of state.sessions.filter(({ kind }) => kind === 'turn')) {
+  for (const { id } of state.jobs.filter(({ kind }) => kind === 'turn')) {
     try {
       const diff = isReplay
         ? readDiff(runFolder, tryDiffEntry(id))
@@ -130,8 +130,8 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
       // Not every try has its files kept, and its task's diff holds what came of it.
     }
   }
-  for (const { id } of state.sessions) {
-    const folder = sessionFolder(runFolder, id);
+  for (const { id } of state.jobs) {
+    const folder = jobFolder(runFolder, id);
     if (existsSync(promptPath(folder)))
       entries.set(`sessions/${id}/prompt.md`, () => [masker.text(readFileSync(promptPath(folder), 'utf8'))]);
     if (hasRecording(folder)) entries.set(`sessions/${id}/terminal.cast`, () => castOf(source, id));

@@ -1,7 +1,7 @@
 // What a process can leave that would lead git elsewhere, in the places that no sandbox can close.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { inWorktree } from '../../core/run/state';
+import { inWorktree } from '../../core/run/task';
 import { gitFolderOf } from '../system/git/refs';
 import { statsOf } from '../system/git/trees';
 import { REDIRECTIONS } from './disarm';

@@ -9,7 +9,7 @@ import { recover, undo } from './undo';
 function scene() {
   const world = makeWorld({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
   const repository = { root: world.project, prefix: '', branch: 'main', hasIdentity: true };
-  const state = { spec: { id: 'run-1', title: 'The plan', repository }, changes: [], sessions: [] };
+  const state = { spec: { id: 'run-1', title: 'The plan', repository }, changes: [], jobs: [] };
   const commit = (files, ...removed) => {
     const before = world.git('rev-parse', 'HEAD');
     world.write(files);

@@ -109,11 +109,11 @@ export async function closeOwnTry(context: WorkContext & Stepping): Promise<Find
 
 /** What a try had made when the engine died, if the task had one going. */
 export async function rescueTry(context: TaskContext): Promise<Captured | undefined> {
-  const session = context.state.sessions[(context.task.unsaved ?? 0) - 1];
-  if (!session) return undefined;
-  const { home } = seatAt(context, session.slot);
+  const job = context.state.jobs[(context.task.unsaved ?? 0) - 1];
+  if (!job) return undefined;
+  const { home } = seatAt(context, job.slot);
   if (openTryOf(context, home)) await closeTry(home, context.env);
-  const captured = readRecord<Captured>(capturedPath(context.runFolder, session.id));
+  const captured = readRecord<Captured>(capturedPath(context.runFolder, job.id));
   return captured && { work: captured.work, leftOut: captured.leftOut };
 }
 
@@ -124,10 +124,10 @@ function openTryOf({ runFolder, task }: TaskContext, home: string): OpenTry | un
 
 /** The task's files just now, also in the middle of a try. The worktree is not disturbed. */
 export async function filesSoFar(context: TaskContext): Promise<string> {
-  const session = context.state.sessions[(context.task.unsaved ?? 0) - 1];
-  const agentTry = session && openTryOf(context, seatAt(context, session.slot).home);
+  const job = context.state.jobs[(context.task.unsaved ?? 0) - 1];
+  const agentTry = job && openTryOf(context, seatAt(context, job.slot).home);
   if (!agentTry || !isIntact(agentTry.seat)) {
-    const captured = session && readRecord<Captured>(capturedPath(context.runFolder, session.id));
+    const captured = job && readRecord<Captured>(capturedPath(context.runFolder, job.id));
     return (captured?.work ?? workOf(context)).files;
   }
   const checkout = seatCheckout(agentTry.seat, agentTry.runFolder, context.env);

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Outcome, Work } from '../../core/run/events';
-import { inWorktree } from '../../core/run/state';
+import { inWorktree } from '../../core/run/task';
 import { headOf } from '../../core/run/work';
 import { isExecutable } from '../system/files';
 import { existing } from '../system/git/commits';

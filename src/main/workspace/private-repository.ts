@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { VIEW_PATHS, WORKFLOW_PATHS } from '../../core/flow/view-paths';
 import { Problem } from '../../core/problem';
-import type { Repository } from '../../core/run/events';
+import type { Repository } from '../../core/run/spec';
 import type { Environment } from '../system/environment';
 import { relativeWithin } from '../system/files';
 import { commitTree } from '../system/git/commits';

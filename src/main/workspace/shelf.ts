@@ -2,7 +2,7 @@
 import { safeName } from '../../core/flow/names';
 import { sealed } from '../../core/proof/trailer';
 import type { Outcome, Work } from '../../core/run/events';
-import { inWorktree } from '../../core/run/state';
+import { inWorktree } from '../../core/run/task';
 import { headOf, targetOf } from '../../core/run/work';
 import { commitTree, logOf, mergeBase, publish } from '../system/git/commits';
 import { mergeCommits } from '../system/git/merge';

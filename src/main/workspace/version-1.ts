@@ -4,7 +4,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Change, Fact, Work } from '../../core/run/events';
-import { PROJECT_SLOT, type RunState } from '../../core/run/state';
+import type { RunState } from '../../core/run/state';
+import { PROJECT_SLOT } from '../../core/run/task';
 import type { Version1Task } from '../../core/run/version-1-task';
 import { targetOf } from '../../core/run/work';
 import { commitTree, mergeBase, publish } from '../system/git/commits';
@@ -80,7 +81,7 @@ function wasAgents({ state, runFolder }: RunContext): (path: string) => boolean 
   const { root, prefix } = repositoryOf(state);
   const atHalt = state.status !== 'interrupted' && state.version1?.dirty;
   if (atHalt) return (path) => path.startsWith(prefix) && covers(atHalt)(path);
-  const signs = ['journal.jsonl', `sessions/${state.sessions.length}/terminal.cast`].map(
+  const signs = ['journal.jsonl', `sessions/${state.jobs.length}/terminal.cast`].map(
     (name) => statSync(join(runFolder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0,
   );
   // An agent that was silent for longer would have been ended.

@@ -20,7 +20,7 @@ export type Place =
   | { screen: 'run'; project: string; run: string; isFromElsewhere?: boolean }
   | ({ screen: 'builder' } & BuilderTarget);
 
-/** Kept in session storage: a reload returns to the same place, and a new start begins at Home. */
+/** Kept in job storage: a reload returns to the same place, and a new start begins at Home. */
 export const useNavigation = create<{ place: Place }>()(
   persist((): { place: Place } => ({ place: { screen: 'home' } }), {
     name: 'navigation',

@@ -1,4 +1,5 @@
-import type { RunState, Task } from '../state';
+import type { RunState } from '../state';
+import type { Task } from '../task';
 
 /** A loop with a tracker has one such task for each of its agents. */
 export type TrackerAgent = Task & {

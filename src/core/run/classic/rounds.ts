@@ -2,8 +2,9 @@
 import type { Loop } from '../../flow/flow';
 import { findsOwnWork } from '../../flow/source';
 import type { Fact, TrackerState } from '../events';
-import { isSettled, type Question, type RunState, type Task } from '../state';
-import { restarted } from '../tasks';
+import type { RunState } from '../state';
+import { isSettled, type Question, type Task } from '../task';
+import { restarted } from '../task-list';
 import { ask, finish } from '../transitions';
 import { agentsOf, type TrackerAgent } from './agents';
 

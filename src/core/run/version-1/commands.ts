@@ -1,16 +1,17 @@
 import { paragraphs } from '../../formats/markdown';
 import type { Command } from '../events';
-import type { RunState, Task } from '../state';
+import type { RunState } from '../state';
+import type { Task } from '../task';
 import { fail, running, toPhase } from '../transitions';
 import { enterStage, finish, passGate, sendBack } from './routes';
 
-/** The person allows a fresh set of tries and attempts. The counts themselves go on rising. */
+/** The person allows a fresh set of tries and retries. The counts themselves go on rising. */
 export function retry(state: RunState, task: Task): Task {
-  const hasStarted = Object.keys(task.visits).length > 0;
-  const again = { ...running(task), forgiven: task.visits, attempts: 0, notBefore: undefined };
+  const hasStarted = Object.keys(task.tries).length > 0;
+  const again = { ...running(task), forgiven: task.tries, retries: 0, notBefore: undefined };
   const forgiven: Task = hasStarted ? again : { ...again, status: 'todo' };
   if (task.phase === 'approve') return passGate(state, toPhase(forgiven, 'check'));
-  const wasOutOfTries = hasStarted && task.status === 'failed' && task.phase === 'turn' && task.attempts === 0;
+  const wasOutOfTries = hasStarted && task.status === 'failed' && task.phase === 'turn' && task.retries === 0;
   return wasOutOfTries ? enterStage(state, forgiven, task.stage, task.evidence) : forgiven;
 }
 

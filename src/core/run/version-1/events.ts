@@ -1,5 +1,6 @@
 // The facts of version 1 that have another shape now. All others are the same.
-import type { Outcome as Current, Fact as CurrentFact, Landing, Repository, RunSpec } from '../events';
+import type { Outcome as Current, Fact as CurrentFact, Landing } from '../events';
+import type { Repository, RunSpec } from '../spec';
 
 type Changed =
   | { type: 'workspace-ready'; base?: string; branch?: string; foreign: string[]; backup?: string; fresh: boolean }

@@ -6,18 +6,9 @@ import { beforeTrackerTry } from '../classic/agents';
 import { afterDelivery } from '../deliveries';
 import type { RunEvent, Step } from '../events';
 import { rulingBetween } from '../ruling';
-import {
-  findTask,
-  isSettled,
-  PROJECT_SLOT,
-  type RunState,
-  taskKey,
-  taskOf,
-  tasksInScope,
-  tryNumberOf,
-  withTask,
-} from '../state';
-import { canBeRemoved, restarted, withMarks } from '../tasks';
+import { findTask, type RunState, taskOf, tasksInScope, withTask } from '../state';
+import { isSettled, PROJECT_SLOT, taskKey, tryNumberOf } from '../task';
+import { canBeRemoved, restarted, withMarks } from '../task-list';
 import { ask, inTry, running, skip, toLand } from '../transitions';
 import type { Version1Task as Task } from '../version-1-task';
 import { answer, retry } from './commands';
@@ -26,7 +17,7 @@ import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
 import { checksFor, finish, passGate } from './routes';
 
-/** Gives a function that tries each line of a journal, in order, into one of version 2. */
+/** Gives a function that turns each line of a journal, in order, into one of version 2. */
 export function version1Reader(): (line: object) => RunEvent {
   let state: RunState | undefined;
   return (line) => {
@@ -158,7 +149,7 @@ function branched(state: RunState, task: Task, event: Extract<Event, { type: 'ru
     ready: false,
     foreign: [],
     conflicts: [],
-    attempts: 0,
+    retries: 0,
     branch: event.work,
     prompt: event.prompt,
   };
@@ -168,11 +159,11 @@ function started(state: RunState, task: Task, step: Step): Task {
   if (step.kind === 'prepare') return running(task);
   if (step.kind !== 'turn') return task;
   const checks = stageOf(state.spec.flow, task).readOnly ? task.checks : [];
-  const visits = { ...task.visits, [task.stage]: tryNumberOf(task) };
+  const tries = { ...task.tries, [task.stage]: tryNumberOf(task) };
   return {
     ...running(beforeTrackerTry(state, task)),
     checks,
-    visits,
+    tries,
     notBefore: undefined,
     isBeingTakenOver: undefined,
   };

@@ -4,7 +4,8 @@ import { isGuarded, loopOf, stageOf } from '../../flow/flow';
 import type { TrackerAgent } from '../classic/agents';
 import { blockingFindings } from '../deliveries';
 import type { AgentResult } from '../events';
-import type { CheckResult, Evidence, RunState, Task } from '../state';
+import type { RunState } from '../state';
+import type { CheckResult, Evidence, Task } from '../task';
 import { ask, inTry, toGuard, toLand } from '../transitions';
 import type { Outcome } from './events';
 import { checksFor, enterStage, passGate, sendBack, sendToMend } from './routes';
@@ -53,7 +54,7 @@ function afterResult(state: RunState, before: Task, result: AgentResult): Task {
   const summary = (before.conflicts.length ? before.summary : result.summary) ?? before.summary;
   const task: Task = {
     ...before,
-    attempts: 0,
+    retries: 0,
     lastFailure: undefined,
     notes: isVerdict ? [...kept, { ...result, stage: before.stage }] : before.notes,
     summary,

@@ -17,7 +17,7 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
       // A worktree that vanished took its uncommitted work along, so what was said or proven of that work is void.
       if (outcome.fresh && task.base) return redo(state, ready);
       const first = loopOf(state.spec.flow, task.loop).stages[0];
-      return first && !task.visits[first.name] ? enterStage(state, ready, first.name) : ready;
+      return first && !task.tries[first.name] ? enterStage(state, ready, first.name) : ready;
     }
     case 'turn-ended':
       if (outcome.result)
@@ -96,7 +96,7 @@ function redo(state: RunState, task: Task): Task {
     )
     .findLastIndex((each) => each.commit);
   const stage = stages[lastCommitted + 1]?.name ?? task.stage;
-  return enterStage(state, { ...unmerged, visits: { ...task.visits, [stage]: (task.visits[stage] ?? 1) - 1 } }, stage);
+  return enterStage(state, { ...unmerged, tries: { ...task.tries, [stage]: (task.tries[stage] ?? 1) - 1 } }, stage);
 }
 
 function withLanding(task: Task, landing: Landing): Task {
@@ -118,20 +118,19 @@ function afterFailure(state: RunState, task: Task, failure: TryFailure, at: numb
     case 'signed-out':
     case 'unpaid':
     case 'missing':
-      // The agent's trouble, not the task's: it uses up no attempt.
+      // The agent's trouble, not the task's: it uses up no retry.
       return task;
     case 'no-result':
     case 'crash':
     case 'timeout': {
       const { maxRetries, retryDelayMs, backoffMultiplier, maxBackoffMs } = state.settings;
-      const failed = { ...inTry(task), attempts: task.attempts + 1, lastFailure: failure.message };
+      const failed = { ...inTry(task), retries: task.retries + 1, lastFailure: failure.message };
       // However few retries there are, each agent of the chain gets its chance.
-      if (failed.attempts > Math.max(maxRetries, chainFor(state, task).length - 1))
-        return fail(failed, failure.message);
+      if (failed.retries > Math.max(maxRetries, chainFor(state, task).length - 1)) return fail(failed, failure.message);
       return {
         ...failed,
         notBefore:
-          at + Math.min(retryDelayMs * backoffMultiplier ** task.attempts, Math.max(maxBackoffMs, retryDelayMs)),
+          at + Math.min(retryDelayMs * backoffMultiplier ** task.retries, Math.max(maxBackoffMs, retryDelayMs)),
       };
     }
   }

@@ -3,7 +3,7 @@ import type { AgentResult } from '../../../core/run/events';
 /** Holds a `Cue` as JSON. With it, the scripted agent plays that in place of the sample. */
 export const CUE_VARIABLE = 'RALPH_CUE';
 
-/** One session of a rehearsal: an agent's try, or a check. */
+/** One job of a rehearsal: an agent's try, or a check. */
 export interface Cue {
   /** Terminal text, with a pause after each part. */
   story: string[];

@@ -4,7 +4,8 @@ import { loopOf, upstreamOf } from '../../../core/flow/flow';
 import { paragraphs } from '../../../core/formats/markdown';
 import { taskLabel } from '../../../core/run/activity';
 import { noteText } from '../../../core/run/notes';
-import { lineageOf, prerequisitesOf, type RunState, type Task } from '../../../core/run/state';
+import { lineageOf, prerequisitesOf, type RunState } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 
 const REFLECTION_LENGTH = 2000;
 const REFLECTIONS_LENGTH = 12_000;

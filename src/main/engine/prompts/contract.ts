@@ -2,7 +2,8 @@ import { dirname, join } from 'node:path';
 import { type Field, loopOf, type Stage, stageOf } from '../../../core/flow/flow';
 import { COMMIT_TYPES } from '../../../core/formats/commit-message';
 import { bullets, fenced, paragraphs } from '../../../core/formats/markdown';
-import type { RunState, Task } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { headOf, worksApart } from '../../../core/run/work';
 
 export function documentPath(resultPath: string): string {

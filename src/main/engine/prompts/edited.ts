@@ -3,7 +3,8 @@ import { uncheckedFlow } from '../../../core/flow/resolve';
 import { flowFileSchema } from '../../../core/flow/schema';
 import { readYaml } from '../../../core/formats/yaml';
 import { LIMITS } from '../../../core/limits';
-import type { RunState, Task } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { attempt } from '../../system/attempt';
 import { inside, readText } from '../../system/files';
 

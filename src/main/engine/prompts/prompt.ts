@@ -6,7 +6,8 @@ import type { Skill } from '../../../core/formats/skill';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
 import { checksFor, tryLimit } from '../../../core/run/routes';
-import { laneOf, type RunState, slotName, type Task, tryNumberOf } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import { laneOf, slotName, type Task, tryNumberOf } from '../../../core/run/task';
 import { history, reflections, upstream } from './background';
 import { contract } from './contract';
 import { skillsText } from './skills';
@@ -138,7 +139,7 @@ function section(heading: string, body: string): string {
   return body && `## ${heading}\n\n${body}`;
 }
 
-/** A prompt without the closing lines that hold for its own session only. */
+/** A prompt without the closing lines that hold for its own job only. */
 export function withoutContract(prompt: string): string {
   const start = prompt.lastIndexOf(`\n## ${CONTRACT_HEADING}\n`);
   return (start < 0 ? prompt : prompt.slice(0, start)).trim();

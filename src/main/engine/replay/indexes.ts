@@ -42,7 +42,7 @@ interface Known {
   follower?: Follower;
 }
 
-/** By session folder, the longest unused first. */
+/** By job folder, the longest unused first. */
 const known = new Map<string, Known>();
 
 export function indexOf(folder: string): Promise<Index> {

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { type Hit, MAX_HITS } from '../../../core/api/replay';
-import type { RunState, Session } from '../../../core/run/state';
+import type { Job, RunState } from '../../../core/run/state';
 import { eventsOf } from '../cast';
-import { promptPath, sessionFolder } from '../context';
+import { jobFolder, promptPath } from '../context';
 import { splitUnfinished } from './condense';
 
 const HITS_PER_SOURCE = 10;
@@ -15,7 +15,7 @@ const CURSOR_STEP = /\x1b\[\d*[CG]/g;
 
 type Excerpt = Hit['excerpt'];
 
-/** Looks through each session's prompt, recording and result, in the order of the sessions. */
+/** Looks through each job's prompt, recording and result, in the order of the jobs. */
 export async function searchRun(
   runFolder: string,
   state: RunState,
@@ -24,31 +24,26 @@ export async function searchRun(
 ): Promise<Hit[]> {
   const pattern = new RegExp(query.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+'), 'gi');
   const hits: Hit[] = [];
-  for (const session of state.sessions) {
+  for (const job of state.jobs) {
     if (hits.length >= MAX_HITS || signal?.aborted) break;
-    const { id, startedAt, endedAt = startedAt, result, failure } = session;
-    const folder = sessionFolder(runFolder, id);
+    const { id, startedAt, endedAt = startedAt, result, failure } = job;
+    const folder = jobFolder(runFolder, id);
     const within = (source: Hit['source'], text: string, at: number): Hit[] =>
       excerptsIn(text, pattern, 0).map((excerpt) => ({ session: id, source, at, excerpt }));
     const prompt = existsSync(promptPath(folder)) ? await readFile(promptPath(folder), 'utf8') : '';
     hits.push(
       ...within('prompt', prompt, startedAt),
-      ...(await searchRecording(folder, session, pattern, signal)),
+      ...(await searchRecording(folder, job, pattern, signal)),
       ...within('result', textsIn([{ ...result, status: '' }, failure?.message]).join('\n'), endedAt),
     );
   }
   return hits.slice(0, MAX_HITS);
 }
 
-async function searchRecording(
-  folder: string,
-  session: Session,
-  pattern: RegExp,
-  signal?: AbortSignal,
-): Promise<Hit[]> {
+async function searchRecording(folder: string, job: Job, pattern: RegExp, signal?: AbortSignal): Promise<Hit[]> {
   // By their words, because a screen that is drawn again says the same again.
   const hits = new Map<string, Hit>();
-  let [at, seen, unfinished] = [session.startedAt, '', ''];
+  let [at, seen, unfinished] = [job.startedAt, '', ''];
   for await (const [seconds, code, data] of eventsOf(folder)) {
     at += Math.round(seconds * 1000);
     if (code !== 'o') continue;
@@ -56,7 +51,7 @@ async function searchRecording(
     const text = seen + stripVTControlCharacters(whole.replace(CURSOR_STEP, ' '));
     for (const excerpt of excerptsIn(text, pattern, seen.length)) {
       const key = excerpt.join('');
-      if (!hits.has(key)) hits.set(key, { session: session.id, source: 'terminal', at, excerpt });
+      if (!hits.has(key)) hits.set(key, { session: job.id, source: 'terminal', at, excerpt });
     }
     if (hits.size >= HITS_PER_SOURCE || signal?.aborted) break;
     [seen, unfinished] = [text.slice(-pattern.source.length - SURROUNDINGS), rest];

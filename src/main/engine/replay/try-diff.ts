@@ -1,7 +1,7 @@
 import type { Diff } from '../../../core/api/models';
 import { Problem } from '../../../core/problem';
 import type { Change, RunEvent } from '../../../core/run/events';
-import { type RunState, type Session, taskOf } from '../../../core/run/state';
+import { type Job, type RunState, taskOf } from '../../../core/run/state';
 import { asVersion1 } from '../../../core/run/version-1-task';
 import { patchBetween } from '../../system/git/patches';
 import { cutPatch } from '../../workspace/changes';
@@ -12,19 +12,19 @@ import { JournalReader } from '../journal';
 /** What one try changed. */
 export async function tryDiff(context: RunContext, id: number, journal?: RunEvent[]): Promise<Diff> {
   const { state } = context;
-  const session = state.sessions[id - 1];
-  if (!session || !state.spec.repository)
+  const job = state.jobs[id - 1];
+  if (!job || !state.spec.repository)
     throw new Problem('This run had no git repository, so its changes are not kept.', 'not-found');
-  const isOld = !session.before && (state.version1 !== undefined || id < (state.firstSession ?? 0));
-  if (!session.before && !isOld)
+  const isOld = !job.before && (state.version1 !== undefined || id < (state.firstJob ?? 0));
+  if (!job.before && !isOld)
     throw new Problem('This turn worked in the project folder, so its changes are not kept.', 'not-found');
-  const next = state.sessions.find((each) => each.id > id && each.item === session.item && each.before);
+  const next = state.jobs.find((each) => each.id > id && each.item === job.item && each.before);
   const { before, after } = isOld
-    ? underVersion1(state, session, journal ?? new JournalReader(context.runFolder).next())
-    : { before: session.before, after: session.after ?? next?.before };
+    ? underVersion1(state, job, journal ?? new JournalReader(context.runFolder).next())
+    : { before: job.before, after: job.after ?? next?.before };
   if (!before || !after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
 
-  const except = isOld ? asVersion1(taskOf(state, session.item)).foreign : [];
+  const except = isOld ? asVersion1(taskOf(state, job.item)).foreign : [];
   const patch = await patchBetween(storeCheckout(context), before, after, { style: 'moves', except }).catch(() => {
     throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
   });
@@ -32,12 +32,12 @@ export async function tryDiff(context: RunContext, id: number, journal?: RunEven
 }
 
 /** From the files before the try to the next that were kept of its task: before another try, or as a commit. */
-function underVersion1(state: RunState, { id, item }: Session, journal: RunEvent[]): Partial<Change> {
+function underVersion1(state: RunState, { id, item }: Job, journal: RunEvent[]): Partial<Change> {
   const events = journal.filter((event) => 'item' in event && event.item === item);
   const start = events.findIndex((event) => 'step' in event && 'session' in event.step && event.step.session === id);
   const [after] = events.slice(start + 1).flatMap((event) => {
     if (event.type === 'step-started' && event.step.kind === 'turn')
-      return state.sessions[event.step.session - 1]?.before ?? boundaryRef(state, event.step.session);
+      return state.jobs[event.step.session - 1]?.before ?? boundaryRef(state, event.step.session);
     if (event.type === 'committed') return event.work?.files ?? String(Reflect.get(event, 'head'));
     if (event.type === 'dropped') return event.ref ?? boundaryRef(state, id);
     return (event.type === 'check-ended' && event.tree) || (event.type === 'shelved' && event.branch) || [];

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commandLineOf, hasCommandLine, parseAgent } from '../../../core/run/agents';
-import type { RunSettings } from '../../../core/run/events';
+import type { RunSettings } from '../../../core/run/spec';
 import { ADAPTERS } from '../../agents/registry';
 import { type Home, type Needs, PROVIDER_VARIABLES } from '../../agents/shared/needs';
 import type { Environment } from '../../system/environment';

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { isAmong, type Permit } from '../../../core/run/permits';
 import { permitsOf } from '../../../core/run/sandbox';
-import { inWorktree } from '../../../core/run/state';
+import { inWorktree } from '../../../core/run/task';
 import { inHome } from '../../agents/shared/needs';
 import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
@@ -27,7 +27,7 @@ export interface Wants {
   /** For a try: whose it is. */
   agent?: string;
   writable?: string[];
-  /** Its session's folder, which it reads. */
+  /** Its job's folder, which it reads. */
   folder?: string;
   ports?: number[];
   /** Each port that is open on this computer seems open inside too, so that a call of it is seen as it is refused. */

@@ -12,7 +12,7 @@ import { noteSpent } from './limits';
 import { rateLimitPath, readRateLimit, tellRateLimit } from './rate-limits';
 
 export class Together {
-  /** By session. */
+  /** By job. */
   private readonly tries = new Map<number, Release>();
   private leaveQueue?: Release;
   private ticket?: Ticket & { isUsed?: boolean };
@@ -55,7 +55,7 @@ export class Together {
     if (after.spentUsd !== before.spentUsd) noteSpent(this.home, after.spentUsd - before.spentUsd);
     if (after.outages !== before.outages) this.tell(event, before, after);
     for (const [session, release] of this.tries) {
-      if (after.sessions[session - 1]?.status === 'running') continue;
+      if (after.jobs[session - 1]?.status === 'running') continue;
       release();
       this.tries.delete(session);
     }

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { commandLineOf, hasCommandLine, parseAgent } from '../../../core/run/agents';
-import type { RunSettings } from '../../../core/run/events';
+import type { RunSettings } from '../../../core/run/spec';
 import { billedKeyOf } from '../../agents/billing';
 import type { Environment } from '../../system/environment';
 import { tokenOf } from '../../system/lock';

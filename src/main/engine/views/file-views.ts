@@ -9,14 +9,15 @@ import { VIEW_PATHS, viewPaths, WORKFLOW_PATHS } from '../../../core/flow/view-p
 import { paragraphs } from '../../../core/formats/markdown';
 import { taskLabel } from '../../../core/run/activity';
 import { progressOf } from '../../../core/run/progress';
-import { type RunState, type Session, type Task, taskOf } from '../../../core/run/state';
+import { type Job, type RunState, taskOf } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { writesViews } from '../../../core/run/work';
 import type { Environment } from '../../system/environment';
 import { inside, stagingPath } from '../../system/files';
 import { excludeFile } from '../../system/git/config';
 import { withLock } from '../../system/lock';
 import { PRIVATE_FILE, privateStream } from '../../system/private-files';
-import { promptPath, sessionFolder } from '../context';
+import { jobFolder, promptPath } from '../context';
 import { flowFilesOf } from './flow-files';
 import { HistoryView } from './history';
 import { transcriptOf } from './transcript';
@@ -67,10 +68,10 @@ export class FileViews {
         writeFile(target, reflectionOf(task)),
       );
     }
-    for (const [key, sessions] of endedSessions(state)) {
+    for (const [key, jobs] of endedJobs(state)) {
       const name = safeName(taskOf(state, key).id);
-      const agentTry = sessions.findLast((session) => session.kind === 'turn');
-      const prompt = agentTry && promptPath(sessionFolder(this.runFolder, agentTry.id));
+      const agentTry = jobs.findLast((job) => job.kind === 'turn');
+      const prompt = agentTry && promptPath(jobFolder(this.runFolder, agentTry.id));
       if (wants('prompts') && prompt) {
         await put(
           `${VIEW_PATHS.prompts}/${name}.md`,
@@ -79,15 +80,15 @@ export class FileViews {
         );
       }
       if (wants('sessions')) {
-        await put(`${VIEW_PATHS.sessions}/${name}.log`, sessions.length, (target) =>
-          pipeline(transcriptOf(this.runFolder, sessions), privateStream(target)),
+        await put(`${VIEW_PATHS.sessions}/${name}.log`, jobs.length, (target) =>
+          pipeline(transcriptOf(this.runFolder, jobs), privateStream(target)),
         );
       }
     }
-    for (const session of wants('logs') ? state.sessions.filter(({ status }) => status !== 'running') : []) {
-      const name = `${state.spec.id}-${String(session.id).padStart(2, '0')}-${safeName(session.stage)}-${session.kind}.log`;
+    for (const job of wants('logs') ? state.jobs.filter(({ status }) => status !== 'running') : []) {
+      const name = `${state.spec.id}-${String(job.id).padStart(2, '0')}-${safeName(job.stage)}-${job.kind}.log`;
       await put(`${logFolder(state)}/${name}`, true, (target) =>
-        pipeline(transcriptOf(this.runFolder, [session]), privateStream(target)),
+        pipeline(transcriptOf(this.runFolder, [job]), privateStream(target)),
       );
     }
     if (wants('progress')) {
@@ -134,10 +135,10 @@ export class FileViews {
   }
 }
 
-function endedSessions(state: RunState): Map<string, Session[]> {
-  const byTask = new Map<string, Session[]>();
-  for (const session of state.sessions) {
-    if (session.status !== 'running') byTask.set(session.item, [...(byTask.get(session.item) ?? []), session]);
+function endedJobs(state: RunState): Map<string, Job[]> {
+  const byTask = new Map<string, Job[]>();
+  for (const job of state.jobs) {
+    if (job.status !== 'running') byTask.set(job.item, [...(byTask.get(job.item) ?? []), job]);
   }
   return byTask;
 }

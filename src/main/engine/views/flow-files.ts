@@ -7,7 +7,8 @@ import { findsOwnWork, runsStages } from '../../../core/flow/source';
 import { paragraphs } from '../../../core/formats/markdown';
 import { taskLabel } from '../../../core/run/activity';
 import { noteText } from '../../../core/run/notes';
-import { isSettled, laneOf, type RunState, slotName, type Task } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import { isSettled, laneOf, slotName, type Task } from '../../../core/run/task';
 
 /** Each file's path from the project, and its text. */
 export function flowFilesOf(state: RunState): [path: string, text: string][] {

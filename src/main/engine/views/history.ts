@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeFile as writeAtomically } from 'atomically';
-import { isActive, type RunState, type Session } from '../../../core/run/state';
+import { isActive, type Job, type RunState } from '../../../core/run/state';
 import { summarise } from '../../../core/run/summary';
 import { stagingPath } from '../../system/files';
 import { PRIVATE_FILE, privateStream } from '../../system/private-files';
@@ -14,7 +14,7 @@ const HISTORY_VERSION = 1;
 
 /** `RUN.json` and `RUN.log` in `~/.claude/ralph-state`. */
 export class HistoryView {
-  /** The sessions that the log holds. It only grows, so that a long run's output is copied once. */
+  /** The jobs that the log holds. It only grows, so that a long run's output is copied once. */
   private logged = new Set<number>();
 
   constructor(private readonly runFolder: string) {}
@@ -27,7 +27,7 @@ export class HistoryView {
     await writeAtomically(`${path}.json`, json, { fsync: false, ...PRIVATE_FILE, tmpCreate: stagingPath });
 
     const logged = existsSync(`${path}.log`) ? this.logged : new Set<number>();
-    const ended = state.sessions.filter(({ status }) => status !== 'running');
+    const ended = state.jobs.filter(({ status }) => status !== 'running');
     const fresh = ended.filter(({ id }) => !logged.has(id));
     // A write that fails leaves the log in doubt, so the next one starts it again.
     this.logged = new Set();
@@ -52,10 +52,10 @@ function historyOf(state: RunState): object {
     updatedAt: timeOf(state.updatedAt),
     endedAt: isActive(status) ? null : timeOf(state.updatedAt),
     commits: state.tasks.flatMap((task) => task.commits),
-    iterations: iterationsOf(state.sessions).map(({ agentTry, checks }, at) => ({
+    iterations: iterationsOf(state.jobs).map(({ agentTry, checks }, at) => ({
       iteration: at + 1,
       stage: agentTry.stage,
-      try: agentTry.visit,
+      try: agentTry.tryNumber,
       agent: agentTry.label,
       startedAt: timeOf(agentTry.startedAt),
       endedAt: timeOf((checks.at(-1) ?? agentTry).endedAt),
@@ -68,12 +68,12 @@ function historyOf(state: RunState): object {
 }
 
 /** Each try, with the checks that judged it. */
-function iterationsOf(sessions: Session[]): { agentTry: Session; checks: Session[] }[] {
+function iterationsOf(jobs: Job[]): { agentTry: Job; checks: Job[] }[] {
   const iterations: ReturnType<typeof iterationsOf> = [];
-  for (const session of sessions) {
-    if (session.kind === 'turn') iterations.push({ agentTry: session, checks: [] });
-    if (session.kind === 'check' && !session.trial)
-      iterations.findLast(({ agentTry }) => agentTry.item === session.item)?.checks.push(session);
+  for (const job of jobs) {
+    if (job.kind === 'turn') iterations.push({ agentTry: job, checks: [] });
+    if (job.kind === 'check' && !job.trial)
+      iterations.findLast(({ agentTry }) => agentTry.item === job.item)?.checks.push(job);
   }
   return iterations;
 }

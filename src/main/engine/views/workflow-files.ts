@@ -8,15 +8,16 @@ import { commitXml, issuesXml, planXml } from '../../../core/formats/workflow-xm
 import { commitMessageOf } from '../../../core/run/accounts';
 import { checkpointsOf } from '../../../core/run/checkpoints';
 import { latestDocument } from '../../../core/run/documents';
-import type { RunState, Task } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 
 const CHECKPOINT_VERSION = 1;
 
 type File = [path: string, text: string];
 
 /** These views describe one change: that of the task that was last at work. */
-export function currentTask({ tasks, sessions, positions }: RunState): Task | undefined {
-  return tasks[positions.get(sessions.at(-1)?.item ?? '') ?? 0];
+export function currentTask({ tasks, jobs, positions }: RunState): Task | undefined {
+  return tasks[positions.get(jobs.at(-1)?.item ?? '') ?? 0];
 }
 
 export function workflowFilesOf(state: RunState): File[] {
@@ -45,7 +46,7 @@ function planFiles(_: RunState, task: Task): File[] {
 
 function issueFiles(state: RunState, task: Task): File[] {
   const [markdown, xml] = WORKFLOW_PATHS.issues;
-  const reviews = state.sessions.flatMap(({ item: key, stage, result }) =>
+  const reviews = state.jobs.flatMap(({ item: key, stage, result }) =>
     key === task.key &&
     stageOf(state.spec.flow, { loop: task.loop, stage }).role === 'reviewer' &&
     (result?.status === 'done' || result?.status === 'fail')

@@ -4,7 +4,8 @@ import { type Field, type Flow, loopOf, type Stage, stageOf } from '../../../cor
 import { trackerSourceOf } from '../../../core/flow/source';
 import { paragraphs } from '../../../core/formats/markdown';
 import { startsRound } from '../../../core/run/deliveries';
-import { type RunState, type Task, tryNumberOf } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import { type Task, tryNumberOf } from '../../../core/run/task';
 import type { Cue } from '../../agents/scripted/cue';
 import { aside, said, toolOutcome, usedTool, warning } from '../../agents/story';
 
@@ -16,7 +17,7 @@ export function tryPart(state: RunState, task: Task, fails: boolean, range: stri
   const { flow } = state.spec;
   const [tracker, stage] = [trackerSourceOf(loopOf(flow, task.loop)), stageOf(flow, task)];
   // A file of its own for each try, so that no try touches a frozen file or conflicts with another.
-  const agentTry = state.sessions.findLast((session) => session.item === task.key)?.id;
+  const agentTry = state.jobs.findLast((job) => job.item === task.key)?.id;
   const file = tracker?.file ?? `turn-${agentTry}.txt`;
   const content = tracker ? `- [${fails ? ' ' : 'x'}] The work of turn ${agentTry}\n` : `${task.key} ${stage.name}\n`;
   const story = [

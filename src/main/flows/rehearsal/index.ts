@@ -6,10 +6,11 @@ import type { Draft } from '../../../core/builder/draft';
 import { inspect } from '../../../core/builder/inspect';
 import { type Flow, type Loop, stageOf } from '../../../core/flow/flow';
 import { Problem } from '../../../core/problem';
-import type { RunSettings, RunSpec, TaskSpec } from '../../../core/run/events';
 import { type Direction, fateOf, type Pitfall, pitfallOf, withDirection } from '../../../core/run/rehearsal';
-import { type RunState, sessionOf, type Task, taskKey, taskOf } from '../../../core/run/state';
-import { ownTasks } from '../../../core/run/tasks';
+import type { RunSettings, RunSpec, TaskSpec } from '../../../core/run/spec';
+import { jobOf, type RunState, taskOf } from '../../../core/run/state';
+import { type Task, taskKey } from '../../../core/run/task';
+import { ownTasks } from '../../../core/run/task-list';
 import { CUE_VARIABLE, type Cue } from '../../agents/scripted/cue';
 import { readLoopTasks, taskSpecOf } from '../../engine/task-file';
 import { type ActiveRun, Engine } from '../../runs/engine';
@@ -137,7 +138,7 @@ class Rehearsal {
         : checkPart(
             state,
             task,
-            task.phase === 'check' && !sessionOf(state, task)?.trial && this.fails(state, task, ['check']),
+            task.phase === 'check' && !jobOf(state, task)?.trial && this.fails(state, task, ['check']),
           );
     const cue: Cue = { ...part, beatMs: this.isFast ? 0 : BEAT_MS };
     const { program, args, env } = ownProgram('scripted-agent');

@@ -3,7 +3,7 @@ import { plainText } from '../../../core/formats/line-ends';
 import { fenced, paragraphs } from '../../../core/formats/markdown';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
-import type { RunSettings } from '../../../core/run/events';
+import type { RunSettings } from '../../../core/run/spec';
 import type { LinearKey } from '../../projects/linear-key';
 import type { Environment } from '../../system/environment';
 import { BRIEF_CHECK, fetchFromBrief, findBrief } from './brief';

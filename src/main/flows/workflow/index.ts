@@ -6,7 +6,7 @@ import type { Flow, Stage } from '../../../core/flow/flow';
 import { plainText } from '../../../core/formats/line-ends';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
-import type { RunSettings } from '../../../core/run/events';
+import type { RunSettings } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
 import { titleOf } from '../../../core/run/words';
 import type { ActiveRun, Engine } from '../../runs/engine';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 import type { Project } from '../../../core/api/models';
-import type { Repository } from '../../../core/run/events';
+import type { Repository } from '../../../core/run/spec';
 import type { Environment } from '../environment';
 import { knowsIdentity } from './config';
 import { type Checkout, git, gitValue } from './git';

@@ -5,7 +5,7 @@ import { type Folder, namesIn, textOf } from './folder';
 
 const SIGNS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 /** The lock file speaks for members beyond this. */
-const MOST_TRIES = 1000;
+const MOST_LOOKS = 1000;
 
 function matches(pattern: string, way: string): boolean {
   const source = pattern
@@ -24,12 +24,12 @@ export function isMember(root: Folder, patterns: string[], folder: Folder): bool
 
 /** `**` stops at a package, whose sources are most of the tree. */
 export function membersOf(root: Folder, patterns: string[], manifest: string): Folder[] {
-  let visits = 0;
+  let looks = 0;
   const expand = (folder: Folder, [part, ...rest]: string[]): Folder[] => {
-    if (++visits > MOST_TRIES) return [];
+    if (++looks > MOST_LOOKS) return [];
     if (part === undefined) return folder.way !== root.way && folder.has(manifest) ? [folder] : [];
     if (!/[*?{[]/.test(part)) return expand(folder.child(part), rest);
-    const inner = namesIn(folder.path, MOST_TRIES, 'folders').filter((name) => !/^(\.|node_modules$)/.test(name));
+    const inner = namesIn(folder.path, MOST_LOOKS, 'folders').filter((name) => !/^(\.|node_modules$)/.test(name));
     return inner.flatMap((name) => {
       const child = folder.child(name);
       if (part !== '**') return matches(part, name) ? expand(child, rest) : [];

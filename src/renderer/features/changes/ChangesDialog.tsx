@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { taskLabel } from '../../../core/run/activity';
-import type { Task } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { Dialog } from '../../ui/Dialog';
 import { useRunContext } from '../run/context';
 import { AnswerForm } from '../run/side/AnswerForm';

@@ -1,6 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Task } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { countWords } from '../../../core/run/words';
 import { Button } from '../../ui/Button';
 import { ChangesDialog } from './ChangesDialog';

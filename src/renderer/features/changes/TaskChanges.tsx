@@ -1,7 +1,7 @@
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChangedFile } from '../../../core/api/models';
-import type { Task } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
 import { CommentedFile } from './CommentedFile';

@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../../../core/api/models';
-import { isActive, type Task } from '../../../core/run/state';
+import { isActive } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { type Queried, queries, useSteadyQuery } from '../../store/queries';
 import { useRunContext } from '../run/context';
 

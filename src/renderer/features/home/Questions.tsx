@@ -13,7 +13,7 @@ export function Questions(ref: RunContextValue['ref']): ReactNode {
   const open = (): void => showRun(ref.project, ref.run);
   return (
     <RunContext
-      value={{ state: view.state, ref, openSession: open, openTask: open, isReadOnly: false, isFromElsewhere: false }}
+      value={{ state: view.state, ref, openJob: open, openTask: open, isReadOnly: false, isFromElsewhere: false }}
     >
       <NeedsYou first={20} />
     </RunContext>

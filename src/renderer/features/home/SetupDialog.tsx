@@ -13,7 +13,7 @@ import { Notice } from '../../ui/Notice';
 import { Code } from '../../ui/Output';
 import { LEAVE_KEY } from '../terminal/typing';
 import { runInTerminal } from './setupTerminal';
-import '../terminal/SessionTerminal.css';
+import '../terminal/JobTerminal.css';
 import './SetupDialog.css';
 
 type Tool = Readiness & Required<Pick<Readiness, 'remedy'>>;
@@ -91,11 +91,11 @@ function Setup({ id, title, lacksNpm, remedy: { action, command = '', url, hint 
       )}
       {tries > 0 && (
         <section className="setup-terminal framed" aria-label="Terminal">
-          <div className="session-terminal">
-            <div className="session-screen">
+          <div className="job-terminal">
+            <div className="job-screen">
               <div ref={host} />
             </div>
-            <div className="turn-bar row">
+            <div className="try-bar row">
               <span className="grow" role="status">
                 {isRunning
                   ? `Running. Type here if it asks; ${LEAVE_KEY} leaves the terminal.`

@@ -2,7 +2,7 @@ import { type ReactNode, useContext } from 'react';
 import type { Project, TaskSetup } from '../../../core/api/models';
 import type { Flow } from '../../../core/flow/flow';
 import { usesWorkspace } from '../../../core/flow/workspace';
-import type { Deliver } from '../../../core/run/events';
+import type { Deliver } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
 import { BareSelect, optionsOf } from '../../ui/Field';

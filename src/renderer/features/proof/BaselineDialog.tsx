@@ -23,8 +23,8 @@ interface BaselineDialogProps {
 
 /** The tests that failed before the work, of which the person can let some go on failing. */
 export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps): ReactNode {
-  const { state, ref, isReadOnly, openSession } = useRunContext();
-  const { failing, failedChecks, sessions } = baseline;
+  const { state, ref, isReadOnly, openJob } = useRunContext();
+  const { failing, failedChecks, sessions: jobs } = baseline;
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const excused = new Set(state.excused);
   const mended = new Set(state.tasks.flatMap((task) => proofOfTask(task)?.fixed.map(labelOf) ?? []));
@@ -34,9 +34,9 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
   const excuse = (): Promise<unknown> => api.runs.excuse({ ...ref, tests }).then(onClose);
   const toggle = (label: string): void =>
     setTicked(new Set(ticked.has(label) ? tests.filter((test) => test !== label) : [...tests, label]));
-  const terminal = sessions.find((id) => state.sessions[id - 1]?.status === 'failed') ?? sessions[0];
+  const terminal = jobs.find((id) => state.jobs[id - 1]?.status === 'failed') ?? jobs[0];
   const showTerminal = (id: number): void => {
-    openSession(id);
+    openJob(id);
     onClose();
   };
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Doubt } from '../../../core/proof/proof';
 import { DOUBT_WORDS } from '../../../core/proof/words';
-import type { Question } from '../../../core/run/state';
+import type { Question } from '../../../core/run/task';
 import { Few } from '../../ui/Few';
 import { Output } from '../../ui/Output';
 import { Section } from '../../ui/Page';

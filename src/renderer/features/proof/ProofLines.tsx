@@ -6,12 +6,12 @@ import { Disclosure } from '../../ui/Disclosure';
 import { Few } from '../../ui/Few';
 import { STATUSES, type Tone } from '../../ui/Status';
 import { useRunContext } from '../run/context';
-import { TRIAL_NAMES } from '../run/sessionWords';
-import { SessionLine } from '../run/side/SessionLine';
+import { TRIAL_NAMES } from '../run/jobWords';
+import { JobLine } from '../run/side/JobLine';
 import { TestLine } from './TestLine';
 
 const ICONS: Record<ProofLine['tone'], LucideIcon> = { good: Check, info: Info, attention: TriangleAlert };
-/** Stands in for the terminal of a baseline that came from the cache. No session has this id. */
+/** Stands in for the terminal of a baseline that came from the cache. No job has this id. */
 const CACHED = 0;
 
 export const CACHED_WORDS =
@@ -19,8 +19,8 @@ export const CACHED_WORDS =
 
 /** Each sentence of a proof, which opens to what it rests on. */
 export function ProofLines({ proof }: { proof: Proof }): ReactNode {
-  const { sessions, level } = proof;
-  const shown = sessions.before?.length === 0 ? { ...proof, sessions: { ...sessions, before: [CACHED] } } : proof;
+  const { sessions: jobs, level } = proof;
+  const shown = jobs.before?.length === 0 ? { ...proof, sessions: { ...jobs, before: [CACHED] } } : proof;
   const tones: Record<ProofLine['tone'], Tone> = {
     good: STATUSES[level].tone,
     info: 'neutral',
@@ -38,7 +38,7 @@ export function ProofLines({ proof }: { proof: Proof }): ReactNode {
         );
         return (
           <Disclosure key={line.text} line={words}>
-            {line.entries.length + line.sessions.length > 0 && <Grounds proof={proof} line={line} />}
+            {line.entries.length + line.jobs.length > 0 && <Grounds proof={proof} line={line} />}
           </Disclosure>
         );
       })}
@@ -46,7 +46,7 @@ export function ProofLines({ proof }: { proof: Proof }): ReactNode {
   );
 }
 
-function Grounds({ proof, line: { entries, sessions } }: { proof: Proof; line: ProofLine }): ReactNode {
+function Grounds({ proof, line: { entries, jobs } }: { proof: Proof; line: ProofLine }): ReactNode {
   const { state } = useRunContext();
   // One task's check can be the next one's baseline, so a terminal is named by its part in this proof.
   const partOf = (id: number): string => {
@@ -58,11 +58,11 @@ function Grounds({ proof, line: { entries, sessions } }: { proof: Proof; line: P
       <Few rows={[...entries.entries()]} first={5}>
         {([at, test]) => <TestLine key={at} test={test} caption="Before, it failed with" />}
       </Few>
-      {sessions.includes(CACHED) && <p className="faint">{CACHED_WORDS}</p>}
-      {sessions
-        .flatMap((id) => state.sessions[id - 1] ?? [])
-        .map((session) => (
-          <SessionLine key={session.id} session={session} title={`${partOf(session.id)} · ${session.label}`} isBrief />
+      {jobs.includes(CACHED) && <p className="faint">{CACHED_WORDS}</p>}
+      {jobs
+        .flatMap((id) => state.jobs[id - 1] ?? [])
+        .map((job) => (
+          <JobLine key={job.id} job={job} title={`${partOf(job.id)} · ${job.label}`} isBrief />
         ))}
     </>
   );

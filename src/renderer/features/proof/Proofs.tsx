@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { LEVEL_WORDS } from '../../../core/proof/words';
 import { taskLabel } from '../../../core/run/activity';
-import type { Task } from '../../../core/run/state';
 import { proofOfTask } from '../../../core/run/summary';
+import type { Task } from '../../../core/run/task';
 import { Disclosure } from '../../ui/Disclosure';
 import { Few } from '../../ui/Few';
 import { Section } from '../../ui/Page';

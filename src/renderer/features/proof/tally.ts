@@ -1,7 +1,7 @@
 import type { Level } from '../../../core/proof/proof';
 import { LEVEL_WORDS } from '../../../core/proof/words';
-import type { Task } from '../../../core/run/state';
 import { proofOfTask } from '../../../core/run/summary';
+import type { Task } from '../../../core/run/task';
 
 /** "2 proven, 1 checked", or one level's word where there is only one proof. Empty without any. */
 export function tallyWords(tasks: Task[]): string {

@@ -16,7 +16,7 @@ import { flowProgress } from '../run/flowProgress';
 import { ActivityFeed } from '../run/side/ActivityFeed';
 import { NeedsYou } from '../run/side/NeedsYou';
 import { runStatus } from '../runs/runStatus';
-import { SessionTerminal } from '../terminal/SessionTerminal';
+import { JobTerminal } from '../terminal/JobTerminal';
 
 type RunRef = RunContextValue['ref'];
 
@@ -28,15 +28,13 @@ export function Performance({ project, run }: RunRef): ReactNode {
 }
 
 function Scene({ view: { state, activity, breakdown }, ...ref }: RunRef & { view: RunView }): ReactNode {
-  // The choice stands until the next session starts.
+  // The choice stands until the next job starts.
   const [choice, setChoice] = useState<{ id: number; count: number }>();
-  const count = state.sessions.length;
+  const count = state.jobs.length;
   const session = choice?.count === count ? choice.id : count;
-  const openSession = (id: number): void => setChoice({ id, count });
+  const openJob = (id: number): void => setChoice({ id, count });
   return (
-    <RunContext
-      value={{ state, ref, openSession, openTask: () => undefined, isReadOnly: false, isFromElsewhere: false }}
-    >
+    <RunContext value={{ state, ref, openJob, openTask: () => undefined, isReadOnly: false, isFromElsewhere: false }}>
       <div className="performance">
         <section className="performance-graph card headed" aria-label="Graph">
           <Standing state={state} {...ref} />
@@ -50,7 +48,7 @@ function Scene({ view: { state, activity, breakdown }, ...ref }: RunRef & { view
           </div>
         </div>
         <section className="performance-terminal card column" aria-label="Terminal">
-          {session > 0 && <SessionTerminal key={session} {...ref} session={session} />}
+          {session > 0 && <JobTerminal key={session} {...ref} session={session} />}
         </section>
       </div>
     </RunContext>

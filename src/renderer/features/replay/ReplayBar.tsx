@@ -32,13 +32,13 @@ export function ReplayBar(): ReactNode {
   const [isSearching, setSearching] = useState(false);
   const [query, setQuery] = useState('');
   const [found, setFound] = useState<number>();
-  const { openSession } = useRunContext();
-  // Only after the seek do the panes know the session.
+  const { openJob } = useRunContext();
+  // Only after the seek do the panes know the job.
   useEffect(() => {
     if (found === undefined) return;
-    openSession(found);
+    openJob(found);
     setFound(undefined);
-  }, [found, openSession]);
+  }, [found, openJob]);
   const { toggle, previous, next } = controlsOf(replay);
   useShortcuts(replay, () => setSearching(true));
   const marks = useMemo(() => marksOf(markers, silences, start, end, seek), [markers, silences, start, end, seek]);

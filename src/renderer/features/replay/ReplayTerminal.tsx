@@ -1,30 +1,30 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/problem';
-import type { Session } from '../../../core/run/state';
+import type { Job } from '../../../core/run/state';
 import { Failed } from '../../ui/Placeholder';
 import { useReplayContext, useRunContext } from '../run/context';
 import { openTerminal } from '../terminal/openTerminal';
 import { Projector } from './projector';
-import '../terminal/SessionTerminal.css';
+import '../terminal/JobTerminal.css';
 import './Replay.css';
 
 /** Later than the end of any recording. */
 const WHOLE_MS = 2 ** 40;
 
 interface ReplayTerminalProps {
-  session?: Session;
-  /** Covers the terminal until the pane's first session has started. */
+  job?: Job;
+  /** Covers the terminal until the pane's first job has started. */
   placeholder?: ReactNode;
   children?: ReactNode;
 }
 
-/** A session's screen as it was at the playhead. One terminal serves all the sessions of its pane. */
-export function ReplayTerminal({ session, placeholder, children }: ReplayTerminalProps): ReactNode {
+/** A job's screen as it was at the playhead. One terminal serves all the jobs of its pane. */
+export function ReplayTerminal({ job, placeholder, children }: ReplayTerminalProps): ReactNode {
   const { project, run } = useRunContext().ref;
-  const id = session?.id;
+  const id = job?.id;
   const ms = useStore(useReplayContext().playhead, ({ at }) =>
-    session && session.endedAt === undefined ? Math.max(0, Math.min(at - session.startedAt, WHOLE_MS)) : WHOLE_MS,
+    job && job.endedAt === undefined ? Math.max(0, Math.min(at - job.startedAt, WHOLE_MS)) : WHOLE_MS,
   );
   const host = useRef<HTMLDivElement>(null);
   const [projector, setProjector] = useState<Projector>();
@@ -51,10 +51,10 @@ export function ReplayTerminal({ session, placeholder, children }: ReplayTermina
     return <Failed title="The recording could not be read" message={error} onRetry={() => setError(undefined)} />;
   }
   return (
-    <div className="session-terminal" data-session={id}>
-      <div className="session-screen">
-        <div ref={host} className="replay-screen" data-vacant={!session} aria-busy />
-        {!session && placeholder}
+    <div className="job-terminal" data-job={id}>
+      <div className="job-screen">
+        <div ref={host} className="replay-screen" data-vacant={!job} aria-busy />
+        {!job && placeholder}
       </div>
       {children}
     </div>

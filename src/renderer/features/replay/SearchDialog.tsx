@@ -10,14 +10,14 @@ import { TextField } from '../../ui/Field';
 import { Empty, Loading } from '../../ui/Placeholder';
 import { timerWords } from '../../ui/words';
 import { useReplayContext, useRunContext } from '../run/context';
-import { sessionTitle } from '../run/sessionWords';
+import { jobTitle } from '../run/jobWords';
 
 const SOURCES: Record<Hit['source'], string> = { terminal: 'Terminal', prompt: 'Prompt', result: 'Result' };
 
 interface SearchDialogProps {
   query: string;
   onQuery: (query: string) => void;
-  /** The playhead has been moved to a place in this session's terminal. */
+  /** The playhead has been moved to a place in this job's terminal. */
   onShow: (session: number) => void;
   onClose: () => void;
 }
@@ -60,12 +60,11 @@ export function SearchDialog({ query, onQuery, onShow, onClose }: SearchDialogPr
         {hits?.length === 0 && <Empty icon={SearchX} title="Nothing in this run says that" />}
         {hits?.map((hit, position) => {
           const [before, match, after] = hit.excerpt;
-          const session = whole.sessions[hit.session - 1];
+          const job = whole.jobs[hit.session - 1];
           return (
             <button key={position} type="button" className="pressable" onClick={() => go(hit)}>
               <span className="faint truncate">
-                {timerWords(hit.at - whole.startedAt)} · {SOURCES[hit.source]} ·{' '}
-                {session && sessionTitle(whole, session)}
+                {timerWords(hit.at - whole.startedAt)} · {SOURCES[hit.source]} · {job && jobTitle(whole, job)}
               </span>
               <span className="mono truncate">
                 {before}

@@ -33,7 +33,7 @@ export function useReplay(view: RunView, ref: RunContextValue['ref'], isFromElse
   const isPlaying = useStore(playhead, (now) => now.isPlaying);
   const outlines = useOutlines(ref, whole, settledAt !== undefined);
   const { markers, silences, end } = useMemo(() => trackOf(history, whole, outlines), [history, whole, outlines]);
-  const mayGrow = isActive(whole.status) || outlines.size < whole.sessions.length;
+  const mayGrow = isActive(whole.status) || outlines.size < whole.jobs.length;
 
   const seek = useCallback(
     (to: number) => {
@@ -75,15 +75,15 @@ export function useReplay(view: RunView, ref: RunContextValue['ref'], isFromElse
 
 type Outlines = ReadonlyMap<number, Outline>;
 
-/** Each session's, once. That of a running session is asked for until it has ended. */
-function useOutlines({ project, run }: RunContextValue['ref'], { sessions }: RunState, isWanted: boolean): Outlines {
+/** Each job's, once. That of a running job is asked for until it has ended. */
+function useOutlines({ project, run }: RunContextValue['ref'], { jobs }: RunState, isWanted: boolean): Outlines {
   const [outlines, setOutlines] = useState<Outlines>(new Map());
   const [finals] = useState(() => new Set<number>());
   useEffect(() => {
     if (!isWanted) return undefined;
     let [timer, isCurrent] = [0, true];
     const load = async (): Promise<void> => {
-      const wanted = sessions.filter(({ id }) => !finals.has(id));
+      const wanted = jobs.filter(({ id }) => !finals.has(id));
       if (wanted.length === 0) return;
       const loaded = await api.replay.outlines({ project, run, sessions: wanted.map(({ id }) => id) });
       for (const { id, status } of wanted) if (status !== 'running') finals.add(id);
@@ -97,15 +97,15 @@ function useOutlines({ project, run }: RunContextValue['ref'], { sessions }: Run
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [project, run, sessions, isWanted, finals]);
+  }, [project, run, jobs, isWanted, finals]);
   return outlines;
 }
 
 function trackOf(history: History, whole: RunState, outlines: Outlines): Pick<Replay, 'markers' | 'silences' | 'end'> {
   const markers: Marker[] = [...history.markers];
   const busy = history.times.map((at): Span => [at, at]);
-  for (const { id, startedAt, endedAt = startedAt } of whole.sessions) {
-    // Until its outline has come, none of a session is skipped.
+  for (const { id, startedAt, endedAt = startedAt } of whole.jobs) {
+    // Until its outline has come, none of a job is skipped.
     const outline = outlines.get(id) ?? { markers: [], busy: [[0, endedAt - startedAt]] };
     for (const [ms, label] of outline.markers) markers.push({ at: startedAt + ms, kind: 'tool', label, session: id });
     for (const [from, to] of outline.busy) busy.push([startedAt + from, startedAt + to]);

@@ -112,8 +112,7 @@ function Cost({ spend }: { spend: Spend }): ReactNode {
   const { state } = useRunContext();
   const budget = budgetWords(state.settings.runBudgetUsd);
   // An agent that reports no cost is spending from its first moment.
-  const partial =
-    spend.partial || state.sessions.some(({ kind, label }) => kind === 'turn' && costOf(label) === 'unknown');
+  const partial = spend.partial || state.jobs.some(({ kind, label }) => kind === 'turn' && costOf(label) === 'unknown');
   const words = (): string => {
     if (partial && !spend.costUsd) return costWords({ ...spend, partial });
     return spend.costUsd === undefined ? `${budget} budget` : `${costWords({ ...spend, partial })} of ${budget}`;

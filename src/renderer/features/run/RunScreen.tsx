@@ -6,8 +6,8 @@ import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Split, SplitHandle, SplitPanel } from '../../ui/Split';
+import { type Details, JobDialog } from '../replay/JobDialog';
 import { ReplayBar } from '../replay/ReplayBar';
-import { type Details, SessionDialog } from '../replay/SessionDialog';
 import { useReplay } from '../replay/useReplay';
 import { RecordingScreen } from '../sharing/RecordingScreen';
 import { RunContext, type RunContextValue } from './context';
@@ -82,7 +82,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
       value={{
         state,
         ref,
-        openSession: panes.openSession,
+        openJob: panes.openJob,
         openTask: (task) => setOpening({ task }),
         openedTask: opening.task,
         openTry: (session, aspect) => setDetails({ session, aspect }),
@@ -112,7 +112,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         </main>
         {replay && <ReplayBar />}
         {details && (
-          <SessionDialog
+          <JobDialog
             state={view.state}
             history={view.history}
             details={details}

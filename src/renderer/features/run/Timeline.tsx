@@ -11,7 +11,7 @@ const NAMED_FROM = 0.06;
 
 /** A replay shows the whole run, with the playhead on it. */
 export function Timeline(): ReactNode {
-  const { state, replay, openSession, openTask } = useRunContext();
+  const { state, replay, openJob, openTask } = useRunContext();
   const now = useNow(state);
   const run = replay?.whole ?? state;
   const end = replay?.end ?? now;
@@ -25,7 +25,7 @@ export function Timeline(): ReactNode {
       // A landing is a moment, and a screen reader's click has no place.
       const isExact = bar && (bar.kind === 'landing' || detail === 0);
       replay.seek(isExact ? bar.startedAt : Math.round(axis.momentAt((clientX - left) / width)));
-    } else if (bar?.session) openSession(bar.session);
+    } else if (bar?.session) openJob(bar.session);
     else if (bar) openTask(bar.task);
   };
 

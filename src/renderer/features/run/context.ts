@@ -22,8 +22,8 @@ export interface RunContextValue {
   state: RunState;
   /** Names the run to the API. */
   ref: { project: string; run: string };
-  /** Shows a session in its pane. */
-  openSession: (id: number) => void;
+  /** Shows a job in its pane. */
+  openJob: (id: number) => void;
   /** Shows a task in the side panel, by its key; `undefined` goes back to the list. */
   openTask: (key: string | undefined) => void;
   openedTask?: string;

@@ -1,6 +1,7 @@
 import { isOverBudget } from '../../../core/run/budget';
 import { delayOf } from '../../../core/run/chain';
-import type { RunState, Task } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { timerWords } from '../../ui/words';
 
 export type Delay = NonNullable<ReturnType<typeof delayOf>> & { task: Task };

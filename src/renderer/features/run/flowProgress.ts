@@ -3,8 +3,9 @@ import type { Loop, Stage } from '../../../core/flow/flow';
 import { findsOwnWork, runsOnce } from '../../../core/flow/source';
 import { TRIAL_WORDS } from '../../../core/proof/words';
 import { tryLimit } from '../../../core/run/routes';
-import { isSettled, type RunState, type Task, tryNumberOf } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
 import { isTaskVerified } from '../../../core/run/summary';
+import { isSettled, type Task, tryNumberOf } from '../../../core/run/task';
 import { countWords } from '../../../core/run/words';
 import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
@@ -36,12 +37,12 @@ export function flowProgress(state: RunState): FlowProgress {
         return loop.maxAgents > 1 ? `${count} · up to ${loop.maxAgents} agents` : count;
       }
       if (findsOwnWork(loop)) {
-        const tries = state.sessions.filter((session) => tasks.some(({ key }) => key === session.item));
+        const tries = state.jobs.filter((job) => tasks.some(({ key }) => key === job.item));
         return countWords(tries.length, 'turn');
       }
       const task = tasks.at(-1);
       if (task && task.id !== 'round-1' && task.id.startsWith('round-')) return task.id.replace('-', ' ');
-      return task?.visits[task.stage] ? `try ${tryNumberOf(task)} of ${tryLimit(state, task)}` : '';
+      return task?.tries[task.stage] ? `try ${tryNumberOf(task)} of ${tryLimit(state, task)}` : '';
     },
   };
 }
@@ -80,7 +81,7 @@ function ofMany(
   }
   const positionOf = (name: string): number => loop.stages.findIndex((each) => each.name === name);
   const through = tasks.filter(
-    (task) => task.visits[stage.name] && (task.status === 'done' || positionOf(task.stage) > positionOf(stage.name)),
+    (task) => task.tries[stage.name] && (task.status === 'done' || positionOf(task.stage) > positionOf(stage.name)),
   );
   if (through.length === 0) return undefined;
   const note = `${through.length} through`;
@@ -97,8 +98,8 @@ function sharedStatus(finished: Task[]): Status {
 }
 
 /** Its check step says what the finished work came to. */
-function isLastJudge({ stages }: Loop, stage: Stage, visits?: Task['visits']): boolean {
-  return stage === stages.findLast(({ name, check }) => check?.expect === 'pass' && (!visits || visits[name]));
+function isLastJudge({ stages }: Loop, stage: Stage, tries?: Task['tries']): boolean {
+  return stage === stages.findLast(({ name, check }) => check?.expect === 'pass' && (!tries || tries[name]));
 }
 
 function ofOne(
@@ -114,10 +115,10 @@ function ofOne(
     if (step?.kind !== 'check' || task.phase === 'turn') return look;
     return { ...look, note: step.trial ? TRIAL_WORDS[step.trial] : step.check.command };
   }
-  const visits = task.visits[stage.name];
-  if (!visits) return undefined;
+  const tries = task.tries[stage.name];
+  if (!tries) return undefined;
   if (stage.isOpinion) return { status: 'done', note: 'Finished' };
-  if (kind === 'turn') return { status: 'done', note: visits === 1 ? 'First try' : `${visits} tries` };
+  if (kind === 'turn') return { status: 'done', note: tries === 1 ? 'First try' : `${tries} tries` };
   if (kind === 'check') return lastChecks(state, task, loop, stage);
   if (task.status !== 'done') return undefined;
   if (kind === 'approve') return { status: 'done', note: 'Approved' };
@@ -132,7 +133,7 @@ function ofOne(
 
 function lastChecks(state: RunState, task: Task, loop: Loop, stage: Stage): StepProgress | undefined {
   const round = lastRound(
-    state.sessions.filter(
+    state.jobs.filter(
       (each) =>
         each.kind === 'check' &&
         !each.trial &&
@@ -141,14 +142,14 @@ function lastChecks(state: RunState, task: Task, loop: Loop, stage: Stage): Step
         each.status !== 'interrupted',
     ),
   );
-  const visit = round[0]?.visit;
-  if (visit === undefined) return undefined;
+  const tryNumber = round[0]?.tryNumber;
+  if (tryNumber === undefined) return undefined;
   const finished = task.status === 'done' ? finishedLook(task) : undefined;
-  if (finished && task.proof && isLastJudge(loop, stage, task.visits))
-    return isTaskVerified(task) ? { ...finished, note: `${finished.note} on try ${visit}` } : finished;
+  if (finished && task.proof && isLastJudge(loop, stage, task.tries))
+    return isTaskVerified(task) ? { ...finished, note: `${finished.note} on try ${tryNumber}` } : finished;
 
   const hasFailed = round.some(({ status }) => status === 'failed');
-  const note = `${hasFailed ? 'Failed' : 'Passed'} on try ${visit}`;
+  const note = `${hasFailed ? 'Failed' : 'Passed'} on try ${tryNumber}`;
   if (hasFailed !== (stage.check?.expect === 'fail')) return { status: 'failed', note };
   // The earlier tests or a second opinion may have sent the work back all the same.
   const isSentBack = !finished && task.stage === stage.name && task.phase === 'turn';

@@ -1,5 +1,6 @@
 // Where a run's work is, in the person's words.
-import type { RunState, Task } from '../../../core/run/state';
+import type { RunState } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { isPrivate, targetOf } from '../../../core/run/work';
 
 /** Where the task's landed work is now: "on main", "kept apart". */

@@ -2,16 +2,9 @@ import type { Trial } from '../../../core/proof/proof';
 import { needsBaseline } from '../../../core/run/baseline';
 import { delayOf } from '../../../core/run/chain';
 import type { TryFailure } from '../../../core/run/events';
-import {
-  isActive,
-  type Phase,
-  type RunState,
-  type Session,
-  type Task,
-  tryNumberOf,
-  waitOf,
-} from '../../../core/run/state';
+import { isActive, type Job, type RunState, waitOf } from '../../../core/run/state';
 import { blockedTasks, isTaskVerified } from '../../../core/run/summary';
+import { type Phase, type Task, tryNumberOf } from '../../../core/run/task';
 import { awaitsWord } from '../../../core/run/unchanged';
 import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
@@ -98,7 +91,7 @@ export function graphTasks(state: RunState, tasks: Task[]): GraphTask[] {
 }
 
 /** An agent's word that it is done is never green, and a trial is never green or red: it does not judge the task. */
-export function sessionLook({ kind, status, result, failure, wait, mustFail, trial }: Session): Look {
+export function jobLook({ kind, status, result, failure, wait, mustFail, trial }: Job): Look {
   if (status === 'running' && wait) return plain('waiting');
   if (status === 'running' || status === 'interrupted') return plain(status);
   if (trial)

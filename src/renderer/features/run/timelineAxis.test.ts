@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { timelineAxis } from './timelineAxis';
 
-test('agents share one axis, and a running session reaches the present', () => {
+test('agents share one axis, and a running job reaches the present', () => {
   const { placeOf } = timelineAxis([{ startedAt: 1000, endedAt: 3000 }, { startedAt: 2000 }], 1000, 5000);
   expect([0, 1000, 2000, 3000, 5000, 9000].map(placeOf)).toEqual([0, 0, 0.25, 0.5, 1, 1]);
 });

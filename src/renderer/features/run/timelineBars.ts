@@ -1,13 +1,14 @@
 import { taskLabel } from '../../../core/run/activity';
-import { findTask, type RunState, type Session, type Span, slotName } from '../../../core/run/state';
+import { findTask, type Job, type RunState, type Span } from '../../../core/run/state';
+import { slotName } from '../../../core/run/task';
 import { durationWords } from '../../../core/run/words';
 import { STATUSES, type Tone } from '../../ui/Status';
-import { sessionName, sessionSubject, TRIAL_NAMES } from './sessionWords';
-import { sessionLook } from './taskLook';
+import { jobName, jobSubject, TRIAL_NAMES } from './jobWords';
+import { jobLook } from './taskLook';
 import { type Axis, type Period, timelineAxis } from './timelineAxis';
 
 /** Any more would be thinner than a pixel. */
-const SESSIONS_PER_LANE = 240;
+const JOBS_PER_LANE = 240;
 const SPANS: Record<Span['kind'], { words: string; tone: Tone }> = {
   landing: { words: 'Landed', tone: 'good' },
   person: { words: 'Waiting for you', tone: 'attention' },
@@ -32,10 +33,10 @@ export interface Bar {
 
 /** Each agent's work, checks, waits and landings up to `end`, on one shared axis. In a long run, the latest of them. */
 export function timelineBars(state: RunState, end: number): { axis: Axis; lanes: [string, Bar[]][] } {
-  const laneCount = new Set(state.sessions.map(({ slot }) => slotName(slot))).size;
-  const sessions = state.sessions.slice(-SESSIONS_PER_LANE * Math.min(laneCount, 4));
-  const start = (sessions.length < state.sessions.length && sessions[0]?.startedAt) || state.startedAt;
-  const axis = timelineAxis(sessions, start, end);
+  const laneCount = new Set(state.jobs.map(({ slot }) => slotName(slot))).size;
+  const jobs = state.jobs.slice(-JOBS_PER_LANE * Math.min(laneCount, 4));
+  const start = (jobs.length < state.jobs.length && jobs[0]?.startedAt) || state.startedAt;
+  const axis = timelineAxis(jobs, start, end);
 
   const lanes = new Map<string, Bar[]>([[slotName(1), []]]);
   const add = (slot: number, { startedAt, endedAt = end }: Period, look: Look): void => {
@@ -46,7 +47,7 @@ export function timelineBars(state: RunState, end: number): { axis: Axis; lanes:
     lane.push({ ...look, label, startedAt, left, width: Math.max(0, axis.placeOf(endedAt) - left) });
     lanes.set(slotName(slot), lane);
   };
-  for (const session of sessions) add(session.slot, session, ofSession(state, session));
+  for (const job of jobs) add(job.slot, job, ofJob(state, job));
   for (const [position, span] of [...state.spans, ...state.waits].entries()) {
     if ((span.endedAt ?? end) >= start) add(span.slot, span, ofSpan(state, span, position));
   }
@@ -55,12 +56,12 @@ export function timelineBars(state: RunState, end: number): { axis: Axis; lanes:
 
 type Look = Omit<Bar, 'startedAt' | 'left' | 'width'>;
 
-function ofSession(state: RunState, session: Session): Look {
-  const { id, kind, item, trial } = session;
-  const { status, note } = sessionLook(session);
-  const text = kind === 'turn' ? sessionSubject(state, session) : sessionName(session);
+function ofJob(state: RunState, job: Job): Look {
+  const { id, kind, item, trial } = job;
+  const { status, note } = jobLook(job);
+  const text = kind === 'turn' ? jobSubject(state, job) : jobName(job);
   return {
-    key: `session-${id}`,
+    key: `job-${id}`,
     kind: kind === 'check' || kind === 'commit' ? 'check' : 'work',
     tone: status === 'done' ? 'info' : STATUSES[status].tone,
     text,

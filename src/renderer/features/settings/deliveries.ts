@@ -1,6 +1,6 @@
 import { FolderInput, FolderPen, Inbox } from 'lucide-react';
 import type { Project } from '../../../core/api/models';
-import type { Deliver } from '../../../core/run/events';
+import type { Deliver } from '../../../core/run/spec';
 import type { Option } from '../../ui/Choice';
 
 export const DELIVERY_LABEL = 'Where the work goes';

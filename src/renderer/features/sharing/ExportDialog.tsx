@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { EXTENSIONS, type ExportKind } from '../../../core/formats/shared-files';
-import { findTask, type RunState, type Session } from '../../../core/run/state';
+import { findTask, type Job, type RunState } from '../../../core/run/state';
 import { countWords } from '../../../core/run/words';
 import { api, desktop } from '../../store/api';
 import { Button } from '../../ui/Button';
@@ -10,21 +10,21 @@ import { Notice } from '../../ui/Notice';
 import { toast } from '../../ui/Toasts';
 import { folderName } from '../../ui/words';
 import { useRunContext } from '../run/context';
-import { sessionName } from '../run/sessionWords';
+import { jobName } from '../run/jobWords';
 
 export const EXPORTS: Record<ExportKind, { title: string; about: string }> = {
   run: {
     title: 'Export the run',
     about: 'One file with its terminals, prompts and changes to your code. Anyone with Ralph Studio can replay it.',
   },
-  session: { title: 'Export one session', about: 'One terminal as a .cast file, which any asciinema player plays.' },
+  session: { title: 'Export one terminal', about: 'One terminal as a .cast file, which any asciinema player plays.' },
   report: { title: 'Export a report', about: 'What landed and the evidence for it, in Markdown.' },
 };
 
 export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () => void }): ReactNode {
   const { state: shown, replay, ref } = useRunContext();
   const state = replay?.whole ?? shown;
-  const [session, setSession] = useState(state.sessions.findLast((each) => each.kind === 'turn')?.id ?? 1);
+  const [session, setJob] = useState(state.jobs.findLast((each) => each.kind === 'turn')?.id ?? 1);
   const save = async (): Promise<void> => {
     const words = state.spec.title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['run'];
     const name = [...words.slice(0, 8), ...(kind === 'session' ? [session] : [])].join('-');
@@ -42,8 +42,8 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
     <Dialog title={EXPORTS[kind].title} onClose={onClose}>
       <p className="soft">{EXPORTS[kind].about}</p>
       {kind === 'session' && (
-        <Select label="Session" value={session} onChange={(picked) => setSession(Number(picked))}>
-          {optionsOf(state.sessions.map((each) => [each.id, nameOf(state, each)]))}
+        <Select label="Terminal" value={session} onChange={(picked) => setJob(Number(picked))}>
+          {optionsOf(state.jobs.map((each) => [each.id, nameOf(state, each)]))}
         </Select>
       )}
       <Notice tone="attention">
@@ -60,7 +60,7 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
   );
 }
 
-function nameOf(state: RunState, session: Session): string {
-  const { id, item, stage, visit } = session;
-  return `${id}. ${findTask(state, item)?.title} · ${stage} · try ${visit} · ${sessionName(session)}`;
+function nameOf(state: RunState, job: Job): string {
+  const { id, item, stage, tryNumber } = job;
+  return `${id}. ${findTask(state, item)?.title} · ${stage} · try ${tryNumber} · ${jobName(job)}`;
 }

@@ -10,11 +10,11 @@ const ICONS: Record<ExportKind, LucideIcon> = { run: Film, session: SquareTermin
 export function ExportMenu(): ReactNode {
   const { state, replay } = useRunContext();
   const [kind, setKind] = useState<ExportKind>();
-  const { sessions } = replay?.whole ?? state;
+  const { jobs } = replay?.whole ?? state;
   const actions = EXPORT_KINDS.map((each) => ({
     label: `${EXPORTS[each].title}…`,
     icon: ICONS[each],
-    disabled: each === 'session' && sessions.length === 0,
+    disabled: each === 'session' && jobs.length === 0,
     run: () => setKind(each),
   }));
   return (

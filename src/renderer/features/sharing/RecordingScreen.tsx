@@ -19,18 +19,16 @@ export function RecordingScreen({ view, ...ref }: RunRef & { view: RunView }): R
   const replay = ofRun && { ...ofRun, markers: ofRun.markers.filter(({ kind }) => kind === 'tool') };
   const [playOnce] = useState(() => startReplay);
   useEffect(playOnce, [playOnce]);
-  const [session] = state.sessions;
+  const [job] = state.jobs;
   return (
-    <RunContext
-      value={{ state, ref, replay, openSession: stay, openTask: stay, isReadOnly: true, isFromElsewhere: true }}
-    >
+    <RunContext value={{ state, ref, replay, openJob: stay, openTask: stay, isReadOnly: true, isFromElsewhere: true }}>
       <div className="run headed">
         <header className="run-header row">
           <WayBack to="Home" onClick={showHome} />
           <h1 className="truncate">{state.spec.title}</h1>
           <Badge>Terminal recording</Badge>
         </header>
-        <main className="recording card">{session && <ReplayTerminal session={session} />}</main>
+        <main className="recording card">{job && <ReplayTerminal job={job} />}</main>
         <ReplayBar />
       </div>
     </RunContext>

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { GitBranch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { agentTitle } from '../../../core/run/agents';
-import type { Session } from '../../../core/run/state';
+import type { Job } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showRun } from '../../store/navigation';
@@ -13,23 +13,23 @@ import { Dialog } from '../../ui/Dialog';
 import { optionsOf, Select, TextArea } from '../../ui/Field';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { useRunContext } from '../run/context';
-import { sessionSubject } from '../run/sessionWords';
+import { jobSubject } from '../run/jobWords';
 import './BranchDialog.css';
 
 /** Takes a try again, with another prompt or agent, as a new run on a new branch. */
-export function BranchDialog({ session, onClose }: { session: Session; onClose: () => void }): ReactNode {
+export function BranchDialog({ job, onClose }: { job: Job; onClose: () => void }): ReactNode {
   const { state, ref } = useRunContext();
   const { project, run } = ref;
   const {
     data: original,
     error,
     refetch,
-  } = useQuery(queries.stepIn.prompt.queryOptions({ input: { project, run, session: session.id } }));
+  } = useQuery(queries.stepIn.prompt.queryOptions({ input: { project, run, session: job.id } }));
   const { data: readiness = [] } = useReadiness();
-  const [prompt, setPrompt] = useDraft<string | undefined>(`branch:${run}:${session.id}`, undefined);
+  const [prompt, setPrompt] = useDraft<string | undefined>(`branch:${run}:${job.id}`, undefined);
   const [agent, setAgent] = useState('');
   const start = async (): Promise<void> => {
-    const id = await api.stepIn.branch({ ...ref, session: session.id, prompt, agent: agent || undefined });
+    const id = await api.stepIn.branch({ ...ref, session: job.id, prompt, agent: agent || undefined });
     setPrompt(undefined);
     showRun(project, id);
   };
@@ -43,7 +43,7 @@ export function BranchDialog({ session, onClose }: { session: Session; onClose: 
     ...Object.keys(commandAgents).map((name) => `command/${name}`),
   ]);
   return (
-    <Dialog title={`Branch from here: ${sessionSubject(state, session)}`} wide onClose={onClose}>
+    <Dialog title={`Branch from here: ${jobSubject(state, job)}`} wide onClose={onClose}>
       <p className="soft">
         A new run takes this turn again, from the code as it was then, and goes on to the end. Its work is kept apart
         until you add it, so this run and your folder stay as they are.

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Task } from '../../../core/run/state';
+import type { Task } from '../../../core/run/task';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { Button } from '../../ui/Button';

@@ -2,7 +2,7 @@ import { GitBranch, Hand, StickyNote } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { branchRefusal } from '../../../core/run/branching';
 import { refusalOf } from '../../../core/run/commands';
-import { findTask, isActive, type Session } from '../../../core/run/state';
+import { findTask, isActive, type Job } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useAction } from '../../store/useAction';
 import type { Action } from '../../ui/Menu';
@@ -11,12 +11,12 @@ import { BranchDialog } from './BranchDialog';
 import { NoteDialog } from './NoteDialog';
 
 /** For the header of an agent's pane: ways to steer a run that is going, and to branch one that is not. */
-export function useStepIn(session: Session | undefined): { actions: Action[]; dialog?: ReactNode } {
+export function useStepIn(job: Job | undefined): { actions: Action[]; dialog?: ReactNode } {
   const { state, ref, replay, isReadOnly, isFromElsewhere } = useRunContext();
   const [dialog, setDialog] = useState<ReactNode>();
   const takeOver = useAction((item: string) => api.stepIn.takeOver({ ...ref, item }));
-  const task = session?.kind === 'turn' && findTask(state, session.item);
-  if (!session || !task || isFromElsewhere) return { actions: [], dialog };
+  const task = job?.kind === 'turn' && findTask(state, job.item);
+  if (!job || !task || isFromElsewhere) return { actions: [], dialog };
 
   const whole = replay?.whole ?? state;
   const canSteer = isActive(state.status) && !isReadOnly;
@@ -26,11 +26,11 @@ export function useStepIn(session: Session | undefined): { actions: Action[]; di
     const run = (): void => setDialog(<NoteDialog task={task} onClose={close} />);
     actions.push({ label: 'Send a note', icon: StickyNote, run });
   }
-  if (canSteer && session.status === 'running' && !refusalOf(state, { type: 'taken-over', item: task.key })) {
+  if (canSteer && job.status === 'running' && !refusalOf(state, { type: 'taken-over', item: task.key })) {
     actions.push({ label: 'Take over', icon: Hand, disabled: takeOver.busy, run: () => takeOver.run(task.key) });
   }
-  if (!isActive(whole.status) && !branchRefusal(whole, session)) {
-    const run = (): void => setDialog(<BranchDialog session={session} onClose={close} />);
+  if (!isActive(whole.status) && !branchRefusal(whole, job)) {
+    const run = (): void => setDialog(<BranchDialog job={job} onClose={close} />);
     actions.push({ label: 'Branch from here', icon: GitBranch, run });
   }
   return { actions, dialog };

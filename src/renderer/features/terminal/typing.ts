@@ -38,7 +38,7 @@ export function passKeys(terminal: Terminal, send: (keys: string) => void): void
       event.preventDefault();
       return false;
     }
-    if (event.key === LEAVE_KEY) terminal.element?.closest('.session-terminal')?.querySelector('button')?.focus();
+    if (event.key === LEAVE_KEY) terminal.element?.closest('.job-terminal')?.querySelector('button')?.focus();
     // Paste, and Copy while there is a selection, work as they do in any other text box.
     const key = event.ctrlKey && !event.altKey ? event.key.toLowerCase() : '';
     return !(event.key === LEAVE_KEY || key === 'v' || (key === 'c' && terminal.hasSelection()));
@@ -55,5 +55,5 @@ export function refuseTyping(terminal: Terminal): void {
 }
 
 export function focusTerminal(session: number): void {
-  document.querySelector<HTMLElement>(`[data-session="${session}"] textarea`)?.focus();
+  document.querySelector<HTMLElement>(`[data-job="${session}"] textarea`)?.focus();
 }

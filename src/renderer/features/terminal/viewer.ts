@@ -15,32 +15,32 @@ const FLOOD_REST_MS = 500;
 /** The window can answer between writes, but never within one. */
 const PIECE_LENGTH = 8 * 1024;
 
-export interface SessionRef {
+export interface JobRef {
   project: string;
   run: string;
   session: number;
 }
 
 /**
- * Draws a session in `host`, from its start and for as long as it prints, until `signal` aborts. An interactive one
+ * Draws a job in `host`, from its start and for as long as it prints, until `signal` aborts. An interactive one
  * takes typing until it ends, and is drawn at its recorded sizes, which follow the pane by way of the engine.
  */
-export async function viewSession(
+export async function viewJob(
   host: HTMLElement,
-  session: SessionRef,
+  job: JobRef,
   { isInteractive, onOutput }: { isInteractive: boolean; onOutput: (at: number) => void },
   signal: AbortSignal,
 ): Promise<void> {
   const opened = await openTerminal(host, signal);
   if (!opened) return;
   const { terminal, fit } = opened;
-  if (isInteractive) opened.onRoomChange = attend(opened, session, signal);
+  if (isInteractive) opened.onRoomChange = attend(opened, job, signal);
 
   const ration = new Ration();
   let printedAt = 0;
   for (let offset = 0, ended = false; !ended; ) {
     const limit = isInteractive ? undefined : ration.allowance;
-    const chunk = await api.sessions.read({ ...session, offset, limit }, { signal });
+    const chunk = await api.sessions.read({ ...job, offset, limit }, { signal });
     if (signal.aborted) return;
     // A mirror's snapshot has no time, and is the screen as it is now.
     const { writtenAt = Date.now() } = chunk;
@@ -84,12 +84,12 @@ async function draw(
 }
 
 /** Sends typing to the agent, and gives the function that tells it the pane's size. */
-function attend({ terminal, fit }: OpenedTerminal, session: SessionRef, signal: AbortSignal): () => void {
+function attend({ terminal, fit }: OpenedTerminal, job: JobRef, signal: AbortSignal): () => void {
   let sent: Promise<unknown> = Promise.resolve();
   const inOrder = (call: () => Promise<unknown>): void => {
     sent = sent.then(() => attempt(call));
   };
-  takeTyping(terminal, (keys) => inOrder(() => api.sessions.type({ ...session, keys })));
+  takeTyping(terminal, (keys) => inOrder(() => api.sessions.type({ ...job, keys })));
   if (document.activeElement === document.body) terminal.focus();
 
   let rest: number | undefined;
@@ -97,7 +97,7 @@ function attend({ terminal, fit }: OpenedTerminal, session: SessionRef, signal: 
     clearTimeout(rest);
     rest = window.setTimeout(() => {
       const size = signal.aborted ? undefined : terminalSizeSchema.safeParse(fit.proposeDimensions()).data;
-      if (size) inOrder(() => api.sessions.resize({ ...session, ...size }));
+      if (size) inOrder(() => api.sessions.resize({ ...job, ...size }));
     }, RESIZE_REST_MS);
   };
 }

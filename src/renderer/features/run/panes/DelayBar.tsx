@@ -9,7 +9,7 @@ import { useNow } from '../useNow';
 export function DelayBar({ delay }: { delay: Delay }): ReactNode {
   const now = useNow(useRunContext().state);
   return (
-    <div className="turn-bar row" data-tone="info">
+    <div className="try-bar row" data-tone="info">
       <Hourglass />
       <span className="grow truncate" role="timer">
         {countdownWords(delay, Math.min(now, delay.until))}

@@ -1,7 +1,8 @@
 import { Network, Pencil, Workflow } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Loop } from '../../../../core/flow/flow';
-import { findTask, taskKey } from '../../../../core/run/state';
+import { findTask } from '../../../../core/run/state';
+import { taskKey } from '../../../../core/run/task';
 import { showTaskFile } from '../../../store/composer';
 import { QuietButton } from '../../../ui/Button';
 import { Badge } from '../../../ui/Status';

@@ -3,22 +3,23 @@ import { type ReactNode, useRef, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
 import { agentTitle } from '../../../../core/run/agents';
 import { chainOf, chainsOf } from '../../../../core/run/chain';
-import { findTask, isActive, type RunState, type Session, slotName } from '../../../../core/run/state';
+import { findTask, isActive, type Job, type RunState } from '../../../../core/run/state';
+import { slotName } from '../../../../core/run/task';
 import { Button, IconButton } from '../../../ui/Button';
 import { type Action, Menu } from '../../../ui/Menu';
 import { StatusIcon } from '../../../ui/Status';
 import { useWidth } from '../../../ui/useWidth';
 import { ReplayTerminal } from '../../replay/ReplayTerminal';
 import { useStepIn } from '../../step-in/useStepIn';
-import { SessionTerminal } from '../../terminal/SessionTerminal';
+import { JobTerminal } from '../../terminal/JobTerminal';
 import { TryBar } from '../../terminal/TryBar';
 import { useTerminalTools } from '../../terminal/useTerminalTools';
 import { useRunContext } from '../context';
-import { sessionLook } from '../taskLook';
+import { jobLook } from '../taskLook';
 import { DelayBar } from './DelayBar';
 import { Failures } from './Failures';
+import { JobFacts } from './JobFacts';
 import { Pane } from './Pane';
-import { SessionFacts } from './SessionFacts';
 import type { TerminalPaneModel } from './usePanes';
 
 /** What a header needs for its name and the buttons that never fold. */
@@ -45,13 +46,13 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
   const heading = (
     <>
       <div className="row grow">
-        <StatusIcon status={shown ? sessionLook(shown).status : 'todo'} />
+        <StatusIcon status={shown ? jobLook(shown).status : 'todo'} />
         <h2 className="truncate">{titleOf(state, pane)}</h2>
-        {shown?.kind === 'turn' && <Who session={shown} />}
+        {shown?.kind === 'turn' && <Who job={shown} />}
       </div>
-      {!isFolded && shown && pane.sessions.length > 1 && (
+      {!isFolded && shown && pane.jobs.length > 1 && (
         <span className="faint pane-count">
-          {pane.sessions.indexOf(shown) + 1}/{pane.sessions.length}
+          {pane.jobs.indexOf(shown) + 1}/{pane.jobs.length}
         </span>
       )}
       {!isFolded &&
@@ -65,7 +66,7 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
     </>
   );
   const facts = shown ? (
-    <SessionFacts session={shown} printedAt={printed?.session === shown.id ? printed.at : undefined} />
+    <JobFacts job={shown} printedAt={printed?.session === shown.id ? printed.at : undefined} />
   ) : (
     // The line keeps its room, so that headers stay level and a seek does not resize the terminal.
     <div className="pane-facts">&nbsp;</div>
@@ -80,13 +81,13 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
       sizing={pane.sizing}
     >
       <div className="pane-screens column">
-        {shown?.kind === 'check' && <Failures key={`failures-${shown.id}`} session={shown} />}
+        {shown?.kind === 'check' && <Failures key={`failures-${shown.id}`} job={shown} />}
         {replay ? (
-          <ReplayTerminal session={shown} placeholder={placeholder}>
+          <ReplayTerminal job={shown} placeholder={placeholder}>
             {delay && <DelayBar delay={delay} />}
           </ReplayTerminal>
         ) : shown ? (
-          <SessionTerminal
+          <JobTerminal
             key={shown.id}
             {...ref}
             session={shown.id}
@@ -97,9 +98,9 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
               <TryBar {...ref} session={shown.id} isAwaited={shown.wait !== undefined} isTakeover={shown.isTakeover} />
             )}
             {delay && <DelayBar delay={delay} />}
-          </SessionTerminal>
+          </JobTerminal>
         ) : (
-          <div className="session-terminal">
+          <div className="job-terminal">
             {placeholder}
             {delay && <DelayBar delay={delay} />}
           </div>
@@ -117,7 +118,7 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
 }
 
 /** Names the agent where the title does not, and marks one that stands in for the first of its chain. */
-function Who({ session: { item, stage, label } }: { session: Session }): ReactNode {
+function Who({ job: { item, stage, label } }: { job: Job }): ReactNode {
   const { state } = useRunContext();
   const owner = findTask(state, item);
   const stages = owner && loopOf(state.spec.flow, owner.loop).stages;
@@ -139,13 +140,13 @@ function isParallel(state: RunState): boolean {
   return state.spec.flow.loops.some((loop) => loop.maxAgents > 1);
 }
 
-function stepsOf({ sessions, shown, pin }: TerminalPaneModel): Action[] {
-  if (!shown || sessions.length < 2) return [];
-  const position = sessions.indexOf(shown);
-  const [earlier, later] = [sessions[position - 1], sessions[position + 1]];
+function stepsOf({ jobs, shown, pin }: TerminalPaneModel): Action[] {
+  if (!shown || jobs.length < 2) return [];
+  const position = jobs.indexOf(shown);
+  const [earlier, later] = [jobs[position - 1], jobs[position + 1]];
   return [
-    { label: 'Earlier session', icon: ChevronLeft, disabled: !earlier, run: () => pin(earlier?.id) },
-    { label: 'Later session', icon: ChevronRight, disabled: !later, run: () => pin(later?.id) },
+    { label: 'Earlier terminal', icon: ChevronLeft, disabled: !earlier, run: () => pin(earlier?.id) },
+    { label: 'Later terminal', icon: ChevronRight, disabled: !later, run: () => pin(later?.id) },
   ];
 }
 

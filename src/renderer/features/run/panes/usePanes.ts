@@ -1,5 +1,6 @@
 import { useState } from 'react';
-import { laneOf, type RunState, type Session, slotName } from '../../../../core/run/state';
+import type { Job, RunState } from '../../../../core/run/state';
+import { laneOf, slotName } from '../../../../core/run/task';
 import { tellingCheck } from '../checkRounds';
 import { type Delay, delaysOf } from '../delays';
 
@@ -17,11 +18,11 @@ export interface TerminalPaneModel {
   /** An agent's slot name, or `checks`. */
   id: string;
   kind: 'agent' | 'checks';
-  sessions: Session[];
-  shown?: Session;
+  jobs: Job[];
+  shown?: Job;
   /** What its next try is held back for. */
   delay?: Delay;
-  /** The person chose an earlier session, so the pane does not move on to a new one. */
+  /** The person chose an earlier job, so the pane does not move on to a new one. */
   isPinned: boolean;
   /** `undefined` follows the latest again. */
   pin: (session: number | undefined) => void;
@@ -33,39 +34,39 @@ export interface TerminalPaneModel {
 interface Panes {
   terminals: TerminalPaneModel[];
   sizingOf: (id: string) => Sizing;
-  openSession: (id: number) => void;
+  openJob: (id: number) => void;
 }
 
-function paneOf(session: Session): string {
-  return session.kind === 'check' ? CHECKS : slotName(session.slot);
+function paneOf(job: Job): string {
+  return job.kind === 'check' ? CHECKS : slotName(job.slot);
 }
 
 /** Once set-up or the hooks have passed, what the agent said matters more than what they printed. */
-function tellingWork(sessions: Session[]): Session | undefined {
-  return sessions.findLast(({ kind, status }) => kind === 'turn' || status !== 'passed') ?? sessions.at(-1);
+function tellingWork(jobs: Job[]): Job | undefined {
+  return jobs.findLast(({ kind, status }) => kind === 'turn' || status !== 'passed') ?? jobs.at(-1);
 }
 
 /** Where the person is wanted; or else the newest work, with an agent's try before a check. */
-function activeSession({ sessions }: RunState): Session | undefined {
-  const running = sessions.filter(({ status }) => status === 'running');
+function activeJob({ jobs }: RunState): Job | undefined {
+  const running = jobs.filter(({ status }) => status === 'running');
   return (
     running.find(({ wait }) => wait) ??
     running.find(({ interactive }) => interactive) ??
     running.findLast(({ kind }) => kind === 'turn') ??
     running.at(-1) ??
-    sessions.at(-1)
+    jobs.at(-1)
   );
 }
 
 /**
- * A pane for each agent that has started and one for the checks, with the session that each shows. A replay has
+ * A pane for each agent that has started and one for the checks, with the job that each shows. A replay has
  * those of the `whole` run throughout, so that a seek neither moves panes nor opens terminals.
  */
 export function usePanes(state: RunState, whole: RunState): Panes {
   const [pins, setPins] = useState<Record<string, number | undefined>>({});
   const [choice, setMaximised] = useState<string>();
   const isFollowing = choice === ACTIVE;
-  const active = isFollowing ? activeSession(state) : undefined;
+  const active = isFollowing ? activeJob(state) : undefined;
   const maximised = isFollowing ? (active ? paneOf(active) : slotName(1)) : choice;
   const sizingOf = (id: string): Sizing => ({
     isMaximised: maximised === id,
@@ -82,24 +83,24 @@ export function usePanes(state: RunState, whole: RunState): Panes {
   };
 
   const delays = new Map(delaysOf(state, state.updatedAt).map((delay) => [slotName(laneOf(delay.task)), delay]));
-  const groups = new Map<string, Session[]>([
+  const groups = new Map<string, Job[]>([
     [slotName(1), []],
     [CHECKS, []],
   ]);
-  for (const id of [...delays.keys(), ...whole.sessions.map(paneOf)]) groups.set(id, []);
-  for (const session of state.sessions) groups.get(paneOf(session))?.push(session);
+  for (const id of [...delays.keys(), ...whole.jobs.map(paneOf)]) groups.set(id, []);
+  for (const job of state.jobs) groups.get(paneOf(job))?.push(job);
 
   const terminals = [...groups]
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
-    .map(([id, sessions]): TerminalPaneModel => {
-      const pinned = sessions.find((session) => session.id === pins[id]);
+    .map(([id, jobs]): TerminalPaneModel => {
+      const pinned = jobs.find((job) => job.id === pins[id]);
       const latest =
-        sessions.find(({ status }) => status === 'running') ??
-        (id === CHECKS ? tellingCheck(state, sessions) : tellingWork(sessions));
+        jobs.find(({ status }) => status === 'running') ??
+        (id === CHECKS ? tellingCheck(state, jobs) : tellingWork(jobs));
       return {
         id,
         kind: id === CHECKS ? 'checks' : 'agent',
-        sessions,
+        jobs,
         shown: pinned ?? latest,
         delay: delays.get(id),
         isPinned: pinned !== undefined,
@@ -109,10 +110,10 @@ export function usePanes(state: RunState, whole: RunState): Panes {
       };
     });
 
-  const openSession = (id: number): void => {
-    const pane = terminals.find(({ sessions }) => sessions.some((session) => session.id === id));
+  const openJob = (id: number): void => {
+    const pane = terminals.find(({ jobs }) => jobs.some((job) => job.id === id));
     pane?.pin(id);
     if (maximised && maximised !== GRID) setMaximised(pane?.id);
   };
-  return { terminals, sizingOf, openSession };
+  return { terminals, sizingOf, openJob };
 }

@@ -44,7 +44,7 @@ function Line({
   isExpanded: boolean;
   onToggle: () => void;
 }): ReactNode {
-  const { openSession } = useRunContext();
+  const { openJob } = useRunContext();
   const { tone, text, subject, detail, session, at } = line;
   const label = subject === undefined ? '' : `${subject} · `;
   const Icon = ICONS[tone];
@@ -70,7 +70,7 @@ function Line({
           <div className="row">
             <span className="faint grow">At {clockWords(at)}</span>
             {session !== undefined && (
-              <Button size="small" icon={SquareTerminal} onClick={() => openSession(session)}>
+              <Button size="small" icon={SquareTerminal} onClick={() => openJob(session)}>
                 Show its terminal
               </Button>
             )}

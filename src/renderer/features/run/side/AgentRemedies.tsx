@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { parseAgent } from '../../../../core/run/agents';
 import { chainFor } from '../../../../core/run/chain';
-import type { RunState, Task } from '../../../../core/run/state';
+import type { RunState } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { useReadiness } from '../../../store/readiness';
 import { Remedy } from '../../home/Remedy';
 
@@ -10,7 +11,7 @@ export function absentAgents(state: RunState, task: Task): { agent: string; isSi
   const chain = chainFor(state, task);
   if (task.phase !== 'turn' || !chain.every((agent) => state.outages[agent])) return [];
   return chain.flatMap((agent) => {
-    const kind = state.sessions.findLast(({ label, failure }) => label === agent && failure)?.failure?.kind;
+    const kind = state.jobs.findLast(({ label, failure }) => label === agent && failure)?.failure?.kind;
     return kind === 'signed-out' || kind === 'missing' ? { agent, isSignedOut: kind === 'signed-out' } : [];
   });
 }

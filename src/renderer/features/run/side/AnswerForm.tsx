@@ -1,6 +1,6 @@
 import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Question, Task } from '../../../../core/run/state';
+import type { Question, Task } from '../../../../core/run/task';
 import { countWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
 import { useDraft } from '../../../store/drafts';

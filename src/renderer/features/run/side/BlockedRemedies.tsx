@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { untrustedIn } from '../../../../core/api/trust';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { api } from '../../../store/api';
 import { showProject, showSettings } from '../../../store/navigation';
 import { Button } from '../../../ui/Button';
@@ -16,7 +16,7 @@ export function BlockedRemedies({ task }: { task: Task }): ReactNode {
     const goOn = (): Promise<unknown> => api.runs.answer({ ...ref, item: task.key, accepted: true, text: '' });
     return <TrustButton folder={untrusted.folder} onTrusted={goOn} />;
   }
-  const last = state.sessions.findLast((session) => session.item === task.key);
+  const last = state.jobs.findLast((job) => job.item === task.key);
   if (last?.kind !== 'setup' || last.status !== 'failed')
     return <Button onClick={() => showProject(ref.project, 'settings')}>Open Settings</Button>;
   return (

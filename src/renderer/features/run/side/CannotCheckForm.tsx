@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { api } from '../../../store/api';
 import { showProject } from '../../../store/navigation';
 import { useAction } from '../../../store/useAction';

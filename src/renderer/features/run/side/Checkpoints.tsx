@@ -8,7 +8,7 @@ import './Checkpoints.css';
 
 /** Each opens the try that reached it. */
 export function Checkpoints(): ReactNode {
-  const { state, openSession } = useRunContext();
+  const { state, openJob } = useRunContext();
   const checkpoints = checkpointsOf(state);
   if (checkpoints.length === 0) return null;
   return (
@@ -18,7 +18,7 @@ export function Checkpoints(): ReactNode {
           key={session}
           icon={Flag}
           title={`Checkpoint at ${clockWords(at)}`}
-          onClick={() => openSession(session)}
+          onClick={() => openJob(session)}
         >
           {name}
         </QuietButton>

@@ -1,21 +1,21 @@
 import { ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Session } from '../../../../core/run/state';
+import type { Job } from '../../../../core/run/state';
 import { showProject } from '../../../store/navigation';
 import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Code } from '../../../ui/Output';
 import { Empty } from '../../../ui/Placeholder';
 import { useRunContext } from '../context';
-import { sessionSubject } from '../sessionWords';
-import { SessionLine } from './SessionLine';
+import { jobSubject } from '../jobWords';
+import { JobLine } from './JobLine';
 
 /** Each check's command, with every time that it ran, newest first. */
 export function ChecksTab(): ReactNode {
   const { state, ref } = useRunContext();
-  const sessions = state.sessions.filter((session) => session.kind === 'check').reverse();
+  const jobs = state.jobs.filter((job) => job.kind === 'check').reverse();
   const commands = [
-    ...new Set([...state.settings.checks.map(({ command }) => command), ...sessions.map(({ label }) => label)]),
+    ...new Set([...state.settings.checks.map(({ command }) => command), ...jobs.map(({ label }) => label)]),
   ];
   if (commands.length === 0) {
     const add = <Button onClick={() => showProject(ref.project, 'settings')}>Add a check</Button>;
@@ -25,13 +25,11 @@ export function ChecksTab(): ReactNode {
       </Empty>
     );
   }
-  const line = (session: Session): ReactNode => (
-    <SessionLine key={session.id} session={session} title={sessionSubject(state, session)} />
-  );
+  const line = (job: Job): ReactNode => <JobLine key={job.id} job={job} title={jobSubject(state, job)} />;
   return (
     <div className="side-page stack">
       {commands.map((command) => {
-        const runs = sessions.filter(({ label }) => label === command);
+        const runs = jobs.filter(({ label }) => label === command);
         return (
           <section key={command} className="section column" aria-label={command}>
             <h2>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { type CheckResult, hasPassed } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
+import { type CheckResult, hasPassed } from '../../../../core/run/task';
 import { countWords } from '../../../../core/run/words';
 import { Section } from '../../../ui/Page';
 import { StatusIcon } from '../../../ui/Status';
@@ -8,7 +8,7 @@ import { useRunContext } from '../context';
 
 /** Each command that judged the final work, and how it went. It opens to the output, a failure's first. */
 export function Evidence(): ReactNode {
-  const { state, openSession } = useRunContext();
+  const { state, openJob } = useRunContext();
   const results = state.tasks.flatMap((task) => task.checks);
   const commands = [...new Set(results.map(({ command }) => command))];
   const passedStatus = summarise(state).isProven ? 'passed' : 'done';
@@ -25,7 +25,7 @@ export function Evidence(): ReactNode {
             type="button"
             className="side-line row pressable-flush"
             title={command}
-            onClick={() => openSession(counted[0]?.session ?? 0)}
+            onClick={() => openJob(counted[0]?.session ?? 0)}
           >
             <StatusIcon status={failed.length > 0 ? 'failed' : passedStatus} />
             <code className="grow truncate">{command}</code>

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { canLookAgain } from '../../../../core/run/commands';
-import type { Question, Task } from '../../../../core/run/state';
+import type { Question, Task } from '../../../../core/run/task';
 import { api } from '../../../store/api';
 import { useDraft } from '../../../store/drafts';
 import { useAction } from '../../../store/useAction';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { hasSecondOpinion } from '../../../../core/flow/second-opinion';
 import { deliveryRefusal } from '../../../../core/run/landing';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { api } from '../../../store/api';
 import { ConfirmButton } from '../../../ui/Dialog';
 import { useRunContext } from '../context';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { countWords } from '../../../../core/run/words';
 import { isPrivate } from '../../../../core/run/work';
 import { Few } from '../../../ui/Few';

@@ -1,7 +1,7 @@
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { taskLabel } from '../../../../core/run/activity';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { stillLeftOut } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { Button } from '../../../ui/Button';

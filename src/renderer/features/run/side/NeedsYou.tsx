@@ -4,7 +4,8 @@ import { untrustedIn } from '../../../../core/api/trust';
 import { loopOf, stageOf } from '../../../../core/flow/flow';
 import { taskLabel } from '../../../../core/run/activity';
 import { needsBudget } from '../../../../core/run/budget';
-import { isSettled, type Question, sessionOf, type Task, waitOf } from '../../../../core/run/state';
+import { jobOf, waitOf } from '../../../../core/run/state';
+import { isSettled, type Question, type Task } from '../../../../core/run/task';
 import { QUESTION_TITLES, waitWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
 import { Button, QuietButton } from '../../../ui/Button';
@@ -144,16 +145,16 @@ function HeldFiles({ task, paths }: { task: Task; paths: string[] }): ReactNode 
 }
 
 function TerminalCard({ task }: { task: Task }): ReactNode {
-  const { state, openSession } = useRunContext();
-  const session = sessionOf(state, task);
-  if (!session?.wait) return null;
+  const { state, openJob } = useRunContext();
+  const job = jobOf(state, task);
+  if (!job?.wait) return null;
   const goThere = (): void => {
-    openSession(session.id);
-    requestAnimationFrame(() => focusTerminal(session.id));
+    openJob(job.id);
+    requestAnimationFrame(() => focusTerminal(job.id));
   };
   return (
     <Card task={task} title="The agent is waiting for you">
-      <p className="prose">{waitWords(session.label, session.wait)} Its time limits stand still meanwhile.</p>
+      <p className="prose">{waitWords(job.label, job.wait)} Its time limits stand still meanwhile.</p>
       <div className="side-actions wrap">
         <Button variant="primary" icon={Keyboard} onClick={goThere}>
           Go to its terminal
@@ -165,7 +166,7 @@ function TerminalCard({ task }: { task: Task }): ReactNode {
 
 function LimitCard({ task }: { task: Task }): ReactNode {
   const { state, ref } = useRunContext();
-  const isOutOfTries = task.attempts === 0 && task.phase === 'turn';
+  const isOutOfTries = task.retries === 0 && task.phase === 'turn';
   const more = stageOf(state.spec.flow, task).maxVisits;
   return (
     <Card task={task} title={isOutOfTries ? 'Out of tries' : 'It could not go on'}>

@@ -3,7 +3,7 @@ import { SEVERITIES, type Severity } from '../../../../core/flow/flow';
 import { bullets } from '../../../../core/formats/markdown';
 import type { Review } from '../../../../core/run/events';
 import { noteText } from '../../../../core/run/notes';
-import type { Note, Task } from '../../../../core/run/state';
+import type { Note, Task } from '../../../../core/run/task';
 import { Few } from '../../../ui/Few';
 import { Markdown } from '../../../ui/Markdown';
 import { Output } from '../../../ui/Output';

@@ -1,7 +1,7 @@
 import { FolderOpen, Trash2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isSettled } from '../../../../core/run/state';
 import { summarise } from '../../../../core/run/summary';
+import { isSettled } from '../../../../core/run/task';
 import { isUnconfirmed } from '../../../../core/run/unchanged';
 import { asVersion1 } from '../../../../core/run/version-1-task';
 import { costWords, durationWords, statusWords } from '../../../../core/run/words';
@@ -36,7 +36,7 @@ export function Summary(): ReactNode {
   const takenBack = takenBackWord(summary);
   const TakenBackIcon = undone ? Undo2 : Trash2;
   const status = takenBack ? 'stopped' : runStatus(summary);
-  const tries = state.sessions.filter((session) => session.kind === 'turn').length;
+  const tries = state.jobs.filter((job) => job.kind === 'turn').length;
   const left = state.tasks.filter((task) => !isSettled(task) || task.branch || isUnconfirmed(task));
   const shared = state.tasks.flatMap((task) => asVersion1(task).left ?? []);
   const uncommitted = [...new Set([...shared, ...(state.version1?.dirty ?? [])])];

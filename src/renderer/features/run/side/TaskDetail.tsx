@@ -3,8 +3,9 @@ import { type ReactNode, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
 import { taskLabel } from '../../../../core/run/activity';
 import { refusalOf } from '../../../../core/run/commands';
-import { isSettled, prerequisitesOf, type Session, type Task } from '../../../../core/run/state';
+import { type Job, prerequisitesOf } from '../../../../core/run/state';
 import { spendOf, toolsOf } from '../../../../core/run/summary';
+import { isSettled, type Task } from '../../../../core/run/task';
 import { costWords, toolWords } from '../../../../core/run/words';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
@@ -17,12 +18,12 @@ import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
 import { Proofs } from '../../proof/Proofs';
 import { useRunContext } from '../context';
+import { jobName, TRIAL_NAMES } from '../jobWords';
 import { placeWords } from '../places';
-import { sessionName, TRIAL_NAMES } from '../sessionWords';
 import { taskLook } from '../taskLook';
 import { CommitLine } from './CommitLine';
+import { JobLine } from './JobLine';
 import { LeftOutFiles } from './LeftOutFiles';
-import { SessionLine } from './SessionLine';
 import { StageNotes } from './StageNotes';
 import { TaskLine } from './TaskLine';
 import { UnlandedWork } from './UnlandedWork';
@@ -32,9 +33,9 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
   const [showsDiff, setShowsDiff] = useState(false);
   const openDiff = (): void => setShowsDiff(true);
   const { status, note } = taskLook(state, task);
-  const sessions = state.sessions.filter((session) => session.item === task.key);
-  const spend = spendOf(sessions);
-  const tools = toolWords(toolsOf(sessions));
+  const jobs = state.jobs.filter((job) => job.item === task.key);
+  const spend = spendOf(jobs);
+  const tools = toolWords(toolsOf(jobs));
   const awaited = task.status === 'todo' ? prerequisitesOf(state, task).filter((need) => !isSettled(need)) : [];
   const { stages } = loopOf(state.spec.flow, task.loop);
   const opinion = stages.find(({ isOpinion }) => isOpinion)?.name;
@@ -99,10 +100,10 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
           <p>{tools}</p>
         </Section>
       )}
-      {sessions.length > 0 && (
+      {jobs.length > 0 && (
         <Section title="Attempts">
-          <Few rows={sessions} first={10}>
-            {(session) => <SessionLine key={session.id} session={session} title={tryTitle(session, opinion)} />}
+          <Few rows={jobs} first={10}>
+            {(job) => <JobLine key={job.id} job={job} title={tryTitle(job, opinion)} />}
           </Few>
         </Section>
       )}
@@ -112,12 +113,11 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
 }
 
 /** `opinion` is the stage that gives a second opinion. */
-function tryTitle(session: Session, opinion: string | undefined): string {
-  const name = sessionName(session);
-  if (session.kind === 'turn')
-    return `${session.stage === opinion ? 'Second opinion' : `Try ${session.visit}`} · ${name}`;
-  if (session.trial) return `Check, ${TRIAL_NAMES[session.trial]} · ${name}`;
-  return session.kind === 'check' ? `Check · ${name}` : name;
+function tryTitle(job: Job, opinion: string | undefined): string {
+  const name = jobName(job);
+  if (job.kind === 'turn') return `${job.stage === opinion ? 'Second opinion' : `Try ${job.tryNumber}`} · ${name}`;
+  if (job.trial) return `Check, ${TRIAL_NAMES[job.trial]} · ${name}`;
+  return job.kind === 'check' ? `Check · ${name}` : name;
 }
 
 function Actions({ task: { key: item } }: { task: Task }): ReactNode {

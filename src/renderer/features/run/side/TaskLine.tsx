@@ -1,7 +1,7 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { taskLabel } from '../../../../core/run/activity';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { StatusIcon } from '../../../ui/Status';
 import { useRunContext } from '../context';
 import { taskLook } from '../taskLook';

@@ -1,6 +1,6 @@
 import { FileDiff, FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { Button } from '../../../ui/Button';

@@ -1,4 +1,4 @@
-import type { Task } from '../../../../core/run/state';
+import type { Task } from '../../../../core/run/task';
 import { useDraft } from '../../../store/drafts';
 import { useRunContext } from '../context';
 

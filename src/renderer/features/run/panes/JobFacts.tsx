@@ -1,28 +1,24 @@
 import type { ReactNode } from 'react';
-import type { Session } from '../../../../core/run/state';
+import type { Job } from '../../../../core/run/state';
 import { dollarWords } from '../../../../core/run/words';
 import { timerWords } from '../../../ui/words';
 import { useRunContext } from '../context';
-import { sessionName, sessionPlace, TRIAL_NAMES } from '../sessionWords';
-import { sessionLook } from '../taskLook';
+import { jobName, jobPlace, TRIAL_NAMES } from '../jobWords';
+import { jobLook } from '../taskLook';
 import { useNow } from '../useNow';
 
 /** The second line of a pane's header. Where room is short, the task's name gives way first. */
-export function SessionFacts({ session, printedAt }: { session: Session; printedAt?: number }): ReactNode {
+export function JobFacts({ job, printedAt }: { job: Job; printedAt?: number }): ReactNode {
   const { state, replay } = useRunContext();
-  const { task, stage } = sessionPlace(state, session);
-  const { status, note } = sessionLook(session);
-  const isChore = session.kind === 'setup' || session.kind === 'commit';
-  const subject = [isChore && sessionName(session), task].filter(Boolean).join(' · ');
+  const { task, stage } = jobPlace(state, job);
+  const { status, note } = jobLook(job);
+  const isChore = job.kind === 'setup' || job.kind === 'commit';
+  const subject = [isChore && jobName(job), task].filter(Boolean).join(' · ');
   const words = isChore
     ? [note.toLowerCase()]
-    : [
-        stage,
-        session.trial ? TRIAL_NAMES[session.trial] : `try ${session.visit}`,
-        status !== 'running' && note.toLowerCase(),
-      ];
+    : [stage, job.trial ? TRIAL_NAMES[job.trial] : `try ${job.tryNumber}`, status !== 'running' && note.toLowerCase()];
   const step = words.filter(Boolean).join(' · ');
-  const costUsd = session.usage?.costUsd ?? session.costSoFarUsd;
+  const costUsd = job.usage?.costUsd ?? job.costSoFarUsd;
   return (
     <div className="pane-facts row faint">
       <span className="row grow pane-subject" title={[subject, step].filter(Boolean).join(' · ')}>
@@ -33,12 +29,12 @@ export function SessionFacts({ session, printedAt }: { session: Session; printed
         </span>
       </span>
       {costUsd !== undefined && (
-        <span title={session.status === 'running' ? 'What this turn has cost so far' : 'What this turn cost'}>
-          {session.usage?.isEstimate && 'about '}
+        <span title={job.status === 'running' ? 'What this turn has cost so far' : 'What this turn cost'}>
+          {job.usage?.isEstimate && 'about '}
           {dollarWords(costUsd)}
         </span>
       )}
-      {session.status === 'running' && !replay && <Silence since={printedAt ?? session.startedAt} />}
+      {job.status === 'running' && !replay && <Silence since={printedAt ?? job.startedAt} />}
     </div>
   );
 }

@@ -1,29 +1,29 @@
 import type { ReactNode } from 'react';
 import { TRIAL_WORDS } from '../../../../core/proof/words';
-import type { Session } from '../../../../core/run/state';
+import type { Job } from '../../../../core/run/state';
 import { durationWords } from '../../../../core/run/words';
 import { StatusIcon } from '../../../ui/Status';
 import { useRunContext } from '../context';
-import { sessionLook } from '../taskLook';
+import { jobLook } from '../taskLook';
 
-interface SessionLineProps {
-  session: Session;
+interface JobLineProps {
+  job: Job;
   title: string;
   /** Leaves out how long it took. */
   isBrief?: boolean;
 }
 
-/** A session in a list. It opens in its pane. */
-export function SessionLine({ session, title, isBrief }: SessionLineProps): ReactNode {
-  const { openSession } = useRunContext();
-  const { status, note } = sessionLook(session);
-  const { id, startedAt, endedAt, failure, trial } = session;
+/** A job in a list. It opens in its pane. */
+export function JobLine({ job, title, isBrief }: JobLineProps): ReactNode {
+  const { openJob } = useRunContext();
+  const { status, note } = jobLook(job);
+  const { id, startedAt, endedAt, failure, trial } = job;
   return (
     <button
       type="button"
       className="side-line row pressable-flush"
-      title={failure?.message ?? (trial ? `${TRIAL_WORDS[trial]}: ${session.label}` : 'Show its terminal')}
-      onClick={() => openSession(id)}
+      title={failure?.message ?? (trial ? `${TRIAL_WORDS[trial]}: ${job.label}` : 'Show its terminal')}
+      onClick={() => openJob(id)}
     >
       <StatusIcon status={status} />
       <span className="grow truncate">{title}</span>

@@ -1,26 +1,26 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { messageOf } from '../../../core/problem';
 import { Failed } from '../../ui/Placeholder';
-import { type SessionRef, viewSession } from './viewer';
-import './SessionTerminal.css';
+import { type JobRef, viewJob } from './viewer';
+import './JobTerminal.css';
 
-interface SessionTerminalProps extends SessionRef {
+interface JobTerminalProps extends JobRef {
   isInteractive?: boolean;
-  /** Is told when the session last printed, at most once a second. */
+  /** Is told when the job last printed, at most once a second. */
   onOutput?: (at: number) => void;
   /** Goes below the terminal. */
   children?: ReactNode;
 }
 
-/** One session's output. Its bytes go straight to xterm.js, past React and the stores. */
-export function SessionTerminal({
+/** One job's output. Its bytes go straight to xterm.js, past React and the stores. */
+export function JobTerminal({
   project,
   run,
   session,
   isInteractive = false,
   onOutput,
   children,
-}: SessionTerminalProps): ReactNode {
+}: JobTerminalProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const [error, setError] = useState<string>();
   const noteOutput = useEffectEvent((at: number) => onOutput?.(at));
@@ -29,7 +29,7 @@ export function SessionTerminal({
     if (!host.current || error !== undefined) return undefined;
     const abort = new AbortController();
     const { signal } = abort;
-    viewSession(host.current, { project, run, session }, { isInteractive, onOutput: noteOutput }, signal).catch(
+    viewJob(host.current, { project, run, session }, { isInteractive, onOutput: noteOutput }, signal).catch(
       (cause) => signal.aborted || setError(messageOf(cause)),
     );
     return () => abort.abort();
@@ -39,8 +39,8 @@ export function SessionTerminal({
     return <Failed title="The recording could not be read" message={error} onRetry={() => setError(undefined)} />;
   }
   return (
-    <div className="session-terminal" data-session={session}>
-      <div className="session-screen">
+    <div className="job-terminal" data-job={session}>
+      <div className="job-screen">
         <div ref={host} />
       </div>
       {children}

@@ -1,7 +1,8 @@
 import type { Loop } from '../../flow/flow';
 import { type Decision, type Room, startTry } from '../decision';
 import { hasUnheardNote } from '../hearing';
-import { PROJECT_SLOT, type RunState, type Task } from '../state';
+import type { RunState } from '../state';
+import { PROJECT_SLOT, type Task } from '../task';
 import { agentsOf, type TrackerAgent } from './agents';
 
 /** A classic loop's tasks are its agents. Each is started again until the tracker shows that the loop is complete. */

@@ -7,7 +7,7 @@ import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import type { Launch } from '../system/runner';
 import { isLinux } from '../system/sandbox/launcher';
 import { treeVariable } from '../system/tree';
-import { type StepContext, sessionFolder } from './context';
+import { jobFolder, type StepContext } from './context';
 import { type Attendance, Conversation } from './conversation';
 import { Excerpt } from './excerpt';
 import { maskerOf, maskFiles } from './masking';
@@ -26,7 +26,7 @@ const LINE_LIMIT = 16 * 2 ** 20;
 const KEYSTROKE_LENGTH = 3;
 const HOLD_MS = { brief: 10, long: 1000 };
 
-export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttended' | 'reach'> {
+export interface JobRequest extends Omit<Launch, 'treeVariable' | 'isAttended' | 'reach'> {
   wants?: Wants;
   id: number;
   title: string;
@@ -37,7 +37,7 @@ export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttende
   /** The lines of that output that are not kept. */
   pieces?: RegExp;
   /** Asked after each output, and often between them: why the process has to be ended now, if it has. */
-  verdict?(): SessionEnd['cause'] | undefined;
+  verdict?(): JobEnd['cause'] | undefined;
   /** Asks the process to wind up before it is ended. */
   cancel?(): void;
   /** Called once it is gone, with its exit code unless we ended it. */
@@ -46,7 +46,7 @@ export interface SessionRequest extends Omit<Launch, 'treeVariable' | 'isAttende
   attendance?: Attendance;
 }
 
-export interface SessionEnd {
+export interface JobEnd {
   /** Who ended it: the process itself, or we, and why. `over` is by the agent's word, `finish` by the person's. */
   cause: 'exit' | 'idle' | 'total' | 'stop' | 'hopeless' | 'budget' | 'over' | 'finish';
   exitCode: number;
@@ -60,9 +60,9 @@ export interface SessionEnd {
  * Runs one process in a terminal, recorded with its secrets masked, and within the time limits. When this resolves, its
  * whole tree is gone.
  */
-export async function runSession(context: StepContext, request: SessionRequest): Promise<SessionEnd> {
+export async function runJob(context: StepContext, request: JobRequest): Promise<JobEnd> {
   const { state, task, signal } = context;
-  const folder = sessionFolder(context.runFolder, request.id);
+  const folder = jobFolder(context.runFolder, request.id);
   makePrivateFolder(folder);
   const masker = maskerOf({ ...context, env: request.env });
   const { watch: blocked, ...place } = context.sandbox
@@ -78,7 +78,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
   const { readLine, pieces } = request;
   const linesIn = lineSplitter();
 
-  let cause: SessionEnd['cause'] = 'exit';
+  let cause: JobEnd['cause'] = 'exit';
   let failure: unknown;
   let pending = '';
   let batch: NodeJS.Timeout | undefined;
@@ -86,7 +86,7 @@ export async function runSession(context: StepContext, request: SessionRequest):
   let windUp: NodeJS.Timeout | undefined;
   let conversation: Conversation | undefined;
 
-  const end = (why: SessionEnd['cause']): void => {
+  const end = (why: JobEnd['cause']): void => {
     if (cause !== 'exit') return;
     cause = why;
     // Time to wind up is time to spend.

@@ -1,8 +1,9 @@
 import { type Loop, loopOf } from '../flow/flow';
 import { findsOwnWork } from '../flow/source';
-import type { TaskSpec } from './events';
-import { isSettled, type RunState, slotName, type Task, taskKey } from './state';
+import type { TaskSpec } from './spec';
+import type { RunState } from './state';
 import { UNWRITTEN } from './stored-fields';
+import { isSettled, slotName, type Task, taskKey } from './task';
 import { skip } from './transitions';
 
 /** Adds, updates and removes a loop's tasks. What their marks mean is for `withMarks` to say. */
@@ -57,7 +58,7 @@ export function ownTasks(loop: Loop, round: number, text = ''): TaskSpec[] {
 }
 
 export function canBeRemoved(task: Task | undefined): boolean {
-  return task?.status === 'todo' && task.slot === undefined && Object.keys(task.visits).length === 0;
+  return task?.status === 'todo' && task.slot === undefined && Object.keys(task.tries).length === 0;
 }
 
 /** A tick on a running task may be its agent's own, and proves nothing. */
@@ -75,9 +76,9 @@ function newTask(state: RunState, loop: string, spec: Omit<TaskSpec, 'mark'>): T
     rank: 1,
     stage: loopOf(state.spec.flow, loop).stages[0]?.name ?? '',
     phase: 'turn',
-    visits: {},
+    tries: {},
     forgiven: {},
-    attempts: 0,
+    retries: 0,
     answers: [],
     notes: [],
     frozen: {},

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { TRIAL_WORDS } from '../../../core/proof/words';
 import type { History } from '../../../core/run/replay';
-import type { RunState, Session } from '../../../core/run/state';
+import type { Job, RunState } from '../../../core/run/state';
 import { spendOf } from '../../../core/run/summary';
 import { costWords, durationWords, toolWords } from '../../../core/run/words';
 import { type Queried, queries } from '../../store/queries';
@@ -15,9 +15,9 @@ import { StatusBadge, StatusIcon } from '../../ui/Status';
 import { Tabs } from '../../ui/Tabs';
 import { tokenWords } from '../../ui/words';
 import { useRunContext } from '../run/context';
-import { sessionTitle } from '../run/sessionWords';
+import { jobTitle } from '../run/jobWords';
 import { FramedPatch } from '../run/side/Patch';
-import { sessionLook } from '../run/taskLook';
+import { jobLook } from '../run/taskLook';
 import './Replay.css';
 
 type Aspect = 'prompt' | 'result' | 'checks' | 'changes' | 'tools';
@@ -31,7 +31,7 @@ interface Subject {
   /** The whole run, so that a try shows how it ended wherever the playhead is. */
   state: RunState;
   history: History;
-  session: Session;
+  job: Job;
 }
 
 const ASPECTS: { value: Aspect; title: string; Body: (subject: Subject) => ReactNode }[] = [
@@ -43,36 +43,36 @@ const ASPECTS: { value: Aspect; title: string; Body: (subject: Subject) => React
 ];
 
 /** All that is known of one try, alone or beside another try of its stage. */
-export function SessionDialog(props: Omit<Subject, 'session'> & { details: Details; onClose: () => void }): ReactNode {
+export function JobDialog(props: Omit<Subject, 'job'> & { details: Details; onClose: () => void }): ReactNode {
   const { state, history, details, onClose } = props;
   const [aspect, setAspect] = useState(details.aspect);
   const [other, setOther] = useState(0);
-  const session = state.sessions[details.session - 1];
-  if (!session) return null;
-  const tries = state.sessions.filter(
-    ({ kind, item, stage }) => kind === 'turn' && item === session.item && stage === session.stage,
+  const job = state.jobs[details.session - 1];
+  if (!job) return null;
+  const tries = state.jobs.filter(
+    ({ kind, item, stage }) => kind === 'turn' && item === job.item && stage === job.stage,
   );
-  const shown = tries.filter(({ id }) => id === session.id || id === other);
+  const shown = tries.filter(({ id }) => id === job.id || id === other);
   const comparison = tries.length > 1 && (
     <BareSelect
-      className="session-comparison"
+      className="job-comparison"
       label="Compare with"
       value={other}
       onChange={(picked) => setOther(Number(picked))}
     >
       <option value={0}>Compare with…</option>
-      {optionsOf(tries.filter((each) => each !== session).map((each) => [each.id, sessionTitle(state, each)]))}
+      {optionsOf(tries.filter((each) => each !== job).map((each) => [each.id, jobTitle(state, each)]))}
     </BareSelect>
   );
   const tabs = ASPECTS.map(({ value, title, Body }) => ({
     value,
     title,
     content: (
-      <div className="session-columns abreast">
+      <div className="job-columns abreast">
         {shown.map((each) => (
-          <section key={each.id} className="stack" aria-label={sessionTitle(state, each)}>
-            <Facts state={state} history={history} session={each} />
-            <Body state={state} history={history} session={each} />
+          <section key={each.id} className="stack" aria-label={jobTitle(state, each)}>
+            <Facts state={state} history={history} job={each} />
+            <Body state={state} history={history} job={each} />
           </section>
         ))}
       </div>
@@ -80,25 +80,25 @@ export function SessionDialog(props: Omit<Subject, 'session'> & { details: Detai
   }));
   return (
     <Dialog title={other ? 'Two tries compared' : 'Details of the turn'} wide extra={comparison} onClose={onClose}>
-      <div className="session-details">
+      <div className="job-details">
         <Tabs label="Details of the turn" tabs={tabs} value={aspect} onChange={setAspect} />
       </div>
     </Dialog>
   );
 }
 
-function Facts({ state, session }: Subject): ReactNode {
-  const { startedAt, endedAt, usage } = session;
-  const { status, note } = sessionLook(session);
+function Facts({ state, job }: Subject): ReactNode {
+  const { startedAt, endedAt, usage } = job;
+  const { status, note } = jobLook(job);
   const facts = [
     endedAt !== undefined && durationWords(endedAt - startedAt),
-    endedAt !== undefined && costWords(spendOf([session])),
+    endedAt !== undefined && costWords(spendOf([job])),
     usage && usage.inputTokens > 0 && tokenWords(usage),
   ];
   return (
     <div>
       <div className="row">
-        <h3 className="truncate">{sessionTitle(state, session)}</h3>
+        <h3 className="truncate">{jobTitle(state, job)}</h3>
         <StatusBadge status={status}>{note}</StatusBadge>
       </div>
       <p className="faint">{facts.filter(Boolean).join(' · ')}</p>
@@ -117,13 +117,13 @@ function Fetched<Value>({
   return data === undefined ? <Loading /> : children(data);
 }
 
-function Prompt({ session: { id } }: Subject): ReactNode {
+function Prompt({ job: { id } }: Subject): ReactNode {
   const { project, run } = useRunContext().ref;
   const query = useQuery(queries.sessions.prompt.queryOptions({ input: { project, run, session: id } }));
   return <Fetched query={query}>{(prompt) => <Output label="Prompt">{prompt}</Output>}</Fetched>;
 }
 
-function Result({ session: { result, failure } }: Subject): ReactNode {
+function Result({ job: { result, failure } }: Subject): ReactNode {
   if (!result) return <p className="soft prose">{failure?.message ?? 'It has given no result.'}</p>;
   return (
     <>
@@ -133,15 +133,15 @@ function Result({ session: { result, failure } }: Subject): ReactNode {
   );
 }
 
-function Checks({ state, history, session }: Subject): ReactNode {
-  const later = state.sessions.filter(({ id, item }) => id > session.id && item === session.item);
+function Checks({ state, history, job }: Subject): ReactNode {
+  const later = state.jobs.filter(({ id, item }) => id > job.id && item === job.item);
   const nextTry = later.find(({ kind }) => kind === 'turn')?.id ?? Number.POSITIVE_INFINITY;
   const checks = later.filter(({ id, kind }) => kind === 'check' && id < nextTry);
   if (checks.length === 0) return <p className="soft">No check ran after this turn.</p>;
   const ownFirst = checks.toSorted((a, b) => Number(Boolean(a.trial)) - Number(Boolean(b.trial)));
   return ownFirst.map((check) => {
     const { id, label, trial } = check;
-    const [{ status, note }, output] = [sessionLook(check), history.outputs.get(id)];
+    const [{ status, note }, output] = [jobLook(check), history.outputs.get(id)];
     return (
       <div key={id} className="stack">
         <div className="row">
@@ -155,7 +155,7 @@ function Checks({ state, history, session }: Subject): ReactNode {
   });
 }
 
-function Changes({ session: { id } }: Subject): ReactNode {
+function Changes({ job: { id } }: Subject): ReactNode {
   const { project, run } = useRunContext().ref;
   const query = useQuery(queries.replay.diff.queryOptions({ input: { project, run, session: id } }));
   return (
@@ -170,7 +170,7 @@ function Changes({ session: { id } }: Subject): ReactNode {
   );
 }
 
-function Tools({ session: { id, tools } }: Subject): ReactNode {
+function Tools({ job: { id, tools } }: Subject): ReactNode {
   const { project, run } = useRunContext().ref;
   const query = useQuery(queries.replay.outlines.queryOptions({ input: { project, run, sessions: [id] } }));
   return (

@@ -1,0 +1,95 @@
+// What a run is asked to do, and with which settings.
+import type { Check } from '../flow/checks';
+import type { Flow } from '../flow/flow';
+import type { ReadOptions } from '../formats/tasks/types';
+import type { AgentCommands } from './agents';
+import type { Billing, OverridingKey } from './billing';
+import type { Permit } from './permits';
+
+/** What a run is. */
+export interface RunSpec {
+  id: string;
+  project: string;
+  title: string;
+  flow: Flow;
+  /** Absent without git, and in a folder with no repository that is worked on in place. */
+  repository?: Repository;
+  /** The run's own branch. */
+  branch: string;
+  taskOptions?: ReadOptions;
+  /** It shares that run's past up to just before this job. */
+  branchedFrom?: { run: string; session: number };
+  notices: string[];
+  /** Found once, before any agent could edit the files that they come from. */
+  detectedChecks: Check[];
+  /** Given as flags, and kept over the project's settings whenever the run is resumed. */
+  overrides: Partial<RunSettings>;
+  /** What the kind of run, or its own configuration file, asks for. It ranks below `overrides`. */
+  presets?: Partial<RunSettings>;
+}
+
+export interface Repository {
+  root: string;
+  /** The project's folder inside the repository: empty, or ending in a slash. */
+  prefix: string;
+  /** The person's branch, when the run began. */
+  branch: string;
+  hasIdentity: boolean;
+  /** For a folder with no repository: the private one that we keep of it. */
+  gitDir?: string;
+}
+
+/** What a person may change between one sitting of a run and the next. */
+export interface RunSettings extends AgentCommands {
+  /** The fallback chain of every stage whose role has none of its own. */
+  agents: string[];
+  roles: Record<string, string[]>;
+  turnBudgetUsd: number;
+  runBudgetUsd: number;
+  /** What pays where an agent has both a subscription and a key, as found at the start of the sitting. */
+  billing?: Billing;
+  overridingKeys?: OverridingKey[];
+  checks: Check[];
+  /** A JUnit file that they write, from the project's folder. */
+  junit?: string;
+  /** The tests that fail before the work may go on failing. */
+  excusesFailing?: boolean;
+  secondOpinion?: boolean;
+  allowAll: boolean;
+  /** `lacking`: it was wanted, and `sandboxLack` says why there is none. Absent in runs from before there was one. */
+  sandbox?: 'on' | 'off' | 'lacking';
+  sandboxLack?: string;
+  /** More folders that may be written, as given for this run. */
+  sandboxWrite?: string[];
+  permits?: Permit[];
+  idleTimeoutMs: number;
+  timeoutMs: number;
+  maxRetries: number;
+  retryDelayMs: number;
+  backoffMultiplier: number;
+  maxBackoffMs: number;
+  context: string;
+  /** What an agent may run without asking, besides the checks: the project's tools, and what this kind of run needs. */
+  tools?: string[];
+  allowedCommands: string[];
+  /** How the run begins. From then on the run's state says where its work goes. */
+  deliver: Deliver;
+  /** Sets a worktree up. Absent means "as detected", here and for the private copies of ignored files. */
+  setupCommand?: string;
+  copyFiles?: string[];
+}
+
+export interface TaskSpec {
+  id: string;
+  title: string;
+  text: string;
+  /** Ids in the same loop. */
+  needs: string[];
+  file?: string;
+  timeoutMs?: number;
+  /** The task file says that this needs no work. */
+  mark?: 'done' | 'skipped';
+}
+
+export const DELIVERIES = ['merge', 'branch', 'in-place'] as const;
+export type Deliver = (typeof DELIVERIES)[number];
