@@ -11,6 +11,8 @@ export default defineConfig({
       // Parsing is the largest part of its start-up.
       minify: true,
       rollupOptions: {
+        // One letter beyond ASCII makes V8 decode a whole file, and hold it at twice the size.
+        output: { minify: { compress: true, mangle: true, codegen: { asciiOnly: true } } },
         input: {
           index: 'src/main/index.ts',
           cli: 'src/main/cli/index.ts',

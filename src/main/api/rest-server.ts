@@ -13,7 +13,6 @@ import type { RunState } from '../../core/run/state';
 import type { Engine } from '../runs/engine';
 import { causeOf } from '../system/files';
 import { readStored, writeStored } from '../system/stored';
-import { createTransport } from './http/transport';
 import type { ServerControls } from './server-controls';
 
 const LOOPBACK = '127.0.0.1';
@@ -136,6 +135,7 @@ export class RestServer implements ServerControls {
   }
 
   private async start(project: string, port: number): Promise<void> {
+    const { createTransport } = await import('./http/transport');
     const [http, closing] = [createServer(), new AbortController()];
     const context = { engine: this.engine, server: this, overrides: this.overrides };
     const transport = createTransport(context, project, closing.signal);

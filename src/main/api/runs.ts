@@ -2,8 +2,8 @@ import type { RunRef } from '../../core/api/desktop';
 import type { Command } from '../../core/run/events';
 import { isAmong } from '../../core/run/permits';
 import { jobFolder, readPrompt } from '../engine/context';
+import type { Attended } from '../engine/person';
 import { readRecording } from '../engine/playback';
-import { WindowPerson } from '../engine/window-person';
 import { startLoop } from '../flows/verified-task';
 import { addPermits } from '../projects/project';
 import { contextOf, discardRun, taskContextOf, undoRun } from '../runs/afterwards';
@@ -23,12 +23,9 @@ function sending<Input extends RunRef>(commandOf: (input: Input) => Command): Ha
   };
 }
 
-function attended(
-  engine: Engine,
-  { project, run, session }: RunRef & { session: number },
-): ReturnType<WindowPerson['find']> {
+function attended(engine: Engine, { project, run, session }: RunRef & { session: number }): Attended | undefined {
   const folder = jobFolder(engine.runs(project).locate(run), session);
-  return engine.person instanceof WindowPerson ? engine.person.find(folder) : undefined;
+  return engine.person?.find?.(folder);
 }
 
 export const runs: Handlers<'runs'> = {

@@ -1,11 +1,10 @@
 import { deleteRun, emptyRunTrash, readStorage, restoreRun } from '../runs/trash';
-import { exportRun } from '../sharing/export';
 import { openedReplays, openReplay } from '../sharing/open';
 import type { Handlers } from './base';
 
 export const sharing: Handlers<'sharing'> = {
   export: async (_, input, { engine: { home, env, linearKey }, server }) =>
-    exportRun({ home, env: await env, linearKey }, input, server.token),
+    (await import('../sharing/export')).exportRun({ home, env: await env, linearKey }, input, server.token),
   open: ({ home }, { file }) => openReplay(home, file),
   opened: ({ home }) => openedReplays(home),
 };

@@ -2,7 +2,6 @@ import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
 import { jobFolder, readPrompt } from '../engine/context';
 import { withoutContract } from '../engine/prompts/prompt';
-import { WindowPerson } from '../engine/window-person';
 import { branchRun } from '../runs/branch';
 import type { Engine } from '../runs/engine';
 import type { Handlers } from './base';
@@ -16,7 +15,7 @@ async function sendLive(engine: Engine, project: string, run: string, command: C
 export const stepIn: Handlers<'stepIn'> = {
   note: (engine, { project, run, item, text }) => sendLive(engine, project, run, { type: 'noted', item, text }),
   takeOver: (engine, { project, run, item }) => {
-    if (!(engine.person instanceof WindowPerson) && engine.going(run))
+    if (!engine.person?.find && engine.going(run))
       throw new Problem(
         'A command drives this run, so its agent cannot be taken over here. Pause it, then resume it here.',
         'conflict',

@@ -1,5 +1,6 @@
 import type { TerminalSize } from '../../core/api/models';
 import type { Loop } from '../../core/flow/flow';
+import type { Mirror } from './mirror';
 
 /** What the person can do to an interactive try. */
 export interface Controls {
@@ -17,8 +18,15 @@ export interface Screen {
   close(): void;
 }
 
+export interface Attended {
+  controls: Controls;
+  mirror: Mirror;
+}
+
 /** Someone who can type to an agent, in the window or on the command line. Without one, every try is unattended. */
 export interface Person {
   canAttend(loop: Loop): boolean;
   attend(jobFolder: string, controls: Controls): Screen;
+  /** Only the window has this, since only there does a person come and go. Undefined once the try has ended. */
+  find?(jobFolder: string): Attended | undefined;
 }

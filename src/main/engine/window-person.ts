@@ -1,9 +1,9 @@
 import { Mirror } from './mirror';
-import type { Controls, Person, Screen } from './person';
+import type { Attended, Controls, Person, Screen } from './person';
 
 /** The person in the window, who can attend any number of tries, and may look away or reload meanwhile. */
 export class WindowPerson implements Person {
-  private readonly tries = new Map<string, { controls: Controls; mirror: Mirror }>();
+  private readonly tries = new Map<string, Attended>();
 
   canAttend(): boolean {
     return true;
@@ -22,8 +22,7 @@ export class WindowPerson implements Person {
     };
   }
 
-  /** Undefined once the try has ended. */
-  find(jobFolder: string): { controls: Controls; mirror: Mirror } | undefined {
+  find(jobFolder: string): Attended | undefined {
     return this.tries.get(jobFolder);
   }
 }

@@ -16,7 +16,6 @@ import { causeOf, readBytes, stampOf } from '../system/files';
 import { makePrivateFolder } from '../system/private-files';
 import { adoptCast } from './cast-run';
 import { RUN_FILE_LIMITS } from './run-file';
-import { unpack } from './unpack';
 
 const time = z.number().min(0).max(8e15);
 /** Home lists these, and must not be brought down by a file. */
@@ -42,7 +41,7 @@ export async function openReplay(home: string, file: string): Promise<RunRef> {
       makePrivateFolder(dirname(folder));
       staged = mkdtempSync(join(dirname(folder), '..', '.opening-'));
       const isRun = extname(file).toLowerCase() === `.${EXTENSIONS.run}` || readBytes(file, 0, 2).toString() === 'PK';
-      if (isRun) await unpack(file, staged);
+      if (isRun) await (await import('./unpack')).unpack(file, staged);
       Journal.create(staged, isRun ? rehomed(staged, ref) : await adoptCast(home, file, staged, ref));
       if (!existsSync(folder)) renameSync(staged, folder);
     }

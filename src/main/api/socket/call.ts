@@ -3,8 +3,6 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ORPCError } from '@orpc/client';
-import { RPCLink } from '@orpc/client/websocket';
-import { WebSocket } from 'ws';
 import { version } from '../../../../package.json';
 import { Problem } from '../../../core/problem';
 import { addressOf, type EngineAddress } from './address';
@@ -48,6 +46,7 @@ export async function callDriver(
 }
 
 async function send({ socket, token }: EngineAddress, { path, input }: Call, signal: AbortSignal): Promise<unknown> {
+  const [{ RPCLink }, { WebSocket }] = await Promise.all([import('@orpc/client/websocket'), import('ws')]);
   const websocket = new WebSocket('ws://engine', {
     createConnection: () => connect(socket),
     headers: { authorization: token },

@@ -5,8 +5,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { RPCHandler } from '@orpc/server/ws';
-import { WebSocketServer } from 'ws';
+import type { WebSocket } from 'ws';
 import { version } from '../../../../package.json';
 import { claimPath } from '../../system/lock';
 import { enginesFolder } from '../../system/paths';
@@ -24,16 +23,17 @@ export async function serveSocket(context: Context): Promise<() => void> {
   const folder = enginesFolder(context.engine.home);
   makePrivateFolder(folder);
   const address: EngineAddress = { version, socket: socketPath(folder), token: randomBytes(24).toString('hex') };
-  const [http, handler] = [createServer((_, response) => response.writeHead(426).end()), new RPCHandler(router)];
-  const sockets = new WebSocketServer({ noServer: true });
-  http.on('upgrade', (request, socket, head) => {
+  const http = createServer((_, response) => response.writeHead(426).end());
+  const clients = new Set<WebSocket>();
+  http.on('upgrade', async (request, socket, head) => {
     socket.on('error', () => socket.destroy());
-    if (request.headers.authorization !== address.token) socket.destroy();
-    else
-      sockets.handleUpgrade(request, socket, head, (client) => {
-        client.on('error', () => client.terminate());
-        void handler.upgrade(client, { context: { ...context, isGuest: true } });
-      });
+    if (request.headers.authorization !== address.token) return void socket.destroy();
+    const [{ RPCHandler }, { WebSocketServer }] = await Promise.all([import('@orpc/server/ws'), import('ws')]);
+    if (!http.listening) return void socket.destroy();
+    new WebSocketServer({ noServer: true }).handleUpgrade(request, socket, head, (client) => {
+      clients.add(client.on('error', () => client.terminate()).on('close', () => clients.delete(client)));
+      void new RPCHandler(router).upgrade(client, { context: { ...context, isGuest: true } });
+    });
   });
   await once(http.listen(address.socket).unref(), 'listening');
   restrict(address.socket, PRIVATE_FILE);
@@ -42,7 +42,7 @@ export async function serveSocket(context: Context): Promise<() => void> {
   return () => {
     rmSync(record, { force: true });
     http.close();
-    for (const client of sockets.clients) client.close();
+    for (const client of clients) client.close();
   };
 }
 

@@ -1,4 +1,4 @@
-import xterm, { type Terminal } from '@xterm/headless';
+import type { Terminal } from '@xterm/headless';
 import type { TerminalSize } from '../../../core/api/models';
 import { KEPT_LINES } from '../../../core/api/replay';
 import { guardTerminal } from '../../../core/formats/terminal-guards';
@@ -44,7 +44,7 @@ export class Screen {
   }
 
   private async emulate(): Promise<number> {
-    this.terminal ??= openEmulator(this.size);
+    this.terminal ??= await openEmulator(this.size);
     const { terminal } = this;
     const [whole, rest] = splitUnfinished(this.text);
     this.text = rest;
@@ -54,8 +54,9 @@ export class Screen {
   }
 }
 
-function openEmulator(size: TerminalSize): Terminal {
+async function openEmulator(size: TerminalSize): Promise<Terminal> {
   // Through the default export, because Node itself finds no named ones in this package.
+  const { default: xterm } = await import('@xterm/headless');
   const terminal = new xterm.Terminal({ ...size, scrollback: KEPT_LINES, allowProposedApi: true, logLevel: 'off' });
   guardTerminal(terminal);
   return terminal;

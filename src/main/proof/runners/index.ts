@@ -7,7 +7,6 @@ import type { Environment } from '../../system/environment';
 import { stampOf } from '../../system/files';
 import { hookedEnvironment } from './environment';
 import { readFindings, valuesOf } from './findings';
-import { readJUnit } from './junit';
 import { Project } from './project';
 import { tidyResults } from './results';
 import { watchedExtensions } from './watched';
@@ -43,7 +42,7 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
       const project = new Project(resolve(root));
       const findings = readFindings(folder);
       const seen = tidyResults(valuesOf(findings, 'test'), project);
-      const named = tidyResults(readNamedFile(), project);
+      const named = tidyResults(await readNamedFile(), project);
       const ran = project.sourcesAmong(valuesOf(findings, 'ran'));
       return {
         tests: [...seen, ...notAmong(seen, named)],
@@ -56,10 +55,11 @@ export function watchTests({ root, cwd, folder: given, env, command, junit }: Wa
 }
 
 /** A file that the command has not written is left from before. */
-function watchJUnit(root: string, cwd: string, name: string): () => TestResult[] {
+function watchJUnit(root: string, cwd: string, name: string): () => Promise<TestResult[]> {
   const stamp = (): string => attempt(() => stampOf(resolve(cwd, name))) ?? 'missing';
   const before = stamp();
-  return () => ([before, 'missing'].includes(stamp()) ? [] : readJUnit(root, cwd, name));
+  return async () =>
+    [before, 'missing'].includes(stamp()) ? [] : (await import('./junit')).readJUnit(root, cwd, name);
 }
 
 /** The runner that wrote the JUnit file may be one that was watched too. Writers join a test's groups in many ways. */
