@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BROKEN_SUM, root, type World } from '../e2e/support/world';
+import { NPM_SUM, root, type World } from '../e2e/support/world';
 import { windowEnvironment } from '../e2e/window/app';
 import { electronPath, isRoot } from '../scripts/machine.mjs';
 import { listProcesses } from '../src/main/system/processes';
@@ -98,7 +98,7 @@ async function idleShareOf({ total }: Started): Promise<number> {
 }
 
 export async function* startUp(): AsyncGenerator<Figure> {
-  yield* await inWorld(BROKEN_SUM, async (world) => {
+  yield* await inWorld(NPM_SUM, async (world) => {
     const emptyApp = probed(world, 'empty', EMPTY_MAIN);
     const ourApp = probed(world, 'ours', `import ${JSON.stringify(join(root, 'out', 'main', 'index.js'))};`);
     const idle = await started(world, [ourApp, world.project], 'Run', idleShareOf);

@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BROKEN_SUM } from '../support/world';
+import { BROKEN_SUM, NPM_SUM } from '../support/world';
 import { loop } from './delivery';
 import { hasNote, MEND_SUM, makeWorld, tasksRun, taskWorld } from './fixtures';
 import { attempt, checksRun, json, MEND, nodeTest, PREAMBLE, resume, sumWorld } from './proving';
@@ -105,7 +105,7 @@ test('only the tests that failed before are excused', async () => {
 });
 
 test("dependencies that a commit declares are installed for its check, and those that cannot be are the agent's to mend", async () => {
-  const world = makeWorld({ ...BROKEN_SUM, '.gitignore': 'node_modules/\n' });
+  const world = makeWorld({ ...NPM_SUM, '.gitignore': 'node_modules/\n' });
   world.write(
     { 'five/package.json': '{"name":"five","version":"1.0.0"}', 'five/index.js': 'module.exports = 5;' },
     world.notes,

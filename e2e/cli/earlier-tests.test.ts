@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { run } from '../support/cli';
 import { isFull, sampled } from '../support/sweep';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { loop } from './delivery';
 import { makeWorld, subjects, tasksRun, taskWorld } from './fixtures';
 import { attempt, json, MEND, nodeTest, PREAMBLE, resume, sumWorld } from './proving';
@@ -43,7 +43,7 @@ test.each(
     ['exits from the code', "echo 'process.exit(0);' >> sum.js"],
   ]),
 )('with only an exit code, an agent that %s lands nothing unasked', async (_, script) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   expect([(await run(world, loop(world, once(script)))).code, subjects(world)]).toEqual([3, ['Start']]);
 });
 

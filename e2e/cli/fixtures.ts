@@ -8,7 +8,7 @@ export { makeWorld };
 
 export const MEND_SUM = "echo 'exports.add = (a, b) => a + b;' > sum.js";
 
-export const eventually = (read: () => unknown, interval = 20) => expect.poll(read, { timeout: 30_000, interval });
+export const eventually = (read: () => unknown, interval = 50) => expect.poll(read, { timeout: 30_000, interval });
 export const hasNote = (world: World, name: string) => existsSync(join(world.notes, name));
 export const noteAppears = (world: World, name: string) => eventually(() => hasNote(world, name)).toBe(true);
 export const leaveNote = (world: World, name: string) => world.write({ [name]: '' }, world.notes);

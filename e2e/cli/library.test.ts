@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readLiveFile } from '../../src/main/flows/files';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { connect } from './connect';
 import { eventually, MEND_SUM, makeWorld } from './fixtures';
 import { clientOf, filesOf, holdPort, OLD, OLD_CONFIG, OLD_FLOW } from './server-fixtures';
@@ -53,7 +53,7 @@ test('a save that is unchanged, refused or overtaken leaves the file byte for by
 });
 
 test('a flow runs only once its commands have been seen, and again after they change', async () => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const api = connect(world);
   const { project } = world;
   const flow = { project, flow: 'sum' };

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { journalOf, run, start } from '../support/cli';
 import { limitedClaude } from '../support/limited-claude';
 import { bash, claimDone, startModel } from '../support/model';
-import { BROKEN_SUM, type World } from '../support/world';
+import { NPM_SUM, type World } from '../support/world';
 import { eventually, MEND_SUM, makeWorld, tasksRun, taskWorld } from './fixtures';
 
 const loop = (agent: string, ...flags: string[]) => ['loop', 'Fix add', '--agent-command', agent, ...flags];
@@ -19,13 +19,13 @@ async function withModel(world: World, script) {
 }
 
 test("the person's own edit of a test is not blamed on the agent", async () => {
-  const world = makeWorld({ ...BROKEN_SUM, 'old.test.js': "test('a', () => {});\n" });
+  const world = makeWorld({ ...NPM_SUM, 'old.test.js': "test('a', () => {});\n" });
   world.write({ 'old.test.js': '', 'new.test.js': "test('b', () => {});\n" });
   expect((await run(world, loop(world.agent(`${MEND_SUM}; finish`)))).code).toBe(0);
 });
 
 test('the same failure on the same files stops and asks; any change to them does not', async () => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const agent = world.agent(`case $RALPH_VISIT in [1-4]) echo $RALPH_VISIT > idea;; 7) ${MEND_SUM};; esac; finish`);
   const asked = await run(world, loop(agent, '--verify-command', 'echo took $(date +%N)ms; node test.js'));
   expect(asked.code, asked.output).toBe(3);
@@ -47,7 +47,7 @@ test('an agent that fails at once on task after task is given up on, not tried o
 });
 
 test('words about limits in ordinary output mean nothing, and an unknown cost is said to be so', async () => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   await withModel(world, (turn) => [
     bash(`echo "429 rate limit exceeded; 401 Unauthorized"; ${MEND_SUM}`),
     claimDone(turn, 'rate_limit 401'),
@@ -64,7 +64,7 @@ test('words about limits in ordinary output mean nothing, and an unknown cost is
 });
 
 test('a limit is waited out, and uses up no try', async () => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   limitedClaude(world)(4);
   const { code } = await run(world, ['loop', 'Fix add', '--max-iterations', '1']);
   expect(code).toBe(0);
@@ -72,7 +72,7 @@ test('a limit is waited out, and uses up no try', async () => {
 });
 
 test('a limit outlasts a restart, and the next agent in the chain takes over meanwhile', async () => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   limitedClaude(world)(3600);
   for (const args of [['loop', 'Fix add'], ['resume']]) {
     const { child, seen, done } = start(world, args);
@@ -86,7 +86,7 @@ test('a limit outlasts a restart, and the next agent in the chain takes over mea
 });
 
 test('a turn is ended at its budget, and the run at its own until that is raised', async () => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   let isSpendthrift = true;
   await withModel(world, (turn) =>
     isSpendthrift ? Array(200).fill(bash('npm test')) : [bash(MEND_SUM), claimDone(turn, 'Mended')],

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { classicFlow } from '../support/classic';
 import { run } from '../support/cli';
 import { isFull, sampled } from '../support/sweep';
-import { BROKEN_SUM } from '../support/world';
+import { BROKEN_SUM, NPM_SUM } from '../support/world';
 import { loop, shown } from './delivery';
 import { MEND_SUM, makeWorld, marks, subjects, tasksRun, taskWorld } from './fixtures';
 import { attempt, CHECK, checksRun, json, MEND, nodeTest, PREAMBLE, resume, sumWorld, WHOLE_SUM } from './proving';
@@ -80,7 +80,7 @@ test.each(
     ],
   ]),
 )('work that passes by way of %s goes back with the cause', async (_, prepare, module, cause) => {
-  const world = makeWorld({ ...BROKEN_SUM, '.gitignore': 'local/\nnode_modules/\nprivate.js\n' });
+  const world = makeWorld({ ...NPM_SUM, '.gitignore': 'local/\nnode_modules/\nprivate.js\n' });
   world.write({ 'private.js': 'module.exports = 5;\n' });
   const script = `[ $RALPH_VISIT = 1 ] && { ${prepare}; echo 'exports.add = () => require("${module}");' > sum.js; node test.js && touch "$NOTES/passed"; }`;
   const { code } = await run(world, loop(world, script, '--verify-command', 'node test.js', '--max-iterations', '2'));
@@ -89,7 +89,7 @@ test.each(
 });
 
 test('what an earlier check wrote is not there for a later try, and one check cannot mend the source for the next', async () => {
-  const world = makeWorld({ ...BROKEN_SUM, Makefile: `lint:\n\t${MEND_SUM}\n`, '.gitignore': 'seen\n' });
+  const world = makeWorld({ ...NPM_SUM, Makefile: `lint:\n\t${MEND_SUM}\n`, '.gitignore': 'seen\n' });
   expect((await run(world, loop(world, 'touch a', '--max-iterations', '1'))).code).toBe(1);
   const check = ['--verify-command', 'test -e seen || ! touch seen', '--max-iterations', '2'];
   expect((await run(world, loop(world, 'touch a$RALPH_VISIT', ...check))).code).toBe(1);

@@ -8,7 +8,7 @@ import { isActive } from '../../src/core/run/state';
 import { classicFlow } from '../support/classic';
 import { run } from '../support/cli';
 import { sampled } from '../support/sweep';
-import { BROKEN_SUM, root } from '../support/world';
+import { NPM_SUM, root } from '../support/world';
 import { connect } from './connect';
 import { MEND_SUM, makeWorld } from './fixtures';
 
@@ -88,7 +88,7 @@ test.each(sampled(readdirSync(join(root, 'templates'))))('%s rehearses to its en
 });
 
 test('a rehearsal runs no command, hook or agent of yours, is listed nowhere and leaves nothing', async () => {
-  const world = makeWorld({ ...BROKEN_SUM, '.ralph/config.yaml': 'setupCommand: touch "$NOTES/setup"\n' });
+  const world = makeWorld({ ...NPM_SUM, '.ralph/config.yaml': 'setupCommand: touch "$NOTES/setup"\n' });
   const hooks = {
     'hooks/pre-commit': '#!/bin/sh\ntouch "$NOTES/hook"\n',
     '.gitconfig': '[core]\nhooksPath = ~/hooks\n',
@@ -145,7 +145,7 @@ test('classic loops go round until their turn passes', async () => {
 test('the preview of a prompt is what the agent then receives', async () => {
   const folder = '.ralph-flow/mine';
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     '.ralph/config.yaml': 'projectContext: Sums matter here.\n',
     [`${folder}/ralphflow.yaml`]: `name: x\nloops:\n  a-loop:\n    prompt: a/p.md\n    items: a/tasks.md\n    stages:\n      - { name: work, prompt: "Now {{STAGE}}.", first_prompt: Begin., skills: [tdd], check: all, commit: true }\n`,
     [`${folder}/a/p.md`]: '\uFEFFYou are {{AGENT_NAME}} in {{APP_NAME}}.\r\n',

@@ -7,7 +7,7 @@ import { journalOf, run, start } from '../support/cli';
 import { bash, claimDone, startModel } from '../support/model';
 import { sandboxed, startServer } from '../support/sandbox';
 import { isFull } from '../support/sweep';
-import { BROKEN_SUM, World } from '../support/world';
+import { NPM_SUM, World } from '../support/world';
 import { connect } from './connect';
 import { eventually, MEND_SUM, makeWorld } from './fixtures';
 import { atTerminal } from './terminal';
@@ -74,7 +74,7 @@ describe('what no process of a run can do', () => {
     const lines = deeds.map(([name, deed]) => `(${deed}) >/dev/null 2>&1 && echo "${name}" >> "$NOTES/$1"`);
     const world = sandboxed(
       new World({
-        ...BROKEN_SUM,
+        ...NPM_SUM,
         'try.sh': `${lines.join('\n')}\ntrue\n`,
         '.ralph/config.yaml': 'setupCommand: sh try.sh set-up\n',
       }),
@@ -146,7 +146,7 @@ test.each([
     (port) => `node -e "require('net').connect(${port}, '127.0.0.1', process.exit).on('error', () => process.exit(1))"`,
   ],
 ])('a check that wants a local server and %s is found at the baseline, and just that is allowed', async (_, call) => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   const { port } = await server();
   const asked = await run(
     world,
@@ -164,7 +164,7 @@ test.each([
 });
 
 test.runIf(isFull)("a check that wants the agent's key gets it once that is allowed", async () => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   const asked = await run(
     world,
     loop(world, `${MEND_SUM}; finish`, '--verify-command', 'test -n "$ANTHROPIC_API_KEY" && node test.js'),
@@ -177,7 +177,7 @@ test.each([
   [['--answer', 'yes'], 0, true],
   [['--refuse'], 1, false],
 ])('an agent that cannot go on without a folder is a question: %s', async (answer, exit, isWritten) => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   const reports = join(world.dir, 'reports');
   mkdirSync(reports);
   const agent = `echo 1 > '${reports}/new' && ${MEND_SUM} && finish || report '{"status":"fail","findings":"No"}'`;
@@ -187,7 +187,7 @@ test.each([
 });
 
 test('a command agent keeps the network, and writes where --sandbox-write says', async () => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   const [{ url }, reports] = [await server(), join(world.dir, 'reports')];
   mkdirSync(reports);
   const agent = `curl -sf ${url} > '${reports}/new' && ${MEND_SUM}; finish`;
@@ -272,7 +272,7 @@ echo ready; read -r word </dev/tty; echo "heard $word"; while :; do sleep 0.05; 
 });
 
 test.each(['SIGINT', 'SIGKILL'])('after %s nothing is left of the sandbox or of what ran in it', async (signal) => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   world.env.TMPDIR = join(world.dir, 'tmp');
   mkdirSync(world.env.TMPDIR);
   const agent = `(trap '' TERM; exec setsid sleep 600) & trap 'sleep 0.2 && touch "$NOTES/warned"; exit' TERM; touch "$NOTES/began"; wait`;
@@ -300,7 +300,7 @@ test.each(['SIGINT', 'SIGKILL'])('after %s nothing is left of the sandbox or of 
 
 test('outside /tmp, a process has a /tmp of its own', async () => {
   vi.stubEnv('TMPDIR', '/var/tmp');
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   vi.unstubAllEnvs();
   const name = `ralph-${process.pid}`;
   const { code, stderr } = await run(world, loop(world, `echo 1 > /tmp/${name} && ${MEND_SUM}; finish`));
@@ -308,7 +308,7 @@ test('outside /tmp, a process has a /tmp of its own', async () => {
 });
 
 test('without bubblewrap the run says so, is marked, and its agent asks first', async () => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   const bin = join(world.dir, 'bin');
   mkdirSync(bin);
   for (const name of ['git', 'sh', 'bash', 'node', 'npm', 'claude', 'socat'])

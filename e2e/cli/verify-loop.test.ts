@@ -6,7 +6,7 @@ import { journalOf, run, runFolders } from '../support/cli';
 import { LINEAR_KEY, startLinear } from '../support/linear';
 import { bash, startModel, wrongThenRight } from '../support/model';
 import { isFull } from '../support/sweep';
-import { BROKEN_SUM, type World } from '../support/world';
+import { BROKEN_SUM, NPM_SUM, type World } from '../support/world';
 import { hasNote, MEND_SUM, makeWorld, subjects } from './fixtures';
 
 const ALWAYS = ['tdd', 'debugging', 'brief-patterns', 'security-patterns', 'testing-strategy'];
@@ -129,7 +129,7 @@ else echo "// $RALPH_VISIT" >> sum.js; finish; fi`);
 
   const resumed = await run(world, ['resume', '--answer', 'Use a plus']);
   expect(resumed).toMatchObject({ code: 0, stdout: expect.not.stringContaining('At try') });
-  const judged = (status) => ({ status: 'done', checks: [{ command: 'npm test', status }] });
+  const judged = (status) => ({ status: 'done', checks: [{ command: 'make test', status }] });
   expect(history()).toMatchObject({
     version: 1,
     task: 'Mend add',
@@ -165,7 +165,7 @@ test.runIf(isFull)(
   "--full-prep runs all checks and a review of the agent's own diff, and commits once, at the end",
   async () => {
     const scripts = { test: 'node test.js', lint: '! grep TODO sum.js' };
-    const world = makeWorld({ ...BROKEN_SUM, 'package.json': JSON.stringify({ scripts }) });
+    const world = makeWorld({ ...NPM_SUM, 'package.json': JSON.stringify({ scripts }) });
     world.write({ 'README.md': 'My own edit\n', 'mine.txt': 'My own file\n' });
     const agent = world.agent(`git log --format=%s >> "$NOTES/commits"
 case "$RALPH_STAGE $RALPH_VISIT" in

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { journalOf, run, runFolders, start } from '../support/cli';
 import { isFull } from '../support/sweep';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { connect } from './connect';
 import { loop, shown } from './delivery';
 import { MEND_SUM, makeWorld, noteAppears, tasksRun, taskWorld } from './fixtures';
@@ -16,7 +16,7 @@ const setups = (world) =>
 function withDependency() {
   const manifest = { name: 'sum', scripts: { test: 'node test.js' }, dependencies: { five: 'file:packages/five' } };
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     '.gitignore': 'node_modules\n',
     'package.json': JSON.stringify(manifest),
     'packages/five/package.json': '{"name":"five","version":"1.0.0"}',
@@ -81,7 +81,7 @@ test("checks import the worktree through an editable install, and the person's e
 });
 
 test('small ignored files are private copies, others can be chosen, and an earlier run leaves nothing in them', async () => {
-  const world = makeWorld({ ...BROKEN_SUM, '.gitignore': '.env\ndata/\ndist/\n' });
+  const world = makeWorld({ ...NPM_SUM, '.gitignore': '.env\ndata/\ndist/\n' });
   world.write({ 'apps/web/.env': 'A=1\n', 'data/rows.csv': '1\n', 'dist/app.js': '' });
   const api = connect(world);
   const { config, localFiles } = await api.tasks.setup({ project: world.project });
@@ -105,7 +105,7 @@ test('small ignored files are private copies, others can be chosen, and an earli
 });
 
 test("files that a filter keeps encrypted, with its key in the person's repository, are plain for the agent only", async () => {
-  const world = makeWorld({ ...BROKEN_SUM, '.gitattributes': 'vault filter=crypt\n' });
+  const world = makeWorld({ ...NPM_SUM, '.gitattributes': 'vault filter=crypt\n' });
   const cipher = 'test -e "$(git rev-parse --git-dir)/git-crypt/keys/default" && tr a-z n-za-m';
   for (const [key, value] of [
     ['clean', cipher],
@@ -121,7 +121,7 @@ test("files that a filter keeps encrypted, with its key in the person's reposito
 });
 
 test('kept worktrees have a size and a cap, and clearing them loses no work that a crash left there', async () => {
-  const world = makeWorld({ ...BROKEN_SUM, big: 'x'.repeat(100_000) });
+  const world = makeWorld({ ...NPM_SUM, big: 'x'.repeat(100_000) });
   const engine = start(world, loop(world, `[ -e half ] || { touch half "$NOTES/began"; sleep 600; }; ${MEND_SUM}`));
   await noteAppears(world, 'began');
   const [api, { project }] = [connect(world), world];
@@ -154,7 +154,7 @@ test("a chosen folder's tracked files are not taken from the person's folder", a
 });
 
 test('a file that git would now store with other line ends is not committed unless the agent changes it', async () => {
-  const world = makeWorld({ ...BROKEN_SUM, 'old.txt': 'one\r\n' });
+  const world = makeWorld({ ...NPM_SUM, 'old.txt': 'one\r\n' });
   world.write({ '.gitattributes': '*.txt text eol=lf\n' });
   world.git('update-index', '--assume-unchanged', 'old.txt');
   world.git('add', '.gitattributes');

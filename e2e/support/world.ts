@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
@@ -7,11 +7,14 @@ export const root = join(import.meta.dirname, '..', '..');
 export const agentsBin = join(root, 'e2e', 'agents', 'node_modules', '.bin');
 
 /** A project whose only test fails until `add` adds. */
-export const BROKEN_SUM = {
-  'package.json': JSON.stringify({ name: 'sum', scripts: { test: 'node test.js' } }),
+const SUM = {
   'sum.js': 'exports.add = (a, b) => a - b;\n',
   'test.js': "require('node:assert').equal(require('./sum').add(2, 3), 5, 'add(2, 3) should be 5');\n",
 };
+/** Its check is `make test`, which starts in a small part of the time that npm takes. */
+export const BROKEN_SUM = { ...SUM, Makefile: 'test:\n\t@node test.js\n' };
+/** Its check is `npm test`. */
+export const NPM_SUM = { ...SUM, 'package.json': JSON.stringify({ name: 'sum', scripts: { test: 'node test.js' } }) };
 
 /** A throwaway home, data folder and project, with an environment that holds nothing of this machine's. */
 export class World {
@@ -49,10 +52,9 @@ export class World {
     this.write({ 'README.md': 'A project\n', ...files });
     if (!git) return;
     this.git('init', '-q', '-b', 'main');
-    this.git('config', 'user.name', 'Test');
-    this.git('config', 'user.email', 'test@example.invalid');
+    appendFileSync(join(this.project, '.git', 'config'), '[user]\n\tname = Test\n\temail = test@example.invalid\n');
     this.git('add', '-A');
-    this.git('commit', '-qm', 'Start');
+    this.git('-c', 'maintenance.auto=false', 'commit', '-qm', 'Start');
   }
 
   write(files: Record<string, string>, folder = this.project) {
@@ -84,7 +86,7 @@ cat > "$NOTES/prompt-$RALPH_ITEM-$RALPH_VISIT"
 echo "$RALPH_ITEM" >> "$NOTES/turns"
 report() { printf '%s' "$1" > "$RALPH_RESULT"; }
 finish() { report "{\\"status\\":\\"done\\",\\"summary\\":\\"\${1:-Did $RALPH_ITEM}\\"}"; }
-await_note() { while [ ! -e "$NOTES/$1" ]; do sleep 0.05; done; }
+await_note() { while [ ! -e "$NOTES/$1" ]; do sleep 0.15; done; }
 `;
     this.write({ [name]: `${prelude}${body}\n` }, this.dir);
     return join(this.dir, name);

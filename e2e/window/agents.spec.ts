@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { bash, claimDone, startModel } from '../support/model';
-import { BROKEN_SUM, root } from '../support/world';
+import { NPM_SUM, root } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, FIX_SUM, openTab, region, release, runStatus, runTask } from './steps';
 
@@ -8,7 +8,7 @@ test('an ACP agent is added by a name and a command, and its request for permiss
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const { page } = await start(world, { folder: world.project });
   await openTab(page, 'Settings');
   const adding = page.getByRole('form', { name: 'New ACP agent' });
@@ -29,7 +29,7 @@ test('a tool that is added in Settings runs unasked, and the cost rises during t
   makeWorld,
   start,
 }) => {
-  const world = makeWorld({ ...BROKEN_SUM, 'mend.sh': `while [ ! -e "$NOTES/go" ]; do sleep 0.05; done; ${FIX_SUM}` });
+  const world = makeWorld({ ...NPM_SUM, 'mend.sh': `while [ ! -e "$NOTES/go" ]; do sleep 0.05; done; ${FIX_SUM}` });
   const model = await startModel((turn) => [bash('sh mend.sh --now'), claimDone(turn, 'Mended')]);
   const { page } = await start(world, { folder: world.project, env: { ANTHROPIC_BASE_URL: model.url } });
   await openTab(page, 'Settings');

@@ -1,5 +1,5 @@
 import { subscribeClaude } from '../support/subscription';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button } from './steps';
 
@@ -7,7 +7,7 @@ test('a key that would override the subscription is a choice, which the project 
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   subscribeClaude(world);
   const app = await start(world, { folder: world.project });
   const { page } = app;

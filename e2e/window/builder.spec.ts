@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { parse } from 'yaml';
-import { BROKEN_SUM, type World } from '../support/world';
+import { NPM_SUM, type World } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, chooseFromMenu, FIX_SUM, openTab, region, runStatus } from './steps';
 
@@ -35,7 +35,7 @@ async function drag(from: Locator, to: readonly [number, number], hint?: string)
 
 test('three loops are dragged together, saved, and run to the end as a flow', async ({ makeWorld, start }) => {
   test.slow();
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const agent = world.agent(`cp "$NOTES/prompt-$RALPH_ITEM-$RALPH_VISIT" "$NOTES/$RALPH_STAGE"
 case $RALPH_STAGE in
   split) report '{"status":"done","items":[{"title":"Mend the sum","text":"It subtracts."}]}' ;;
@@ -113,7 +113,7 @@ esac`);
 
 test('a flow is built by keyboard alone, and no mishap loses it', { tag: '@full' }, async ({ makeWorld, start }) => {
   test.slow();
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const first = await start(world, { folder: world.project });
   let { page } = first;
   const press = async (...keys: string[]) => {

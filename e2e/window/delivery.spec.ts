@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { bash, claimDone, startModel } from '../support/model';
 import { restore } from '../support/stored';
-import { BROKEN_SUM, type World } from '../support/world';
+import { NPM_SUM, type World } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, openTab, region, release, runStatus, runTask, screenOf } from './steps';
 
@@ -33,7 +33,7 @@ test('Claude Code finishes a task with a real dependency while the person edits,
 }) => {
   const manifest = { name: 'sum', scripts: { test: 'node test.js' }, dependencies: { plus: 'file:vendor/plus' } };
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     '.gitignore': 'node_modules\n',
     'package.json': JSON.stringify(manifest),
     'vendor/plus/package.json': JSON.stringify({ name: 'plus', version: '1.0.0' }),
@@ -57,7 +57,7 @@ test('Claude Code finishes a task with a real dependency while the person edits,
     await expect(region(page, 'What will run')).toContainText(/Set-upnpm (ci|install)/);
     await runTask(page);
     await expect.poll(() => existsSync(join(world.notes, 'working')), { timeout: 60_000 }).toBe(true);
-    expect(world.read('sum.js')).toBe(BROKEN_SUM['sum.js']);
+    expect(world.read('sum.js')).toBe(NPM_SUM['sum.js']);
     await page.getByRole('tab', { name: 'Changes' }).click();
     await expect(region(page, 'Changes')).toContainText("require('plus')");
 
@@ -91,7 +91,7 @@ test('Claude Code finishes a task with a real dependency while the person edits,
 test('work is kept apart, discarded or added, and each question about files is settled by mouse', {
   tag: '@full',
 }, async ({ makeWorld, start }) => {
-  const world = makeWorld({ ...BROKEN_SUM, '.gitignore': '*.local\n', 'settings.local': 'mine\n' });
+  const world = makeWorld({ ...NPM_SUM, '.gitignore': '*.local\n', 'settings.local': 'mine\n' });
   const { page, resize } = await start(world, { folder: world.project });
   const card = region(page, 'Needs you');
   await resize(1024, 680);
@@ -108,7 +108,7 @@ test('work is kept apart, discarded or added, and each question about files is s
   await button(page, 'Discard it').click();
   await expect(runStatus(page)).toHaveText('Discarded');
   await expect(region(page, 'What landed')).toContainText('1 commit discarded');
-  expect([world.read('sum.js'), branches(world)]).toEqual([BROKEN_SUM['sum.js'], ['main']]);
+  expect([world.read('sum.js'), branches(world)]).toEqual([NPM_SUM['sum.js'], ['main']]);
 
   await button(page, 'New run').click();
   await run('Wanted', `${FIX_SUM}; echo theirs > settings.local`);
@@ -178,7 +178,7 @@ test('a failed set-up leads to Settings, where the copies are set up, chosen, ca
 }, async ({ makeWorld, start }) => {
   const logs = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`day-${n}.log`, '']));
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     ...logs,
     '.gitignore': '.env\n*.log\n',
     '.env': 'PORT=1\n',
@@ -256,7 +256,7 @@ test('a failed set-up leads to Settings, where the copies are set up, chosen, ca
 });
 
 test('a folder with no repository has changes and undo, or is worked in itself', async ({ makeWorld, start }) => {
-  const world = makeWorld(BROKEN_SUM, { git: false });
+  const world = makeWorld(NPM_SUM, { git: false });
   const { page, resize } = await start(world, { folder: world.project });
   await resize(1024, 680);
   const run = await scriptedTasks(page, world);
@@ -275,7 +275,7 @@ test('a folder with no repository has changes and undo, or is worked in itself',
   await button(page, 'Undo this run').click();
   await button(page, 'Undo').click();
   await expect(runStatus(page)).toHaveText('Undone');
-  expect(world.read('sum.js')).toBe(BROKEN_SUM['sum.js']);
+  expect(world.read('sum.js')).toBe(NPM_SUM['sum.js']);
 
   await button(page, 'New run').click();
   await delivery(page).selectOption('Work in my folder itself; nothing is committed');

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { bash, claimDone, startModel, wrongThenRight } from '../support/model';
-import { agentsBin, BROKEN_SUM } from '../support/world';
+import { agentsBin, NPM_SUM } from '../support/world';
 import { BOTH_THEMES, expect, expectPresentable, test } from './fixtures';
 import { button, openTab, region, runStatus, runTask, screenOf } from './steps';
 
@@ -46,7 +46,7 @@ test('Claude Code claims success on a wrong fix, receives the failure, mends it 
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const model = await startModel(wrongThenRight);
   try {
     const { page } = await start(world, { folder: world.project, env: { ANTHROPIC_BASE_URL: model.url } });
@@ -76,7 +76,7 @@ test('Claude Code claims success on a wrong fix, receives the failure, mends it 
 });
 
 test('an app started from the Dock finds an agent that only the login shell knows', async ({ makeWorld, start }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const profile = `export PATH="${agentsBin}:${dirname(process.execPath)}:$PATH"\n`;
   world.write({ '.bash_profile': profile }, world.env.HOME);
   const model = await startModel(wrongThenRight);
@@ -99,7 +99,7 @@ test('a tool that Claude Code may not use becomes a question, and Allow lets it 
   start,
 }) => {
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     'mend.js': "require('fs').writeFileSync('sum.js', 'exports.add = (a, b) => a + b;');",
   });
   const model = await startModel((turn) => [
@@ -110,7 +110,7 @@ test('a tool that Claude Code may not use becomes a question, and Allow lets it 
     const { page } = await start(world, { folder: world.project, env: { ANTHROPIC_BASE_URL: model.url } });
     await runTask(page);
     await expect(region(page, 'Needs you')).toContainText('node mend.js');
-    expect(world.read('sum.js')).toBe(BROKEN_SUM['sum.js']);
+    expect(world.read('sum.js')).toBe(NPM_SUM['sum.js']);
     await button(page, 'Allow').click();
     await expect(runStatus(page)).toHaveText('Done and verified');
   } finally {

@@ -1,5 +1,5 @@
+import { readFileSync } from 'node:fs';
 import { test as base, expect, type Page } from '@playwright/test';
-import axe from 'axe-core';
 import { hasDisplay } from '../../scripts/machine.mjs';
 import { sweep } from '../support/sweep';
 import { World } from '../support/world';
@@ -8,6 +8,7 @@ import { openDisplay } from './display';
 
 export { expect };
 
+const AXE = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
 const SMALLEST = { width: 1024, height: 680, deviceScaleFactor: 0, mobile: false };
 /** The themes differ only in colour, so the other rules run once, in the light one. */
 const RULES = { dark: ['color-contrast', 'link-in-text-block'], light: undefined };
@@ -56,7 +57,7 @@ export const test = base.extend<Fixtures, { display: undefined }>({
 
 /** In each theme, axe finds nothing serious on the screen; and nothing on it overflows the smallest window. */
 export async function expectPresentable(page: Page, themes = THEMES) {
-  if (await page.evaluate(() => !('axe' in window))) await page.evaluate(axe.source);
+  if (await page.evaluate(() => !('axe' in window))) await page.evaluate(AXE);
   for (const colorScheme of themes) {
     await page.emulateMedia({ colorScheme });
     // With reduced motion nothing fades, but terminals and editors take their new colours in the next frame.

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { BROKEN_SUM, type World } from '../support/world';
+import { NPM_SUM, type World } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, openTab, region, runStatus } from './steps';
 
@@ -180,7 +180,7 @@ test('a flow shows new commands first, and its run shows evidence, findings, a l
   tag: '@full',
 }, async ({ makeWorld, start }) => {
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     '.ralph-flow/strict/ralphflow.yaml': STRICT,
     '.ralph-flow/strict/prompt.md': 'Do it.\n',
     '.ralph-flow/strict/wishes.md': '## WISH-1: Add numbers\n',

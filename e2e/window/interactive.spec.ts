@@ -4,7 +4,7 @@ import type { Page } from '@playwright/test';
 import { classicFlow, introduceClaude } from '../support/classic';
 import { journalOf, runFolders } from '../support/cli';
 import { bash, claimDone, startModel } from '../support/model';
-import { BROKEN_SUM, type World } from '../support/world';
+import { NPM_SUM, type World } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, openTab, region, release, runStatus, screenOf } from './steps';
 
@@ -31,7 +31,7 @@ test('the person talks with Claude Code in its own interface, and the turn ends 
   start,
 }) => {
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     '.ralph-flow/shop/ralphflow.yaml': TALK_FLOW,
     '.ralph-flow/shop/prompt.md': LONG_PROMPT,
   });

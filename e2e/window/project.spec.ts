@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { agentsBin, BROKEN_SUM } from '../support/world';
+import { agentsBin, NPM_SUM } from '../support/world';
 import { BOTH_THEMES, expect, expectPresentable, test } from './fixtures';
 import {
   button,
@@ -17,7 +17,7 @@ test('a folder given as an argument opens, and the draft survives navigation and
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const first = await start(world, { folder: 'my project' });
   await taskBox(first.page).fill('Half a thought');
   await openTab(first.page, 'Runs');
@@ -34,7 +34,7 @@ test('a folder given as an argument opens, and the draft survives navigation and
 
 test('each screen is accessible in both themes, and fits the smallest window', async ({ makeWorld, start }) => {
   const scripts = { test: 'node test.js', lint: 'node lint.js', build: 'node build.js' };
-  const world = makeWorld({ ...BROKEN_SUM, 'package.json': JSON.stringify({ scripts }) });
+  const world = makeWorld({ ...NPM_SUM, 'package.json': JSON.stringify({ scripts }) });
   const app = await start(world, { folder: world.project });
   const { page } = app;
   await app.resize(1024, 680);
@@ -65,7 +65,7 @@ test('with its checks switched off, a run says "not verified" and shows no green
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const { page } = await start(world, { folder: world.project });
   await openTab(page, 'Settings');
   await page.getByLabel('Longest silence').fill('1h banana');
@@ -81,7 +81,7 @@ test('with its checks switched off, a run says "not verified" and shows no green
 });
 
 test('a missing agent and an unreadable folder get plain messages, and lose nothing', async ({ makeWorld, start }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const app = await start(world, { folder: join(world.dir, 'gone'), env: { PATH: '/usr/bin:/bin' } });
   const { page } = app;
   await app.resize(1024, 680);

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { parse } from 'yaml';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, dropRow, FIX_SUM, openTab, region, release } from './steps';
 
 const FLOW = '.ralph-flow/mend';
 const PROMPT = '\uFEFFYou mend sums.\r\n\r\n## Rules\r\n\r\nKeep it small.\r\n\r\n## Goal\r\n\r\nMake it add.\r\n';
 const FILES = {
-  ...BROKEN_SUM,
+  ...NPM_SUM,
   [`${FLOW}/00-fix-loop/prompt.md`]: PROMPT,
   [`${FLOW}/00-fix-loop/bugs.md`]: '- [ ] BUG-1: Add subtracts\n- [x] BUG-2: Zero is odd\n',
   [`${FLOW}/ralphflow.yaml`]: `# Ours

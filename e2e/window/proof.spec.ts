@@ -1,7 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
 import { parse } from 'yaml';
 import * as cli from '../support/cli';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, openTab, region, release, runStatus, runTask, screenOf } from './steps';
 
@@ -9,7 +9,7 @@ const HEAD = "const { test } = require('node:test');\nconst assert = require('no
 const testFile = (name: string, body: string) => `${HEAD}test('${name}', () => {\n  ${body};\n});\n`;
 const NODE_TESTS = {
   'package.json': JSON.stringify({ name: 'sum', scripts: { test: 'node --test' } }),
-  'sum.js': BROKEN_SUM['sum.js'],
+  'sum.js': NPM_SUM['sum.js'],
   'sum.test.js': testFile('adds two numbers', "assert.equal(require('./sum').add(2, 3), 5, 'add(2, 3) should be 5')"),
 };
 const TASKS = `tasks:

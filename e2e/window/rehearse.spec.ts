@@ -1,6 +1,6 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { BROKEN_SUM, root } from '../support/world';
+import { NPM_SUM, root } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, openTab, region } from './steps';
 
@@ -8,7 +8,7 @@ test('an unsaved draft is rehearsed, steered on the way, and leaves nothing behi
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   cpSync(join(root, 'templates/plan-develop-review'), join(world.project, '.ralph-flow/.templates/mine'), {
     recursive: true,
   });

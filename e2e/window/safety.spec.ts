@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, openTab, region, runStatus, runTask, screenOf } from './steps';
 
 const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
 
 test('what an agent says stays text, and its terminal cannot reach the clipboard', async ({ makeWorld, start }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   const { page, electron } = await start(world, { folder: world.project });
   await electron.evaluate(({ clipboard }) => clipboard.writeText('mine'));
   const setsClipboard = `printf '\\033]52;c;${btoa('theirs')}\\007'`;

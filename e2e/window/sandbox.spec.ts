@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sandboxed, startServer } from '../support/sandbox';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, openTab, region, release, runStatus, runTask } from './steps';
 
@@ -11,7 +11,7 @@ test('a blocked port is a card at the baseline, a blocked folder is a line, and 
 }) => {
   const database = await startServer();
   const scripts = { test: `curl -sSf ${database.url} && node test.js` };
-  const world = sandboxed(makeWorld({ ...BROKEN_SUM, 'package.json': JSON.stringify({ scripts }) }));
+  const world = sandboxed(makeWorld({ ...NPM_SUM, 'package.json': JSON.stringify({ scripts }) }));
   const reports = join(world.dir, 'reports');
   mkdirSync(reports);
   const { page } = await start(world, { folder: world.project });
@@ -48,7 +48,7 @@ test('where the sandbox is forbidden, the readiness card says so, and the run is
   makeWorld,
   start,
 }) => {
-  const world = sandboxed(makeWorld(BROKEN_SUM));
+  const world = sandboxed(makeWorld(NPM_SUM));
   world.write(
     { 'bin/bwrap': '#!/bin/sh\necho "bwrap: No permissions to create a new namespace" >&2; exit 1\n' },
     world.dir,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { introduceClaude } from '../support/classic';
 import { journalOf } from '../support/cli';
 import { bash, claimDone, startModel, write } from '../support/model';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, region, runStatus, runTask, screenOf } from './steps';
 
@@ -13,8 +13,8 @@ test('the person sends Claude Code a note, takes its conversation over and hands
 }) => {
   const hang = `require('node:fs').writeFileSync(process.env.NOTES + '/hung', ''); setInterval(() => {}, 1000);`;
   const world = makeWorld({
-    ...BROKEN_SUM,
-    'test.js': `if (process.argv[2]) { ${hang} } else ${BROKEN_SUM['test.js']}`,
+    ...NPM_SUM,
+    'test.js': `if (process.argv[2]) { ${hang} } else ${NPM_SUM['test.js']}`,
   });
   introduceClaude(world);
   let isTakenOver = false;
@@ -75,7 +75,7 @@ test('a run is branched before its second try, with another prompt, and the orig
   makeWorld,
   start,
 }) => {
-  const world = makeWorld(BROKEN_SUM);
+  const world = makeWorld(NPM_SUM);
   world.write({ 'mine.txt': 'uncommitted' });
   const agent = world.agent(`if [ $RALPH_VISIT = 1 ]; then echo first > first.txt
 elif grep -q 'in French' "$NOTES/prompt-task-2"; then ${FIX_SUM}; cat first.txt mine.txt > voila.txt

@@ -3,13 +3,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { journalOf } from '../support/cli';
 import { LINEAR_KEY, startLinear } from '../support/linear';
-import { BROKEN_SUM } from '../support/world';
+import { NPM_SUM } from '../support/world';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, FIX_SUM, openTab, region, runStatus, taskBox } from './steps';
 
 test('a task gets its skills, context and options, is previewed, and runs with them', async ({ makeWorld, start }) => {
   const world = makeWorld({
-    ...BROKEN_SUM,
+    ...NPM_SUM,
     '.claude/skills/money/SKILL.md': '---\nkeywords: [basket]\n---\nCount in cents.',
     'docs/totals.md': 'Totals add up.',
     'logo.png': 'PNG\0',

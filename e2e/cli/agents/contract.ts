@@ -7,7 +7,7 @@ import { adapterOf } from '../../../src/main/agents/registry';
 import { firstTurn, journalOf, run, runFolders } from '../../support/cli';
 import { type Move, startModel, type Turn } from '../../support/model';
 import { sandboxed } from '../../support/sandbox';
-import { BROKEN_SUM, type World } from '../../support/world';
+import { NPM_SUM, type World } from '../../support/world';
 import { connect } from '../connect';
 import { MEND_SUM, makeWorld } from '../fixtures';
 
@@ -53,14 +53,14 @@ loops:
 `,
   '.ralph-flow/mend/prompt.md': 'Mend this.\n',
   '.ralph-flow/mend/bugs.md': '- [ ] 1: Fix add\n',
-  'test.js': `console.log('${ALARM} in', process.cwd());\n${BROKEN_SUM['test.js']}`,
+  'test.js': `console.log('${ALARM} in', process.cwd());\n${NPM_SUM['test.js']}`,
 };
 
 export const turnsOf = (world: World) => journalOf(world).filter((event) => event.type === 'turn-ended');
 
 /** Its runs are in the sandbox, unless they are given `--no-sandbox`. */
 export async function connected(cli: Cli, script: (turn: Turn) => Move[], files = {}) {
-  const world = sandboxed(makeWorld({ ...BROKEN_SUM, ...files }));
+  const world = sandboxed(makeWorld({ ...NPM_SUM, ...files }));
   const model = await startModel(script);
   onTestFinished(() => model.stop());
   cli.connect(world, model.url);

@@ -5,7 +5,7 @@ import { says } from '../../support/says';
 import type { Api } from '../../support/shown';
 import { preferStandIns } from '../../support/stored';
 import { WORKFLOW_AGENT } from '../../support/workflow';
-import { BROKEN_SUM, World } from '../../support/world';
+import { NPM_SUM, World } from '../../support/world';
 import { type Release, until } from './release';
 
 type Script = Record<string, string>;
@@ -13,7 +13,7 @@ type Script = Record<string, string>;
 const MEND = "echo 'exports.add = (a, b) => a + b;' > sum.js";
 const ASK = says({ status: 'question', question: 'Should it add strings too?' });
 const LINES = 'first\n2\n3\n4\n5\n6\nlast\n';
-const SUM = { ...BROKEN_SUM, 'lines.txt': LINES };
+const SUM = { ...NPM_SUM, 'lines.txt': LINES };
 const CHECK = ['--verify-command', 'node test.js'];
 
 /**
