@@ -63,9 +63,11 @@ export const runInPty: Runner = (launch, onOutput) => {
     settle(signal ? 128 + signal : exitCode);
   });
 
+  let ending: Promise<void> | undefined;
   const finished = exited.then(async (code) => {
     try {
-      await endOwnTree();
+      // An ending that is under way may know of processes that nothing ties to the tree any more.
+      await Promise.all([endOwnTree(), ending]);
       return code;
     } finally {
       listener.dispose();
@@ -88,7 +90,9 @@ export const runInPty: Runner = (launch, onOutput) => {
   };
   return {
     finished,
-    end: () => void end(),
+    end: () => {
+      ending ??= end();
+    },
     write: (keys) => isWrapperAlive && pty.write(keys),
     resize: ({ cols, rows }) => isWrapperAlive && pty.resize(cols, rows),
   };

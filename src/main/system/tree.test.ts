@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { listProcesses, startOf } from './processes';
+import { runInPty } from './pty';
 import { endTree } from './tree';
 
 vi.mock('./processes', { spy: true });
@@ -36,4 +37,17 @@ test.runIf(process.platform === 'linux')('what a warned process starts in order 
   await endTree(`${name}=${value}`);
 
   expect((await rest).join('')).toBe('tidy\n');
+});
+
+test.runIf(process.platform === 'linux')('an ended command is over only once its unmarked child is', async () => {
+  const args = ['-c', `env -i setsid sh -c 'trap "" TERM; echo $$; exec sleep 60' & wait`];
+  const launch = { program: 'sh', args, cwd: '/', env: { PATH: process.env.PATH }, treeVariable: 'RALPH_TREE_test' };
+  let output = '';
+  const running = runInPty(launch, (text) => (output += text));
+  await expect.poll(() => output, { timeout: 10_000 }).toMatch(/\d\s/);
+
+  running.end();
+  await running.finished;
+
+  expect(startOf(Number.parseInt(output, 10))).toBeUndefined();
 });
