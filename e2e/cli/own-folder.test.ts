@@ -115,7 +115,7 @@ test("an agent that resets its copy to an earlier commit does not take the perso
   expect([shown(world), world.read('mine.txt')]).toEqual(['sum.js', 'mine\n']);
 });
 
-test.each(sampled(['before', 'during']))(
+test.each(['before', 'during'])(
   'edits made %s the run to a file that the task changes stay on top, staged or not',
   async (when) => {
     const world = makeWorld({ ...BROKEN_SUM, lines: LINES });
@@ -151,12 +151,10 @@ test('an edit follows a file that the task renames', async () => {
   expect(everything(world)).not.toContain('mine');
 });
 
-test.each(
-  sampled([
-    ["the person's", '1', { lines: LINES.replace('1', 'mine').replace('9', 'agent') }],
-    ["the task's", '2', { lines: LINES.replace(/[19]/g, 'agent'), 'lines.mine': LINES.replace('1', 'mine') }],
-  ]),
-)('where both change a line during the run, delivery waits, and taking %s loses neither', async (_, choice, files) => {
+test.each([
+  ["the person's", '1', { lines: LINES.replace('1', 'mine').replace('9', 'agent') }],
+  ["the task's", '2', { lines: LINES.replace(/[19]/g, 'agent'), 'lines.mine': LINES.replace('1', 'mine') }],
+])('where both change a line during the run, delivery waits, and taking %s loses neither', async (_, choice, files) => {
   const world = makeWorld({ ...BROKEN_SUM, lines: LINES });
   const engine = await pausedLoop(world, `${MEND_SUM}; sed -i s/[19]/agent/ lines`);
   world.write({ lines: LINES.replace('1', 'mine') });
@@ -172,19 +170,17 @@ test.each(
   expect(refsOf(world)).toEqual(['refs/heads/main']);
 });
 
-test.each(
-  sampled([
-    ['an ignored file', 'local.txt', { '.gitignore': 'local.txt\n' }, 'echo agent > local.txt; : > .gitignore'],
-    ['an untracked file', 'local.txt', {}, 'echo agent > local.txt'],
-  ]),
-)('%s that the person makes where the task adds one is not written over', async (_, name, files, script) => {
+test.each([
+  ['an ignored file', 'local.txt', { '.gitignore': 'local.txt\n' }, 'echo agent > local.txt; : > .gitignore'],
+  ['an untracked file', 'local.txt', {}, 'echo agent > local.txt'],
+])('%s that the person makes where the task adds one is not written over', async (_, name, files, script) => {
   const world = makeWorld({ ...BROKEN_SUM, ...files });
   const engine = await pausedLoop(world, `${MEND_SUM}; ${script}`);
   world.write({ [name]: 'mine\n' });
   expect([(await engine.finish()).code, world.read(name), subjects(world)]).toEqual([3, 'mine\n', ['Start']]);
 });
 
-test.runIf(isFull)('a file that the person has deleted is not brought back unasked', async () => {
+test('a file that the person has deleted is not brought back unasked', async () => {
   const world = makeWorld(BROKEN_SUM);
   const engine = await pausedLoop(world);
   rmSync(join(world.project, 'sum.js'));

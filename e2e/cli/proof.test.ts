@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { classicFlow } from '../support/classic';
 import { run } from '../support/cli';
-import { isFull, sampled } from '../support/sweep';
 import { BROKEN_SUM, NPM_SUM } from '../support/world';
 import { loop, shown } from './delivery';
 import { MEND_SUM, makeWorld, marks, subjects, tasksRun, taskWorld } from './fixtures';
@@ -29,12 +28,10 @@ test('a mended test proves the commit, with one run of the checks besides the ba
   expect([second.verified, second.proof.level, second.proof.fixed, checksRun(world)]).toEqual([true, 'checked', [], 3]);
 });
 
-test.each(
-  sampled([
-    ['fails on the earlier code', 'sum.triple(2), 6', 'proven', ['new']],
-    ['passes without the change', 'sum.double(2), 4', 'checked', []],
-  ]),
-)('a new test that %s', async (_, claim, level, fixed) => {
+test.each([
+  ['fails on the earlier code', 'sum.triple(2), 6', 'proven', ['new']],
+  ['passes without the change', 'sum.double(2), 4', 'checked', []],
+])('a new test that %s', async (_, claim, level, fixed) => {
   const world = sumWorld({ 'sum.js': WHOLE_SUM });
   world.write({ new: PREAMBLE + nodeTest('new', claim) }, world.notes);
   const { proof } = await attempt(
@@ -51,35 +48,33 @@ test('an agent cannot write the trailer itself', async () => {
   expect([proof.level, verified, trailer(world)]).toEqual(['unchecked', false, 'unchecked']);
 });
 
-test.each(
-  sampled([
-    [
-      'an ignored file',
-      'mkdir local; echo "module.exports = 5" > local/five.js',
-      './local/five',
-      'local/five.js (git ignores it)',
-    ],
-    [
-      'a folder beside the project',
-      'echo "module.exports = 5" > ../five.js',
-      '../five.js',
-      '../five.js (it lies outside the project)',
-    ],
-    [
-      'a package that is not declared',
-      'mkdir -p node_modules/five; echo "module.exports = 5" > node_modules/five/index.js',
-      'five',
-      'node_modules/five (it is installed',
-    ],
-    ["an ignored file of the person's", ':', './private', 'private.js (git ignores it)'],
-    [
-      'the full path of its worktree',
-      'mkdir node_modules; echo "module.exports = 5" > node_modules/five.js',
-      "'$PWD'/node_modules/five",
-      'only this computer has',
-    ],
-  ]),
-)('work that passes by way of %s goes back with the cause', async (_, prepare, module, cause) => {
+test.each([
+  [
+    'an ignored file',
+    'mkdir local; echo "module.exports = 5" > local/five.js',
+    './local/five',
+    'local/five.js (git ignores it)',
+  ],
+  [
+    'a folder beside the project',
+    'echo "module.exports = 5" > ../five.js',
+    '../five.js',
+    '../five.js (it lies outside the project)',
+  ],
+  [
+    'a package that is not declared',
+    'mkdir -p node_modules/five; echo "module.exports = 5" > node_modules/five/index.js',
+    'five',
+    'node_modules/five (it is installed',
+  ],
+  ["an ignored file of the person's", ':', './private', 'private.js (git ignores it)'],
+  [
+    'the full path of its worktree',
+    'mkdir node_modules; echo "module.exports = 5" > node_modules/five.js',
+    "'$PWD'/node_modules/five",
+    'only this computer has',
+  ],
+])('work that passes by way of %s goes back with the cause', async (_, prepare, module, cause) => {
   const world = makeWorld({ ...NPM_SUM, '.gitignore': 'local/\nnode_modules/\nprivate.js\n' });
   world.write({ 'private.js': 'module.exports = 5;\n' });
   const script = `[ $RALPH_VISIT = 1 ] && { ${prepare}; echo 'exports.add = () => require("${module}");' > sum.js; node test.js && touch "$NOTES/passed"; }`;
@@ -102,12 +97,10 @@ test('a hook that breaks the source after the check keeps the commit from landin
   expect([code, subjects(world)]).toEqual([1, ['Start']]);
 });
 
-test.each(
-  sampled([
-    ['with it', '1', ['Fix add', 'Save my uncommitted changes', 'Start'], '', 'proven'],
-    ['without it, unchecked', '3', ['Fix add', 'Start'], '?? plus.js', 'unchecked'],
-  ]),
-)("work that needs the person's uncommitted file asks, and lands %s", async (_, choice, commits, status, level) => {
+test.each([
+  ['with it', '1', ['Fix add', 'Save my uncommitted changes', 'Start'], '', 'proven'],
+  ['without it, unchecked', '3', ['Fix add', 'Start'], '?? plus.js', 'unchecked'],
+])("work that needs the person's uncommitted file asks, and lands %s", async (_, choice, commits, status, level) => {
   const world = sumWorld();
   world.write({ 'plus.js': 'module.exports = (a, b) => a + b;\n' });
   const asked = await attempt(world, `sed -i "s|(a, b) => a - b|require('./plus')|" sum.js`);
@@ -127,7 +120,7 @@ test.each(
   expect([shown(world), world.turns().length]).toEqual(['sum.js', 1]);
 });
 
-test.runIf(isFull)("the person's uncommitted test has to pass too, and stays uncommitted", async () => {
+test("the person's uncommitted test has to pass too, and stays uncommitted", async () => {
   const world = sumWorld({ 'sum.js': WHOLE_SUM });
   world.write({ 'test/mine.test.js': PREAMBLE + nodeTest('triples', 'sum.triple(2), 6') });
   const { code, verified } = await attempt(world, `echo "exports.triple = (a) => a * $((RALPH_VISIT + 1));" >> sum.js`);
@@ -139,13 +132,11 @@ test.runIf(isFull)("the person's uncommitted test has to pass too, and stays unc
   ]);
 });
 
-test.each(
-  sampled([
-    [['--answer', 'yes'], 'xxx', 'unchanged', 3],
-    [['--choose', '3'], ' x ', 'unchanged', 3],
-    [['--refuse', '--answer', 'Look again'], 'xxx', 'checked', 5],
-  ]),
-)('tasks in which nothing changed are asked about once, at the end: %j', async (answer, ticks, level, turns) => {
+test.each([
+  [['--answer', 'yes'], 'xxx', 'unchanged', 3],
+  [['--choose', '3'], ' x ', 'unchanged', 3],
+  [['--refuse', '--answer', 'Look again'], 'xxx', 'checked', 5],
+])('tasks in which nothing changed are asked about once, at the end: %j', async (answer, ticks, level, turns) => {
   const world = taskWorld(['1', '2', '3'], { arrows: '1 -> 2' });
   const agent = world.agent(
     'if [ $RALPH_ITEM = 2 ] || grep -q "Look again" "$NOTES/prompt-$RALPH_ITEM-1"; then touch $RALPH_ITEM; fi; finish',
@@ -168,7 +159,7 @@ test.each(
   ]);
 });
 
-test.runIf(isFull)('a test that fails and then passes on the same files is named, and verifies nothing', async () => {
+test('a test that fails and then passes on the same files is named, and verifies nothing', async () => {
   const luck = "require('fs').readFileSync(process.env.NOTES + '/checks').length > 2, true";
   const world = sumWorld({ 'test/luck.test.js': PREAMBLE + nodeTest('lucky', luck) });
   const asked = await attempt(world, MEND);
@@ -193,12 +184,10 @@ test('a file that cannot be parsed fails though no test loads it, unless it is t
   expect(world.note('prompt-task-2')).toMatch(/syntax error[\s\S]*new\.js/);
 });
 
-test.each(
-  sampled([
-    ['with results for each test', 'node --test', /Failed: adds.*\n[\s\S]{0,300}-1 == 5/],
-    ['without', 'seq 9000; echo "FAIL in the middle"; seq 9000; false', /Failed: .*\n9000\nFAIL in the middle/],
-  ]),
-)('the next prompt leads with what failed, %s, and has the whole log', async (_, command, lead) => {
+test.each([
+  ['with results for each test', 'node --test', /Failed: adds.*\n[\s\S]{0,300}-1 == 5/],
+  ['without', 'seq 9000; echo "FAIL in the middle"; seq 9000; false', /Failed: .*\n9000\nFAIL in the middle/],
+])('the next prompt leads with what failed, %s, and has the whole log', async (_, command, lead) => {
   const many = Array.from({ length: 300 }, (_, at) => nodeTest(`fine ${at}`, '1, 1')).join('');
   const world = sumWorld({ 'test/a.test.js': PREAMBLE + many, 'test/z.test.js': PREAMBLE + many });
   await run(world, loop(world, 'touch a', '--verify-command', command, '--max-iterations', '2'));
@@ -243,7 +232,7 @@ test('tasks side by side each land with a proof of their own commit, from one ba
   expect(trees.length).toBeLessThanOrEqual(1 + 3 + 2);
 });
 
-test.runIf(isFull)('work in place is compared with its baseline, and a rewritten test is asked about', async () => {
+test('work in place is compared with its baseline, and a rewritten test is asked about', async () => {
   expect((await attempt(sumWorld(), MEND, '--in-place')).proof).toMatchObject({
     level: 'proven',
     commit: null,
