@@ -8,6 +8,7 @@ import {
   chooseCommandAgent,
   dropRow,
   FIX_SUM,
+  liftRow,
   openTab,
   region,
   release,
@@ -88,7 +89,7 @@ test('chains are built and reordered in Settings, shown before a run, and follow
   await expect(region(page, 'Auditor')).toContainText('In audit');
 
   await page.reload();
-  await button(page, 'Move CCS (work)').press('Space');
+  await liftRow(button(page, 'Move CCS (work)'));
   await expect(developer).toContainText('Moving CCS (work), place 3 of 3.');
   await page.keyboard.press('ArrowUp');
   await expect(developer).toContainText('Moving CCS (work), place 2 of 3.');

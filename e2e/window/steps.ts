@@ -1,5 +1,5 @@
 // What a person does and sees, for tests whose subject is something else.
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import type { World } from '../support/world';
 import type { App } from './app';
 import { expect } from './fixtures';
@@ -14,6 +14,12 @@ export const screenOf = (page: Page, pane = 'Terminal of agent-1') => region(pag
 
 export async function openTab(page: Page, name: string) {
   await page.getByRole('navigation').getByRole('button', { name }).click();
+}
+
+/** Picks a row up by keyboard. dnd-kit begins to listen for arrows in a timer, which a test's next key can overtake. */
+export async function liftRow(handle: Locator) {
+  await handle.press('Space');
+  await handle.page().evaluate(() => new Promise((resolve) => setTimeout(resolve)));
 }
 
 /** Lets go of a dragged row. For a moment after that, too short for a person, dnd-kit swallows clicks and selections. */
