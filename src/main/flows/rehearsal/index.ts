@@ -82,6 +82,7 @@ class Rehearsal {
   readonly engine: Engine;
   private range = '';
   private active?: ActiveRun;
+  private ending?: Promise<void>;
 
   constructor(
     realHome: string,
@@ -122,10 +123,13 @@ class Rehearsal {
     if (direction) this.directions = withDirection(this.directions, direction);
   }
 
-  async end(): Promise<void> {
-    rehearsals.delete(this.project);
-    await this.engine.close();
-    await rm(this.engine.home, { recursive: true, force: true, maxRetries: 3 });
+  /** It stays listed until it is gone, so that quitting also waits for an ending that has begun. */
+  end(): Promise<void> {
+    this.ending ??= this.engine
+      .close()
+      .then(() => rm(this.engine.home, { recursive: true, force: true, maxRetries: 3 }))
+      .finally(() => rehearsals.delete(this.project));
+    return this.ending;
   }
 
   /** Whatever program the engine asks for, it gets the scripted agent: no command of the draft's can run. */
