@@ -87,7 +87,7 @@ test('a file in an ignored build folder is asked about if the agent made nothing
     await run(world, loop(world, 'mkdir build; echo x > build/release.sh', '--verify-command', 'true')),
   ).toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('build/release.sh (git ignores it)'),
+    stdout: expect.stringContaining('build/release.sh (the project is set to ignore it)'),
   });
 });
 

@@ -55,7 +55,5 @@ test('a flow is branched at any turn, also of a branch, with no change to the or
   expect((await branchAt(second.id, 1, 'third')).words).toEqual(['third', 'third']);
   expect(untouched()).toEqual(before);
   expect(sideBranches(world)).toHaveLength(2);
-  await expect(stepIn.branch({ project, run: original.id, session: 1 })).rejects.toThrow(
-    "where an agent's turn begins",
-  );
+  await expect(stepIn.branch({ project, run: original.id, session: 1 })).rejects.toThrow("where an agent's try begins");
 });

@@ -37,7 +37,7 @@ test.each(
   const world = makeWorld({ ...BROKEN_SUM, '.gitignore': 'local/\n' });
   expect(await run(world, loop(world, `${MEND_SUM}; mkdir local; echo agent > local/settings.json`))).toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('local/settings.json (git ignores it)'),
+    stdout: expect.stringContaining('local/settings.json (the project is set to ignore it)'),
   });
   expect((await run(world, ['resume', '--choose', choice])).code).toBe(0);
   const file = join(world.project, 'local/settings.json');
@@ -70,7 +70,7 @@ test.runIf(isFull)("a scaffolder's nested repository is committed as files, and 
     'git init -q app; touch app/index.js; git -C app add -A; git -C app -c user.name=A -c user.email=a@b commit -qm Init';
   expect(await run(world, loop(world, `${MEND_SUM}; ${scaffold}; git clone -q app cloned`))).toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('cloned/ (it belongs to another repository)'),
+    stdout: expect.stringContaining('cloned/ (it belongs to another project)'),
   });
   expect((await run(world, ['resume', '--refuse'])).code).toBe(0);
   expect(shown(world)).toBe('app/index.js\nsum.js');
@@ -99,7 +99,7 @@ test.each(
   const world = withSubmodule();
   expect(await run(world, loop(world, `${MEND_SUM}; cd "the lib"; echo two > lib.js; ${commit}`))).toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('the lib/lib.js (it belongs to another repository)'),
+    stdout: expect.stringContaining('the lib/lib.js (it belongs to another project)'),
   });
   expect((await run(world, ['resume', '--choose', '2'])).code).toBe(0);
   expect([shown(world), world.read('the lib/lib.js'), kept(world, 'the lib/lib.js')]).toEqual([

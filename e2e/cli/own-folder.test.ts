@@ -196,7 +196,7 @@ test.runIf(isFull)(
     world.write({ 'draft.txt': 'my idea\n', 'README.md': 'other edit\n' });
     expect(await run(world, loop(world, `${MEND_SUM}; echo finished >> draft.txt`))).toMatchObject({
       code: 3,
-      stdout: expect.stringMatching(/your own changes.*draft\.txt.*1\. Commit my changes/s),
+      stdout: expect.stringMatching(/your own changes.*draft\.txt.*1\. Save my changes/s),
     });
     expect(everything(world)).not.toContain('my idea');
 

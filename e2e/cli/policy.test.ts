@@ -93,7 +93,7 @@ test('a turn is ended at its budget, and the run at its own until that is raised
   );
   const spent = await run(world, ['loop', 'Fix add', '--allow-all', '--budget', '0.03', '--run-budget', '0.06']);
   expect(spent.code, spent.output).toBe(1);
-  expect(spent.output).toContain('The turn used up its budget of $0.03');
+  expect(spent.output).toContain('The try used up its budget of $0.03');
   expect(spent.output).toContain("The run's budget of $0.06 is used up");
 
   const launches = turns(world).length;

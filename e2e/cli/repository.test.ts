@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, runFolders } from '../support/cli';
 import { BROKEN_SUM } from '../support/world';
+import { connect } from './connect';
 import { loop } from './delivery';
 import { MEND_SUM, makeWorld, subjects } from './fixtures';
 
@@ -39,8 +40,16 @@ test('a failing commit hook goes back to the agent, and is never bypassed', asyn
 test('a detached head is refused with its remedy, before any agent starts', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.git('checkout', '-q', '--detach');
-  expect(await run(world, loop(world))).toMatchObject({ code: 2, stderr: expect.stringContaining('git switch -c') });
+  expect(await run(world, loop(world))).toMatchObject({ code: 2, stderr: expect.stringContaining('Start a branch') });
   expect(runFolders(world)).toEqual([]);
+
+  world.git('branch', 'work-1');
+  world.write({ 'README.md': 'mine\n' });
+  const [api, { project }] = [connect(world), world];
+  await api.repository.startBranch({ project });
+  await api.repository.startBranch({ project });
+  expect(await api.projects.read({ project })).toMatchObject({ branch: 'work-2', obstacle: undefined });
+  expect([world.git('rev-parse', 'HEAD'), world.read('README.md')]).toEqual([world.git('rev-parse', 'main'), 'mine\n']);
 });
 
 test('files with odd names are committed and moved, beside edits with odd names', async () => {

@@ -66,7 +66,7 @@ test('a run leaves commits, marks and views, and nothing else', async () => {
   const { code, stdout } = await run(world, tasksRun(world.agent(`echo "output of $RALPH_ITEM"; ${WORK}`)));
 
   expect(code).toBe(0);
-  expect(stdout).toContain('03 Task 03 · Landed 1 commit on main');
+  expect(stdout).toContain('03 Task 03 · Added to your project (1 commit on main)');
   expect(subjects(world).sort()).toEqual(['Link', 'Start', 'Task 01', 'Task 02', 'Task 03']);
   expect(world.read('tasks.md')).toBe(before.replaceAll('[ ]', '[x]'));
   expect(world.git('status', '--porcelain')).toBe(' M tasks.md');

@@ -40,10 +40,30 @@ function mover(from: string, world: World) {
     projectIds(from).reduce((moved, id, at) => moved.replaceAll(id, ids[at]), text.replaceAll(from, world.dir));
 }
 
-/** What the release showed of `name`, with this world's paths. */
+/** What the releases said, and what is said of the same thing now. Each matches up to the end of a JSON string. */
+const REWORDED: [RegExp, string][] = [
+  [/(Checking|with the latest work): (node test\.js|make test)"/g, '$1: Tests"'],
+  [/(Checking|with the latest work): test ! -e broken"/g, '$1: Your check"'],
+  [/Landed 1 commit on main"/g, 'Added to your project"'],
+  [/Landed 1 commit on ralph\/[\w-]+"/g, 'Kept apart"'],
+  [/The work lands on ralph\/[\w-]+"/g, 'The work is kept apart"'],
+  [/Its work is kept on the branch ralph\/[\w/-]+"/g, 'Its work is kept"'],
+  [/Undone by commit \w+"/g, 'Undone"'],
+  [/(Handed on \d) item(s? to \w+")/g, '$1 task$2'],
+  [/too stayed uncommitted"/g, 'too stayed out of the history"'],
+  [/The files after this turn have not been kept yet\."/g, 'The files after this try have not been kept yet."'],
+  [
+    /The repository no longer holds the files of this turn\."/g,
+    'The project’s history no longer holds the files of this try."',
+  ],
+  [/This run had no git repository, (so its changes are not kept\.")/g, 'This run had no history to save to, $1'],
+];
+
+/** What the release showed of `name`, with this world's paths and today's words. */
 export function readShown(release: string, name: string, world: World) {
   const text = readFileSync(join(STORED, release, `${name}.json`), 'utf8');
-  return JSON.parse(mover(JSON.parse(text).madeIn, world)(text)).shown;
+  const reworded = REWORDED.reduce((said, [then, now]) => said.replace(then, now), text);
+  return JSON.parse(mover(JSON.parse(text).madeIn, world)(reworded)).shown;
 }
 
 /** Unpacks a scenario into a world that has no repository yet, as if the release had run there. */

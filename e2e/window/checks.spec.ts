@@ -19,6 +19,9 @@ test('a check from the CI is added and removed, and a second opinion gets its ow
   await button(page, 'Add a check…').click();
   await button(page, 'Add shellcheck install.sh').click();
   await button(page, 'Done').click();
+  await region(page, 'What will run')
+    .getByRole('button', { name: /^The command/ })
+    .click();
   await expect(region(page, 'What will run')).toContainText('shellcheck install.sh');
   await expect(region(page, 'What will run')).not.toContainText('prettier');
 

@@ -54,7 +54,7 @@ test('Claude Code finishes a task with a real dependency while the person edits,
     await openTab(page, 'Settings');
     await option(page, /^Anything, without asking/).check();
     await openTab(page, 'Flows');
-    await expect(region(page, 'What will run')).toContainText(/Set-upnpm (ci|install)/);
+    await expect(region(page, 'What will run').getByTitle(/^npm (ci|install)/)).toHaveText('Installing packages');
     await runTask(page);
     await expect.poll(() => existsSync(join(world.notes, 'working')), { timeout: 60_000 }).toBe(true);
     expect(world.read('sum.js')).toBe(NPM_SUM['sum.js']);
@@ -77,7 +77,7 @@ test('Claude Code finishes a task with a real dependency while the person edits,
     release(world);
 
     await expect(runStatus(page)).toHaveText('Done and verified', { timeout: 60_000 });
-    await expect(region(page, 'What landed')).toContainText('1 commit on main');
+    await expect(region(page, 'What landed')).toContainText('1 change in your project');
     expect(mine()).toEqual(before);
     expect(world.git('rev-parse', 'HEAD^')).toBe(amended);
     expect(world.git('show', '--name-only', '--format=', 'HEAD')).toBe('sum.js');
@@ -100,24 +100,24 @@ test('work is kept apart, discarded or added, and each question about files is s
   await delivery(page).selectOption('Keep it apart until I have looked');
   await run('Unwanted', FIX_SUM);
   await expect(region(page, 'Kept apart')).toContainText(/not in your project yet.*ralph\/.*main/);
-  await expect(region(page, 'What landed')).toContainText('1 commit kept apart');
+  await expect(region(page, 'What landed')).toContainText('1 change kept apart');
   await expect(region(page, 'Graph')).toContainText('kept apart');
   await expect(button(page, 'Undo this run')).toBeHidden();
   await expectPresentable(page);
   await button(page, 'Discard').click();
   await button(page, 'Discard it').click();
   await expect(runStatus(page)).toHaveText('Discarded');
-  await expect(region(page, 'What landed')).toContainText('1 commit discarded');
+  await expect(region(page, 'What landed')).toContainText('1 change discarded');
   expect([world.read('sum.js'), branches(world)]).toEqual([NPM_SUM['sum.js'], ['main']]);
 
   await button(page, 'New run').click();
   await run('Wanted', `${FIX_SUM}; echo theirs > settings.local`);
-  await expect(card).toContainText('settings.local git ignores it');
+  await expect(card).toContainText('settings.local the project is set to ignore it');
   await expect(card).not.toContainText('Trade-offs');
   await expect(button(page, 'Go on')).toBeDisabled();
   await expectPresentable(page);
   await pick(page, /^Leave them out/);
-  await expect(region(page, 'Files left out')).toContainText('settings.local git ignores it');
+  await expect(region(page, 'Files left out')).toContainText('settings.local the project is set to ignore it');
   await button(page, 'New run').click();
   await expect(region(page, 'Latest runs')).toContainText(/Wanted.*Kept apart.*Unwanted.*Discarded/);
   await delivery(page).selectOption('Add each task to my project as it is finished');
@@ -135,7 +135,7 @@ test('work is kept apart, discarded or added, and each question about files is s
   await page.keyboard.press('Escape');
   await expectPresentable(page);
   await pick(page, /^Use the task's lines/);
-  await expect(region(page, 'What landed')).toContainText('1 commit on main');
+  await expect(region(page, 'What landed')).toContainText('1 change in your project');
   expect(world.git('show', 'HEAD:sum.js')).toContain('a + b');
   expect(world.read('sum.js.mine')).toContain('b + a');
   await page.getByRole('tab', { name: 'Task' }).click();
@@ -168,9 +168,9 @@ test('work is kept apart, discarded or added, and each question about files is s
   await expect(card).toContainText('The branch main, on which this run began, no longer exists.');
   await expect(button(page, 'Try again')).toBeVisible();
   await pick(page, /^Add it to __next__/);
-  await expect(region(page, 'What landed')).toContainText('1 commit on __next__');
+  await expect(region(page, 'What landed')).toContainText('1 change in your project');
   await button(page, 'Undo this run').click();
-  await expect(page.getByRole('alertdialog')).toContainText('One new commit on __next__');
+  await expect(page.getByRole('alertdialog')).toContainText('added to your project is taken back');
 });
 
 test('a failed set-up leads to Settings, where the copies are set up, chosen, capped and cleared', {
@@ -218,20 +218,20 @@ test('a failed set-up leads to Settings, where the copies are set up, chosen, ca
   await region(page, 'Run list').getByRole('button').first().click();
   await button(page, 'Try again').click();
   await expect(screenOf(page)).toContainText('installing');
-  await expect(pane).toContainText(/Set-up · echo installing.*running/);
+  await expect(pane).toContainText(/Your set-up.*running/);
   await expect(region(page, 'Graph')).toContainText('Setting up');
   release(world);
   await expect(screenOf(page)).toContainText('hook at work');
-  await expect(pane).toContainText('Git hooks');
+  await expect(pane).toContainText('Saving');
   release(world, 'hook');
   await expect(runStatus(page)).toHaveText('Done and verified');
   await expect(screenOf(page)).toContainText('agent at work');
-  await expect(region(page, 'Timeline').getByRole('button', { name: /^Git hooks: Finished/ })).toHaveCount(1);
+  await expect(region(page, 'Timeline').getByRole('button', { name: /^Saving: Finished/ })).toHaveCount(1);
   expect(world.note('seen').match(/^(\.env|.*\.log)$/gm)).toEqual(['.env', 'day-299.log']);
   await button(page, 'Replay').click();
   await page.keyboard.press('/');
   await page.keyboard.type('hook at work');
-  await expect(page.getByRole('dialog')).toContainText('try 1 · Git hooks');
+  await expect(page.getByRole('dialog')).toContainText('try 1 · Saving');
   await page.keyboard.press('Escape');
 
   await button(page, 'Back to my project').click();
@@ -278,7 +278,7 @@ test('a folder with no repository has changes and undo, or is worked in itself',
   expect(world.read('sum.js')).toBe(NPM_SUM['sum.js']);
 
   await button(page, 'New run').click();
-  await delivery(page).selectOption('Work in my folder itself; nothing is committed');
+  await delivery(page).selectOption('Work in my folder itself; no history is kept');
   await run('Mend', `pwd > "$NOTES/where"; ${FIX_SUM}`);
   await expect(runStatus(page)).toHaveText('Done and verified');
   expect(world.note('where').trim()).toBe(world.project);
@@ -286,8 +286,11 @@ test('a folder with no repository has changes and undo, or is worked in itself',
 });
 
 for (const [scenario, shown] of [
-  ['loop-finished-beside-edit', /1 commit on main.*Left uncommitted.*never committed for you.*Undo this run/],
-  ['loop-stopped', /Nothing was committed.*Left uncommitted.*half\.txt/],
+  [
+    'loop-finished-beside-edit',
+    /1 change in your project.*Left out of the history.*never saved there for you.*Undo this run/,
+  ],
+  ['loop-stopped', /Nothing was added.*Left out of the history.*half\.txt/],
 ] as const) {
   test(`the run "${scenario}" of the last release shows what it left in the folder`, async ({ makeWorld, start }) => {
     const world = makeWorld({}, { git: false });

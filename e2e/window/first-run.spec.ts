@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { bash, claimDone, startModel, wrongThenRight } from '../support/model';
 import { agentsBin, NPM_SUM } from '../support/world';
 import { BOTH_THEMES, expect, expectPresentable, test } from './fixtures';
+import { expectPlainWords } from './plain-words';
 import { button, openTab, region, runStatus, runTask, screenOf } from './steps';
 
 test('one click runs the sample: wrong once, then right, then undone', async ({ makeWorld, start }) => {
@@ -18,6 +19,7 @@ test('one click runs the sample: wrong once, then right, then undone', async ({ 
   await expect(region(page, 'Graph').getByRole('img', { name: 'Minimap' })).toBeVisible();
   await expect(region(page, 'Evidence')).toContainText('Passed');
   await expect(region(page, 'Timeline').getByRole('button')).toHaveCount(6);
+  await expectPlainWords(page);
   await expectPresentable(page, BOTH_THEMES);
 
   await region(page, 'Check terminal').getByRole('button', { name: 'Earlier terminal' }).click();
@@ -50,7 +52,8 @@ test('Claude Code claims success on a wrong fix, receives the failure, mends it 
   const model = await startModel(wrongThenRight);
   try {
     const { page } = await start(world, { folder: world.project, env: { ANTHROPIC_BASE_URL: model.url } });
-    await expect(region(page, 'What will run')).toContainText(/npm (run )?test/);
+    await expect(region(page, 'What will run').getByTitle(/npm (run )?test/)).toHaveText('Tests');
+    await expectPlainWords(page);
     await runTask(page);
 
     await expect(runStatus(page)).toHaveText('Done and verified', { timeout: 90_000 });

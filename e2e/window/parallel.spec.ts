@@ -45,7 +45,7 @@ test('parallel agents each get a pane, and a failed task is inspected, recovered
     for (const slot of [1, 2, 3]) await expect(screenOf(page, `Terminal of agent-${slot}`)).toContainText(/on 0\d/);
     await expect(task(page, /Working/)).toHaveCount(3);
     await expectPresentable(page);
-    await button(page, 'Pipeline').click();
+    await button(page, 'Flow').click();
     await expect(region(page, 'Graph')).toContainText('3 running');
     await button(page, 'Open tasks').click();
 
@@ -97,7 +97,7 @@ for (const [count, shape] of [
     await openLatestRun(page);
     await expect(region(page, 'Graph').getByRole('img', { name: 'Minimap' })).toHaveCount(shape === 'a graph' ? 1 : 0);
     await task(page, /^0 Step/).click();
-    await expect(region(page, 'Attempts')).toContainText('Asked you');
+    await expect(region(page, 'Tries')).toContainText('Asked you');
     expect(await task(page, /Step/).count()).toBeLessThan(100);
   });
 }

@@ -195,11 +195,11 @@ esac; finish`);
   await expectPresentable(page);
   await choose(page, 'Send it back', 'Greet by name');
 
-  await expect(card(page, 'It needs your uncommitted changes')).toContainText('name.txt');
+  await expect(card(page, 'It needs your own changes')).toContainText('name.txt');
   expect(world.note('prompt-01-3')).toContain('Greet by name');
   await choose(page, 'Add it, not verified');
   await expect(runStatus(page)).toHaveText('Done, not verified');
-  await expect(region(page, 'Proof')).toContainText(/Not checked.*only with your uncommitted changes/);
+  await expect(region(page, 'Proof')).toContainText(/Not checked.*only with your own changes/);
 });
 
 test('a second opinion is switched on in the builder, and the person lets an old test go on failing', {

@@ -78,7 +78,7 @@ test('opening a project, and looking at its flows and tasks, runs nothing from i
   world.git('config', 'core.fsmonitor', '.git/monitor');
 
   const { page } = await start(world, { folder: world.project });
-  await expect(region(page, 'What will run')).toContainText('make lint');
+  await expect(region(page, 'What will run').getByTitle('make lint')).toBeVisible();
   await page.getByRole('radio', { name: /^A task file/ }).check();
   await button(page, 'tasks.md').click();
   await expect(region(page, 'What will run')).toContainText(trace);

@@ -87,13 +87,14 @@ else ${FIX_SUM}; rm first.txt; fi; finish`);
   const before = [world.git('rev-parse', 'HEAD'), world.git('status', '--short'), journalOf(world)];
 
   await button(page, 'Branch from here').click();
-  const prompt = page.getByLabel('Prompt for this turn');
+  const prompt = page.getByLabel('Prompt for this try');
   await expect(prompt).toHaveValue(/add\(2, 3\) should be 5/);
   await expectPresentable(page);
   await prompt.fill('Mend it in French');
-  await button(page, 'Run on a new branch').click();
-  await expect(region(page, 'Kept apart')).toContainText(/on the branch ralph\/.*Add to my project/);
-  await expect(region(page, 'What landed')).toContainText('1 commit kept apart');
+  await button(page, 'Start the new run').click();
+  await expect(region(page, 'Kept apart')).toContainText(/kept apart until you add it.*Add to my project/);
+  await expect(region(page, 'Kept apart').getByTitle(/^On the branch ralph\//)).toBeVisible();
+  await expect(region(page, 'What landed')).toContainText('1 change kept apart');
   await expect(runStatus(page)).toContainText('Done and verified');
 
   const branch = world.git('branch', '--list', 'ralph/*', '--format=%(refname:short)');

@@ -38,7 +38,7 @@ export async function chooseCommandAgent(page: Page, command: string) {
   await region(page, 'Default').getByLabel('Agent', { exact: true }).selectOption('A command');
   await page.getByLabel('Command line').fill(command);
   await openTab(page, 'Flows');
-  await expect(region(page, 'What will run')).toContainText(command);
+  await expect(region(page, 'What will run').getByTitle(command)).toBeVisible();
 }
 
 export async function runTask(page: Page, task = 'Make add() add') {

@@ -63,7 +63,8 @@ test('a dropped file is read, set up, run a batch at a time, continued, undone a
   );
   expect(world.read('shop.md')).toBe(SHOP);
 
-  await expect(region(page, 'What will run')).toContainText('npm install --no-package-lockcopies .env');
+  await expect(region(page, 'What will run')).toContainText('Installing packagescopies .env');
+  await expect(region(page, 'What will run').getByTitle('npm install --no-package-lock')).toBeVisible();
   await button(page, 'Run settings').click();
   await expect(field(page, 'Longest try')).toHaveValue('');
   await field(page, 'Longest try').fill('soon');
@@ -107,7 +108,7 @@ test('a dropped file is read, set up, run a batch at a time, continued, undone a
   expect(world.turns()).toHaveLength(4);
   await task(page, '04 Checkout').click();
   await expect(region(page, 'Reflection')).toContainText('Did 04');
-  await expect(region(page, 'Commits')).toContainText('Checkout');
+  await expect(region(page, 'What landed')).toContainText('Checkout');
 
   await button(page, 'New run').click();
   await expect(page.getByText('Every task is finished.')).toBeVisible();

@@ -89,7 +89,7 @@ test('a newcomer gets an agent, git, a repository and a check, and the run outli
   await dialog.getByLabel('Tests').fill('test -e made.txt');
   await expectPresentable(page);
   await button(page, 'Done').click();
-  await expect(region(page, 'What will run')).toContainText('test -e made.txt');
+  await expect(region(page, 'What will run').getByTitle('test -e made.txt')).toBeVisible();
 
   await chooseCommandAgent(page, world.agent('await_note go; echo made > made.txt; finish'));
   await runTask(page);

@@ -1,5 +1,5 @@
 name: verified-task
-description: One agent keeps trying until the project's checks pass, and the work is committed.
+description: One agent keeps trying until the project's checks pass, and the work is added to your project.
 version: 1
 views: [trackers, history]
 turn_budget: 2.00

@@ -31,6 +31,8 @@ export const setup = {
 export const repository = {
   /** Tells git to accept the project's repository, although it belongs to another user. */
   trust: oc.input(inProject),
+  /** For a project that is on no branch. No file changes. */
+  startBranch: oc.input(inProject),
   /** Changes nothing. */
   preview: oc.input(inProject).output(type<FirstCommit>()),
   /** Starts a repository if there is none, and commits those files of the preview that the person has seen. */

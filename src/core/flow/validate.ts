@@ -64,7 +64,7 @@ function* findingsOfLinks(flow: Flow, file: FlowFile, loop: Loop, title: 'key' |
     const other = flow.loops.find((each) => each.key === key);
     if (!other) yield ['error', path, `is connected to "${key}", which does not exist`];
     else if (handsTasks && !other.taskFile)
-      yield ['error', path, `hands items to "${other[title]}", which has no task file as its "items"`];
+      yield ['error', path, `hands tasks to "${other[title]}", which has no task file as its "items"`];
   }
 }
 
@@ -72,11 +72,11 @@ function* findingsOfLoop(flow: Flow, loop: Loop): Generator<Finding> {
   if (findsOwnWork(loop) && !loop.tracker) yield ['error', ['items'], 'needs either "items" or a "tracker"'];
   if (loop.stages.length === 0) yield ['error', ['stages'], 'has no stages'];
   if (loop.taskFile && !loop.input && !receivesTasks(flow, loop.key)) {
-    yield ['warning', ['items'], 'has no source of items. Connect another loop to it, or let it ask you for them'];
+    yield ['warning', ['items'], 'has no source of tasks. Connect another loop to it, or let it ask you for them'];
   }
   const onward = reachable(loop.forward, (key) => [flow.loops.find((each) => each.key === key)?.forward]);
   if (onward.has(loop.key)) {
-    yield ['warning', ['forward'], 'gets back every item that it hands on, so they circle until the limit of rounds'];
+    yield ['warning', ['forward'], 'gets back every task that it hands on, so they circle until the limit of rounds'];
   }
 }
 

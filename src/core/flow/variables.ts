@@ -2,33 +2,33 @@
 export const VARIABLES = {
   AGENT_NAME: { about: 'The agent slot at work', example: 'agent-1' },
   APP_NAME: { about: 'The name of the flow', example: 'fix-and-review' },
-  ITEM: { about: 'The id of the item', example: 'TASK-3' },
+  ITEM: { about: 'The id of the task', example: 'TASK-3' },
   STAGE: { about: 'The name of the stage', example: 'review' },
   VISIT: { about: 'Which try of this stage it is, from 1', example: '2' },
   MAX_VISITS: { about: 'How many tries the stage allows', example: '10' },
   TASK: {
-    about: 'What should be done: the title and text of the item, with its linked file',
+    about: 'What should be done: the title and text of the task, with its linked file',
     example: 'Add a search box. It filters the list as you type.',
   },
   CONTEXT: {
-    about: 'Background that applies to every item of the run',
+    about: 'Background that applies to every task of the run',
     example: 'The shop runs on Node 20, and prices are in cents.',
   },
   SKILLS: {
     about: 'The skills that the stage names, and those that the words of the task call for',
     example: '### tdd: Write the test first, and see it fail…',
   },
-  DIFF: { about: 'What this item has changed so far, as a patch', example: '+ export function search(words) {…' },
+  DIFF: { about: 'What this task has changed so far, as a patch', example: '+ export function search(words) {…' },
   REFLECTIONS: {
-    about: 'What the prerequisites of this item reported',
+    about: 'What the prerequisites of this task reported',
     example: '### TASK-2: The index is built in search.js.',
   },
   HISTORY: {
-    about: 'What the earlier stages and tries of this item came to',
+    about: 'What the earlier stages and tries of this task came to',
     example: '### plan: Two files change, and one test is new.',
   },
   UPSTREAM: {
-    about: 'What the earlier loops found and wrote, on the way to this item',
+    about: 'What the earlier loops found and wrote, on the way to this task',
     example: '### Stories: STORY-1 Find a product by its name',
   },
   CHECKS: { about: 'The commands that will judge this stage', example: '- `npm test`' },

@@ -13,7 +13,7 @@ export const TRIAL_WORDS: Record<Trial, string> = {
   before: 'Checking the project as it was',
   'earlier-tests': 'Running the earlier tests on the new code',
   'new-tests': 'Running the new tests on the earlier code',
-  'with-edits': 'Checking with your uncommitted changes',
+  'with-edits': 'Checking with your own changes',
   'with-extras': 'Checking with files that the copy lacked',
   opinion: "Running the second opinion's tests",
 };
@@ -66,7 +66,7 @@ export function proofLines(proof: Proof): ProofLine[] {
     ...line(
       proof.edits === 'needed',
       'attention',
-      'The checks pass only with your uncommitted changes.',
+      'The checks pass only with your own changes.',
       [],
       'work',
       'with-edits',
@@ -81,7 +81,7 @@ export function proofLines(proof: Proof): ProofLine[] {
       others,
       'work',
     ),
-    ...line(proof.edits === 'pass', 'good', 'Your uncommitted tests pass with it too.', [], 'with-edits'),
+    ...line(proof.edits === 'pass', 'good', 'The tests that you are editing pass with it too.', [], 'with-edits'),
     ...line(
       opinion,
       'good',
@@ -134,7 +134,7 @@ export function proofLines(proof: Proof): ProofLine[] {
     ...line(
       local.length,
       'info',
-      `The checks had ${countWords(local.length, 'file')} of yours that git does not hold.`,
+      `The checks had ${countWords(local.length, 'file')} of yours from outside the project’s history.`,
       local,
     ),
   ];

@@ -9,6 +9,7 @@ import { billingWords } from './billing';
 import { budgetNotice } from './budget';
 import { nextAgent } from './chain';
 import { checkpointsOf, patternOf } from './checkpoints';
+import { runCheckWords } from './command-words';
 import { deliveriesOf } from './deliveries';
 import type { RunEvent, Step } from './events';
 import { LEFT_OUT_WORDS } from './holds';
@@ -32,13 +33,15 @@ export interface Activity {
   /** The task's label, where `text` begins with it and a separator. */
   subject?: string;
   detail?: string;
+  /** The command, flag or branch behind `text`. The window keeps it among the details. */
+  particulars?: string;
   item?: string;
   session?: number;
   /** What would let through the sandbox what this line says was blocked. */
   permit?: Permit;
 }
 
-type Line = Pick<Activity, 'tone' | 'text' | 'detail' | 'permit'>;
+type Line = Pick<Activity, 'tone' | 'text' | 'detail' | 'particulars' | 'permit'>;
 
 /** What an event means to the person, given the states before and after it. Most events give one line or none. */
 export function activityOf(event: RunEvent, before: RunState | undefined, after: RunState): Activity[] {
@@ -67,10 +70,11 @@ function sittingLines(settings: RunSettings): Line[] {
 }
 
 function billingLines({ billing, overridingKeys = [] }: RunSettings): Line[] {
-  const advice = billing ? '' : ' Choose where you start a run, or with --billing subscription or --billing key.';
+  const advice = billing ? '' : ' Choose where you start a run.';
   return overridingKeys.map((key) => ({
     tone: billing ? 'info' : 'attention',
     text: billingWords(key, billing) + advice,
+    particulars: billing ? undefined : '--billing subscription or --billing key',
   }));
 }
 
@@ -107,10 +111,10 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     case 'waits-skipped':
       return [{ tone: 'info', text: 'Trying now' }];
     case 'run-branched':
-      return [{ tone: 'info', text: `Branched here. The work lands on ${event.branch}` }];
+      return [{ tone: 'info', text: 'Branched here. The work is kept apart', particulars: `on ${event.branch}` }];
     case 'delivery-chosen':
       return event.deliver === 'merge'
-        ? [{ tone: 'info', text: `Adding the work to ${isPrivate(after) ? 'your folder' : targetOf(after)}` }]
+        ? [{ tone: 'info', text: `Adding the work to your ${isPrivate(after) ? 'folder' : 'project'}` }]
         : [];
     case 'items-unticked':
       return event.items.map((key) => ({
@@ -118,7 +122,13 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
         text: `${taskLabel(taskOf(after, key))} was unticked, so it runs again`,
       }));
     case 'run-undone':
-      return [{ tone: 'info', text: isPrivate(after) ? 'Undone' : `Undone by commit ${event.commit.slice(0, 7)}` }];
+      return [
+        {
+          tone: 'info',
+          text: 'Undone',
+          particulars: isPrivate(after) ? undefined : `by commit ${event.commit.slice(0, 7)}`,
+        },
+      ];
     case 'run-discarded':
       return event.isCleared ? [{ tone: 'info', text: 'Discarded' }] : [];
     case 'loop-completed':
@@ -157,7 +167,7 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
     case 'document-edited':
       return { tone: 'info', text: 'The run follows your edit of the document' };
     case 'noted':
-      return { tone: 'info', text: 'You sent a note for its next turn', detail: event.text };
+      return { tone: 'info', text: 'You sent a note for its next try', detail: event.text };
     case 'taken-over':
       return { tone: 'info', text: 'You took over' };
     case 'step-interrupted':
@@ -205,7 +215,8 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
       const detail = [...commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`), stat].join('\n');
       return {
         tone: 'good',
-        text: `Landed ${countWords(commits.length, 'commit')} on ${branch}`,
+        text: branch === state.spec.branch ? 'Kept apart' : 'Added to your project',
+        particulars: `${countWords(commits.length, 'commit')} on ${branch}`,
         detail,
       };
     }
@@ -216,7 +227,7 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
     case 'delivered': {
       const lines = deliveriesOf(state.spec.flow, task).map(
         ({ loop, file, tasks }) =>
-          `${countWords(tasks.length, 'item')} to ${loop ? loopOf(state.spec.flow, loop).name : file}`,
+          `${countWords(tasks.length, 'task')} to ${loop ? loopOf(state.spec.flow, loop).name : file}`,
       );
       return {
         tone: 'info',
@@ -230,7 +241,11 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
         : undefined;
     case 'shelved':
       if (!event.branch) return undefined;
-      return { tone: 'info', text: `Its work is kept${isPrivate(state) ? '' : ` on the branch ${event.branch}`}` };
+      return {
+        tone: 'info',
+        text: 'Its work is kept',
+        particulars: isPrivate(state) ? undefined : `on the branch ${event.branch}`,
+      };
     default:
       return undefined;
   }
@@ -238,9 +253,14 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
 
 function baselineLine({ failing, failedChecks }: Baseline): Line {
   if (failedChecks.length === 0) return { tone: 'info', text: 'Before any work, the checks pass' };
-  const what = failing.length ? countWords(failing.length, 'test') : failedChecks.join(', ');
+  const what = failing.length ? countWords(failing.length, 'test') : countWords(failedChecks.length, 'check');
   const text = `Before any work, ${what} ${(failing.length || failedChecks.length) === 1 ? 'fails' : 'fail'}`;
-  return { tone: 'info', text, detail: failedTestsText(failing) || undefined };
+  return {
+    tone: 'info',
+    text,
+    detail: failedTestsText(failing) || undefined,
+    particulars: failing.length ? undefined : failedChecks.join(', '),
+  };
 }
 
 function checkpointLine(event: RunEvent, id: number | undefined, state: RunState): Line | undefined {
@@ -253,12 +273,15 @@ function stepLine(step: Step, task: Task, state: RunState): Line | undefined {
   if (step.kind === 'setup')
     return {
       tone: 'info',
-      text: `Setting up ${step.isWithin ? 'a clean copy for the checks' : 'its copy of the project'}: ${step.command}`,
+      text: `Setting up ${step.isWithin ? 'a clean copy for the checks' : 'its copy of the project'}`,
+      particulars: step.command,
     };
-  if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Committing, with the project's hooks" };
+  if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Saving, with the project's own rules" };
   if (step.kind === 'check') {
     const own = task.phase === 'recheck' ? 'Checking again with the latest work' : 'Checking';
-    return { tone: 'info', text: `${step.trial ? TRIAL_WORDS[step.trial] : own}: ${step.check.command}` };
+    const { command } = step.check;
+    const text = `${step.trial ? TRIAL_WORDS[step.trial] : own}: ${runCheckWords(state, command)}`;
+    return { tone: 'info', text, particulars: command };
   }
   if (step.kind !== 'turn' || step.isTakeover) return undefined;
   const stage = loopOf(state.spec.flow, task.loop).stages.length > 1 ? ` on ${task.stage}` : '';
@@ -313,7 +336,7 @@ function doneLine(task: Task): Line {
   }
   const { left = [] } = asVersion1(task);
   if (left.length) {
-    const text = `Finished; ${countWords(left.length, 'file')} that you had edited too stayed uncommitted`;
+    const text = `Finished; ${countWords(left.length, 'file')} that you had edited too stayed out of the history`;
     return { tone: 'attention', text, detail: left.join('\n') };
   }
   const { proof } = task;

@@ -9,7 +9,7 @@ type Branching = Extract<Fact, { type: 'run-branched' }>;
 
 /** Why a run cannot be branched from before this job, if it cannot. */
 export function branchRefusal({ spec, deliver, tasks, positions }: RunState, job: Job | undefined): string | undefined {
-  if (job?.kind !== 'turn') return "A run can be branched only where an agent's turn begins.";
+  if (job?.kind !== 'turn') return "A run can be branched only where an agent's try begins.";
   const loop = tasks[positions.get(job.item) ?? -1]?.loop;
   const isTrackerAhead = spec.flow.loops
     .filter(findsOwnWork)

@@ -10,9 +10,9 @@ import { type Choice, choice } from './transitions';
 import { targetOf } from './work';
 
 export const LEFT_OUT_WORDS: Record<LeftOut['why'], string> = {
-  ignored: 'git ignores it',
+  ignored: 'the project is set to ignore it',
   large: 'it is larger than 10 MB',
-  repository: 'it belongs to another repository',
+  repository: 'it belongs to another project',
   secret: 'it looks like a secret',
 };
 
@@ -40,15 +40,15 @@ function editsQuestion({ title, phase }: Task, files: string[]): Question {
   if (phase !== 'land') {
     return {
       kind: 'edits',
-      text: `"${title}" is finished, but it builds on your own changes to the same lines, which you have not committed.`,
+      text: `"${title}" is finished, but it builds on your own changes to the same lines, which are not in the project's history yet.`,
       output,
       options: [
         choice(
-          'Commit my changes, then the task',
-          'Your changes to these files become a commit in your name, and the task follows it.',
+          'Save my changes, then the task',
+          'Your changes to these files go into the history in your name, and the task follows them.',
           { choice: 'commit-edits', files },
         ),
-        choice("Use the task's version", `It is committed, with whatever it kept of your lines. ${SET_ASIDE}`, {
+        choice("Use the task's version", `It is added, with whatever it kept of your lines. ${SET_ASIDE}`, {
           choice: 'take-theirs',
           files,
         }),
@@ -57,7 +57,7 @@ function editsQuestion({ title, phase }: Task, files: string[]): Question {
   }
   return {
     kind: 'edits',
-    text: `"${title}" is finished, but it changed the same lines as your own changes, which you have not committed.`,
+    text: `"${title}" is finished, but it changed the same lines as your own changes, which are not in the project's history yet.`,
     output,
     options: [
       choice('Keep my lines', 'The task is added, and where you both changed a line your folder keeps yours.', {
@@ -74,17 +74,17 @@ function leftOutQuestion(leftOut: LeftOut[]): Question {
   const canCommit = leftOut.every(({ why }) => why === 'ignored' || why === 'large');
   return {
     kind: 'left-out',
-    text: 'The agent made or changed files that a commit would not hold. They are kept. What should become of them?',
+    text: 'The agent made or changed files that the project’s history would not hold. They are kept. What should become of them?',
     output: leftOut.map(({ path, why }) => `${path} (${LEFT_OUT_WORDS[why]})`).join('\n'),
     options: [
-      choice('Put them in my folder', `They arrive with the task, uncommitted. ${SET_ASIDE}`, {
+      choice('Put them in my folder', `They arrive with the task, but stay out of the history. ${SET_ASIDE}`, {
         choice: 'copy',
         files,
       }),
       choice('Leave them out', 'They stay with this run until you delete it.', { choice: 'leave', files }),
       ...(canCommit
         ? [
-            choice('Commit them', "They become part of the task's commit. Secrets never do.", {
+            choice('Save them with the task', "They become part of the project's history. Secrets never do.", {
               choice: 'commit',
               files,
             }),
@@ -102,11 +102,11 @@ function destinationQuestion(state: RunState, { current, isGone }: Extract<Hold,
     kind: 'destination',
     text: isGone
       ? `The branch ${target}, on which this run began, no longer exists.`
-      : `You have left ${target}, and it no longer holds the commits that this run built on.`,
+      : `You have left ${target}, and it no longer holds the work that this run built on.`,
     options: [
       ...(current ? [onto(current, 'That is the branch that you are on now.')] : []),
-      ...(isGone ? [] : [onto(target, "Only the run's own commits are added, and they are checked there first.")]),
-      choice('Keep it apart', `The work stays on ${state.spec.branch}, for you to add later.`, {
+      ...(isGone ? [] : [onto(target, "Only the run's own work is added, and it is checked there first.")]),
+      choice('Keep it apart', 'The work stays with this run, for you to add later.', {
         choice: 'destination',
       }),
     ],

@@ -38,7 +38,7 @@ export function afterGuard(
       output: reverted.join('\n'),
     });
   }
-  if (!result) throw new Error('A guard ended with no turn before it');
+  if (!result) throw new Error('A guard ended with no try before it');
   if (!loopOf(state.spec.flow, task.loop).stages.some((each) => each.freeze === stage))
     return afterResult(state, task, result);
 

@@ -18,7 +18,7 @@ export function noteText({
     review?.strengths.length && `**Strengths:**\n${bullets(review.strengths)}`,
     review &&
       `**Findings:**\n${bullets(review.findings.map(({ severity, title, text }) => `**${severity}:** ${title}. ${text}`)) || 'None.'}`,
-    items.length && `**New items:**\n${bullets(items.map((item) => item.title))}`,
+    items.length && `**New tasks:**\n${bullets(items.map((item) => item.title))}`,
     expectedFailure && `**The check failed, as it had to:**\n\n${fenced(expectedFailure)}`,
   ]);
 }

@@ -163,10 +163,10 @@ const UNVERIFIED = choice('Add it, not verified', 'The task lands, and is shown 
 function editsQuestion(files: string[]): Question {
   return {
     kind: 'needs-edits',
-    text: 'The checks pass only together with your own changes, which you have not committed. Should those go in too?',
+    text: 'The checks pass only together with your own changes, which are not in the project’s history yet. Should those go in too?',
     output: files.join('\n'),
     options: [
-      choice('Commit my changes, then the task', 'Your changes to these files become a commit in your name.', {
+      choice('Save my changes, then the task', 'Your changes to these files go into the history in your name.', {
         choice: 'commit-edits',
         files,
       }),

@@ -35,7 +35,7 @@ export function failureWords(loops: Loop[], loop: Loop, stage: Stage): string {
   const pitfall = pitfallOf(stage);
   if (!pitfall) return 'Nothing here can fail';
   const fixer = pitfall === 'review' && loops.find(({ key }) => key === stage.findings?.loop);
-  if (fixer) return `Its findings become items of ${fixer.name}`;
+  if (fixer) return `Its findings become tasks of ${fixer.name}`;
   const cause = {
     review: 'The review finds a fault',
     check: stage.check?.expect === 'fail' ? 'The check passes too soon' : 'The check fails',

@@ -5,8 +5,6 @@ import type { RunStatus } from './state';
 import type { RunSummary, Spend } from './summary';
 import type { Question } from './task';
 
-const TITLE_LENGTH = 72;
-
 const STATUS_WORDS: Record<RunStatus, string> = {
   running: 'Running',
   pausing: 'Pausing',
@@ -29,12 +27,12 @@ export const QUESTION_TITLES: Record<Question['kind'], string> = {
   permission: 'The agent asks for permission',
   blocked: 'Something is in the way',
   edits: 'You and the task changed the same lines',
-  'left-out': 'Some work is in no commit',
+  'left-out': 'Some files would be left out',
   destination: 'Where should the work go?',
   'cannot-check': 'A check cannot run',
   failing: 'Some tests failed before, too',
   flaky: 'A check is flaky',
-  'needs-edits': 'It needs your uncommitted changes',
+  'needs-edits': 'It needs your own changes',
   unchanged: 'Nothing was changed',
   sandbox: 'The sandbox is in the way',
 };
@@ -89,14 +87,4 @@ export function durationWords(ms: number): string {
 
 export function countWords(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function titleOf(task: string): string {
-  const firstLine = task
-    .trim()
-    .split('\n', 1)
-    .join('')
-    .replace(/\p{Cc}/gu, ' ')
-    .trim();
-  return firstLine.length > TITLE_LENGTH ? `${firstLine.slice(0, TITLE_LENGTH - 1)}…` : firstLine;
 }

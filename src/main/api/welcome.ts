@@ -1,6 +1,7 @@
 import { previewFirstCommit, startRepository } from '../projects/first-commit';
 import { chooseProgram } from '../projects/programs';
 import { runningRemedy, runRemedy } from '../projects/remedy-terminal';
+import { startBranch } from '../projects/start-branch';
 import { trustRepository } from '../projects/trust';
 import { diagnostics } from '../sharing/diagnostics';
 import type { Handlers } from './base';
@@ -15,6 +16,8 @@ export const setup: Handlers<'setup'> = {
 
 export const repository: Handlers<'repository'> = {
   trust: async (engine, { project }) => trustRepository({ cwd: project, env: await engine.env }),
+  startBranch: (engine, { project }) =>
+    engine.exclusively(project, async () => startBranch({ cwd: project, env: await engine.env })),
   preview: async (engine, { project }) => previewFirstCommit({ cwd: project, env: await engine.env }),
   start: (engine, { project, files }) =>
     engine.exclusively(project, async () => startRepository({ cwd: project, env: await engine.env }, files)),

@@ -20,9 +20,13 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-export function printActivity({ tone, text }: Pick<Activity, 'tone' | 'text'>, stream: NodeJS.WriteStream): void {
+export function printActivity(
+  { tone, text, particulars }: Pick<Activity, 'tone' | 'text' | 'particulars'>,
+  stream: NodeJS.WriteStream,
+): void {
+  const line = particulars ? `${text} (${particulars})` : text;
   const [sign, colour] = LOOKS[tone];
-  stream.write(`${stream.isTTY && stream.hasColors() ? styleText(colour, sign) : sign} ${withoutControls(text)}\n`);
+  stream.write(`${stream.isTTY && stream.hasColors() ? styleText(colour, sign) : sign} ${withoutControls(line)}\n`);
 }
 
 /** Prints what a process draws, as text. */

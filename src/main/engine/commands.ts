@@ -51,8 +51,9 @@ export async function install(context: StepContext, session: number, command: st
 }
 
 export function setupHold(command: string, output: string | undefined): Outcome {
-  const message = `The set-up command "${command}" failed. Mend or clear it in Settings, then try again. If this project cannot work in a copy, choose to work in place.`;
-  return { type: 'step-blocked', message, output };
+  const message =
+    'The set-up command failed. Mend or clear it in Settings, then try again. If this project cannot work in a copy, choose to work in place.';
+  return { type: 'step-blocked', message, output: `$ ${command}\n${output ?? ''}` };
 }
 
 export function hookRunner(context: StepContext, session: number): HookRunner {

@@ -32,7 +32,7 @@ import { TryWatch } from './try-watch';
 const COMMAND_NOT_FOUND = 127;
 const TAKEN_OVER =
   'The person has interrupted you and is now at this terminal. Say in a sentence or two where you stand, then wait for them. Write no result file: you will be told when to carry on by yourself.';
-const FINISHED = { status: 'done', summary: 'The person ended this turn.' };
+const FINISHED = { status: 'done', summary: 'The person ended this try.' };
 
 /** One agent's try, with the files that it left, however it ended. */
 export async function takeTry(context: StepContext, step: TryStep): Promise<Outcome> {
@@ -151,7 +151,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   }
   const failure: TryFailure =
     end.cause === 'budget' || reported?.kind === 'over-budget'
-      ? { kind: 'over-budget', message: `The turn used up its budget of ${dollarWords(step.budgetUsd ?? 0)}` }
+      ? { kind: 'over-budget', message: `The try used up its budget of ${dollarWords(step.budgetUsd ?? 0)}` }
       : (reported ?? failureOf(context, agentTitle(step.agent), end, 'lack' in found ? found.lack : ''));
   return { type: 'turn-ended', failure, usage, tools, conversation };
 }

@@ -20,7 +20,7 @@ export function flowOfDraft(draft: Draft, name: string): Flow {
   const folder = `${FLOWS_FOLDER}/${name}`;
   const placed = (path: string): string => {
     const whole = posix.join(folder, path);
-    if (!whole.startsWith(`${folder}/`)) throw new Problem(`${path} lies outside the pipeline's folder.`);
+    if (!whole.startsWith(`${folder}/`)) throw new Problem(`${path} lies outside the flow's folder.`);
     return whole;
   };
   const loops = outline.flow.loops.map((loop) => ({

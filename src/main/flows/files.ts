@@ -120,8 +120,8 @@ function writeFlowFile({ project, flow }: FlowPlace, path: string, content: stri
 export function addItem(place: FlowPlace, loopName: string, title: string, text: string): string {
   const { flow } = loadFlow(place.project, place.flow);
   const { taskFile, idPrefix, name } = findLoop(flow, loopName);
-  if (!taskFile) throw new Problem(`The loop "${name}" has no list of items to add to.`);
-  if (!title.trim()) throw new Problem('Give the item a title.');
+  if (!taskFile) throw new Problem(`The loop "${name}" has no list of tasks to add to.`);
+  if (!title.trim()) throw new Problem('Give the task a title.');
   const { path, content } = readFlowFile(place, pathInFlow(flow, taskFile));
   const added = appendTasks(taskFile, content, [{ title: title.trim(), text: text.trim(), needs: [] }], idPrefix);
   writeFlowFile(place, path, added.text);

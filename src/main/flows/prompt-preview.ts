@@ -49,7 +49,7 @@ export async function previewPrompt(home: string, env: Environment, input: Previ
     written: loop.prompt,
     linked: task.file && readLinkedFile(project, loop.taskFile ?? '', task.file),
     skills: stage.skills ? readSkills(project).skills : [],
-    diff: '(what the item has changed by then)',
+    diff: '(what the task has changed by then)',
     resultPath: 'SESSION/result.json',
     isInteractive: stage.interactive,
   });

@@ -4,12 +4,12 @@ import { type Flow, type Loop, upstreamOf } from '../../core/flow/flow';
 import { findsOwnWork, runsOnce } from '../../core/flow/source';
 import { Problem } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
+import { titleOf } from '../../core/run/run-name';
 import type { RunSettings, RunSpec, TaskSpec } from '../../core/run/spec';
 import { isActive, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { isSettled } from '../../core/run/task';
 import { ownTasks } from '../../core/run/task-list';
-import { titleOf } from '../../core/run/words';
 import { readLoopTasks, taskSpecOf } from '../engine/task-file';
 import { closeRun } from '../runs/afterwards';
 import type { ActiveRun, Engine } from '../runs/engine';
@@ -17,6 +17,7 @@ import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
 import { addItem } from './files';
 import { type LoadedFlow, loadFlow } from './load';
+import { titleFromFiles } from './run-title';
 
 type FlowRequest = Inputs['flows']['run'] & { overrides?: Partial<RunSettings> };
 
@@ -45,7 +46,10 @@ export async function runFlow(engine: Engine, request: FlowRequest): Promise<Act
     return engine.resume(project, unfinished.id, { overrides, spec: { flow }, prelude });
   }
 
-  const title = [flow.name, isAlone && only.name].filter(Boolean).join(': ');
+  const title =
+    titleOf(request.task ?? '') ||
+    titleFromFiles(project, flow, only) ||
+    [flow.name, isAlone && only.name].filter(Boolean).join(': ');
   const tasksOf = (loop: Loop, spec: RunSpec): TaskSpec[] =>
     loop.taskFile
       ? readLoopTasks(spec, loop).map(taskSpecOf)
@@ -143,7 +147,7 @@ function requireWork({ spec: { flow }, tasks }: RunState, only?: Loop): void {
 
   const { taskFile, idPrefix } = only ?? flow.loops.find((loop) => loop.input) ?? {};
   const advice = taskFile
-    ? `Add an item to ${taskFile}, as "## ${idPrefix}-1: Title" or "- [ ] Title".`
+    ? `Add a task to ${taskFile}, as "## ${idPrefix}-1: Title" or "- [ ] Title".`
     : 'Say what should be done.';
   throw new Problem(`There is nothing to do. ${advice}`);
 }

@@ -1,7 +1,9 @@
 // A check that cannot run is no fault of an agent's. The person is told why, and what to do.
+
 import { reportsOf } from '../../core/proof/failure';
 import type { CheckRun } from '../../core/proof/proof';
 import { missingProgram } from '../../core/proof/runs';
+import { checksSubject } from '../../core/run/command-words';
 import type { Outcome } from '../../core/run/events';
 import { hasChosen } from '../../core/run/work';
 import { projectCheckout, repositoryOf } from '../workspace/places';
@@ -13,7 +15,7 @@ const REMEDIES: Record<Lack['kind'], string> = {
   ignored: 'Tick it under Copies of the project in Settings.',
   built: "Have the check's command build it first.",
   beside: 'Choose to work in your folder itself, or bring it into the project.',
-  package: "Add it to the project's dependencies, and commit that.",
+  package: "Add it to the project's dependencies, and save that in its history.",
 };
 
 function held(text: string, runs: CheckRun[]): Outcome {
@@ -38,7 +40,7 @@ export function unstartable(context: ProofContext, runs: CheckRun[]): CheckRun[]
 
 export function missingProgramHold(runs: CheckRun[]): Outcome {
   const causes = runs.map(
-    (run) => `The check "${run.command}" cannot run, because ${missingProgram(run)} is missing or cannot be started.`,
+    (run) => `${checksSubject([run])} cannot run, because ${missingProgram(run)} is missing or cannot be started.`,
   );
   return held(`${causes.join(' ')} Install it, or change the check in Settings. Then try again.`, runs);
 }
@@ -64,9 +66,8 @@ export async function lackHold(
   }
   await trials.forget(commit, failed);
   const remedies = [...new Set(lacks.map(({ kind }) => REMEDIES[kind]))].join(' ');
-  const commands = failed.map(({ command }) => `"${command}"`).join(', ');
   return held(
-    `The check ${commands} needs what your folder has and a copy of the project lacks:\n${lacksText(lacks)}\n${remedies} Then try again.`,
+    `${checksSubject(failed)} needs what your folder has and a copy of the project lacks:\n${lacksText(lacks)}\n${remedies} Then try again.`,
     failed,
   );
 }

@@ -1,6 +1,8 @@
 // A check that would pass outside the sandbox is found before the first agent. It is never run outside to see.
+
 import { reportsOf } from '../../core/proof/failure';
 import type { CheckRun } from '../../core/proof/proof';
+import { checksSubject } from '../../core/run/command-words';
 import type { Outcome } from '../../core/run/events';
 import type { Block, Permit } from '../../core/run/permits';
 import { openPermits } from '../../core/run/sandbox';
@@ -35,12 +37,11 @@ export async function sandboxHold(
     );
   const held = [...failed, ...probed].filter((run) => causesOf(run).length > 0);
   if (held.length === 0) return undefined;
-  const commands = [...new Set(held.map(({ command }) => `"${command}"`))].join(', ');
   return {
     type: 'step-held',
     hold: {
       kind: 'sandbox',
-      text: `The check ${commands} fails.`,
+      text: `${checksSubject(held)} fails.`,
       output: reportsOf(held),
       permits: held.flatMap(causesOf),
     },

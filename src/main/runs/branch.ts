@@ -56,7 +56,7 @@ export async function branchRun(
       : await workAtBoundary(context, `refs/ralph/${owner}/before-${session}`);
     const store = storeCheckout(context);
     if (!work || (await existing(store, [work.base, work.files])).length < 2)
-      throw new Problem('The files as they were then are no longer in the repository.', 'not-found');
+      throw new Problem('The files as they were then are no longer in the project’s history.', 'not-found');
     // Other work may have landed since the task began.
     const landed = queueTip(state) ?? state.changes.at(-1)?.after;
     const isNewer = landed && !(await isAncestor(store, landed, work.base));

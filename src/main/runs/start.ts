@@ -25,7 +25,7 @@ import { RunStore } from './store';
 
 const UNVERIFIED =
   'No checks were found for this project, so the work will be not verified: only the agent will say that it is done.';
-const IN_PLACE = 'Agents work in your folder itself, one at a time. Nothing is committed, and nothing can be undone.';
+const IN_PLACE = 'Agents work in your folder itself, one at a time. No history is kept, and nothing can be undone.';
 const NO_OPINION = 'Work in your folder itself gets no second opinion.';
 const CLASSIC_IN_PLACE = 'A classic loop works in your folder itself, so its work is not kept apart.';
 

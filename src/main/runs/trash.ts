@@ -64,7 +64,10 @@ export async function deleteRun(engine: Engine, project: string, run: string): P
   }
   if (hasWorktrees()) {
     const where = join(runFolder, 'worktrees');
-    throw new Problem(`This run may hold work that is on no branch, so it was kept. Look in ${where}.`, 'conflict');
+    throw new Problem(
+      `This run may hold work that is saved nowhere else, so it was kept. Look in ${where}.`,
+      'conflict',
+    );
   }
   const refs = context ? await boundariesOf(context) : {};
 

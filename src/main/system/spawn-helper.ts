@@ -13,7 +13,9 @@ export function mendSpawnHelper(nodePty: string = installedNodePty()): void {
   try {
     if (mode !== undefined && !(mode & 0o111)) chmodSync(helper, 0o755);
   } catch {
-    throw new Problem(`No command can start until ${helper} is executable. Change that with "sudo chmod +x".`);
+    throw new Problem(
+      `No command can start until ${helper} is executable. Install Ralph Studio again, which mends that.`,
+    );
   }
 }
 

@@ -6,11 +6,13 @@ import { batchesOf } from '../../core/formats/tasks/batches';
 import { warningWords } from '../../core/formats/tasks/places';
 import type { ListedTask, ReadOptions } from '../../core/formats/tasks/types';
 import type { Fact } from '../../core/run/events';
+import { titleOfTasks } from '../../core/run/run-name';
 import type { RunSettings } from '../../core/run/spec';
 import { prerequisitesOf, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { isSettled } from '../../core/run/task';
 import { markTasks, taskSpecOf } from '../engine/task-file';
+import { askedTitles } from '../flows/run-title';
 import { builtInFlow } from '../flows/templates';
 import { readTaskConfig } from '../projects/task-config';
 import { closeRun } from '../runs/afterwards';
@@ -72,7 +74,7 @@ export async function runTasks(
   return startRun(engine, {
     project,
     flow,
-    title: plan.objective ?? plan.file,
+    title: titleOfTasks(askedTitles(plan.tasks), plan.objective) || plan.file,
     items: () => plan.tasks.map(taskSpecOf),
     overrides,
     taskOptions: plan.options,

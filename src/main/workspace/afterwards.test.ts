@@ -116,8 +116,8 @@ test("an undo is one new commit that spares the person's commits and edits, also
 });
 
 test.each([
-  ['later commits changed the same lines', ({ commit }) => commit({ 'a.txt': 'mine\n' })],
-  ['your uncommitted edits are in the way', ({ world }) => world.write({ 'a.txt': 'mine\n' })],
+  ['later work changed the same lines', ({ commit }) => commit({ 'a.txt': 'mine\n' })],
+  ['your own edits are in the way', ({ world }) => world.write({ 'a.txt': 'mine\n' })],
 ])('an undo changes nothing when %s', async (cause, interfere) => {
   const made = scene();
   made.context.state.changes = [made.commit({ 'a.txt': 'agent\n' }), made.commit({ 'b.txt': 'agent\n' })];

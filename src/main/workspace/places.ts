@@ -51,7 +51,7 @@ export function repositoryOf(state: RunState): Repository {
 }
 
 export function workOf({ task }: TaskContext): Work {
-  if (!task.work) throw new Error(`"${task.title}" has no work in a worktree`);
+  if (!task.work) throw new Error(`"${task.title}" has no work in a copy of the project`);
   return task.work;
 }
 

@@ -47,7 +47,7 @@ export async function withEditsPutBack(context: WorkContext & Stepping, work: Wo
   const whole = await mergeCommits(store, { base: head, ours: own.commit, theirs: start });
   const restored = whole.conflicts.length ? [] : await changedPaths(store, files, whole.commit);
   if (restored.length === 0) return work;
-  const message = `In its own copy the agent took back your uncommitted changes to ${restored.slice(0, 10).join(', ')}. They were put back.`;
+  const message = `In its own copy the agent took back your own changes to ${restored.slice(0, 10).join(', ')}. They were put back.`;
   warnOnce(context, message);
   return { ...work, files: whole.commit };
 }

@@ -17,7 +17,7 @@ export async function recover(context: TaskContext): Promise<void> {
   if (!branch) throw new Problem('This task has no unlanded work.', 'conflict');
   const { before, after } = await changeOnBranch(context, branch);
   if (!(await applyChange(projectCheckout(context), before, after))) {
-    const advice = `Retry the task to have an agent merge it. The work stays on the branch ${branch}.`;
+    const advice = 'Retry the task to have an agent fit it in. The work stays kept apart.';
     throw new Problem(
       `This work no longer fits the files in your folder, so nothing was copied. ${advice}`,
       'conflict',
@@ -37,7 +37,7 @@ export async function undo(context: RunContext): Promise<string> {
   let files = from;
   for (const { before, after } of joined(state.changes).reverse()) {
     const { commit, conflicts } = await mergeCommits(store, { base: after, ours: files, theirs: before });
-    if (conflicts.length) throw refuse(`later commits changed the same lines of ${conflicts.join(', ')}.`);
+    if (conflicts.length) throw refuse(`later work changed the same lines of ${conflicts.join(', ')}.`);
     files = commit;
   }
   if (files === from) throw refuse(`its work is no longer on ${branch}.`);
@@ -51,7 +51,7 @@ export async function undo(context: RunContext): Promise<string> {
   const delivered = await deliver(store, { branch, from, to, reason: 'Ralph Studio: undo' });
   if (delivered.result === 'clash')
     throw refuse(
-      `your uncommitted edits are in the way, in ${delivered.files.join(', ')}. Commit them or set them aside.`,
+      `your own edits are in the way, in ${delivered.files.join(', ')}. Take them back or move them elsewhere, then try again.`,
     );
   if (delivered.result === 'busy') throw refuse(`${delivered.cause}, then try again.`);
   if (delivered.result === 'moved') throw refuse(`${branch} moved just now. Try again.`);

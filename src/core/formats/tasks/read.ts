@@ -4,7 +4,7 @@ import { type Format, formatOf, openDocument } from './open';
 import { locate, placeWords } from './places';
 import type { ReadOptions, TaskFile } from './types';
 
-const AS_LIST = 'It needs a list named "tasks" or "userStories" whose items each have a "title".';
+const AS_LIST = 'It needs a list named "tasks" or "userStories" whose entries each have a "title".';
 const HOW_TO_WRITE: Record<Format, string> = {
   markdown:
     'Write each as "- [ ] Title" or "## TASK-1: Title". Boxes in code and under exit or acceptance criteria are not tasks.',

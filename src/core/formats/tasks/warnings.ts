@@ -31,7 +31,7 @@ export function unknownStatus(word: string, line: number): TaskWarning {
 export function noTitle(id: string | undefined, line: number): TaskWarning {
   const message = id
     ? `The task ${quote(id)} has no title, so its id stands in for one.`
-    : 'This item has no title, so it is not a task.';
+    : 'This entry has no title, so it is not a task.';
   return { line, message };
 }
 

@@ -22,7 +22,7 @@ const KINDS: Record<string, ToolKind> = {
 };
 const STOPS: Record<string, string> = {
   max_tokens: 'its answer was too long',
-  max_turn_requests: 'it made as many requests as it may in one turn',
+  max_turn_requests: 'it made as many requests as it may in one try',
   refusal: 'the model refused to go on',
 };
 

@@ -22,7 +22,7 @@ export function trackerContract(context: StepContext, source: TrackerSource, pro
   return {
     amend(request): TryRequest {
       const { allowAll, claudeArgs, withheld } = classicPermissions(source, request.settings.allowAll);
-      const message = `"${loop.name}" asks for permissions that a project's own file cannot grant (${withheld.join(', ')}). It runs without them, unless you give full permissions in Settings or with --allow-all.`;
+      const message = `"${loop.name}" asks for permissions that a project's own file cannot grant (${withheld.join(', ')}). It runs without them, unless you give full permissions in Settings.`;
       if (withheld.length) warnOnce(context, message);
       const commands = [...request.commands, END_OF_TRY];
       return { ...request, settings: { ...request.settings, allowAll }, commands, claudeArgs };

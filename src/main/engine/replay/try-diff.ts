@@ -14,19 +14,19 @@ export async function tryDiff(context: RunContext, id: number, journal?: RunEven
   const { state } = context;
   const job = state.jobs[id - 1];
   if (!job || !state.spec.repository)
-    throw new Problem('This run had no git repository, so its changes are not kept.', 'not-found');
+    throw new Problem('This run had no history to save to, so its changes are not kept.', 'not-found');
   const isOld = !job.before && (state.version1 !== undefined || id < (state.firstJob ?? 0));
   if (!job.before && !isOld)
-    throw new Problem('This turn worked in the project folder, so its changes are not kept.', 'not-found');
+    throw new Problem('This try worked in the project folder, so its changes are not kept.', 'not-found');
   const next = state.jobs.find((each) => each.id > id && each.item === job.item && each.before);
   const { before, after } = isOld
     ? underVersion1(state, job, journal ?? new JournalReader(context.runFolder).next())
     : { before: job.before, after: job.after ?? next?.before };
-  if (!before || !after) throw new Problem('The files after this turn have not been kept yet.', 'not-found');
+  if (!before || !after) throw new Problem('The files after this try have not been kept yet.', 'not-found');
 
   const except = isOld ? asVersion1(taskOf(state, job.item)).foreign : [];
   const patch = await patchBetween(storeCheckout(context), before, after, { style: 'moves', except }).catch(() => {
-    throw new Problem('The repository no longer holds the files of this turn.', 'not-found');
+    throw new Problem('The project’s history no longer holds the files of this try.', 'not-found');
   });
   return cutPatch(patch);
 }

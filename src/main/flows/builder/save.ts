@@ -38,7 +38,7 @@ export async function saveDraft(engine: Engine, request: SaveRequest): Promise<D
   if (stored?.run && !fitsRun(draft, stored.draft)) {
     const limit = 'Prompts and settings can be saved, but not a change to its name, loops, stages or files';
     if (stored.run === 'going') throw new Problem(`This flow is running. ${limit}. Stop it first.`, 'conflict');
-    const message = `This flow has an unfinished run. ${limit}, unless you give that run up. Its work stays, and the next run takes the open items from the start.`;
+    const message = `This flow has an unfinished run. ${limit}, unless you give that run up. Its work stays, and the next run takes the open tasks from the start.`;
     if (!endRun) return { status: 'unfinished-run', message };
     await closeFlowRun(engine, project, stored.base.name);
     return saveDraft(engine, { ...request, endRun: false });

@@ -19,7 +19,7 @@ export function tryPart(state: RunState, task: Task, fails: boolean, range: stri
   // A file of its own for each try, so that no try touches a frozen file or conflicts with another.
   const agentTry = state.jobs.findLast((job) => job.item === task.key)?.id;
   const file = tracker?.file ?? `turn-${agentTry}.txt`;
-  const content = tracker ? `- [${fails ? ' ' : 'x'}] The work of turn ${agentTry}\n` : `${task.key} ${stage.name}\n`;
+  const content = tracker ? `- [${fails ? ' ' : 'x'}] The work of try ${agentTry}\n` : `${task.key} ${stage.name}\n`;
   const story = [
     aside('Rehearsal · a stand-in that uses no AI, account or network') +
       said(`${task.title}: ${stage.name}, try ${tryNumberOf(task)}.`),
@@ -31,7 +31,7 @@ export function tryPart(state: RunState, task: Task, fails: boolean, range: stri
   const summary = `Stood in for "${stage.name}".`;
   const finding = {
     severity: stage.findings?.blocking[0],
-    title: `A made-up fault from turn ${agentTry}`,
+    title: `A made-up fault from try ${agentTry}`,
     text: AS_TOLD,
   };
   const result = {
@@ -90,7 +90,7 @@ function tasksOf(
   const wanted = startsRound(flow, task.loop, loop) ? 0 : task.origin ? 1 : 2;
   return Array.from({ length: Math.max(min, Math.min(wanted, max)) }, (_, at) => ({
     ...fieldValues(fields, range),
-    title: `Part ${at + 1} from turn ${agentTry}`,
+    title: `Part ${at + 1} from try ${agentTry}`,
     text: 'A real agent would say what is to be done.',
   }));
 }

@@ -44,7 +44,7 @@ export async function* rehearse(
   signal?: AbortSignal,
 ): AsyncGenerator<{ project: string; run: string }> {
   const error = inspect(draft).problems.find(({ severity }) => severity === 'error');
-  if (error) throw new Problem(`The pipeline cannot be rehearsed yet. ${error.message}`);
+  if (error) throw new Problem(`The flow cannot be rehearsed yet. ${error.message}`);
   const flow = flowOfDraft(draft, 'rehearsal');
   const rehearsal = new Rehearsal(home, env, directions, fast);
   try {

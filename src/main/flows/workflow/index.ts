@@ -6,9 +6,9 @@ import type { Flow, Stage } from '../../../core/flow/flow';
 import { plainText } from '../../../core/formats/line-ends';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
+import { titleOf } from '../../../core/run/run-name';
 import type { RunSettings } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
-import { titleOf } from '../../../core/run/words';
 import type { ActiveRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
 import type { RunStore } from '../../runs/store';
@@ -67,7 +67,7 @@ export async function startWorkflow(
 export function resumeWorkflow(engine: Engine, { project, overrides }: WorkflowRequest): Promise<ActiveRun> {
   const runs = engine.runs(project);
   const run = unfinishedWorkflow(runs);
-  if (!run) throw new Problem('This project has no workflow to resume.');
+  if (!run) throw new Problem('This project has no run of plan, build and review to resume.');
   const config = readWorkflowConfig(project);
   const asked = runs.load(run.id).spec.flow.loops[0]?.stages.some((stage) => stage.approve) ?? false;
   return engine.resume(project, run.id, {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 import type { Project } from '../../../core/api/models';
+import { NO_BRANCH } from '../../../core/api/no-branch';
 import type { Repository } from '../../../core/run/spec';
 import type { Environment } from '../environment';
 import { knowsIdentity } from './config';
@@ -80,11 +81,7 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
       notices: [],
       obstacle: `A git ${unfinished} is unfinished in this project. Finish or abort it, then run again.`,
     };
-  if (!head) {
-    const obstacle =
-      'This project is on no branch (a detached HEAD), where commits get lost. Switch to a branch, or make one with "git switch -c NAME".';
-    return { notices: [], obstacle };
-  }
+  if (!head) return { notices: [], obstacle: NO_BRANCH };
 
   const anonymous =
     'Git does not know your name and email, so commits are signed "Ralph Studio". To use yours, set user.name and user.email with "git config".';

@@ -70,6 +70,12 @@ export async function updateRefs(
   if (input) await git(checkout, ['update-ref', '--stdin'], { input, expect: isLenient ? [128] : [] });
 }
 
+/** Makes a branch where a detached head is, and moves onto it. No file changes. It fails if the name is taken. */
+export async function branchHere(checkout: Checkout, branch: string): Promise<void> {
+  await git(checkout, ['update-ref', `refs/heads/${branch}`, 'HEAD', '']);
+  await git(checkout, ['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
+}
+
 /** The checkout that has this branch: the given one, or another worktree of its repository. */
 export async function checkoutOf(checkout: Checkout, branch: string): Promise<Checkout | undefined> {
   const ref = `refs/heads/${branch}`;

@@ -6,7 +6,6 @@ import type { Environment } from '../environment';
 import { appRoot } from '../paths';
 import { isWindows } from '../platform';
 import { outputOf } from '../program';
-import { quoted } from '../quoting';
 import { SECCOMP_PROGRAM } from './files';
 import { isLinux, RESTORING_SIGNALS } from './launcher';
 
@@ -44,7 +43,7 @@ async function failureOf(env: Environment, program: string, args: string[]): Pro
     return undefined;
   } catch (error) {
     if (isRestrictedByAppArmor())
-      return `AppArmor does not let bubblewrap make a sandbox. Install Ralph Studio's .deb, or its profile with: sudo sh ${quoted(join(appRoot, 'resources', 'apparmor', 'profile.sh'))} install`;
+      return `AppArmor does not let bubblewrap make a sandbox. Install Ralph Studio's .deb, which allows it. An administrator can also install the profile in ${join(appRoot, 'resources', 'apparmor')}.`;
     const said = String(Object(error).stderr).trim().split('\n').at(-1);
     const remedy = isLinux ? ' Its administrator can allow user namespaces.' : '';
     return `This computer does not allow a sandbox${said ? ` (${said})` : ''}.${remedy}`;

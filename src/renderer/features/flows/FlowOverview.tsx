@@ -9,9 +9,9 @@ import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Few } from '../../ui/Few';
 import { Notice } from '../../ui/Notice';
-import { Output } from '../../ui/Output';
 import { Section } from '../../ui/Page';
 import { LoopsGraph } from '../graph/LoopsGraph';
+import { Commands } from '../project/Commands';
 import { RunRow } from '../runs/RunRow';
 import { SavedField } from '../settings/SavedField';
 import { inputLoops } from './inputs';
@@ -101,7 +101,7 @@ export function FlowOverview({
       )}
       {detail.commands.length > 0 && (
         <Section title="Commands that it runs">
-          <Output label="The flow's commands">{detail.commands.join('\n')}</Output>
+          <Commands commands={detail.commands} />
         </Section>
       )}
     </div>

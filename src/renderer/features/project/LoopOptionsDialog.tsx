@@ -53,7 +53,7 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
             onChange={(budget) => change({ budget })}
           />
           <Checkbox
-            label="Review before committing"
+            label="Review before it lands"
             hint="On success all checks run, and the agent goes over its own changes."
             checked={options.fullPrep}
             onChange={(fullPrep) => change({ fullPrep })}

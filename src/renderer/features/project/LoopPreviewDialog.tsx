@@ -3,8 +3,9 @@ import type { ReactNode } from 'react';
 import type { LoopInput } from '../../../core/api/loop';
 import { queries } from '../../store/queries';
 import { Dialog } from '../../ui/Dialog';
-import { Code, Output } from '../../ui/Output';
+import { Output } from '../../ui/Output';
 import { Failed, Loading } from '../../ui/Placeholder';
+import { CheckNames } from './Commands';
 import { SkillBadges } from './LoopTerms';
 
 export function LoopPreviewDialog({ request, onClose }: { request: LoopInput; onClose: () => void }): ReactNode {
@@ -26,9 +27,7 @@ export function LoopPreviewDialog({ request, onClose }: { request: LoopInput; on
                 {data.stages.map(({ name, checks }, at) => (
                   <span key={name}>
                     {data.stages.length > 1 && <span className="faint">{at > 0 ? `then ${name}` : name} </span>}
-                    {checks.map(({ name: check, command }) => (
-                      <Code key={check}>{command}</Code>
-                    ))}
+                    <CheckNames checks={checks} />
                     {checks.length === 0 && 'None'}
                   </span>
                 ))}

@@ -12,7 +12,7 @@ export function LoopTerms({ outline, options }: { outline?: LoopOutline; options
   const { usd = outline?.budget, error } = budgetOf(options);
   const terms = [
     !error && usd && `Up to ${dollarWords(usd)} a try`,
-    fullPrep && 'reviewed before committing',
+    fullPrep && 'reviewed before it lands',
     !resume && 'each try starts afresh',
   ];
   const context = [

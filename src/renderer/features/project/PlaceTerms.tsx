@@ -2,11 +2,11 @@ import { type ReactNode, useContext } from 'react';
 import type { Project, TaskSetup } from '../../../core/api/models';
 import type { Flow } from '../../../core/flow/flow';
 import { usesWorkspace } from '../../../core/flow/workspace';
+import { setUpWords } from '../../../core/run/command-words';
 import type { Deliver } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
 import { BareSelect, optionsOf } from '../../ui/Field';
-import { Code } from '../../ui/Output';
 import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf, WITHOUT_GIT } from '../settings/deliveries';
 import { useSettings } from '../settings/useSettings';
 import { ProjectSaved } from './context';
@@ -64,7 +64,6 @@ export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTer
   );
 }
 
-/** The command may come from a file in the project, so it is shown before it can run. */
 function SetUp({ config, detected }: TaskSetup): ReactNode {
   const { setupCommand = detected.setupCommand, copyFiles = detected.copyFiles } = config;
   if (!setupCommand && copyFiles.length === 0) return null;
@@ -73,7 +72,7 @@ function SetUp({ config, detected }: TaskSetup): ReactNode {
     <>
       <dt>Set-up</dt>
       <dd>
-        {setupCommand && <Code>{setupCommand}</Code>}
+        {setupCommand && <span title={setupCommand}>{setUpWords(setupCommand)}</span>}
         {copied && <span className="faint prose">copies {copied}</span>}
       </dd>
     </>

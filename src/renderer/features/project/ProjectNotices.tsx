@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Project } from '../../../core/api/models';
+import { NO_BRANCH } from '../../../core/api/no-branch';
 import { untrustedIn } from '../../../core/api/trust';
+import { api } from '../../store/api';
 import { useReadiness } from '../../store/readiness';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -25,11 +27,16 @@ interface ProjectNoticesProps extends NoticeProps {
 
 /** What stands in a run's way, and what the person should know before one. */
 export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProps): ReactNode {
-  const again = (
-    <Button size="small" onClick={onRecheck}>
-      Check again
-    </Button>
-  );
+  const again =
+    project.obstacle === NO_BRANCH ? (
+      <Button size="small" act={() => api.repository.startBranch({ project: project.path }).then(onRecheck)}>
+        Start a branch here
+      </Button>
+    ) : (
+      <Button size="small" onClick={onRecheck}>
+        Check again
+      </Button>
+    );
   const untrusted = untrustedIn(project.obstacle ?? '');
   const Mend = project.lack === 'git' ? GitRemedy : FirstCommitButton;
   return (

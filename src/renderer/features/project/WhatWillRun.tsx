@@ -8,10 +8,10 @@ import { chainOf, rolesOf } from '../../../core/run/chain';
 import { budgetWords } from '../../../core/run/words';
 import { showProject } from '../../store/navigation';
 import { QuietButton } from '../../ui/Button';
-import { Code } from '../../ui/Output';
 import { Badge } from '../../ui/Status';
 import { listWords } from '../../ui/words';
 import { useSandbox } from '../settings/useSandbox';
+import { CheckNames, Commands } from './Commands';
 import { PlaceTerms, type PlaceTermsProps } from './PlaceTerms';
 import './WhatWillRun.css';
 
@@ -27,6 +27,13 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
   const { path, settings } = place.project;
   const chains = chainsFor(settings, place.flow);
   const agents = chains.flatMap(({ chain }) => chain);
+  // One that was not detected may come from a file in the project, so it is shown before it can run.
+  const setUp = place.setup?.config.setupCommand ?? place.setup?.detected.setupCommand;
+  const commands = [
+    ...agents.map(parseAgent).map((name) => hasCommandLine(name) && commandLineOf(settings, name)),
+    setUp,
+    ...(checks ?? []).map(({ command }) => command),
+  ].flatMap((command) => command || []);
   return (
     <section className="what-will-run" aria-label="What will run">
       <dl>
@@ -52,15 +59,18 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
           <>
             <dt>Checks</dt>
             <dd>
-              {checks.map(({ name, command }) => (
-                <Code key={`${name} ${command}`}>{command}</Code>
-              ))}
+              <CheckNames checks={checks} />
               {checks.length === 0 && 'None, so the work will not be verified'}
             </dd>
           </>
         )}
         <PlaceTerms {...place} />
         {children}
+        {commands.length > 0 && (
+          <dd className="what-will-run-commands">
+            <Commands commands={commands} startsOpen={Boolean(setUp) && setUp !== place.setup?.detected.setupCommand} />
+          </dd>
+        )}
       </dl>
       <QuietButton onClick={() => showProject(path, 'settings')}>Change</QuietButton>
     </section>
@@ -85,8 +95,9 @@ function Links({ chain, settings }: { chain: string[]; settings: ProjectSettings
     return (
       <Fragment key={agent}>
         {at > 0 && <span className="faint"> then </span>}
-        {(name.profile || !command) && <span className="prose">{agentTitle(agent)}</span>}
-        {command && <Code>{command}</Code>}
+        <span className="prose" title={command || undefined}>
+          {agentTitle(agent)}
+        </span>
       </Fragment>
     );
   });

@@ -1,6 +1,7 @@
 import { SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Baseline, labelOf } from '../../../core/proof/proof';
+import { runCheckWords } from '../../../core/run/command-words';
 import { isActive } from '../../../core/run/state';
 import { isResumable, proofOfTask } from '../../../core/run/summary';
 import { api } from '../../store/api';
@@ -8,9 +9,10 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Few } from '../../ui/Few';
 import { Checkbox } from '../../ui/Field';
-import { Code, Output } from '../../ui/Output';
+import { Output } from '../../ui/Output';
 import { Scroller } from '../../ui/Scroller';
 import { Badge } from '../../ui/Status';
+import { Commands } from '../project/Commands';
 import { useRunContext } from '../run/context';
 import { CACHED_WORDS } from './ProofLines';
 import { TestName } from './TestLine';
@@ -48,12 +50,12 @@ export function BaselineDialog({ title, baseline, onClose }: BaselineDialogProps
         {open.size > 0 && !isActive(state.status) && ' The run then goes on.'}
         {failing.length === 0 && 'They gave no result for each test, so they have to pass as a whole.'}
       </p>
-      {failing.length === 0 &&
-        failedChecks.map((command) => (
-          <p key={command}>
-            <Code>{command}</Code>
-          </p>
-        ))}
+      {failing.length === 0 && (
+        <>
+          <p>{failedChecks.map((command) => runCheckWords(state, command)).join(', ')}</p>
+          <Commands commands={failedChecks} />
+        </>
+      )}
       {open.size > 1 && (
         <Checkbox
           label={`All ${open.size}`}

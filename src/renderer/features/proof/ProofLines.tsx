@@ -6,7 +6,7 @@ import { Disclosure } from '../../ui/Disclosure';
 import { Few } from '../../ui/Few';
 import { STATUSES, type Tone } from '../../ui/Status';
 import { useRunContext } from '../run/context';
-import { TRIAL_NAMES } from '../run/jobWords';
+import { jobName, TRIAL_NAMES } from '../run/jobWords';
 import { JobLine } from '../run/side/JobLine';
 import { TestLine } from './TestLine';
 
@@ -62,7 +62,7 @@ function Grounds({ proof, line: { entries, jobs } }: { proof: Proof; line: Proof
       {jobs
         .flatMap((id) => state.jobs[id - 1] ?? [])
         .map((job) => (
-          <JobLine key={job.id} job={job} title={`${partOf(job.id)} · ${job.label}`} isBrief />
+          <JobLine key={job.id} job={job} title={`${partOf(job.id)} · ${jobName(state, job)}`} isBrief />
         ))}
     </>
   );

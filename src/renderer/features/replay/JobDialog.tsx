@@ -15,7 +15,7 @@ import { StatusBadge, StatusIcon } from '../../ui/Status';
 import { Tabs } from '../../ui/Tabs';
 import { tokenWords } from '../../ui/words';
 import { useRunContext } from '../run/context';
-import { jobTitle } from '../run/jobWords';
+import { jobName, jobTitle } from '../run/jobWords';
 import { FramedPatch } from '../run/side/Patch';
 import { jobLook } from '../run/taskLook';
 import './Replay.css';
@@ -79,9 +79,9 @@ export function JobDialog(props: Omit<Subject, 'job'> & { details: Details; onCl
     ),
   }));
   return (
-    <Dialog title={other ? 'Two tries compared' : 'Details of the turn'} wide extra={comparison} onClose={onClose}>
+    <Dialog title={other ? 'Two tries compared' : 'Details of the try'} wide extra={comparison} onClose={onClose}>
       <div className="job-details">
-        <Tabs label="Details of the turn" tabs={tabs} value={aspect} onChange={setAspect} />
+        <Tabs label="Details of the try" tabs={tabs} value={aspect} onChange={setAspect} />
       </div>
     </Dialog>
   );
@@ -137,7 +137,7 @@ function Checks({ state, history, job }: Subject): ReactNode {
   const later = state.jobs.filter(({ id, item }) => id > job.id && item === job.item);
   const nextTry = later.find(({ kind }) => kind === 'turn')?.id ?? Number.POSITIVE_INFINITY;
   const checks = later.filter(({ id, kind }) => kind === 'check' && id < nextTry);
-  if (checks.length === 0) return <p className="soft">No check ran after this turn.</p>;
+  if (checks.length === 0) return <p className="soft">No check ran after this try.</p>;
   const ownFirst = checks.toSorted((a, b) => Number(Boolean(a.trial)) - Number(Boolean(b.trial)));
   return ownFirst.map((check) => {
     const { id, label, trial } = check;
@@ -146,10 +146,14 @@ function Checks({ state, history, job }: Subject): ReactNode {
       <div key={id} className="stack">
         <div className="row">
           <StatusIcon status={status} />
-          <code className="truncate">{label}</code>
+          <span className="truncate" title={label}>
+            {jobName(state, check)}
+          </span>
           <span className="faint">{trial ? `${TRIAL_WORDS[trial]}: ${note.toLowerCase()}` : note}</span>
         </div>
-        {(output || !trial) && <Output label={`Output of ${label}`}>{output || 'It printed nothing.'}</Output>}
+        {(output || !trial) && (
+          <Output label={`Output of ${jobName(state, check)}`}>{output || 'It printed nothing.'}</Output>
+        )}
       </div>
     );
   });
@@ -163,7 +167,7 @@ function Changes({ job: { id } }: Subject): ReactNode {
       {({ patch, cut }) => (
         <>
           {cut && <Notice>This is the first megabyte of a larger change.</Notice>}
-          {patch ? <FramedPatch>{patch}</FramedPatch> : <p className="soft">This turn changed no file.</p>}
+          {patch ? <FramedPatch>{patch}</FramedPatch> : <p className="soft">This try changed no file.</p>}
         </>
       )}
     </Fetched>

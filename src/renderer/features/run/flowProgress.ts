@@ -2,6 +2,7 @@ import { selectChecks } from '../../../core/flow/checks';
 import type { Loop, Stage } from '../../../core/flow/flow';
 import { findsOwnWork, runsOnce } from '../../../core/flow/source';
 import { TRIAL_WORDS } from '../../../core/proof/words';
+import { runCheckWords } from '../../../core/run/command-words';
 import { tryLimit } from '../../../core/run/routes';
 import type { RunState } from '../../../core/run/state';
 import { isTaskVerified } from '../../../core/run/summary';
@@ -113,7 +114,7 @@ function ofOne(
   if (isHere) {
     const [look, { step }] = [taskLook(state, task), task];
     if (step?.kind !== 'check' || task.phase === 'turn') return look;
-    return { ...look, note: step.trial ? TRIAL_WORDS[step.trial] : step.check.command };
+    return { ...look, note: step.trial ? TRIAL_WORDS[step.trial] : runCheckWords(state, step.check.command) };
   }
   const tries = task.tries[stage.name];
   if (!tries) return undefined;
@@ -123,11 +124,11 @@ function ofOne(
   if (task.status !== 'done') return undefined;
   if (kind === 'approve') return { status: 'done', note: 'Approved' };
   const commit = task.commits.at(-1);
-  if (!commit) return { status: 'skipped', note: isPrivate(state) ? 'Nothing changed' : 'Nothing committed' };
+  if (!commit) return { status: 'skipped', note: 'Nothing changed' };
   const place = placeWords(state, task);
   return {
     status: finishedLook(task).status,
-    note: isPrivate(state) ? place.replace(/^./, (first) => first.toUpperCase()) : `${commit.id.slice(0, 7)} ${place}`,
+    note: place.replace(/^./, (first) => first.toUpperCase()),
   };
 }
 

@@ -2,6 +2,7 @@ import { loopOf } from '../../../core/flow/flow';
 import type { Trial } from '../../../core/proof/proof';
 import { taskLabel } from '../../../core/run/activity';
 import { agentTitle } from '../../../core/run/agents';
+import { runCheckWords, setUpWords } from '../../../core/run/command-words';
 import { findTask, type Job, type RunState } from '../../../core/run/state';
 import { stageTitle } from '../graph/steps';
 
@@ -16,16 +17,16 @@ export const TRIAL_NAMES: Record<Trial, string> = {
 };
 
 /** Who or what ran in a job. */
-export function jobName({ kind, label }: Job): string {
+export function jobName(state: RunState, { kind, label }: Job): string {
   switch (kind) {
     case 'turn':
       return agentTitle(label);
     case 'check':
-      return label;
+      return runCheckWords(state, label);
     case 'setup':
-      return `Set-up · ${label}`;
+      return setUpWords(label);
     case 'commit':
-      return 'Git hooks';
+      return 'Saving';
   }
 }
 
@@ -47,5 +48,5 @@ export function jobSubject(state: RunState, job: Job): string {
 }
 
 export function jobTitle(state: RunState, job: Job): string {
-  return `${jobSubject(state, job)} · ${jobName(job)}`;
+  return `${jobSubject(state, job)} · ${jobName(state, job)}`;
 }

@@ -59,7 +59,7 @@ type Look = Omit<Bar, 'startedAt' | 'left' | 'width'>;
 function ofJob(state: RunState, job: Job): Look {
   const { id, kind, item, trial } = job;
   const { status, note } = jobLook(job);
-  const text = kind === 'turn' ? jobSubject(state, job) : jobName(job);
+  const text = kind === 'turn' ? jobSubject(state, job) : jobName(state, job);
   return {
     key: `job-${id}`,
     kind: kind === 'check' || kind === 'commit' ? 'check' : 'work',

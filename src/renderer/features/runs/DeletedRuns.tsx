@@ -32,8 +32,8 @@ export function DeletedRuns({ project, storage: { deleted, deletedBytes }, onCha
       {isOpen && (
         <Dialog title="Deleted runs" onClose={close}>
           <p className="soft">
-            They are kept for {LIMITS.trashDays} days. Commits, and work that is on a run’s branches, always stay in the
-            repository.
+            They are kept for {LIMITS.trashDays} days. Work that landed, or is kept apart, always stays in the project’s
+            history.
           </p>
           <Few rows={deleted}>
             {({ id, title, deletedAt }) => (

@@ -47,8 +47,8 @@ export function CopiedFiles({ setup: { config, detected, localFiles }, onChange 
       {found.length === 0 && paths.length > 0 && <p className="soft">No file has that in its name.</p>}
       <p className="faint">
         {paths.length === 0
-          ? 'Git ignores nothing here that a copy could need.'
-          : `${chosen.size} of ${paths.length} ticked. A copy lacks what git ignores, such as .env, unless it is ticked. `}
+          ? 'The project ignores nothing here that a copy could need.'
+          : `${chosen.size} of ${paths.length} ticked. A copy lacks what the project is set to ignore, such as .env, unless it is ticked. `}
         {config.copyFiles && (
           <button type="button" className="link" onClick={() => onChange(undefined)}>
             Use the usual ones

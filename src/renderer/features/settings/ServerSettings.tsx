@@ -73,7 +73,7 @@ export function ServerSettings(): ReactNode {
             type="password"
             readOnly
             value={token}
-            hint="Needed to start, stop or answer a run, and by other users. On Windows every change needs it. It is new each time the app starts."
+            hint="Needed to start, stop or answer a run, and by other users. On Windows every change needs it. It is new each time Ralph Studio starts."
           />
           <CopyButton label="Copy the token" text={token} />
         </div>

@@ -7,7 +7,7 @@ import type { SettingsProps } from './useSettings';
 const LONGEST_MS = 24 * 24 * 60 * 60_000;
 const TIMEOUTS = [
   { key: 'idleTimeoutMs', label: 'Longest silence', hint: 'How long an agent may print nothing.' },
-  { key: 'timeoutMs', label: 'Longest try', hint: 'How long one turn of an agent may take.' },
+  { key: 'timeoutMs', label: 'Longest try', hint: 'How long one try of an agent may take.' },
 ] as const;
 
 function refuse(text: string): string | undefined {

@@ -22,7 +22,7 @@ export const DELIVERY_OPTIONS: Record<Deliver, Option<Deliver>> = {
   'in-place': {
     value: 'in-place',
     icon: FolderPen,
-    title: 'Work in my folder itself; nothing is committed',
+    title: 'Work in my folder itself; no history is kept',
     description: 'For a project that cannot work in a copy. One agent at a time, and no undo.',
   },
 };

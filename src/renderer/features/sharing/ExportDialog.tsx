@@ -62,5 +62,5 @@ export function ExportDialog({ kind, onClose }: { kind: ExportKind; onClose: () 
 
 function nameOf(state: RunState, job: Job): string {
   const { id, item, stage, tryNumber } = job;
-  return `${id}. ${findTask(state, item)?.title} · ${stage} · try ${tryNumber} · ${jobName(job)}`;
+  return `${id}. ${findTask(state, item)?.title} · ${stage} · try ${tryNumber} · ${jobName(state, job)}`;
 }

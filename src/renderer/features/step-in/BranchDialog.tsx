@@ -45,7 +45,7 @@ export function BranchDialog({ job, onClose }: { job: Job; onClose: () => void }
   return (
     <Dialog title={`Branch from here: ${jobSubject(state, job)}`} wide onClose={onClose}>
       <p className="soft">
-        A new run takes this turn again, from the code as it was then, and goes on to the end. Its work is kept apart
+        A new run takes this try again, from the code as it was then, and goes on to the end. Its work is kept apart
         until you add it, so this run and your folder stay as they are.
       </p>
       {error && <Failed title="The prompt could not be read" message={error.message} onRetry={refetch} />}
@@ -53,7 +53,7 @@ export function BranchDialog({ job, onClose }: { job: Job; onClose: () => void }
       {original !== undefined && (
         <div className="branch-prompt">
           <TextArea
-            label="Prompt for this turn"
+            label="Prompt for this try"
             mono
             value={prompt ?? original}
             onChange={(text) => setPrompt(text === original ? undefined : text)}
@@ -66,7 +66,7 @@ export function BranchDialog({ job, onClose }: { job: Job; onClose: () => void }
           {optionsOf([...choices].map((choice) => [choice, agentTitle(choice)]))}
         </Select>
         <Button variant="primary" icon={GitBranch} disabled={prompt?.trim() === ''} act={start}>
-          Run on a new branch
+          Start the new run
         </Button>
       </div>
     </Dialog>

@@ -19,7 +19,7 @@ export function NoteDialog({ task, onClose }: { task: Task; onClose: () => void 
     <Dialog title="Send a note" onClose={onClose}>
       <TextArea
         label="Your note"
-        hint={`The agent reads it when its next turn on "${task.title}" begins. This turn goes on undisturbed.`}
+        hint={`The agent reads it when its next try on "${task.title}" begins. This try goes on undisturbed.`}
         value={text}
         onChange={setText}
       />

@@ -26,7 +26,7 @@ export function ResetButton({ plan, open }: { plan: TaskPreview; open: OpenTaskF
       onConfirm={reset.run}
     >
       Every mark in {file} is cleared, those you made too, so the next run starts from the beginning.
-      {unfinished && ' The unfinished run cannot be continued afterwards.'} Commits and branches stay.
+      {unfinished && ' The unfinished run cannot be continued afterwards.'} Work that landed or is kept apart stays.
     </ConfirmButton>
   );
 }

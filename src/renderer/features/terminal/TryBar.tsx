@@ -21,7 +21,7 @@ export function TryBar({
       <Button
         size="small"
         icon={Check}
-        title={isTakeover ? 'Let the agent carry on by itself' : 'End this turn, and go on'}
+        title={isTakeover ? 'Let the agent carry on by itself' : 'End this try, and go on'}
         act={() => api.sessions.finish(job)}
       >
         {isTakeover ? 'Hand back' : 'Finish'}

@@ -55,7 +55,7 @@ export function readEntry(place: Place, lines: Lines, warnings: TaskWarning[]): 
   const id = scalar('id') ?? keyed?.key;
   const title = withoutColours(scalar('title') ?? (textOf(value) || id) ?? '').replace(/\s+/g, ' ');
   if (!title) {
-    warnings.push({ line, message: 'This item has no "title", "name" or "description", so it is not a task.' });
+    warnings.push({ line, message: 'This entry has no "title", "name" or "description", so it is not a task.' });
     return undefined;
   }
   if (scalar('id') && !scalar('title')) warnings.push(noTitle(id, line));

@@ -17,7 +17,7 @@ import type { Sizing } from './usePanes';
 
 interface GraphPaneProps {
   sizing: Sizing;
-  /** The loop whose tasks are shown in place of the pipeline. */
+  /** The loop whose tasks are shown in place of the flow. */
   openedLoop?: string;
   onOpenLoop: (key: string | undefined) => void;
 }
@@ -35,14 +35,14 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
   const heading =
     withTasks.length === 0 ? (
       <div className="row grow">
-        <h2>Pipeline</h2>
+        <h2>Flow</h2>
         {round}
         <span className="faint truncate">{flow.description}</span>
       </div>
     ) : (
       <div className="row grow pane-views">
         <QuietButton icon={Workflow} aria-pressed={!opened} onClick={() => onOpenLoop(undefined)}>
-          Pipeline
+          Flow
         </QuietButton>
         <QuietButton
           icon={Network}

@@ -13,7 +13,7 @@ export function JobFacts({ job, printedAt }: { job: Job; printedAt?: number }): 
   const { task, stage } = jobPlace(state, job);
   const { status, note } = jobLook(job);
   const isChore = job.kind === 'setup' || job.kind === 'commit';
-  const subject = [isChore && jobName(job), task].filter(Boolean).join(' · ');
+  const subject = [isChore && jobName(state, job), task].filter(Boolean).join(' · ');
   const words = isChore
     ? [note.toLowerCase()]
     : [stage, job.trial ? TRIAL_NAMES[job.trial] : `try ${job.tryNumber}`, status !== 'running' && note.toLowerCase()];
@@ -29,7 +29,7 @@ export function JobFacts({ job, printedAt }: { job: Job; printedAt?: number }): 
         </span>
       </span>
       {costUsd !== undefined && (
-        <span title={job.status === 'running' ? 'What this turn has cost so far' : 'What this turn cost'}>
+        <span title={job.status === 'running' ? 'What this try has cost so far' : 'What this try cost'}>
           {job.usage?.isEstimate && 'about '}
           {dollarWords(costUsd)}
         </span>

@@ -15,6 +15,7 @@ import { JobTerminal } from '../../terminal/JobTerminal';
 import { TryBar } from '../../terminal/TryBar';
 import { useTerminalTools } from '../../terminal/useTerminalTools';
 import { useRunContext } from '../context';
+import { jobName } from '../jobWords';
 import { jobLook } from '../taskLook';
 import { DelayBar } from './DelayBar';
 import { Failures } from './Failures';
@@ -47,7 +48,9 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
     <>
       <div className="row grow">
         <StatusIcon status={shown ? jobLook(shown).status : 'todo'} />
-        <h2 className="truncate">{titleOf(state, pane)}</h2>
+        <h2 className="truncate" title={shown?.kind === 'check' ? shown.label : undefined}>
+          {titleOf(state, pane)}
+        </h2>
         {shown?.kind === 'turn' && <Who job={shown} />}
       </div>
       {!isFolded && shown && pane.jobs.length > 1 && (
@@ -158,10 +161,10 @@ function viewsOf({ view: { isFollowing, toggleFollowing, grid } }: TerminalPaneM
 }
 
 function titleOf(state: RunState, { id, kind, shown }: TerminalPaneModel): string {
-  if (kind === 'checks') return shown?.label ?? 'Checks';
+  if (kind === 'checks') return shown ? jobName(state, shown) : 'Checks';
   if (isParallel(state)) return id;
   if (shown?.kind === 'setup') return 'Copy of the project';
-  if (shown?.kind === 'commit') return 'Commit';
+  if (shown?.kind === 'commit') return 'Saving the work';
   return agentTitle((shown?.kind === 'turn' ? shown.label : chainsOf(state.spec.flow, state.settings)[0]?.[0]) ?? id);
 }
 

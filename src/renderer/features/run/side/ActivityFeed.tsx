@@ -45,7 +45,8 @@ function Line({
   onToggle: () => void;
 }): ReactNode {
   const { openJob } = useRunContext();
-  const { tone, text, subject, detail, session, at } = line;
+  const { tone, text, subject, session, at } = line;
+  const detail = [line.particulars, line.detail].filter(Boolean).join('\n');
   const label = subject === undefined ? '' : `${subject} · `;
   const Icon = ICONS[tone];
   return (

@@ -1,16 +1,17 @@
 import { ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { runCheckWords } from '../../../../core/run/command-words';
 import type { Job } from '../../../../core/run/state';
 import { showProject } from '../../../store/navigation';
 import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
-import { Code } from '../../../ui/Output';
 import { Empty } from '../../../ui/Placeholder';
+import { Commands } from '../../project/Commands';
 import { useRunContext } from '../context';
 import { jobSubject } from '../jobWords';
 import { JobLine } from './JobLine';
 
-/** Each check's command, with every time that it ran, newest first. */
+/** Each check, with every time that it ran, newest first. */
 export function ChecksTab(): ReactNode {
   const { state, ref } = useRunContext();
   const jobs = state.jobs.filter((job) => job.kind === 'check').reverse();
@@ -31,10 +32,9 @@ export function ChecksTab(): ReactNode {
       {commands.map((command) => {
         const runs = jobs.filter(({ label }) => label === command);
         return (
-          <section key={command} className="section column" aria-label={command}>
-            <h2>
-              <Code>{command}</Code>
-            </h2>
+          <section key={command} className="section column" aria-label={runCheckWords(state, command)}>
+            <h2 title={command}>{runCheckWords(state, command)}</h2>
+            <Commands commands={[command]} />
             {runs.length === 0 && <p className="faint">It has not run.</p>}
             <Few rows={runs}>{line}</Few>
           </section>

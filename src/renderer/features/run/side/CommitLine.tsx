@@ -1,4 +1,4 @@
-import { FileDiff, GitCommitHorizontal } from 'lucide-react';
+import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Commit } from '../../../../core/run/events';
 import { isPrivate } from '../../../../core/run/work';
@@ -6,12 +6,11 @@ import { useRunContext } from '../context';
 
 export function CommitLine({ commit, onOpen }: { commit: Commit; onOpen: () => void }): ReactNode {
   const isNamed = !isPrivate(useRunContext().state);
-  const Icon = isNamed ? GitCommitHorizontal : FileDiff;
+  const title = isNamed ? `${commit.subject} (${commit.id.slice(0, 7)})` : commit.subject;
   return (
-    <button type="button" className="side-line row pressable-flush" title={commit.subject} onClick={onOpen}>
-      <Icon className="soft" />
+    <button type="button" className="side-line row pressable-flush" title={title} onClick={onOpen}>
+      <FileDiff className="soft" />
       <span className="grow truncate">{commit.subject}</span>
-      {isNamed && <span className="faint mono">{commit.id.slice(0, 7)}</span>}
     </button>
   );
 }

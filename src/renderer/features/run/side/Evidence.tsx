@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { runCheckWords } from '../../../../core/run/command-words';
 import { summarise } from '../../../../core/run/summary';
 import { type CheckResult, hasPassed } from '../../../../core/run/task';
 import { countWords } from '../../../../core/run/words';
@@ -28,7 +29,7 @@ export function Evidence(): ReactNode {
             onClick={() => openJob(counted[0]?.session ?? 0)}
           >
             <StatusIcon status={failed.length > 0 ? 'failed' : passedStatus} />
-            <code className="grow truncate">{command}</code>
+            <span className="grow truncate">{runCheckWords(state, command)}</span>
             <span className="faint">
               {failed.length > 0 ? 'Failed' : 'Passed'}
               {state.tasks.length > 1 && ` for ${countWords(counted.length, 'task')}`}

@@ -18,7 +18,7 @@ export function InPlaceButton({ task }: { task: Task }): ReactNode {
       action="Work there"
       onConfirm={() => api.runs.goInPlace({ ...ref, item: task.key })}
     >
-      This run goes on without a copy, so it needs no set-up. Nothing is committed, and it cannot be undone.
+      This run goes on without a copy, so it needs no set-up. No history is kept, and it cannot be undone.
     </ConfirmButton>
   );
 }

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Task } from '../../../../core/run/task';
 import { countWords } from '../../../../core/run/words';
-import { isPrivate } from '../../../../core/run/work';
 import { Few } from '../../../ui/Few';
 import { Section } from '../../../ui/Page';
 import { statWords } from '../../../ui/words';
@@ -17,9 +16,8 @@ export function Landed(): ReactNode {
   const commits = state.tasks.flatMap((task) => task.commits.map((commit) => ({ task, commit })));
   const only = state.tasks.length === 1 ? state.tasks[0] : undefined;
   const places = commits.map(({ task }) => placeWords(state, task));
-  const noun = isPrivate(state) ? 'change' : 'commit';
   const where = [...new Set(places)]
-    .map((place) => `${countWords(places.filter((each) => each === place).length, noun)} ${place}`)
+    .map((place) => `${countWords(places.filter((each) => each === place).length, 'change')} ${place}`)
     .join(', ');
   const extra = where && (
     <span className="faint truncate landed-where" title={where}>
@@ -31,7 +29,7 @@ export function Landed(): ReactNode {
       {only?.status === 'done' && only.summary && <p className="prose">{only.summary}</p>}
       {commits.length === 0 && (
         <p className="soft">
-          {isPrivate(state) ? 'Nothing was added.' : 'Nothing was committed.'}
+          Nothing was added.
           {state.deliver === 'in-place' && ' The work is in your folder itself.'}
         </p>
       )}

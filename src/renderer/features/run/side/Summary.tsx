@@ -80,9 +80,9 @@ export function Summary(): ReactNode {
         </Section>
       )}
       {uncommitted.length > 0 && (
-        <Section title="Left uncommitted">
-          {shared.length > 0 && <p className="soft">Files that hold your own edits are never committed for you.</p>}
-          <Output label="Uncommitted files">{uncommitted.join('\n')}</Output>
+        <Section title="Left out of the history">
+          {shared.length > 0 && <p className="soft">Files that hold your own edits are never saved there for you.</p>}
+          <Output label="Files outside the history">{uncommitted.join('\n')}</Output>
         </Section>
       )}
       {[...new Set([...state.spec.notices, ...state.warnings])].map((notice) => (

@@ -3,11 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
 import { taskLabel } from '../../../../core/run/activity';
 import { refusalOf } from '../../../../core/run/commands';
-import { type Job, prerequisitesOf } from '../../../../core/run/state';
+import { type Job, prerequisitesOf, type RunState } from '../../../../core/run/state';
 import { spendOf, toolsOf } from '../../../../core/run/summary';
 import { isSettled, type Task } from '../../../../core/run/task';
 import { costWords, toolWords } from '../../../../core/run/words';
-import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { Button, QuietButton } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
@@ -87,7 +86,7 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
         </Section>
       )}
       {task.commits.length > 0 && (
-        <Section title={isPrivate(state) ? 'What landed' : 'Commits'} extra={changes}>
+        <Section title="What landed" extra={changes}>
           <Few rows={task.commits}>{(commit) => <CommitLine key={commit.id} commit={commit} onOpen={openDiff} />}</Few>
           <p className="faint">
             {[task.stat && statWords(task.stat), placeWords(state, task)].filter(Boolean).join(' · ')}
@@ -101,9 +100,9 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
         </Section>
       )}
       {jobs.length > 0 && (
-        <Section title="Attempts">
+        <Section title="Tries">
           <Few rows={jobs} first={10}>
-            {(job) => <JobLine key={job.id} job={job} title={tryTitle(job, opinion)} />}
+            {(job) => <JobLine key={job.id} job={job} title={tryTitle(state, job, opinion)} />}
           </Few>
         </Section>
       )}
@@ -113,8 +112,8 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
 }
 
 /** `opinion` is the stage that gives a second opinion. */
-function tryTitle(job: Job, opinion: string | undefined): string {
-  const name = jobName(job);
+function tryTitle(state: RunState, job: Job, opinion: string | undefined): string {
+  const name = jobName(state, job);
   if (job.kind === 'turn') return `${job.stage === opinion ? 'Second opinion' : `Try ${job.tryNumber}`} · ${name}`;
   if (job.trial) return `Check, ${TRIAL_NAMES[job.trial]} · ${name}`;
   return job.kind === 'check' ? `Check · ${name}` : name;

@@ -1,6 +1,6 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isPrivate, targetOf } from '../../../../core/run/work';
+import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { ConfirmButton } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
@@ -18,7 +18,7 @@ export function UndoButton(): ReactNode {
       >
         {isPrivate(state)
           ? 'Everything that this run added to your folder is taken back.'
-          : `One new commit on ${targetOf(state)} takes back everything that this run added there. Its commits stay in the history.`}{' '}
+          : 'Everything that this run added to your project is taken back. The history keeps a record of it.'}{' '}
         Your own changes stay, and the run cannot be resumed afterwards.
       </ConfirmButton>
     </div>

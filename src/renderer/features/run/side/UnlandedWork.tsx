@@ -4,7 +4,6 @@ import type { Task } from '../../../../core/run/task';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { Button } from '../../../ui/Button';
-import { Code } from '../../../ui/Output';
 import { toast } from '../../../ui/Toasts';
 import { useRunContext } from '../context';
 
@@ -12,20 +11,11 @@ export function UnlandedWork({ task, branch, onView }: { task: Task; branch: str
   const { state, ref, isReadOnly } = useRunContext();
   const recover = async (): Promise<void> => {
     await api.runs.recover({ ...ref, item: task.key });
-    toast(`The work is now in the project folder${isPrivate(state) ? '' : ', uncommitted'}.`);
+    toast('The work is now in the project folder.');
   };
   return (
     <section className="unlanded stack" aria-label="Unlanded work">
-      <p>
-        Its work has not landed.{' '}
-        {isPrivate(state) ? (
-          'It is kept apart.'
-        ) : (
-          <>
-            It is safe on the branch <Code>{branch}</Code>
-          </>
-        )}
-      </p>
+      <p title={isPrivate(state) ? undefined : `On the branch ${branch}`}>Its work has not landed. It is kept apart.</p>
       <div className="side-actions wrap">
         <Button size="small" icon={FileDiff} onClick={onView}>
           View changes

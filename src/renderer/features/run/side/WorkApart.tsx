@@ -18,8 +18,8 @@ export function WorkApart(): ReactNode {
       <div>
         <strong>{isFinished ? 'The finished work is not in your project yet' : 'Unfinished work is kept apart'}</strong>
         {isFinished && !isPrivate(state) && (
-          <p className="soft prose">
-            It waits on the branch {state.spec.branch}, to be added to {targetOf(state)}.
+          <p className="soft prose" title={`On the branch ${state.spec.branch}, to be added to ${targetOf(state)}`}>
+            It is kept apart until you add it.
           </p>
         )}
       </div>

@@ -8,7 +8,7 @@ export function verdictOf(state: RunState): string {
   if (state.undoneBy) {
     return isPrivate(state)
       ? 'Everything that this run added to your folder was taken back.'
-      : `Commit ${state.undoneBy.slice(0, 7)} took back everything that this run landed.`;
+      : 'Everything that this run added to your project was taken back.';
   }
   if (state.isCleared) {
     return state.changes.length > 0
@@ -32,7 +32,7 @@ export function verdictOf(state: RunState): string {
 function doneWords(state: RunState): string {
   const { nothingToVerify, verified, isProven } = summarise(state);
   const levels = new Set(state.tasks.flatMap((task) => proofOfTask(task)?.level ?? []));
-  if (nothingToVerify) return 'This pipeline changes no code, so there was nothing to check.';
+  if (nothingToVerify) return 'This flow changes no code, so there was nothing to check.';
   if (isProven) return 'Ralph Studio ran the checks itself: something that failed before passes now.';
   if (verified && levels.has('checked')) {
     return levels.has('proven')
