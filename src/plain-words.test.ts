@@ -37,8 +37,11 @@ function textsIn(file, source) {
     JSXText: (node) => add(node, node.value, true),
     Literal: (node) => typeof node.value === 'string' && add(node, node.value),
     TemplateLiteral: (node) => add(node, node.quasis.map(({ value }) => value.cooked).join('1')),
-    CallExpression: ({ callee, arguments: [, noun] }) =>
-      callee.name === 'countWords' && typeof noun?.value === 'string' && add(noun, `1 ${noun.value}`),
+    CallExpression: (node) => {
+      const [, noun] = node.arguments;
+      if (node.callee.name === 'countWords' && noun?.value) add(noun, `1 ${noun.value}`);
+      if (node.callee.property?.name === 'startsWith') unreadUntil = Math.max(unreadUntil, node.end);
+    },
   }).visit(parseSync(file, source).program);
   return texts;
 }

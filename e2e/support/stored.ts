@@ -42,8 +42,12 @@ function mover(from: string, world: World) {
 
 /** What the releases said, and what is said of the same thing now. Each matches up to the end of a JSON string. */
 const REWORDED: [RegExp, string][] = [
-  [/(Checking|with the latest work): (node test\.js|make test)"/g, '$1: Tests"'],
-  [/(Checking|with the latest work): test ! -e broken"/g, '$1: Your check"'],
+  [/Checking: make test"/g, 'Checking: Tests"'],
+  [/Checkpoint: planning_complete"/g, 'Checkpoint: Planning complete"'],
+  [/Checkpoint: iteration_(\d)"/g, 'Checkpoint: Try $1"'],
+  [/Checkpoint: review_complete"/g, 'Checkpoint: Review complete"'],
+  [/Checkpoint: commit_ready"/g, 'Checkpoint: Ready to save"'],
+  [/(Checking|with the latest work): (node test\.js|test ! -e broken)"/g, '$1: Your check"'],
   [/Landed 1 commit on main"/g, 'Added to your project"'],
   [/Landed 1 commit on ralph\/[\w-]+"/g, 'Kept apart"'],
   [/The work lands on ralph\/[\w-]+"/g, 'The work is kept apart"'],

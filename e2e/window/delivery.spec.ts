@@ -169,6 +169,7 @@ test('work is kept apart, discarded or added, and each question about files is s
   await expect(button(page, 'Try again')).toBeVisible();
   await pick(page, /^Add it to __next__/);
   await expect(region(page, 'What landed')).toContainText('1 change in your project');
+  expect(world.git('show', '__next__:notes.txt')).toBe('notes');
   await button(page, 'Undo this run').click();
   await expect(page.getByRole('alertdialog')).toContainText('added to your project is taken back');
 });

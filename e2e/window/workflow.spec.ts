@@ -33,7 +33,7 @@ test('a request is planned; the plan is sent back, edited and approved; the chan
   await button(page, 'Approve').click();
 
   await expect(runStatus(page)).toContainText('Done and verified', { timeout: 60_000 });
-  await expect(region(page, 'Checkpoints')).toContainText(/iteration_2.*review_complete.*commit_ready/);
+  await expect(region(page, 'Checkpoints')).toContainText(/Try 2.*Review complete.*Ready to save/);
   expect(world.note('develop-1')).toContain('Whistle.');
   await expect.poll(() => world.read('PLAN.md')).toBe('# My plan\n\nWhistle.\n');
   await expectPresentable(page);

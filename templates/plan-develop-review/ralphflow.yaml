@@ -5,7 +5,7 @@ views: [trackers, plan, issues, checkpoints, logs]
 loops:
   workflow-loop:
     order: 0
-    name: Workflow
+    name: Plan, build and review
     prompt: 00-workflow-loop/prompt.md
     tracker: 00-workflow-loop/tracker.md
     items: once

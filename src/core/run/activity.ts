@@ -8,7 +8,7 @@ import { agentTitle } from './agents';
 import { billingWords } from './billing';
 import { budgetNotice } from './budget';
 import { nextAgent } from './chain';
-import { checkpointsOf, patternOf } from './checkpoints';
+import { checkpointsOf, checkpointWords, patternOf } from './checkpoints';
 import { runCheckWords } from './command-words';
 import { deliveriesOf } from './deliveries';
 import type { RunEvent, Step } from './events';
@@ -266,7 +266,7 @@ function baselineLine({ failing, failedChecks }: Baseline): Line {
 function checkpointLine(event: RunEvent, id: number | undefined, state: RunState): Line | undefined {
   const job = event.type === 'turn-ended' ? state.jobs[(id ?? 0) - 1] : undefined;
   const reached = job && patternOf(state, job) ? checkpointsOf(state).find((each) => each.session === id) : undefined;
-  return reached && { tone: 'info', text: `Checkpoint: ${reached.name}` };
+  return reached && { tone: 'info', text: `Checkpoint: ${checkpointWords(reached.name)}`, particulars: reached.name };
 }
 
 function stepLine(step: Step, task: Task, state: RunState): Line | undefined {

@@ -19,6 +19,15 @@ export function checkpointsOf(state: RunState): Checkpoint[] {
   });
 }
 
+/** Its name is for tools, such as `iteration_2`. A person reads "Try 2". */
+export function checkpointWords(name: string): string {
+  return name
+    .replace(/^iteration_/, 'try_')
+    .replace(/^commit_ready$/, 'ready_to_save')
+    .replaceAll('_', ' ')
+    .replace(/^./, (first) => first.toUpperCase());
+}
+
 /** A try reaches its stage's checkpoint by giving a result other than a question. */
 export function patternOf(state: RunState, { result, item, stage }: Job): string | undefined {
   if (!result || result.status === 'question') return undefined;

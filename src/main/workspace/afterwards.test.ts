@@ -91,7 +91,7 @@ test.each(['a.txt', 'new.txt'])(
     const task = onBranch({ 'a.txt': 'agent\n', 'b.txt': 'agent\n', 'new.txt': 'agent\n' });
     world.write({ [name]: 'mine\n' });
     const before = look();
-    await expect(recover({ ...context, task })).rejects.toThrow(/nothing was copied.*ralph\/task/);
+    await expect(recover({ ...context, task })).rejects.toThrow(/nothing was copied.*stays kept apart/);
     expect([look(), world.read(name)]).toEqual([before, 'mine\n']);
   },
 );

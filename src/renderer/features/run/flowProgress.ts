@@ -8,7 +8,6 @@ import type { RunState } from '../../../core/run/state';
 import { isTaskVerified } from '../../../core/run/summary';
 import { isSettled, type Task, tryNumberOf } from '../../../core/run/task';
 import { countWords } from '../../../core/run/words';
-import { isPrivate } from '../../../core/run/work';
 import { STATUSES, type Status } from '../../ui/Status';
 import { describeStep, type FlowProgress, type StepKind, type StepProgress, stepsOf } from '../graph/steps';
 import { tallyWords } from '../proof/tally';
@@ -28,7 +27,7 @@ export function flowProgress(state: RunState): FlowProgress {
         ? ofMany(state, tasks, here, loop, stage, kind)
         : latest && ofOne(state, latest, here.length > 0, loop, stage, kind);
       const progress = lacking(state, stage, kind) ?? found ?? { status: 'todo', note: describeStep(stage, kind) };
-      return kind === 'commit' && isPrivate(state) ? { ...progress, title: 'Save' } : progress;
+      return kind === 'commit' ? { ...progress, title: 'Save' } : progress;
     },
     returns: (loop, stage) => tasksOf(loop).reduce((sum, { returns }) => sum + (returns[stage.name] ?? 0), 0),
     loopNote(loop): string {
@@ -39,7 +38,7 @@ export function flowProgress(state: RunState): FlowProgress {
       }
       if (findsOwnWork(loop)) {
         const tries = state.jobs.filter((job) => tasks.some(({ key }) => key === job.item));
-        return countWords(tries.length, 'turn');
+        return countWords(tries.length, 'try', 'tries');
       }
       const task = tasks.at(-1);
       if (task && task.id !== 'round-1' && task.id.startsWith('round-')) return task.id.replace('-', ' ');

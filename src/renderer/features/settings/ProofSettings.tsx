@@ -14,7 +14,7 @@ export function ProofSettings({ project, save }: SettingsProps): ReactNode {
         value={project.settings.junit}
         placeholder="None"
         mono
-        hint="A JUnit file that your checks write, for results test by test. Not needed for node:test, jest, vitest, pytest, go test and cargo."
+        hint="A JUnit file that your checks write, for results test by test. Not needed for the tests of Node, Jest, Vitest, Pytest, Go and Cargo."
         refuse={(text) =>
           OUTSIDE.test(text.trim()) ? 'Give its place inside the project, such as reports/junit.xml.' : undefined
         }

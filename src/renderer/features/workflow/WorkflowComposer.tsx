@@ -94,7 +94,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
         <WhatWillRun project={project} setup={setup.data} flow={flow} checks={project.checks}>
           <dt>Limits</dt>
           <dd>
-            {countWords(config.continuations + 1, 'turn')} to build,{' '}
+            {countWords(config.continuations + 1, 'try', 'tries')} to build,{' '}
             {config.reviews ? countWords(config.reviews, 'review') : 'no review'}
             {config.files.length > 0 && <span className="faint">from {config.files.join(' and ')}</span>}
           </dd>

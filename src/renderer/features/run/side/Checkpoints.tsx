@@ -1,6 +1,6 @@
 import { Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { checkpointsOf } from '../../../../core/run/checkpoints';
+import { checkpointsOf, checkpointWords } from '../../../../core/run/checkpoints';
 import { QuietButton } from '../../../ui/Button';
 import { clockWords } from '../../../ui/words';
 import { useRunContext } from '../context';
@@ -20,7 +20,7 @@ export function Checkpoints(): ReactNode {
           title={`Checkpoint at ${clockWords(at)}`}
           onClick={() => openJob(session)}
         >
-          {name}
+          {checkpointWords(name)}
         </QuietButton>
       ))}
     </section>

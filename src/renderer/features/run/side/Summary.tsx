@@ -61,7 +61,7 @@ export function Summary(): ReactNode {
             <dd>{durationWords(state.elapsedMs)}</dd>
           </div>
           <div>
-            <dt>Agent {tries === 1 ? 'turn' : 'turns'}</dt>
+            <dt>Agent {tries === 1 ? 'try' : 'tries'}</dt>
             <dd>{tries}</dd>
           </div>
         </dl>
