@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import type { ProjectSettings } from '../../../core/api/models';
 import type { Check } from '../../../core/flow/checks';
 import type { Flow } from '../../../core/flow/flow';
+import { usesWorkspace } from '../../../core/flow/workspace';
 import { agentTitle, commandLineOf, costOf, hasCommandLine, parseAgent } from '../../../core/run/agents';
 import { unmeteredNotice } from '../../../core/run/budget';
 import { chainOf, rolesOf } from '../../../core/run/chain';
@@ -10,6 +11,7 @@ import { showProject } from '../../store/navigation';
 import { QuietButton } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { listWords } from '../../ui/words';
+import { deliveryOf } from '../settings/deliveries';
 import { useSandbox } from '../settings/useSandbox';
 import { CheckNames, Commands } from './Commands';
 import { PlaceTerms, type PlaceTermsProps } from './PlaceTerms';
@@ -27,8 +29,11 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
   const { path, settings } = place.project;
   const chains = chainsFor(settings, place.flow);
   const agents = chains.flatMap(({ chain }) => chain);
+  const isInCopy =
+    (place.unfinished?.deliver ?? deliveryOf(place.project)) !== 'in-place' &&
+    (!place.flow || usesWorkspace(place.flow, 'worktree'));
   // One that was not detected may come from a file in the project, so it is shown before it can run.
-  const setUp = place.setup?.config.setupCommand ?? place.setup?.detected.setupCommand;
+  const setUp = isInCopy && (place.setup?.config.setupCommand ?? place.setup?.detected.setupCommand);
   const commands = [
     ...agents.map(parseAgent).map((name) => hasCommandLine(name) && commandLineOf(settings, name)),
     setUp,
