@@ -1,4 +1,5 @@
 // The groups of procedures that make up the contract.
+export { best } from './best';
 export { board } from './board';
 export { builder } from './builder';
 export { flows } from './flows';

@@ -19,6 +19,8 @@ export interface RunSpec {
   taskOptions?: ReadOptions;
   /** It shares that run's past up to just before this job. */
   branchedFrom?: { run: string; session: number };
+  /** It is one of several runs of the same task, of which the person picks one. */
+  contender?: Contender;
   notices: string[];
   /** Found once, before any agent could edit the files that they come from. */
   detectedChecks: Check[];
@@ -26,6 +28,16 @@ export interface RunSpec {
   overrides: Partial<RunSettings>;
   /** What the kind of run, or its own configuration file, asks for. It ranks below `overrides`. */
   presets?: Partial<RunSettings>;
+}
+
+export interface Contender {
+  group: string;
+  /** What was asked, and the agent that this run gives it to. */
+  title: string;
+  name: string;
+  /** From 0, among `of`. */
+  place: number;
+  of: number;
 }
 
 export interface Repository {

@@ -1,3 +1,4 @@
+import { type ContenderSummary, contenderOf } from '../best/contender';
 import { type Proof, verifies } from '../proof/proof';
 import { isOverBudget, needsBudget } from './budget';
 import type { Shortage, ToolCounts, ToolKind } from './events';
@@ -29,6 +30,10 @@ export interface RunSummary {
   taskFile?: string;
   /** The run that it was branched from. */
   branchedFrom?: string;
+  /** Its part in a best of several. */
+  contender?: ContenderSummary;
+  /** In a list: it speaks for its group, in which the person has yet to pick. That is counted in `needsYou`. */
+  awaitsPick?: boolean;
   status: RunStatus;
   /** Nothing of it is at work, for want of this. */
   queuedFor?: Shortage;
@@ -69,6 +74,7 @@ export function summarise(state: RunState): RunSummary {
     isFlow: flow.folder !== undefined,
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
+    contender: contenderOf(state),
     status: state.status,
     queuedFor: state.status === 'running' && !state.tasks.some((task) => task.step) ? state.shortage : undefined,
     verified,

@@ -1,4 +1,5 @@
 // The handlers of each group of the contract.
+export { best } from './best';
 export { board } from './board';
 export { builder } from './builder';
 export { flows, templates, trash } from './flows';

@@ -1,4 +1,5 @@
 // Puts an engine behind the API, the same for the window and for a command.
+import { attendContender, whenTidied } from '../flows/best/pick';
 import { Engine, type EngineOptions } from '../runs/engine';
 import type { Context } from './base';
 import { RestServer } from './rest-server';
@@ -18,6 +19,10 @@ export function openHost(options: EngineOptions = {}): Host {
       serving ??= serveSocket({ engine, server });
       return serving;
     },
+    onLaunch: (run) => {
+      options.onLaunch?.(run);
+      attendContender(engine, run);
+    },
   });
   const server = new RestServer(engine);
   return {
@@ -25,6 +30,7 @@ export function openHost(options: EngineOptions = {}): Host {
     server,
     close: async () => {
       await Promise.all([server.close(), engine.close()]);
+      await whenTidied(engine);
       (await serving?.catch(() => undefined))?.();
     },
   };

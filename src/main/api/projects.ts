@@ -1,5 +1,6 @@
 import type { Project } from '../../core/api/models';
 import { overridingKeysOf } from '../agents/billing';
+import { tidyGroups } from '../flows/best/pick';
 import { locateProject, readProject, saveSettings } from '../projects/project';
 import { checkReadiness } from '../projects/readiness';
 import { forgetProject, recentProjects, rememberProject } from '../projects/recent';
@@ -17,6 +18,7 @@ export const app: Handlers<'app'> = {
   overview: (engine) => {
     const recent = recentProjects(engine.home);
     const runs = recent.flatMap(({ path }) => engine.runs(path).list().runs);
+    tidyGroups(engine, runs);
     return { recent, interrupted: runs.filter((run) => run.status === 'interrupted' && run.resumable) };
   },
   readiness: async ({ home, env }) => checkReadiness(home, await env),

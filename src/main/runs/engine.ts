@@ -20,6 +20,7 @@ import { personalEnvironment } from '../system/personal-environment';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
 import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
+import { asOnlyPick } from './one-pick';
 import { refuseReplays } from './replays';
 import { type Resumption, reopen } from './resume';
 import { RunStore } from './store';
@@ -100,9 +101,11 @@ export class Engine {
     const state = this.runs(project).load(run);
     const wanted = { ...state, deliver: how.overrides?.deliver ?? state.deliver };
     const needs = how.command?.type === 'halt-requested' ? [needOfJournal(run)] : needsOf(wanted);
-    return this.launch(project, wanted, needs, (runFolder, announce) =>
-      closingOnError(new Journal(runFolder), async (journal) =>
-        reopen(journal, { home: this.home, runFolder, env: await this.env, announce }, how),
+    return asOnlyPick(this.runs(project), state, how, () =>
+      this.launch(project, wanted, needs, (runFolder, announce) =>
+        closingOnError(new Journal(runFolder), async (journal) =>
+          reopen(journal, { home: this.home, runFolder, env: await this.env, announce }, how),
+        ),
       ),
     );
   }

@@ -30,7 +30,7 @@ const NO_OPINION = 'Work in your folder itself gets no second opinion.';
 const CLASSIC_IN_PLACE = 'A classic loop works in your folder itself, so its work is not kept apart.';
 
 /** What to do, with which flow and settings. */
-export interface RunRequest extends Pick<RunSpec, 'project' | 'title' | 'flow' | 'presets'> {
+export interface RunRequest extends Pick<RunSpec, 'project' | 'title' | 'flow' | 'presets' | 'contender'> {
   items(loop: Loop, spec: RunSpec): TaskSpec[];
   overrides?: Partial<RunSettings>;
   taskOptions?: ReadOptions;
@@ -141,6 +141,7 @@ async function specOf(
     repository,
     branch: await runBranchName(project.repository && checkoutOfRepository(project.repository, env), id),
     taskOptions: request.taskOptions,
+    contender: request.contender,
     notices: [...aboutPlace, ...unread, ...(lacking ? [UNVERIFIED] : []), ...(request.notices ?? [])],
     detectedChecks: project.detectedChecks,
     overrides,

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunList, RunUpdate } from '../../core/api/models';
+import { withPicksAwaited } from '../../core/best/group';
 import { messageOf, Problem } from '../../core/problem';
 import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
@@ -113,5 +114,5 @@ export function listRuns(projectFolder: string): RunList {
   list.runs.sort(
     (a, b) => b.id.slice(0, ID_TIME_LENGTH).localeCompare(a.id.slice(0, ID_TIME_LENGTH)) || b.startedAt - a.startedAt,
   );
-  return list;
+  return { ...list, runs: withPicksAwaited(list.runs) };
 }

@@ -68,7 +68,7 @@ export function takeLock(
 }
 
 /** Waits for its turn at something that nobody holds for long. */
-export async function withLock(folder: string, purpose: string, work: () => Promise<void>): Promise<void> {
+export async function withLock<T>(folder: string, purpose: string, work: () => Promise<T>): Promise<T> {
   for (;;) {
     const release = takeLock(folder, purpose, (others) => others.find((each) => each.purpose === purpose));
     if (typeof release === 'function') return work().finally(release);

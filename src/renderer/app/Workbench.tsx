@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ComparisonScreen } from '../features/best/ComparisonScreen';
 import { BuilderScreen } from '../features/builder/BuilderScreen';
 import { ProjectScreen } from '../features/project/ProjectScreen';
 import { RunScreen } from '../features/run/RunScreen';
@@ -15,6 +16,8 @@ export function Workbench({ place }: { place: Exclude<Place, { screen: 'home' }>
       return (
         <RunScreen key={place.run} project={place.project} run={place.run} isFromElsewhere={place.isFromElsewhere} />
       );
+    case 'comparison':
+      return <ComparisonScreen key={place.group} project={place.project} group={place.group} />;
     case 'builder':
       return <BuilderScreen project={place.project} kind={place.kind} name={place.name} />;
   }

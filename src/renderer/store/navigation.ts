@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Draft } from '../../core/builder/draft';
+import type { RunSummary } from '../../core/run/summary';
 
 export type ProjectTab = 'flows' | 'runs' | 'needs-you' | 'posts' | 'templates' | 'settings';
 
@@ -18,6 +19,7 @@ export type Place =
   | { screen: 'home' }
   | { screen: 'project'; project: string; tab: ProjectTab; flow?: string; group?: SettingsGroup }
   | { screen: 'run'; project: string; run: string; isFromElsewhere?: boolean }
+  | { screen: 'comparison'; project: string; group: string }
   | ({ screen: 'builder' } & BuilderTarget);
 
 /** Kept in job storage: a reload returns to the same place, and a new start begins at Home. */
@@ -46,6 +48,16 @@ export function showFlow(project: string, flow: string): void {
 
 export function showRun(project: string, run: string): void {
   useNavigation.setState({ place: { screen: 'run', project, run } });
+}
+
+export function showComparison(project: string, group: string): void {
+  useNavigation.setState({ place: { screen: 'comparison', project, group } });
+}
+
+/** A run that is one of several is shown beside the others. */
+export function showRunOrGroup({ project, id, contender }: RunSummary): void {
+  if (contender) showComparison(project, contender.group);
+  else showRun(project, id);
 }
 
 export function showBuilder(target: BuilderTarget): void {

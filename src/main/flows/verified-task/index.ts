@@ -48,7 +48,7 @@ export function outlineLoop(home: string, { project, task }: LoopInput): LoopOut
   };
 }
 
-async function runRequestOf(engine: Engine, request: LoopRequest): Promise<RunRequest> {
+export async function runRequestOf(engine: Engine, request: LoopRequest): Promise<RunRequest> {
   const { task, budget } = request;
   if (!task.trim()) throw new Problem('Say what should be done.');
   if (Buffer.byteLength(task) > LIMITS.promptBytes) throw new Problem('The task is larger than the limit of 2 MB.');

@@ -2,7 +2,7 @@ import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunSummary } from '../../../core/run/summary';
 import { api } from '../../store/api';
-import { showRun } from '../../store/navigation';
+import { showRunOrGroup } from '../../store/navigation';
 import { Button } from '../../ui/Button';
 import { StatusIcon } from '../../ui/Status';
 import { agoWords, folderName } from '../../ui/words';
@@ -22,12 +22,12 @@ function Offer({ summary, onChange }: { summary: RunSummary; onChange: () => voi
   const { project, id: run, title, startedAt } = summary;
   const resume = async (): Promise<void> => {
     await api.runs.resume({ project, run });
-    showRun(project, run);
+    showRunOrGroup(summary);
   };
   return (
     <li className="home-row row">
       <StatusIcon status="interrupted" />
-      <button type="button" className="grow" onClick={() => showRun(project, run)}>
+      <button type="button" className="grow" onClick={() => showRunOrGroup(summary)}>
         <strong className="truncate">{title}</strong>
         <span className="faint truncate">
           Interrupted in {folderName(project)} · started {agoWords(startedAt)} · its work so far is kept

@@ -5,12 +5,13 @@ import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { budgetWords, costWords, dollarWords, SHORTAGE_WORDS } from '../../../core/run/words';
 import { api } from '../../store/api';
-import { showRun } from '../../store/navigation';
+import { showRunOrGroup } from '../../store/navigation';
 import { useAction } from '../../store/useAction';
 import { useBoard } from '../../store/useBoard';
 import { IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { agoWords, folderName } from '../../ui/words';
+import { PickRow } from '../best/PickRow';
 import { RunBadge } from '../runs/RunBadge';
 import './RunBoard.css';
 
@@ -51,6 +52,7 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
   const move = useAction((by: number) =>
     api.board.reorder({ runs: order.toSpliced(at, 1).toSpliced(at + by, 0, run) }),
   );
+  if (summary.awaitsPick && summary.contender) return <PickRow project={project} contender={summary.contender} />;
   const facts = [
     folderName(project),
     queuedFor ? SHORTAGE_WORDS[queuedFor] : `started ${agoWords(startedAt)}`,
@@ -60,7 +62,7 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
   return (
     <li aria-label={title}>
       <div className="home-row row">
-        <button type="button" className="grow" onClick={() => showRun(project, run)}>
+        <button type="button" className="grow" onClick={() => showRunOrGroup(summary)}>
           <strong className="truncate">{title}</strong>
           <span className="faint truncate">{facts.filter(Boolean).join(' · ')}</span>
         </button>

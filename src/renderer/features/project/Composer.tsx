@@ -13,6 +13,7 @@ import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { optionsOf, Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
+import { BestButton } from '../best/BestButton';
 import { LoopOptionsDialog } from './LoopOptionsDialog';
 import { LoopPreviewDialog } from './LoopPreviewDialog';
 import { LoopTerms } from './LoopTerms';
@@ -48,10 +49,13 @@ export function Composer({ project }: { project: Project }): ReactNode {
   const budget = budgetOf(options);
   const request: LoopInput = { ...options, project: path, task, maxIterations, verifyOnly, budget: budget.usd };
 
-  const start = useFormAction(async () => {
-    showRun(path, await api.runs.start(request));
+  const clear = (): void => {
     setTask(undefined);
     changeOptions(NO_CONTEXT);
+  };
+  const start = useFormAction(async () => {
+    showRun(path, await api.runs.start(request));
+    clear();
   });
   const canRun = task.trim() !== '' && hasTries && !budget.error && !project.obstacle && !start.busy;
   const runByKey = (event: KeyboardEvent): void => {
@@ -107,6 +111,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
           Options
         </Button>
         <span className="grow" />
+        <BestButton project={project} request={request} disabled={!canRun} onStarted={clear} />
         <Button variant="ghost" disabled={!canRun} onClick={() => setPreviewed(request)}>
           Preview
         </Button>

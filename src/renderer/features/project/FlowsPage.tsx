@@ -10,7 +10,7 @@ import { QuietButton } from '../../ui/Button';
 import { Choice, type Option } from '../../ui/Choice';
 import { Page, Section } from '../../ui/Page';
 import { FlowList } from '../flows/FlowList';
-import { RunRow } from '../runs/RunRow';
+import { oneForEachGroup, RunOrGroupRow } from '../runs/GroupRow';
 import { TaskFileSetup } from '../tasks/TaskFileSetup';
 import { TemplateGallery } from '../templates/TemplateGallery';
 import { RecentlyDeleted } from '../templates/trash';
@@ -69,9 +69,11 @@ export function FlowsPage({ project, flows, runs, onRecheck }: FlowsPageProps): 
       {how === 'verify' && runs.length > 0 && (
         <Section title="Latest runs" extra={all}>
           <div className="card rows">
-            {runs.slice(0, LATEST_RUNS).map((run) => (
-              <RunRow key={run.id} run={run} />
-            ))}
+            {oneForEachGroup(runs)
+              .slice(0, LATEST_RUNS)
+              .map((run) => (
+                <RunOrGroupRow key={run.id} run={run} among={runs} />
+              ))}
           </div>
         </Section>
       )}

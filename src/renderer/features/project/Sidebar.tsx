@@ -18,7 +18,7 @@ import type { Project } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { desktop } from '../../store/api';
-import { type ProjectTab, showFlow, showHome, showProject, showRun } from '../../store/navigation';
+import { type ProjectTab, showFlow, showHome, showProject, showRunOrGroup } from '../../store/navigation';
 import { setPaletteOpen } from '../../store/palette';
 import { attempt } from '../../store/useAction';
 import { Logo } from '../../ui/Logo';
@@ -96,7 +96,7 @@ export function Sidebar({ path, project, tab, flow, flows, runs, posts }: Sideba
 
       {going.length > 0 && <p className="caption">Running now</p>}
       {going.map((run) => (
-        <button key={run.id} type="button" onClick={() => showRun(path, run.id)}>
+        <button key={run.id} type="button" onClick={() => showRunOrGroup(run)}>
           <StatusIcon status="running" />
           <span className="truncate">{run.title}</span>
         </button>

@@ -25,6 +25,7 @@ import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
+import { BackToComparison } from '../best/BackToComparison';
 import { RunBadge } from '../runs/RunBadge';
 import { takenBackWord } from '../runs/runStatus';
 import { ExportMenu } from '../sharing/ExportMenu';
@@ -41,6 +42,7 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
   return (
     <header className="run-header row">
       <WayBack to={name} onClick={() => (isFromElsewhere ? showHome() : showProject(ref.project))} />
+      <BackToComparison />
       <h1 className="truncate" title={title}>
         {title}
       </h1>

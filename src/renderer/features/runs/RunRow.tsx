@@ -9,7 +9,15 @@ import { RunBadge } from './RunBadge';
 import { runStatus } from './runStatus';
 import './RunRow.css';
 
-export function RunRow({ run, bytes }: { run: RunSummary; bytes?: number }): ReactNode {
+export function RunRow({
+  run,
+  title = run.title,
+  bytes,
+}: {
+  run: RunSummary;
+  title?: string;
+  bytes?: number;
+}): ReactNode {
   const facts = [
     agoWords(run.startedAt),
     run.taskFile && `${run.settled} of ${run.total} tasks`,
@@ -21,11 +29,12 @@ export function RunRow({ run, bytes }: { run: RunSummary; bytes?: number }): Rea
   return (
     <button type="button" className="run-row row pressable" onClick={() => showRun(run.project, run.id)}>
       <span className="grow">
-        <strong className="truncate">{run.title}</strong>
+        <strong className="truncate">{title}</strong>
         <span className="faint truncate">{facts.filter(Boolean).join(' · ')}</span>
       </span>
       {run.branchedFrom && <Badge>Branched</Badge>}
-      {run.needsYou > 0 && runStatus(run) !== 'waiting' && <StatusBadge status="waiting" />}
+      {run.needsYou > 0 && !run.awaitsPick && runStatus(run) !== 'waiting' && <StatusBadge status="waiting" />}
+      {run.contender?.pick && <Badge tone="info">Picked</Badge>}
       {run.awaitsAdding && <Badge tone="info">Kept apart</Badge>}
       <RunBadge run={run} />
     </button>

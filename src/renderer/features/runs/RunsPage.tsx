@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Coffee, History, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunList } from '../../../core/api/models';
+import { contendersOf } from '../../../core/best/group';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
@@ -17,9 +18,25 @@ import { byteWords } from '../../ui/words';
 import { DeletedRuns } from './DeletedRuns';
 import { deleteRun } from './deleteRun';
 import { filterRuns, OUTCOMES } from './filterRuns';
+import { oneForEachGroup, RunOrGroupRow } from './GroupRow';
 import { RunRow } from './RunRow';
 
 const ROW_HEIGHT = 56;
+
+interface Line {
+  run: RunSummary;
+  /** It stands for the best of several that the run is one of. */
+  isGroup?: boolean;
+}
+
+/** The runs of a best of several follow a line for their group. */
+function linesOf(runs: RunSummary[]): Line[] {
+  return oneForEachGroup(runs).flatMap((run): Line[] =>
+    run.contender
+      ? [{ run, isGroup: true }, ...contendersOf(runs, run.contender.group).map((each) => ({ run: each }))]
+      : [{ run }],
+  );
+}
 
 export function RunsPage({ project, list }: { project: string; list: Queried<RunList> }): ReactNode {
   const { runs: all = [], unreadable = [] } = list.data ?? {};
@@ -37,9 +54,9 @@ export function RunsPage({ project, list }: { project: string; list: Queried<Run
     all.length > 0 && total
       ? `${countWords(all.length, 'run')}, with terminals, prompts and evidence: ${byteWords(total)} on disk.`
       : 'Every run is kept, with its terminals, prompts and evidence.';
-  const row = (run: RunSummary): ReactNode => (
-    <div className="run-line row">
-      <RunRow run={run} bytes={bytes?.[run.id]} />
+  const runLine = (run: RunSummary): ReactNode => (
+    <div className="run-line row" data-in-group={run.contender && true}>
+      <RunRow run={run} title={run.contender?.name} bytes={bytes?.[run.id]} />
       <IconButton
         label={`Delete ${run.title}`}
         icon={Trash2}
@@ -48,6 +65,7 @@ export function RunsPage({ project, list }: { project: string; list: Queried<Run
       />
     </div>
   );
+  const row = ({ run, isGroup }: Line): ReactNode => (isGroup ? <RunOrGroupRow run={run} among={all} /> : runLine(run));
   const start = <Button onClick={() => showProject(project)}>Start a run</Button>;
   return (
     <Page title="Runs" lead={lead} layout="fill">
@@ -73,7 +91,7 @@ export function RunsPage({ project, list }: { project: string; list: Queried<Run
           </Select>
         </div>
       )}
-      <Rows list={list} runs={list.data && filterRuns(all, text, outcome)} row={row}>
+      <Rows list={list} lines={list.data && linesOf(filterRuns(all, text, outcome))} row={row}>
         {all.length > 0 ? (
           <Empty icon={SearchX} title="No run matches" />
         ) : (
@@ -88,9 +106,11 @@ export function RunsPage({ project, list }: { project: string; list: Queried<Run
 }
 
 export function NeedsYouPage({ list }: { list: Queried<RunList> }): ReactNode {
+  const all = list.data?.runs ?? [];
+  const lines = oneForEachGroup(all.filter((run) => run.needsYou > 0)).map((run) => ({ run }));
   return (
-    <Page title="Needs you" lead="Runs that wait for an answer, an approval or a sign-in." layout="fill">
-      <Rows list={list} runs={list.data?.runs.filter((run) => run.needsYou > 0)}>
+    <Page title="Needs you" lead="Runs that wait for an answer, an approval, a pick or a sign-in." layout="fill">
+      <Rows list={list} lines={list.data && lines} row={({ run }) => <RunOrGroupRow run={run} among={all} />}>
         <Empty icon={Coffee} title="Nothing needs you">
           When an agent has a question, it waits here and spends nothing meanwhile.
         </Empty>
@@ -102,22 +122,22 @@ export function NeedsYouPage({ list }: { list: Queried<RunList> }): ReactNode {
 /** `children` is the empty state. */
 function Rows({
   list,
-  runs,
-  row = (run) => <RunRow run={run} />,
+  lines,
+  row,
   children,
 }: {
   list: Queried<RunList>;
-  runs?: RunSummary[];
-  row?: (run: RunSummary) => ReactNode;
+  lines?: Line[];
+  row: (line: Line) => ReactNode;
   children: ReactNode;
 }): ReactNode {
   if (list.error)
     return <Failed title="The runs could not be listed" message={list.error.message} onRetry={list.refetch} />;
-  if (!runs) return <Loading />;
-  if (runs.length === 0) return children;
+  if (!lines) return <Loading />;
+  if (lines.length === 0) return children;
   return (
-    <div className="card run-list" style={{ height: runs.length * ROW_HEIGHT + 2 }}>
-      <VirtualList label="Run list" rows={runs} rowHeight={ROW_HEIGHT}>
+    <div className="card run-list" style={{ height: lines.length * ROW_HEIGHT + 2 }}>
+      <VirtualList label="Run list" rows={lines} rowHeight={ROW_HEIGHT}>
         {row}
       </VirtualList>
     </div>

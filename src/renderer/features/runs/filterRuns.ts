@@ -18,7 +18,16 @@ export const OUTCOMES: Record<string, (run: RunSummary) => boolean> = {
 export function filterRuns(runs: RunSummary[], text: string, outcome: string): RunSummary[] {
   const words = text.toLowerCase().split(/\s+/);
   return runs.filter((run) => {
-    const about = [run.title, run.flow, run.taskFile, run.id, run.branchedFrom && 'branched'].join(' ').toLowerCase();
+    const about = [
+      run.title,
+      run.flow,
+      run.taskFile,
+      run.id,
+      run.branchedFrom && 'branched',
+      run.contender && 'best of several',
+    ]
+      .join(' ')
+      .toLowerCase();
     return (OUTCOMES[outcome]?.(run) ?? true) && words.every((word) => about.includes(word));
   });
 }

@@ -16,7 +16,8 @@ export function runStatus({
 }
 
 /** It stands in place of the status of a run whose work the person did not want. */
-export function takenBackWord({ undone, discarded }: RunSummary): string | undefined {
+export function takenBackWord({ undone, discarded, contender }: RunSummary): string | undefined {
   if (undone) return 'Undone';
-  return discarded ? 'Discarded' : undefined;
+  if (!discarded) return undefined;
+  return contender && !contender.pick ? 'Not picked' : 'Discarded';
 }

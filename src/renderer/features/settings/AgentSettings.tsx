@@ -1,13 +1,13 @@
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FlowEntry } from '../../../core/api/flows';
-import { AGENT_KINDS, parseAgent } from '../../../core/run/agents';
 import { chainOf, rolesOf } from '../../../core/run/chain';
 import { useReadiness } from '../../store/readiness';
 import { Button, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { listWords } from '../../ui/words';
 import { Chain } from './Chain';
+import { offeredAgents, usesScriptedAgent } from './offeredAgents';
 import { ROLES, SECOND_OPINION } from './roles';
 import type { SettingsProps } from './useSettings';
 import './AgentSettings.css';
@@ -15,12 +15,8 @@ import './AgentSettings.css';
 export function AgentSettings({ flows, ...props }: SettingsProps & { flows: FlowEntry[] }): ReactNode {
   const { settings } = props.project;
   const readiness = useReadiness();
-  const [isSample] = useState(settings.agents.some((agent) => parseAgent(agent).kind === 'scripted'));
-  const offered = [
-    ...Object.keys(AGENT_KINDS).filter((kind) => kind !== 'acp' && (kind !== 'scripted' || isSample)),
-    ...Object.keys(settings.acpAgents).map((name) => `acp/${name}`),
-    ...Object.keys(settings.commandAgents).map((name) => `command/${name}`),
-  ];
+  const [isSample] = useState(usesScriptedAgent(settings));
+  const offered = offeredAgents(settings, isSample);
   const shared = { ...props, offered, readiness: readiness.data };
 
   const usersOf = (role: string): string[] =>

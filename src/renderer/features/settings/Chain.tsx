@@ -8,16 +8,20 @@ import { QuietButton } from '../../ui/Button';
 import { Sortable } from '../../ui/Sortable';
 import { ChainLink, type LinkChoices } from './ChainLink';
 
+const FALLBACKS: { label: string; most: number } = { label: 'Add a fallback', most: LIMITS.chainLinks };
+
 interface ChainProps extends LinkChoices {
   name: string;
   chain: string[];
   onChange: (chain: string[]) => Promise<boolean>;
   /** Given if the chain can be done without. */
   onReset?: () => void;
+  /** For a list of agents that are no fallbacks. */
+  adding?: typeof FALLBACKS;
 }
 
 /** Agents in the order in which they are tried. */
-export function Chain({ name, chain, onChange, onReset, ...choices }: ChainProps): ReactNode {
+export function Chain({ name, chain, onChange, onReset, adding = FALLBACKS, ...choices }: ChainProps): ReactNode {
   // A link is only its text, which changes and may repeat. These move with the links, so that the focus does too.
   const [ids, setIds] = useState<UniqueIdentifier[]>(() =>
     Array.from({ length: LIMITS.chainLinks }, (_, at) => `${name}:${at}`),
@@ -58,8 +62,8 @@ export function Chain({ name, chain, onChange, onReset, ...choices }: ChainProps
         </ol>
       </Sortable>
       <div className="chain-actions row">
-        <QuietButton icon={Plus} disabled={chain.length >= LIMITS.chainLinks} onClick={add}>
-          Add a fallback
+        <QuietButton icon={Plus} disabled={chain.length >= adding.most} onClick={add}>
+          {adding.label}
         </QuietButton>
         {onReset && <QuietButton onClick={onReset}>Use the default</QuietButton>}
       </div>
