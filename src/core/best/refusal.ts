@@ -6,6 +6,6 @@ export function inPlaceRefusal(lack: Project['lack'], deliver: Deliver): string 
   if (lack === 'git')
     return 'Each agent needs its own copy of the project, and those are made with Git. Install Git first.';
   return deliver === 'in-place'
-    ? 'This project is set to work in your folder itself, where several agents would write over each other. Choose another place for the work in Settings.'
+    ? 'This project is set to work in your folder itself, where several agents would write over each other. Each needs its own copy of the project.'
     : undefined;
 }

@@ -4,7 +4,7 @@ import { type ContenderRun, contendersOf, groupsAmong, pickOf } from '../../../c
 import { Problem } from '../../../core/problem';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
-import { discardRun } from '../../runs/afterwards';
+import { discardRun, stopHalted } from '../../runs/afterwards';
 import type { ActiveRun, Engine } from '../../runs/engine';
 import { withGroup } from '../../runs/one-pick';
 
@@ -41,7 +41,9 @@ export function pickNone(engine: Engine, project: string, group: string): Promis
       throw new Problem(`The work of ${name} is in your project already. Undo its run to take it back.`, 'conflict');
     };
     await stopAll(engine, requireNoneAdded());
-    // A delivery that had begun is seen through, even by a run that is stopped.
+    // A delivery that had begun is seen through by stopping its run, even after a crash.
+    const picked = pickOf(requireNoneAdded());
+    if (picked) await stopHalted(engine, project, picked.id);
     await discardAll(engine, project, requireNoneAdded());
   });
 }

@@ -9,7 +9,7 @@ import { unmeteredNotice } from '../../../core/run/budget';
 import { budgetWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { showComparison, showHome, showProject } from '../../store/navigation';
+import { showComparison, showHome } from '../../store/navigation';
 import { useLastReadiness, useReadiness } from '../../store/readiness';
 import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
@@ -18,7 +18,7 @@ import { Notice } from '../../ui/Notice';
 import { ProjectSaved } from '../project/context';
 import { Chain } from '../settings/Chain';
 import { offeredAgents, usesScriptedAgent } from '../settings/offeredAgents';
-import { useSettings } from '../settings/useSettings';
+import { type SettingsProps, useSettings } from '../settings/useSettings';
 import '../settings/AgentSettings.css';
 import './Best.css';
 
@@ -29,13 +29,14 @@ export interface BestRequest {
 }
 
 export function BestDialog({ onClose, ...props }: BestRequest & { onClose: () => void }): ReactNode {
-  const { path, lack, settings } = props.project;
+  const { project, save } = useSettings(props.project, useContext(ProjectSaved));
+  const { lack, settings } = project;
   const refusal = inPlaceRefusal(lack, settings.deliver);
   const remedy =
     lack === 'git' ? (
       <Button onClick={showHome}>Install it from Home</Button>
     ) : (
-      <Button onClick={() => showProject(path, 'settings')}>Open Settings</Button>
+      <Button act={() => save({ deliver: 'merge' })}>Work in copies from now on</Button>
     );
   return (
     <Dialog title="Best of several" wide onClose={onClose}>
@@ -44,14 +45,14 @@ export function BestDialog({ onClose, ...props }: BestRequest & { onClose: () =>
           {refusal}
         </Notice>
       ) : (
-        <Contenders {...props} onClose={onClose} />
+        <Contenders {...props} project={project} save={save} onClose={onClose} />
       )}
     </Dialog>
   );
 }
 
-function Contenders({ project: saved, request, onStarted, onClose }: BestRequest & { onClose: () => void }): ReactNode {
-  const { project, save } = useSettings(saved, useContext(ProjectSaved));
+function Contenders(props: BestRequest & SettingsProps & { onClose: () => void }): ReactNode {
+  const { project, save, request, onStarted, onClose } = props;
   const { path, settings } = project;
   const offered = offeredAgents(settings, usesScriptedAgent(settings));
   const known = useLastReadiness();

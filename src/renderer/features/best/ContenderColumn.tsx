@@ -49,12 +49,12 @@ export function ContenderColumn(props: ContenderColumnProps): ReactNode {
         value={{ state: view.state, ref, openJob: open, openTask: open, isReadOnly: false, isFromElsewhere: false }}
       >
         <ContenderFacts size={run.size} />
+        <Actions {...props} />
         <div className="stack">
-          <Actions {...props} />
           {view.breakdown && <Notice tone="bad">{view.breakdown}</Notice>}
           <NeedsYou />
+          <ContenderWork activity={view.activity} />
         </div>
-        <ContenderWork activity={view.activity} />
       </RunContext>
     );
   };
@@ -92,6 +92,10 @@ function Actions({ isProposed, isOpen, onPick }: ContenderColumnProps): ReactNod
   const isAtRest = summary.resumable && !['waiting', 'failed'].includes(state.status) && !needsBudget(state);
   return (
     <div className="wrap">
+      {/* First, so that it does not slide under the second click of a double click on a button that goes away. */}
+      <Button variant="ghost" icon={isGoing ? SquareTerminal : History} onClick={() => showRun(ref.project, ref.run)}>
+        {isGoing ? 'Watch its terminals' : 'Open its run'}
+      </Button>
       {isPickable && (
         <Button variant={isProposed ? 'primary' : 'secondary'} icon={FolderInput} act={onPick}>
           Pick this one
@@ -103,9 +107,6 @@ function Actions({ isProposed, isOpen, onPick }: ContenderColumnProps): ReactNod
         </Button>
       )}
       {isHeldUp && <DiscardButton />}
-      <Button variant="ghost" icon={isGoing ? SquareTerminal : History} onClick={() => showRun(ref.project, ref.run)}>
-        {isGoing ? 'Watch its terminals' : 'Open its run'}
-      </Button>
     </div>
   );
 }

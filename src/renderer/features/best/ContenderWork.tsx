@@ -18,7 +18,7 @@ import { FramedPatch } from '../run/side/Patch';
 
 const LATEST_LINES = 4;
 
-/** Three rows of the comparison: its proof, its own account, and its changes. */
+/** Its proof, its own account, and its changes. */
 export function ContenderWork({ activity }: { activity: Activity[] }): ReactNode {
   const { state } = useRunContext();
   const isGoing = isActive(state.status);
@@ -54,11 +54,7 @@ export function ContenderWork({ activity }: { activity: Activity[] }): ReactNode
           <p className="soft">They are shown when it has ended.</p>
         </Section>
       ) : (
-        <div className="stack">
-          {state.tasks.map((task) => (
-            <Changes key={task.key} task={task} />
-          ))}
-        </div>
+        state.tasks.map((task) => <Changes key={task.key} task={task} />)
       )}
     </>
   );
