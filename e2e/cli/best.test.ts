@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { standingOf } from '../../src/core/best/group';
 import { projectHome } from '../../src/main/projects/project';
+import { start as startCommand } from '../support/cli';
 import { isFull } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
-import { eventually, MEND_SUM, makeWorld, noteAppears, sideBranches, subjects } from './fixtures';
+import { eventually, leaveNote, MEND_SUM, makeWorld, noteAppears, sideBranches, subjects } from './fixtures';
 
 const SMALL = `${MEND_SUM}; finish`;
 const LARGE = `${MEND_SUM}; seq 5 > extra.txt; finish`;
@@ -127,4 +128,24 @@ test.runIf(isFull)('unchanged work is not proposed, and picking none leaves the 
   await api.best.pickNone({ project, group });
   expect(standingOf((await read()).contenders)).toBe('none-picked');
   expect([subjects(world), sideBranches(world)]).toEqual([['Start'], []]);
+});
+
+test.runIf(isFull)('a pick whose engine is killed while it is proven again stays the only pick', async () => {
+  const tests = 'if [ -e moved.txt ] && [ ! -e "$NOTES/go" ]; then touch "$NOTES/proving"; sleep 600; fi; node test.js';
+  const { world, api, start } = await contest({ large: LARGE, small: SMALL }, { settings: { checks: { tests } } });
+  const { reaches, refs } = await start('done', 'done');
+  const [large, small] = refs;
+  world.write({ 'moved.txt': 'Mine\n' });
+  world.git('add', '-A');
+  world.git('commit', '-qm', 'Mine');
+  const { child } = startCommand(world, ['resume', small.run, '--deliver', 'merge']);
+  await noteAppears(world, 'proving').finally(() => child.kill('SIGKILL'));
+  await reaches('done', 'interrupted');
+  await expect(api.best.pick(large)).rejects.toThrow('You have picked small already');
+  expect(sideBranches(world)).toContain(`ralph/${large.run}`);
+
+  leaveNote(world, 'go');
+  await api.best.pick(small);
+  await reaches('discarded', 'done');
+  expect([subjects(world).slice(1), sideBranches(world)]).toEqual([['Mine', 'Start'], []]);
 });

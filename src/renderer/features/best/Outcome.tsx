@@ -42,7 +42,10 @@ function wordsOf({ contenders, proposal }: Comparison): [headline: string, detai
       : [`The work of ${name} is not in your project yet`, 'Go on with it below, or discard it to pick another.'];
   }
   if (standing === 'none-picked')
-    return ['None of these was picked', 'Nothing of theirs is in your project. Each stays as a replay, with its changes.'];
+    return [
+      'None of these was picked',
+      'Nothing of theirs is in your project. Each stays as a replay, with its changes.',
+    ];
 
   const isEarly = standing === 'working';
   const proposed = contenders.find(({ id }) => id === proposal?.run)?.contender.name;
