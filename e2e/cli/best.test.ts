@@ -7,6 +7,7 @@ import { start as startCommand } from '../support/cli';
 import { isFull } from '../support/sweep';
 import { BROKEN_SUM } from '../support/world';
 import { connect } from './connect';
+import { shown } from './delivery';
 import { eventually, leaveNote, MEND_SUM, makeWorld, noteAppears, sideBranches, subjects } from './fixtures';
 
 const SMALL = `${MEND_SUM}; finish`;
@@ -51,14 +52,18 @@ test('of several results the best is proposed, exactly one is added, and the oth
   await expect(api.best.pick(slow)).rejects.toThrow('slow has no finished work');
 
   const picks = await Promise.allSettled([api.best.pick(large), api.best.pick(large), api.runs.add(small)]);
-  expect(picks.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected']);
-  expect(picks[2].reason.message).toContain('You have picked large already');
-  await reaches('done', 'discarded', 'discarded');
+  // Either may come first, and then the other is refused.
+  const isLarge = picks[0].status === 'fulfilled';
+  const refusal = expect.stringContaining(`You have picked ${isLarge ? 'large' : 'small'} already`);
+  expect(picks.map(({ reason }) => reason?.message)).toEqual(
+    isLarge ? [undefined, undefined, refusal] : [refusal, refusal, undefined],
+  );
+  await reaches(...(isLarge ? ['done', 'discarded'] : ['discarded', 'done']), 'discarded');
   expect(subjects(world)).toHaveLength(2);
-  expect(world.read('extra.txt')).toContain('5');
+  expect(shown(world)).toBe(isLarge ? 'extra.txt\nsum.js' : 'sum.js');
   expect(sideBranches(world)).toEqual([]);
   const diff = async (ref) => (await api.runs.diff({ ...ref, item: 'task-loop/task' })).patch;
-  expect(await diff(small)).toContain('+exports.add = (a, b) => a + b;');
+  expect(await diff(isLarge ? small : large)).toContain('+exports.add = (a, b) => a + b;');
   expect(await diff(slow)).toContain('+half');
 });
 
