@@ -258,7 +258,7 @@ case $RALPHFLOW_LOOP in plan-loop) await_note go; finish;; build-loop) finish;; 
     { kind: 'link', from: 'plan-loop', to: 'build-loop' },
   ]);
   const flow = { project, flow: 'mine' };
-  await api.flows.create({ project, template: 'my-pipeline', name: 'mine' });
+  await api.flows.create({ project, template: 'my-flow', name: 'mine' });
   const opened = await open('flow', 'mine');
   await api.flows.run({ ...flow, task: 'Paint the shed' });
   await noteAppears(world, 'plan-loop');
@@ -332,4 +332,46 @@ test('an exported template comes back whole, shows its commands first, and stays
 
   symlinkSync(join(project, 'README.md'), join(mine, 'private.md'));
   await expect(api.builder.export({ project, template: 'mine', to })).rejects.toThrow('private.md cannot be shared');
+});
+
+test('a template for all projects is offered in each, gives way to their own, and can be moved and restored', async () => {
+  const { world, api, project, open, save } = builderIn();
+  const other = world.notes;
+  const custom = async (where: string) =>
+    (await api.templates.list({ project: where })).filter(({ type }) => type === 'custom');
+  await api.templates.clone({ project, template: 'research', name: 'ours' });
+  const own = await open('template', 'ours');
+  const { opened } = await save({ ...own, draft: { ...own.draft, forAllProjects: true } }, [
+    { kind: 'position', points: { 'discovery-loop': { x: -40, y: 300.4 } } },
+    { kind: 'rename', loop: 'discovery-loop', name: 'Look' },
+    {
+      kind: 'set',
+      loop: 'look-loop',
+      stage: inspect(own.draft).outline.flow.loops[0].stages[0].name,
+      key: 'check',
+      value: 'make mine',
+    },
+  ]);
+  expect(existsSync(join(project, TEMPLATES, 'ours'))).toBe(false);
+  expect(await custom(other)).toMatchObject([{ name: 'ours', forAllProjects: true }]);
+
+  await api.flows.create({ project: other, template: 'ours', name: 'mine' });
+  await expect(api.flows.run({ project: other, flow: 'mine' })).rejects.toThrow('commands that you have not seen');
+
+  const to = join(world.dir, 'ours.json');
+  await api.builder.export({ project: other, template: 'ours', to });
+  const content = readFileSync(to, 'utf8');
+  await api.builder.import({ project: other, content, name: 'ours' });
+  expect(await custom(other)).toMatchObject([{ name: 'ours', forAllProjects: undefined, overrides: true }]);
+  const imported = await api.builder.open({ project: other, kind: 'template', name: 'ours' });
+  expect(inspect(imported.draft).outline.loops['look-loop'].values.position).toEqual([-40, 300]);
+  await expect(
+    api.builder.save({ project: other, base: imported.base, draft: { ...imported.draft, forAllProjects: true } }),
+  ).rejects.toThrow('already');
+
+  const { id } = await api.templates.delete({ project, template: 'ours' });
+  expect(await custom(project)).toEqual([]);
+  await api.trash.restore({ project, id });
+  await save({ ...opened, draft: { ...opened.draft, forAllProjects: undefined } });
+  expect(await custom(project)).toMatchObject([{ name: 'ours', forAllProjects: undefined, overrides: undefined }]);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { parse } from 'yaml';
 import { NPM_SUM, type World } from '../support/world';
+import { watchArrows } from './arrows';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, chooseFromMenu, FIX_SUM, openTab, region, runStatus } from './steps';
 
@@ -51,8 +52,8 @@ esac`);
   await field(page, 'Name').fill('ship it');
 
   const canvas = region(page, 'Canvas');
-  await drag(button(page, 'Add Plan'), await pointIn(canvas), 'Start here');
-  await drag(button(page, 'Add Review and fix'), await pointIn(canvas, 0.85, 0.4), 'After Plan');
+  await drag(button(page, 'Add Plan'), await pointIn(canvas, 0.3, 0.3), 'Start here');
+  await drag(button(page, 'Add Review and fix'), await pointIn(canvas, 0.68, 0.3), 'After Plan');
   const link = page.locator('.react-flow__edge');
   await drag(button(page, 'Add Build'), await pointIn(link), 'Between Plan and Review and fix');
   await expect(link).toHaveCount(2);
@@ -220,4 +221,90 @@ test('a flow is built by keyboard alone, and no mishap loses it', { tag: '@full'
   await expect(field(page, 'Description')).toHaveValue('');
   await press('Control+z', 'Control+s');
   await expect.poll(() => saved(world, 'research-notes').description).toBe('Mine');
+});
+
+test('loops stay where they are put, in a template for all projects', { tag: '@full' }, async ({
+  makeWorld,
+  start,
+}) => {
+  test.slow();
+  const world = makeWorld(NPM_SUM);
+  const app = await start(world, { folder: world.project });
+  const { page } = app;
+  const canvas = region(page, 'Canvas');
+  const expectAt = (name: string, [x, y]: readonly number[]) =>
+    expect
+      .poll(async () => {
+        const now = await pointIn(loop(page, name));
+        return Math.hypot(now[0] - x, now[1] - y);
+      })
+      .toBeLessThan(2);
+  const positions = () =>
+    page.locator('.react-flow__node').evaluateAll((nodes) => nodes.map((node) => node.style.transform));
+
+  await openTab(page, 'Builder');
+  await expect(button(page, 'Import')).toBeVisible();
+  const [plan, build, moved] = [
+    await pointIn(canvas, 0.2, 0.55),
+    await pointIn(canvas, 0.6, 0.2),
+    await pointIn(canvas, 0.75, 0.45),
+  ];
+  await drag(button(page, 'Add Plan'), plan);
+  await expectAt('Plan', plan);
+  await canvas.getByRole('button', { name: 'Zoom out' }).click();
+  const zoomed = await pointIn(loop(page, 'Plan'));
+  await drag(button(page, 'Add Build'), build, 'After Plan');
+  await expectAt('Build', build);
+  await drag(loop(page, 'Build'), moved);
+  await expectAt('Build', moved);
+  await button(page, 'Undo').click();
+  await expectAt('Build', build);
+  await expectAt('Plan', zoomed);
+
+  const arranged = await positions();
+  await button(page, 'Tidy the layout').click();
+  await expect.poll(positions).not.toEqual(arranged);
+  await button(page, 'Undo').click();
+  await expect.poll(positions).toEqual(arranged);
+  await loop(page, 'Build').click();
+  await page.keyboard.press('Shift+ArrowDown');
+  await expect.poll(positions).not.toEqual(arranged);
+  await page.keyboard.press('Shift+ArrowUp');
+  await expect.poll(positions).toEqual(arranged);
+
+  // A new name is a new key, and so a card that has never been drawn.
+  const drawings = await watchArrows(page);
+  await field(page, 'Name').fill('Make');
+  await expect(loop(page, 'Make')).toBeVisible();
+  expect(await drawings()).toHaveLength(1);
+
+  await button(page, 'Write its prompt').click();
+  await expect(region(page, 'Prompt editor').getByRole('textbox')).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.press('Delete');
+  await expect(region(page, 'Make').getByRole('button', { name: 'The prompt of Make is empty' })).toBeVisible();
+  await page.getByLabel('Search variables').fill('sent back');
+  await expect(page.getByRole('toolbar', { name: 'Variables' }).getByRole('button')).toHaveCount(1);
+  await page.getByLabel('For all projects').check();
+  await expectPresentable(page);
+  await button(page, 'Insert LAST_FAILURE').click();
+  await expect(button(page, '1 warning')).toBeHidden();
+  await button(page, 'Save').click();
+  await expect(saveStatus(page)).toHaveText('Saved');
+  await app.close();
+
+  const other = await start(world, { folder: world.notes });
+  await openTab(other.page, 'Templates');
+  const card = other.page.getByRole('listitem', { name: 'my-flow' });
+  await expect(card).toContainText('All projects');
+  await expectPresentable(other.page);
+  await button(other.page, 'Delete my-flow').click();
+  await expect(card).toBeHidden();
+  await button(other.page, 'Undo').click();
+  await button(other.page, 'Edit my-flow').click();
+  await expect
+    .poll(() =>
+      other.page.locator('.react-flow__node').evaluateAll((nodes) => nodes.map((node) => node.style.transform)),
+    )
+    .toEqual(arranged);
 });

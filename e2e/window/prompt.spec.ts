@@ -134,7 +134,7 @@ test('a prompt is written with variables, in blocks, and previewed; the YAML fol
   const preview = region(page, 'What the agent receives');
   await expect(preview).toContainText(/Be agent-1 on mend at work: Add subtracts.*Look first. Then:.*npm/s);
   await expect(preview).not.toContainText('Once more.');
-  await region(page, 'Preview').getByLabel('Item').selectOption('BUG-2');
+  await region(page, 'Preview').getByLabel('Task').selectOption('BUG-2');
   await region(page, 'Preview').getByLabel('Try').selectOption('Try 2');
   await expect(preview).toContainText(/Zero is odd.*Once more\..*Why the last try was sent back/s);
   await expect(region(page, 'Preview')).toContainText(/About \d{3} tokens/);

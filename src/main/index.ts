@@ -7,6 +7,7 @@ import { installMenu } from './desktop/menu';
 import { PAGE_URL, registerPageScheme, servePage } from './desktop/page';
 import { Presence } from './desktop/presence';
 import { suitSystem } from './desktop/system';
+import { restoreTheme } from './desktop/theme';
 import { createWindow, signal } from './desktop/window';
 import { dataHome } from './system/paths';
 import { makePrivateFolder } from './system/private-files';
@@ -33,6 +34,7 @@ async function open(): Promise<void> {
   Menu.setApplicationMenu(null);
   await app.whenReady();
 
+  restoreTheme();
   installMenu((command) => signal(window, command));
   const window = createWindow(join(dataHome(), 'window.json'));
   suitSystem(window);

@@ -35,6 +35,8 @@ const desktop: Desktop = {
   showFolder: (path) => ask(CHANNELS.showFolder, path),
   takeFolder: () => ask(CHANNELS.takeFolder),
   showing: (run) => ask(CHANNELS.showing, run),
+  theme: () => ask(CHANNELS.theme),
+  chooseTheme: (theme) => ask(CHANNELS.chooseTheme, theme),
   onRunWanted: (listener) => listen(CHANNELS.runWanted, listener),
   onSignal: (listener) => listen(CHANNELS.signal, listener),
 };

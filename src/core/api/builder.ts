@@ -15,6 +15,7 @@ export const draftSchema = z.object({
   name,
   yaml: z.string().max(LIMITS.configBytes),
   loops: z.record(z.string(), z.object({ prompt: text, promptFile: z.string(), origin: z.string().optional() })),
+  forAllProjects: z.boolean().optional(),
 }) satisfies z.ZodType<Draft>;
 
 /** What a draft was opened from. `version` changes with the config and the prompts, and with no other file. */
@@ -69,5 +70,7 @@ export const builder = {
   export: oc.input(inProject.extend({ template: name, to: path })),
   /** What such a file holds. Writes nothing in the project. */
   previewImport: oc.input(inProject.extend({ content: exported })).output(type<ImportPreview>()),
-  import: oc.input(inProject.extend({ content: exported, name })).output(type<TemplateEntry>()),
+  import: oc
+    .input(inProject.extend({ content: exported, name, forAllProjects: z.boolean().optional() }))
+    .output(type<TemplateEntry>()),
 };

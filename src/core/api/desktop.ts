@@ -1,3 +1,5 @@
+import type { Theme } from './theme';
+
 export type MenuCommand =
   | 'open-folder'
   | 'open-replay'
@@ -11,7 +13,7 @@ export type MenuCommand =
   | 'diagnostics';
 
 /** `folder-given` means that `takeFolder` has something new. */
-export type DesktopSignal = MenuCommand | 'folder-given';
+export type DesktopSignal = MenuCommand | 'folder-given' | 'theme-chosen';
 
 export interface RunRef {
   project: string;
@@ -47,6 +49,9 @@ export interface Desktop {
   takeFolder(): Promise<string | undefined>;
   /** Says which run is on the screen, if any, so that the person is not notified of what they see. */
   showing(run: string | undefined): Promise<void>;
+  theme(): Promise<Theme>;
+  /** It holds for every project, and is kept. The signal `theme-chosen` follows. */
+  chooseTheme(theme: Theme): Promise<void>;
   /** These two return the way to stop listening. A run is wanted by a click on its notification, or on the tray. */
   onRunWanted(listener: (run: RunRef) => void): () => void;
   onSignal(listener: (signal: DesktopSignal) => void): () => void;
@@ -59,6 +64,8 @@ export const CHANNELS = {
   signal: 'desktop:signal',
   runWanted: 'desktop:run-wanted',
   showing: 'desktop:showing',
+  theme: 'desktop:theme',
+  chooseTheme: 'desktop:choose-theme',
   pickFolder: 'desktop:pick-folder',
   pickFile: 'desktop:pick-file',
   pickReplay: 'desktop:pick-replay',

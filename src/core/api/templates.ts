@@ -9,6 +9,10 @@ import type { Trashed } from './trash';
 export interface TemplateEntry {
   name: string;
   type: 'built-in' | 'custom';
+  /** A custom one that is kept in the data folder. */
+  forAllProjects?: boolean;
+  /** The project's own, which is used in place of one of this name for all projects. */
+  overrides?: boolean;
   /** Absent exactly when there is a `problem`. */
   flow?: Flow;
   /** File, line and cause. */
@@ -53,14 +57,16 @@ const inTemplate = inProject.extend({ template: known });
 
 /** New names follow `nameProblem`. One that is taken is a conflict. */
 export const templates = {
-  /** The built-in ones, then the project's own. */
+  /** The built-in ones, then the custom ones. Of two with one name, the project's own comes before one for all projects. */
   list: oc.input(inProject).output(type<TemplateEntry[]>()),
   get: oc.input(inTemplate).output(type<TemplateEntry & { config: ConfigText }>()),
   create: oc.input(inProject.extend(templateDraft.shape)).output(type<TemplateEntry>()),
   /** Replaces the prompt of one loop of a custom template. */
   setPrompt: oc.input(inTemplate.extend({ loop: known, content: z.string() })),
-  /** Copies a built-in template into the project. */
-  clone: oc.input(inTemplate.extend({ name: z.string() })).output(type<TemplateEntry>()),
+  /** Copies a built-in template into the project, or for all projects. */
+  clone: oc
+    .input(inTemplate.extend({ name: z.string(), forAllProjects: z.boolean().optional() }))
+    .output(type<TemplateEntry>()),
   /** Moves a custom template to the trash. */
   delete: oc.input(inTemplate).output(type<Trashed>()),
 };

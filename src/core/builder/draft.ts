@@ -10,6 +10,8 @@ export interface Draft {
   yaml: string;
   /** By key. A loop that is cut from the text keeps its entry, so that it can be pasted back. */
   loops: Record<string, DraftLoop>;
+  /** A template that is kept in the data folder, and not in the project. */
+  forAllProjects?: boolean;
 }
 
 export interface DraftLoop {
@@ -28,6 +30,11 @@ export type Values = Record<string, unknown>;
 export interface Place {
   loop?: string;
   stage?: string;
+}
+
+export interface Point {
+  x: number;
+  y: number;
 }
 
 export interface NewLoop {
@@ -59,6 +66,8 @@ export type Edit =
   /** `to` waits for `from` and, unless `waitOnly`, gets its tasks. A link that closes a circle starts a new round. */
   | { kind: 'link'; from: string; to: string; waitOnly?: boolean }
   | { kind: 'unlink'; from: string; to: string }
+  /** Where loops stand on the canvas, by key. `null` leaves one to the automatic layout. */
+  | { kind: 'position'; points: Record<string, Point | null> }
   /** The text of a loop's prompt file, or of a stage's `prompt`. */
   | { kind: 'prompt'; loop: string; stage?: string; text: string }
   | { kind: 'yaml'; text: string };

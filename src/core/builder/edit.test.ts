@@ -10,7 +10,7 @@ const withLoops = (...names: string[]) =>
 const link = (from: string, to: string): Edit => ({ kind: 'link', from: `${from}-loop`, to: `${to}-loop` });
 const line = () => edited(withLoops('A', 'B', 'C'), link('a', 'b'), link('b', 'c'));
 
-/** Each loop as `folder < whom it waits for > who gets its items`. */
+/** Each loop as `folder < whom it waits for > who gets its tasks`. */
 const graph = (draft: Draft) =>
   inspect(draft).outline.flow.loops.map(({ promptFile, fedBy, forward, stages }) => {
     const receivers = [forward, ...stages.map(({ produces }) => produces?.loop)].filter(Boolean);
@@ -126,9 +126,8 @@ test.each([
   ['[{name: s, prompt: "{{BUDGET_LEFT}}"}]', { severity: 'warning', field: 'prompt' }, 'not a variable'],
   ['[]', { severity: 'error', field: 'stages' }, 'no stages'],
 ])('the stages %s are drawn, with their problem in its place', (stages, place, words) => {
-  const { outline, problems } = inspect(
-    written(`name: p\nloops:\n  a:\n    prompt: p.md\n    items: once\n    stages: ${stages}\n`),
-  );
+  const draft = written(`name: p\nloops:\n  a:\n    prompt: p.md\n    items: once\n    stages: ${stages}\n`);
+  const { outline, problems } = inspect(edited(draft, { kind: 'prompt', loop: 'a', text: 'Work.' }));
   expect(problems).toMatchObject([{ loop: 'a', line: 6, message: expect.stringContaining(words), ...place }]);
   expect(outline.flow.loops).toHaveLength(1);
 });

@@ -5,6 +5,7 @@ import { promptFileOf } from './folders';
 import { giveTaskFile, handoversOf } from './handovers';
 import { addLoop, insertLoop, link, unlink } from './link-edits';
 import { deleteLoop, dropEntity, duplicateLoop, moveLoop, renameLoop } from './loop-edits';
+import { setPoints } from './positions';
 import { addStage, deleteStage, duplicateStage, moveStage, renameStage } from './stage-edits';
 import { loopsOf, mappingOf, stagesOf, textOf } from './values';
 import { setStageKey, Workpiece } from './workpiece';
@@ -35,7 +36,8 @@ function change(work: Workpiece, edit: Exclude<Edit, { kind: 'yaml' }>): void {
       else set(work, edit, edit.key, edit.value);
       break;
     case 'prompt':
-      set(work, edit, 'prompt', edit.text || undefined);
+      // A text that was wiped stays as an empty one, by which it is flagged.
+      set(work, edit, 'prompt', edit.text);
       break;
     case 'rename':
       rename(work, edit, edit.name);
@@ -60,6 +62,9 @@ function change(work: Workpiece, edit: Exclude<Edit, { kind: 'yaml' }>): void {
     case 'delete':
       if (edit.stage === undefined) deleteLoop(work, edit.loop);
       else deleteStage(work, edit.loop, edit.stage);
+      break;
+    case 'position':
+      setPoints(work, edit.points);
       break;
     case 'link':
       link(work, edit.from, edit.to, edit.waitOnly);

@@ -1,7 +1,7 @@
 import type { Flow } from '../flow/flow';
 import { nameProblem } from '../flow/names';
 import { uncheckedFlow } from '../flow/resolve';
-import { agentPlaceholderOf } from '../flow/source';
+import { agentPlaceholderOf, runsStages } from '../flow/source';
 import { type Fault, faultsOf } from '../flow/validate';
 import { isMapping } from '../formats/mappings';
 import { lineOf, parseYaml, type YamlPath } from '../formats/yaml';
@@ -13,7 +13,7 @@ import { loopsOf, stageName, stagesOf, stageValues } from './values';
 
 type Found = Fault & Pick<DraftProblem, 'promptLine'>;
 
-/** The pipeline to draw, and all that is wrong with it. Never throws. What it gives must not be changed. */
+/** The flow to draw, and all that is wrong with it. Never throws. What it gives must not be changed. */
 export function inspect(draft: Draft): Inspection {
   const parsed = parseYaml(draft.yaml);
   const { data, broken } = parsed;
@@ -36,6 +36,7 @@ export function inspect(draft: Draft): Inspection {
     ...faults,
     ...faultsOf(flow, file, 'name'),
     ...strayPaths(outline),
+    ...emptyPrompts(outline),
     ...promptFaults(flow, outline),
   ];
   const badName = nameProblem(draft.name);
@@ -61,9 +62,31 @@ function strayPaths({ loops }: FlowOutline): Found[] {
       .map(({ field, path }) => ({
         severity: 'error',
         path: ['loops', key, field],
-        message: `${path} lies outside the pipeline's folder.`,
+        message: `${path} lies outside the flow's folder.`,
       })),
   );
+}
+
+/** A stage needs no words of its own while its loop has some, unless it is written with empty ones. */
+function emptyPrompts({ flow, loops }: FlowOutline): Found[] {
+  const isBlank = (text: unknown): boolean => !String(text ?? '').trim();
+  const warning = (path: YamlPath, message: string): Found => ({ severity: 'warning', path, message, promptLine: 1 });
+  return flow.loops.flatMap((loop) => {
+    const { key, name, prompt } = loop;
+    const own = isBlank(prompt) && loop.stages.some(({ agent }) => agent);
+    const stages = runsStages(loop) ? (loops[key]?.stages ?? []) : [];
+    return [
+      ...(own
+        ? [warning(['loops', key, 'prompt'], `The prompt of ${name} is empty. Say what its agent should do.`)]
+        : []),
+      ...stages.flatMap((stage, at) => {
+        const isMute = stage.agent !== false && [stage.prompt, stage.first_prompt].every(isBlank);
+        if (!isMute || !(own || 'prompt' in stage)) return [];
+        const message = `The prompt of the stage ${stageName(stage)} is empty. Say what its agent should do.`;
+        return warning(['loops', key, 'stages', at, 'prompt'], message);
+      }),
+    ];
+  });
 }
 
 function promptFaults(flow: Flow, { loops }: FlowOutline): Found[] {

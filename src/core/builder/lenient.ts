@@ -1,4 +1,4 @@
-// Reads as much of a `ralphflow.yaml` as can be read, so that a pipeline with mistakes can still be drawn.
+// Reads as much of a `ralphflow.yaml` as can be read, so that a flow with mistakes can still be drawn.
 
 import type * as z from 'zod';
 import { type FlowFile, flowFileSchema } from '../flow/schema';
@@ -73,6 +73,6 @@ function wordsFor(issue: z.core.$ZodIssue): string {
     return `${subject} has to be one of ${issue.values.join(', ')}.`;
   if (issue.code === 'invalid_union') return `${subject} cannot have this value.`;
   if (key === 'produces')
-    return 'The items that this stage makes need one place to go. Connect its loop to another, or name a file.';
+    return 'The tasks that this stage makes need one place to go. Connect its loop to another, or name a file.';
   return `${subject}: ${message}.`;
 }

@@ -5,6 +5,7 @@ import { Problem } from '../problem';
 import type { NewLoop, Values } from './draft';
 import { firstFolder, folderRenamer, loopKeyOf, numberedFolder, ownFolders } from './folders';
 import { FIRST_QUESTION, giveTaskFile, handoversOf } from './handovers';
+import { setPoints } from './positions';
 import { listOf, mappingOf, mapTexts, orderOf, textOf } from './values';
 import { chainOf, isChain, readWaits, type Wait, writeLink, writeWaits } from './waits';
 import type { Workpiece } from './workpiece';
@@ -44,6 +45,7 @@ export function duplicateLoop(work: Workpiece, original: string): void {
   const file = work.files.get(original);
   work.files.set(key, { promptFile: '', ...file, prompt: rename(file?.prompt ?? '') });
   place(work, key, loop, original);
+  setPoints(work, { [key]: null });
   const twins = waits
     .filter((wait) => wait.includes(original))
     .map((wait) => wait.map((each) => (each === original ? key : each)) as Wait);
@@ -154,7 +156,7 @@ export function arrange(work: Workpiece, keys: string[]): void {
 
 function place(work: Workpiece, key: string, loop: Values, after?: string): void {
   const { keys, loops } = work;
-  if (keys.length >= LIMITS.loops) throw new Problem(`A pipeline has at most ${LIMITS.loops} loops.`);
+  if (keys.length >= LIMITS.loops) throw new Problem(`A flow has at most ${LIMITS.loops} loops.`);
   if (after !== undefined) work.loop(after);
   loop.order = orderOf(loops.at(-1)?.[1] ?? {});
   work.data.loops = { ...mappingOf(work.data.loops), [key]: loop };

@@ -1,6 +1,6 @@
 /** Every name that a prompt may use as `{{NAME}}`. */
 export const VARIABLES = {
-  AGENT_NAME: { about: 'The agent slot at work', example: 'agent-1' },
+  AGENT_NAME: { about: 'The agent at work', example: 'agent-1' },
   APP_NAME: { about: 'The name of the flow', example: 'fix-and-review' },
   ITEM: { about: 'The id of the task', example: 'TASK-3' },
   STAGE: { about: 'The name of the stage', example: 'review' },

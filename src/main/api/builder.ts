@@ -8,5 +8,5 @@ export const builder: Handlers<'builder'> = {
   save: saveDraft,
   export: (_, { project, template, to }) => exportTemplate(project, template, to),
   previewImport: (_, { project, content }) => previewImport(project, content),
-  import: (_, { project, content, name }) => importTemplate(project, content, name),
+  import: (_, { project, content, name, forAllProjects }) => importTemplate(project, content, name, forAllProjects),
 };

@@ -16,7 +16,7 @@ export const templates: Handlers<'templates'> = {
   get: (_, { project, template }) => templateDetail(project, template),
   create: (_, { project, ...draft }) => createTemplate(project, draft),
   setPrompt: (_, { project, template, loop, content }) => setTemplatePrompt(project, template, loop, content),
-  clone: (_, { project, template, name }) => cloneTemplate(project, template, name),
+  clone: (_, { project, template, name, forAllProjects }) => cloneTemplate(project, template, name, forAllProjects),
   delete: ({ home }, { project, template }) => deleteTemplate(home, project, template),
 };
 

@@ -64,7 +64,8 @@ export function addFlowCommands(program: Command): void {
 async function init(api: Api, { template, name = template, json }: InitFlags): Promise<void> {
   if (template === undefined || name === undefined) {
     const lines = (await api.templates.list(HERE)).map(
-      (each) => `${each.name}: ${each.flow?.description ?? each.problem}`,
+      (each) =>
+        `${each.name}${each.forAllProjects ? ' (for all projects)' : ''}: ${each.flow?.description ?? each.problem}`,
     );
     throw new Problem(`Choose a template with -t:\n${indented(lines.join('\n'))}`);
   }

@@ -2,12 +2,14 @@ import { RPCHandler } from '@orpc/server/message-port';
 import { type BrowserWindow, clipboard, shell } from 'electron';
 import * as z from 'zod';
 import { CHANNELS, type Reply } from '../../core/api/desktop';
+import { THEMES } from '../../core/api/theme';
 import { messageOf } from '../../core/problem';
 import type { Context } from '../api/base';
 import { router } from '../api/router';
 import { openLink } from './links';
 import { pickDestination, pickFile, pickFolder, pickProgram, pickReplay } from './pickers';
 import type { Presence } from './presence';
+import { chooseTheme, chosenTheme } from './theme';
 
 const text = z.string().min(1).max(4096);
 
@@ -36,6 +38,8 @@ export function serveBridge(
     });
   answer(CHANNELS.takeFolder, takeFolder);
   answer(CHANNELS.showing, (run) => presence.showing(text.optional().parse(run)));
+  answer(CHANNELS.theme, chosenTheme);
+  answer(CHANNELS.chooseTheme, (theme) => chooseTheme(z.enum(THEMES).parse(theme)));
   answer(CHANNELS.pickFolder, () => pickFolder(window));
   answer(CHANNELS.pickFile, (folder) => pickFile(window, text.parse(folder)));
   answer(CHANNELS.pickReplay, () => pickReplay(window));

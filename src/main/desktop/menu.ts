@@ -1,5 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { MenuCommand } from '../../core/api/desktop';
+import { themeMenu } from './theme';
 
 type Item = MenuItemConstructorOptions;
 
@@ -30,6 +31,8 @@ export function installMenu(send: (command: MenuCommand) => void): void {
     item('home', 'Home', 'Shift+H'),
     item('runs', 'Runs', 'Shift+U'),
     item('templates', 'Templates', 'Shift+T'),
+    separator,
+    themeMenu(),
     separator,
     { role: 'reload' },
     ...only(!app.isPackaged, { role: 'toggleDevTools' }),

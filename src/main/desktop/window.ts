@@ -4,6 +4,7 @@ import { CHANNELS, type DesktopSignal } from '../../core/api/desktop';
 import { appRoot } from '../system/paths';
 import { ICON_PATH } from './icon';
 import { openLink } from './links';
+import { backgroundColour } from './theme';
 import { readWindowState, writeWindowState } from './window-state';
 
 const SMALLEST = { width: 1024, height: 680 };
@@ -20,8 +21,7 @@ export function createWindow(stateFile: string): BrowserWindow {
     minHeight: SMALLEST.height,
     useContentSize: true,
     show: false,
-    // The page's own background, for the moment until it is there.
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e0f13' : '#f6f6f8',
+    backgroundColor: backgroundColour(),
     webPreferences: {
       preload: join(appRoot, 'out', 'preload', 'index.cjs'),
       sandbox: true,
@@ -31,6 +31,7 @@ export function createWindow(stateFile: string): BrowserWindow {
     },
   });
   keepPlace(window, stateFile);
+  nativeTheme.on('updated', () => window.isDestroyed() || window.setBackgroundColor(backgroundColour()));
 
   const { webContents } = window;
   webContents.on('will-navigate', (event) => {

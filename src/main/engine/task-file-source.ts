@@ -66,7 +66,11 @@ export class TaskFileSource implements TaskSource {
 
     // A mark that has not changed is not news: it may be one that we wrote and have yet to correct.
     const items = tasks
-      .map((task) => ({ ...taskSpecOf(task), ...(this.marks.get(task.id) === task.status && { mark: undefined }) }))
+      .map((task) => ({
+        ...taskSpecOf(task),
+        needs: steadyNeeds(task, known),
+        ...(this.marks.get(task.id) === task.status && { mark: undefined }),
+      }))
       .filter((spec) => isNews(spec, known(spec.id)));
     const removed = state.tasks
       .filter((each) => each.loop === this.loop && !marks.has(each.id) && canBeRemoved(each))
@@ -105,6 +109,22 @@ export class TaskFileSource implements TaskSource {
   private currentStamp(): string {
     return taskStampOf(join(this.project, this.file));
   }
+}
+
+/**
+ * The order that a file implies passes over finished tasks, so each tick may tie the next task to another finished one.
+ * That holds nothing back, and the task keeps the links that it had.
+ */
+function steadyNeeds({ id, needs: stated, waitsFor }: ListedTask, known: (id: string) => Task | undefined): string[] {
+  const had = known(id)?.needs ?? [];
+  const [before, now] = [new Set(had), new Set(waitsFor)];
+  const [gained, lost] = [waitsFor.filter((each) => !before.has(each)), had.filter((each) => !now.has(each))];
+  const isOnlyATick =
+    gained.length > 0 &&
+    lost.length > 0 &&
+    lost.every((each) => known(each)?.status === 'done') &&
+    gained.every((each) => !stated.includes(each) && /^(done|skipped)$/.test(known(each)?.status ?? ''));
+  return isOnlyATick ? had : waitsFor;
 }
 
 function isNews(spec: TaskSpec, task: Task | undefined): boolean {

@@ -56,5 +56,5 @@ export async function deleteFlow(engine: Engine, project: string, name: string):
   locateFlow(project, name);
   await closeFlowRun(engine, project, name);
   approveCommands(engine.home, project, name, []);
-  return moveToTrash(engine.home, project, 'flow', name);
+  return moveToTrash(engine.home, project, { kind: 'flow', name });
 }

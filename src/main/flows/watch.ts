@@ -6,9 +6,11 @@ import type { FlowChange } from '../../core/api/flows';
 import { orProblem } from '../../core/problem';
 import { attempt } from '../system/attempt';
 import { watchBelow } from '../system/folder-watch';
+import { dataHome } from '../system/paths';
 import { isBeingRefilled } from './files';
 import { CONFIG_FILE, FLOWS_FOLDER, type LoadedFlow, loadFlow, pathInFlow } from './load';
 import { statusOf } from './status';
+import { COMMON_FOLDER } from './templates';
 
 const LOOK_MS = 20;
 /** Reading a huge file again and again gets at most this share of the time. */
@@ -19,11 +21,13 @@ const UNWATCHED = /^\.ralph-flow\/(\.(?!templates)|.*\/(\.|node_modules(\/|$)))|
 export async function* watchFlows(project: string, signal?: AbortSignal): AsyncGenerator<FlowChange> {
   const flows = new Map<string, Partial<LoadedFlow>>();
   const [changed, events] = [new Set<string>(), new EventEmitter()];
-  // From the project's folder, so that the flows' folder may come and go.
-  const stop = watchBelow(project, isWatched, (path) => {
+  const note = (path: string): void => {
     changed.add(path);
     events.emit('change');
-  });
+  };
+  // From the project's folder, so that the flows' folder may come and go.
+  const stop = watchBelow(project, isWatched, note);
+  const stopCommon = watchBelow(dataHome(), isCommonTemplate, () => note(FLOWS_FOLDER));
   try {
     yield { type: 'library' };
     for (;;) {
@@ -39,11 +43,16 @@ export async function* watchFlows(project: string, signal?: AbortSignal): AsyncG
     }
   } finally {
     stop();
+    stopCommon();
   }
 }
 
 function isWatched(path: string): boolean {
   return path.split('/', 1)[0] === FLOWS_FOLDER && !UNWATCHED.test(path);
+}
+
+function isCommonTemplate(path: string): boolean {
+  return path.split('/', 1)[0] === COMMON_FOLDER && !path.includes('/.');
 }
 
 /** `flows` keeps each flow as it was last loaded. */

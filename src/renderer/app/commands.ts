@@ -18,10 +18,12 @@ import {
   Workflow,
 } from 'lucide-react';
 import type { MenuCommand } from '../../core/api/desktop';
+import { THEME_TITLES, THEMES } from '../../core/api/theme';
 import { isActive } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
 import { takenBackWord } from '../features/runs/runStatus';
+import { THEME_ICONS } from '../features/theme/ThemeSwitch';
 import { api, desktop } from '../store/api';
 import { currentProject, type Place, showBuilder, showRun } from '../store/navigation';
 import { openProject } from '../store/projects';
@@ -62,6 +64,11 @@ export async function commandsAt(place: Place): Promise<CommandGroups> {
       fromMenu('home', 'Home', House),
       fromMenu('diagnostics', 'Copy diagnostics', Stethoscope),
     ],
+    Appearance: THEMES.map((theme) => ({
+      title: `${THEME_TITLES[theme]} theme`,
+      icon: THEME_ICONS[theme],
+      act: () => desktop.chooseTheme(theme),
+    })),
     'Recent runs': runs.slice(0, LISTED_RUNS).map((run) => ({
       title: run.title,
       icon: History,

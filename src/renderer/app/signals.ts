@@ -1,6 +1,7 @@
 import type { DesktopSignal } from '../../core/api/desktop';
 import { isReplayFile } from '../../core/formats/shared-files';
 import { openReplay, pickReplay } from '../features/sharing/open';
+import { noticeTheme } from '../features/theme/ThemeSwitch';
 import { api, desktop } from '../store/api';
 import {
   currentProject,
@@ -35,6 +36,7 @@ function showTab(tab: ProjectTab): void {
 
 const RESPONSES: Record<DesktopSignal, () => unknown> = {
   'folder-given': openGivenFolder,
+  'theme-chosen': noticeTheme,
   'open-folder': pickProject,
   'open-replay': pickReplay,
   sample: trySample,

@@ -83,12 +83,12 @@ export function isUnsaved({ draft, opened }: Kept): boolean {
   return draft !== opened.draft && JSON.stringify(draft) !== JSON.stringify(opened.draft);
 }
 
-/** A new pipeline has none until it is touched. */
+/** A new flow has none until it is touched. */
 export function problemCount({ draft, opened, problems }: Kept & { problems: unknown[] }): number {
   return draft === opened.draft && !opened.base ? 0 : problems.length;
 }
 
-/** False while the text is not valid YAML. The canvas then shows the pipeline as it last was. */
+/** False while the text is not valid YAML. The canvas then shows the flow as it last was. */
 export function isReadable({ draft, readable }: Kept): boolean {
   return draft === readable;
 }

@@ -1,6 +1,6 @@
 import type { FlowOutline, Place } from '../../core/builder/draft';
 
-/** What is chosen in the builder: the pipeline itself, a loop, a stage or, with `from`, the link that leads to a loop. */
+/** What is chosen in the builder: the flow itself, a loop, a stage or, with `from`, the link that leads to a loop. */
 export interface Selection extends Place {
   from?: string;
 }

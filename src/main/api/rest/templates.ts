@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Api } from '../../../core/api/contract';
 import { templateDraft } from '../../../core/api/templates';
 import { findLoop } from '../../../core/flow/find-loop';
 import { requireRight } from '../http/access';
@@ -11,19 +12,28 @@ const named = ok.extend({ templateName: z.string() });
 const listed = z.object({
   name: z.string(),
   type: z.enum(['built-in', 'custom']),
+  forAllProjects: z.boolean().optional(),
   description: z.string(),
   loopCount: z.int(),
   error: z.string().optional(),
 });
+
+/** Changing such a template reaches beyond the project that is served, so it needs the token. */
+async function isForAllProjects(api: Api, project: string, template: string): Promise<boolean> {
+  return (await api.templates.list({ project })).some(
+    ({ name, forAllProjects }) => name === template && forAllProjects,
+  );
+}
 
 export const templates = {
   list: open
     .route(at('GET', '/templates', 'List the templates'))
     .output(z.array(listed))
     .handler(async ({ context: { api, project } }) =>
-      (await api.templates.list({ project })).map(({ name, type, flow, problem }) => ({
+      (await api.templates.list({ project })).map(({ name, type, forAllProjects, flow, problem }) => ({
         name,
         type,
+        forAllProjects,
         description: flow?.description ?? '',
         loopCount: flow?.loops.length ?? 0,
         error: problem,
@@ -52,10 +62,10 @@ export const templates = {
     .route(at('DELETE', '/templates/{template}', 'Move a custom template to the trash'))
     .input(inTemplate)
     .output(named)
-    .handler(async ({ context: { api, project }, input }) => ({
-      ...OK,
-      templateName: (await api.templates.delete({ ...input, project })).name,
-    })),
+    .handler(async ({ context: { api, project, caller }, input }) => {
+      if (await isForAllProjects(api, project, input.template)) await requireRight(caller, 'control');
+      return { ...OK, templateName: (await api.templates.delete({ ...input, project })).name };
+    }),
 
   config: open
     .route(at('GET', '/templates/{template}/config', "Read a template's config"))
@@ -78,7 +88,8 @@ export const templates = {
     .route(at('PUT', '/templates/{template}/loops/{loop}/prompt', "Replace a custom template's prompt"))
     .input(inLoop.extend({ content: z.string() }))
     .output(ok)
-    .handler(async ({ context: { api, project }, input }) => {
+    .handler(async ({ context: { api, project, caller }, input }) => {
+      if (await isForAllProjects(api, project, input.template)) await requireRight(caller, 'control');
       await api.templates.setPrompt({ ...input, project });
       return OK;
     }),

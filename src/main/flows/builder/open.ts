@@ -11,10 +11,10 @@ import { orProblem } from '../../../core/problem';
 import { isActive } from '../../../core/run/state';
 import type { RunStore } from '../../runs/store';
 import { inside, readText } from '../../system/files';
-import { entriesIn, freeName } from '../../system/folders';
+import { entriesIn } from '../../system/folders';
 import { CONFIG_FILE, locateFlow, readConfig } from '../load';
 import { unfinishedFlowRun } from '../runs';
-import { locateTemplate, requireCustom, TEMPLATES_FOLDER } from '../templates';
+import { freeTemplateName, locateTemplate, requireCustom } from '../templates';
 
 export interface StoredDraft extends OpenedDraft {
   base: DraftBase;
@@ -22,7 +22,7 @@ export interface StoredDraft extends OpenedDraft {
 
 export function openDraft(runs: RunStore, project: string, kind: Draft['kind'], name?: string): OpenedDraft {
   if (name !== undefined) return readDraft(runs, project, kind, name);
-  return { draft: newDraft(freeName(inside(project, TEMPLATES_FOLDER), 'my-pipeline')) };
+  return { draft: newDraft(freeTemplateName(project, 'my-flow')) };
 }
 
 export function readDraft(runs: RunStore, project: string, kind: Draft['kind'], name: string): StoredDraft {
@@ -35,7 +35,12 @@ export function readDraft(runs: RunStore, project: string, kind: Draft['kind'], 
     .slice(0, 16);
   const unfinished = kind === 'flow' ? unfinishedFlowRun(runs, name) : undefined;
   const run = unfinished && (isActive(unfinished.status) ? 'going' : 'unfinished');
-  return { draft: { kind, name, yaml, loops }, base: { name, version }, run };
+  const forAllProjects = kind === 'template' && locateTemplate(project, name).forAllProjects;
+  return {
+    draft: { kind, name, yaml, loops, ...(forAllProjects && { forAllProjects }) },
+    base: { name, version },
+    run,
+  };
 }
 
 export function folderOf(project: string, kind: Draft['kind'], name: string): string {

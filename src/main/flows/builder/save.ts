@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DraftOutcome } from '../../../core/api/builder';
 import type { Inputs } from '../../../core/api/contract';
@@ -9,14 +9,15 @@ import { nameProblem } from '../../../core/flow/names';
 import { Problem } from '../../../core/problem';
 import type { Engine } from '../../runs/engine';
 import { inside } from '../../system/files';
-import { createFolder, isTaken, replaceFolder } from '../../system/folders';
+import { copyFolder, createFolder, isTaken, replaceFolder } from '../../system/folders';
+import { makePrivateFolder } from '../../system/private-files';
 import { save } from '../../system/stored';
 import { approveCommands } from '../approval';
 import { ARCHIVES_FOLDER } from '../archives';
-import { CONFIG_FILE, loadFlow, loadFlowFolder, loadTemplate, namesIn } from '../load';
+import { CONFIG_FILE, flowNames, loadFlow, loadFlowFolder, loadTemplate } from '../load';
 import { closeFlowRun, shapeOf } from '../runs';
-import { builtInNames } from '../templates';
-import { copyToTrash, PARENTS } from '../trash';
+import { builtInNames, customNames } from '../templates';
+import { copyToTrash, moveToTrash, parentOf } from '../trash';
 import { addMissingFiles, arrangeFolders, saveTogether, textChanges } from './files';
 import { folderOf, loopsFolder, readDraft, type StoredDraft } from './open';
 
@@ -26,12 +27,13 @@ export async function saveDraft(engine: Engine, request: SaveRequest): Promise<D
   const { project, draft, base, overwrite, endRun } = request;
   const error = inspect(draft).problems.find(({ severity }) => severity === 'error');
   if (error) throw new Problem(`Line ${error.line} of the YAML: ${error.message}`);
-  const parent = inside(project, PARENTS[draft.kind]);
+  if (draft.forAllProjects && draft.kind === 'flow') throw new Problem('Only a template can be for all projects.');
+  const parent = parentOf(project, draft);
   const runs = engine.runs(project);
+  const names = draft.kind === 'flow' ? flowNames(project) : customNames(project);
   // One that was deleted meanwhile is saved as a new one.
-  const stored =
-    base && namesIn(parent).includes(base.name) ? readDraft(runs, project, draft.kind, base.name) : undefined;
-  requireName(parent, draft, stored?.base.name);
+  const stored = base && names.includes(base.name) ? readDraft(runs, project, draft.kind, base.name) : undefined;
+  requireName(project, draft, stored?.draft);
   const isStale = stored !== undefined && stored.base.version !== base?.version;
   if (isStale && !overwrite) return { status: 'changed-on-disk', onDisk: stored };
 
@@ -45,17 +47,23 @@ export async function saveDraft(engine: Engine, request: SaveRequest): Promise<D
   }
 
   let trashed: Trashed | undefined;
-  if (stored) trashed = replace(engine.home, request, stored, isStale);
+  if (draft.forAllProjects) makePrivateFolder(parent);
+  if (stored && parentOf(project, stored.draft) !== parent) trashed = move(engine.home, request, stored);
+  else if (stored) trashed = replace(engine.home, request, stored, isStale);
   else createFolder(join(parent, draft.name), (staged) => write(draft, undefined, staged));
   return { status: 'saved', opened: readDraft(runs, project, draft.kind, draft.name), trashed };
 }
 
-function requireName(parent: string, { kind, name }: Draft, current?: string): void {
-  if (name === current) return;
-  const problem = nameProblem(name, kind === 'template' ? builtInNames() : []);
+function requireName(project: string, draft: Draft, current?: Draft): void {
+  const { kind, name } = draft;
+  const problem = name !== current?.name && nameProblem(name, kind === 'template' ? builtInNames() : []);
   if (problem) throw new Problem(problem);
-  const isOwn = name.toLowerCase() === current?.toLowerCase();
-  if (!isOwn && isTaken(parent, name)) throw new Problem(`There is a ${kind} called "${name}" already.`, 'conflict');
+  const isOwn = (parent: string): boolean =>
+    name.toLowerCase() === current?.name.toLowerCase() && parent === parentOf(project, current);
+  // A template for all projects would be hidden at once by this project's own.
+  const parents = [parentOf(project, draft), parentOf(project, { kind, name })];
+  if (parents.some((parent) => !isOwn(parent) && isTaken(parent, name)))
+    throw new Problem(`There is a ${kind} called "${name}" already.`, 'conflict');
 }
 
 /** A run can go on while the places that its tasks stand at, and the files that it works from, stay as they are. */
@@ -68,6 +76,22 @@ function fitsRun(draft: Draft, before: Draft): boolean {
   return now === then;
 }
 
+/** Between the project and the data folder. The old one goes to the trash only once the new one is whole. */
+function move(home: string, { project, draft }: SaveRequest, { draft: before }: StoredDraft): Trashed {
+  const folder = folderOf(project, before.kind, before.name);
+  createFolder(join(parentOf(project, draft), draft.name), (staged) => {
+    copyFolder(realpathSync(folder), staged);
+    arrangeFolders(draft, before, folder, staged);
+    write(draft, before, staged);
+  });
+  return moveToTrash(
+    home,
+    project,
+    before,
+    `before it was saved for ${draft.forAllProjects ? 'all projects' : 'one project'}`,
+  );
+}
+
 /** Answers with the earlier version, if something of it would otherwise have been lost. */
 function replace(
   home: string,
@@ -77,7 +101,7 @@ function replace(
 ): Trashed | undefined {
   const { kind, name } = stored.draft;
   const folder = folderOf(project, kind, name);
-  const keep = (why: string): Trashed => copyToTrash(home, project, kind, name, `before ${why}`);
+  const keep = (why: string): Trashed => copyToTrash(home, project, stored.draft, `before ${why}`);
   const keepIfStale = (): Trashed | undefined => (isStale ? keep('it was overwritten') : undefined);
   const isInPlace = fitsRun(draft, stored.draft) && existsSync(loopsFolder(kind, folder));
   if (isInPlace && textChanges(draft, stored.draft, folder).length === 0) return undefined;
@@ -90,7 +114,7 @@ function replace(
   }
 
   let trashed: Trashed | undefined;
-  const target = draft.name === name ? folder : join(inside(project, PARENTS[kind]), draft.name);
+  const target = draft.name === name ? folder : join(parentOf(project, draft), draft.name);
   replaceFolder(folder, target, (staged) => {
     const gone = arrangeFolders(draft, stored.draft, folder, staged);
     const replacedUnseen = write(draft, stored.draft, staged);

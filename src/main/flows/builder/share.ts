@@ -14,10 +14,10 @@ import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
 import { attempt } from '../../system/attempt';
 import { causeOf, inside } from '../../system/files';
-import { filesBelow, freeName } from '../../system/folders';
+import { filesBelow } from '../../system/folders';
 import { save } from '../../system/stored';
 import { CONFIG_FILE, loadTemplate, readConfig } from '../load';
-import { addTemplate, builtInNames, openTemplate, TEMPLATES_FOLDER } from '../templates';
+import { addTemplate, builtInNames, freeTemplateName, openTemplate } from '../templates';
 
 const FORMAT = 'ralph-studio-template';
 const VERSION = 1;
@@ -59,7 +59,7 @@ export function previewImport(project: string, content: string): ImportPreview {
     const { flow } = loadTemplate(scratch, CONFIG_FILE);
     const wanted = builtInNames().includes(bundle.name.toLowerCase()) ? `my-${bundle.name}` : bundle.name;
     return {
-      name: freeName(inside(project, TEMPLATES_FOLDER), nameProblem(wanted) ? 'imported' : wanted),
+      name: freeTemplateName(project, nameProblem(wanted) ? 'imported' : wanted),
       flow,
       commands: commandsOf(flow, []),
       files: bundle.files.map(({ path, executable = false }) => ({ path, executable })),
@@ -69,9 +69,14 @@ export function previewImport(project: string, content: string): ImportPreview {
   }
 }
 
-export function importTemplate(project: string, content: string, name: string): TemplateEntry {
+export function importTemplate(
+  project: string,
+  content: string,
+  name: string,
+  forAllProjects?: boolean,
+): TemplateEntry {
   const bundle = readBundle(content);
-  return addTemplate(project, name, (staged) => {
+  return addTemplate(project, { name, forAllProjects }, (staged) => {
     unpack(bundle, staged);
     loadTemplate(staged, CONFIG_FILE);
     save(join(staged, CONFIG_FILE), setYamlText(readConfig(staged, CONFIG_FILE), [], 'name', name));

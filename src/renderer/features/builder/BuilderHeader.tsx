@@ -1,20 +1,26 @@
 import { CircleAlert, Play, Redo2, TriangleAlert, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isUnsaved, problemCount, redo, replaceDraft, select, showPanel, undo, useBuilder } from '../../store/builder';
-import { showFlow, showProject } from '../../store/navigation';
+import { showBuilder, showFlow, showProject } from '../../store/navigation';
 import { Button, IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Badge } from '../../ui/Status';
 import { toast } from '../../ui/Toasts';
 import { RehearseButton } from '../rehearse/RehearseButton';
 import { WayBack } from '../run/WayBack';
+import { ForAllProjects } from '../templates/ForAllProjects';
 import { NewFlowDialog } from '../templates/NewFlowDialog';
+import { ImportButton } from '../templates/sharing';
 import { useSave } from './useSave';
 import { useShortcuts } from './useShortcuts';
 
 function discard(): void {
   replaceDraft(useBuilder.getState().opened.draft);
   toast('The changes were discarded.', 'info', { label: 'Undo', act: undo });
+}
+
+function setForAllProjects(isOn: boolean): void {
+  replaceDraft({ ...useBuilder.getState().draft, forAllProjects: isOn || undefined });
 }
 
 export function BuilderHeader({ project }: { project: string }): ReactNode {
@@ -24,6 +30,7 @@ export function BuilderHeader({ project }: { project: string }): ReactNode {
     base,
     run,
   } = useBuilder(({ opened }) => opened);
+  const forAllProjects = useBuilder(({ draft }) => draft.forAllProjects ?? false);
   const hasChanges = useBuilder(isUnsaved);
   const canUndo = useBuilder(({ past }) => past.length > 0);
   const canRedo = useBuilder(({ future }) => future.length > 0);
@@ -54,7 +61,11 @@ export function BuilderHeader({ project }: { project: string }): ReactNode {
         <ProblemCount />
         <IconButton label="Undo" icon={Undo2} disabled={!canUndo} onClick={undo} />
         <IconButton label="Redo" icon={Redo2} disabled={!canRedo} onClick={redo} />
+        {!flow && (
+          <ImportButton project={project} onImported={(added) => showBuilder({ project, kind, name: added })} />
+        )}
         <RehearseButton />
+        {!flow && <ForAllProjects checked={forAllProjects} onChange={setForAllProjects} />}
         {isUsable && (
           <Button variant="primary" icon={Play} onClick={() => setUsing(true)}>
             Use this template
@@ -66,7 +77,7 @@ export function BuilderHeader({ project }: { project: string }): ReactNode {
       </div>
       {run === 'going' && (
         <Notice>
-          This flow is running. A prompt that you save applies from the next attempt. Other changes have to wait.
+          This flow is running. A prompt that you save applies from the next try. Other changes have to wait.
         </Notice>
       )}
       {save.feedback}

@@ -186,7 +186,7 @@ When every box is ticked, end your message with this, on a line of its own:
 ];
 
 export const STAGE_PIECES: Piece[] = [
-  { title: 'Agent', about: 'An agent takes a turn, with your instructions', icon: Bot, stage: WORK },
+  { title: 'Agent', about: 'An agent works, with your instructions', icon: Bot, stage: WORK },
   {
     title: 'Write up',
     about: 'An agent writes a document',

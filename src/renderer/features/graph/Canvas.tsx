@@ -28,6 +28,8 @@ interface CanvasProps<N extends Node, E extends Edge> extends ReactFlowProps<N, 
   reveal?: Rect;
   /** When this changes, `bounds` is kept in view again. */
   refit?: number;
+  /** The view stays as it is, as if the person had moved it. */
+  isHeld?: boolean;
   miniMapClass: (node: N) => string;
 }
 
@@ -42,13 +44,13 @@ export function Canvas<N extends Node, E extends Edge>(props: CanvasProps<N, E>)
 
 /** `Canvas`, for a caller that needs the provider around more than this. */
 export function FittedFlow<N extends Node, E extends Edge>(props: CanvasProps<N, E>): ReactNode {
-  const { bounds, focus, reveal, refit = 0, miniMapClass, children, ...flow } = props;
+  const { bounds, focus, reveal, refit = 0, isHeld, miniMapClass, children, ...flow } = props;
   const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((view) => view.width);
   const height = useViewportStore((view) => view.height);
   const [isReady, setReady] = useState(false);
   const [movedSince, setMovedSince] = useState<number>();
-  const isMoved = movedSince === refit;
+  const isMoved = isHeld || movedSince === refit;
   const takeOver = useCallback(() => setMovedSince(refit), [refit]);
   const { x, y, zoom } = viewportFor(bounds, focus ?? bounds, { width, height });
 

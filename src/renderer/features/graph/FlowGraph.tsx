@@ -4,10 +4,11 @@ import type { Flow, Loop } from '../../../core/flow/flow';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
 import { FailureEdge } from './FailureEdge';
-import { boxOf, layOutFlow, type PlacedLoop } from './flowLayout';
+import { layOutFlow, type PlacedLoop } from './flowLayout';
 import { JumpEdge } from './JumpEdge';
-import { type LoopFlowNode, LoopNode } from './LoopNode';
-import { type StageFlowNode, StageNode } from './StageNode';
+import { framePorts, type LoopFlowNode, LoopNode } from './LoopNode';
+import { boxOf } from './Ports';
+import { type StageFlowNode, StageNode, stagePorts } from './StageNode';
 import { describeStep, type FlowProgress, stageTitle } from './steps';
 import './FlowGraph.css';
 
@@ -29,7 +30,7 @@ export function FlowGraph({ flow, progress, onOpenLoop }: FlowGraphProps): React
   const edges = flow.loops.flatMap((loop) => edgesOf(loop, progress));
   return (
     <Canvas
-      aria-label="Pipeline"
+      aria-label="Flow"
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
@@ -50,7 +51,7 @@ function nodesOf({ loop, rect, stages }: PlacedLoop, progress?: FlowProgress, op
   const onOpen = open && loop.taskFile ? () => open(loop) : undefined;
   const data = { name: loop.name, note: progress?.loopNote(loop) ?? loop.taskFile ?? '', onOpen };
   return [
-    { id: idOf(loop.key), type: 'loop', data, ...boxOf(rect) },
+    { id: idOf(loop.key), type: 'loop', data, ...boxOf(rect, framePorts(rect)) },
     ...stages.map(
       ({ stage, steps, rect: inner }): StageFlowNode => ({
         id: idOf(loop.key, stage.name),
@@ -60,7 +61,7 @@ function nodesOf({ loop, rect, stages }: PlacedLoop, progress?: FlowProgress, op
           caption: stages.length > 1 ? stageTitle(stage) : undefined,
           steps: steps.map((kind) => ({ kind, note: describeStep(stage, kind), ...progress?.step(loop, stage, kind) })),
         },
-        ...boxOf(inner),
+        ...boxOf(inner, stagePorts(steps, inner.width)),
       }),
     ),
   ];

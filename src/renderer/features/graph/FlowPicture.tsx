@@ -52,7 +52,7 @@ export function FlowPicture({ flow: { loops } }: { flow: Flow }): ReactNode {
   const tiles = loops.length > 1 ? loops.map(loopTile) : loops.flatMap(tilesWithin);
   const label = tiles.map(({ title }) => title).join(', then ');
   return (
-    <svg className="pipeline-picture" viewBox={`0 0 ${tiles.length * STRIDE} ${HEIGHT}`} role="img" aria-label={label}>
+    <svg className="flow-picture" viewBox={`0 0 ${tiles.length * STRIDE} ${HEIGHT}`} role="img" aria-label={label}>
       {[...tiles.entries()].map(([position, { title, icon: Icon, isParallel, back }]) => (
         <g key={position} transform={`translate(${(position + 0.5) * STRIDE} ${TOP})`}>
           {position > 0 && (

@@ -1,10 +1,11 @@
-import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import { type Node, type NodeProps, Position } from '@xyflow/react';
 import { ChevronRight, FileText, Lock, type LucideIcon, ScanSearch, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Loop, Stage } from '../../../core/flow/flow';
 import { runsStages, stageNamesOf } from '../../../core/flow/source';
 import { IconButton } from '../../ui/Button';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
+import { type Port, Ports, port } from './Ports';
 import { type FlowProgress, STEP_LOOKS, stageTitle, stepsOf } from './steps';
 import './LoopCard.css';
 
@@ -109,26 +110,16 @@ export function StageLine({ name, rules, status, note }: StageRow): ReactNode {
 }
 
 /** Where links meet a card: level with its heading, or below it on the way to another round. */
-export function LoopHandles({ isConnectable = false }: { isConnectable?: boolean }): ReactNode {
-  const level = { top: CARD.heading / 2 };
-  return (
-    <>
-      <Handle id="in" type="target" position={Position.Left} style={level} isConnectable={false} />
-      <Handle
-        id="out"
-        type="source"
-        position={Position.Right}
-        style={level}
-        isConnectable={isConnectable}
-        title={isConnectable ? 'Drag to the loop that comes next' : undefined}
-      />
-      <Handle id="again" type="source" position={Position.Bottom} style={{ left: '65%' }} isConnectable={false} />
-      <Handle id="back" type="target" position={Position.Bottom} style={{ left: '35%' }} isConnectable={false} />
-    </>
-  );
+export function cardPorts(height: number, outSize?: number): Port[] {
+  return [
+    port('in', 'target', Position.Left, 0, CARD.heading / 2),
+    port('out', 'source', Position.Right, CARD.width, CARD.heading / 2, outSize),
+    port('again', 'source', Position.Bottom, CARD.width * 0.65, height),
+    port('back', 'target', Position.Bottom, CARD.width * 0.35, height),
+  ];
 }
 
-export function LoopCard({ data: { loop, note, rows, onOpen } }: NodeProps<LoopCardNode>): ReactNode {
+export function LoopCard({ data: { loop, note, rows, onOpen }, height = 0 }: NodeProps<LoopCardNode>): ReactNode {
   return (
     <section className="loop-card raised" aria-label={loop.name}>
       <div className="row" style={{ height: CARD.heading }}>
@@ -144,7 +135,7 @@ export function LoopCard({ data: { loop, note, rows, onOpen } }: NodeProps<LoopC
           </li>
         ))}
       </ol>
-      <LoopHandles />
+      <Ports ports={cardPorts(height)} />
     </section>
   );
 }

@@ -5,8 +5,9 @@ import { startsRound } from '../../../core/run/deliveries';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
 import type { FlowGraphProps } from './FlowGraph';
-import { boxOf, placeLoops } from './flowLayout';
-import { CARD, cardHeight, LoopCard, type LoopCardNode, mostUrgent, rowsOf } from './LoopCard';
+import { placeLoops } from './flowLayout';
+import { CARD, cardHeight, cardPorts, LoopCard, type LoopCardNode, mostUrgent, rowsOf } from './LoopCard';
+import { boxOf } from './Ports';
 
 const NODE_TYPES = { card: LoopCard };
 /** Below the cards, for the way back into another round. */
@@ -27,7 +28,7 @@ export function LoopsGraph({ flow, progress, onOpenLoop }: FlowGraphProps): Reac
       rows: rowsOf(loop, progress),
       onOpen: onOpenLoop && loop.taskFile ? () => onOpenLoop(loop) : undefined,
     };
-    return { id: loop.key, type: 'card', data, ...boxOf(rect) };
+    return { id: loop.key, type: 'card', data, ...boxOf(rect, cardPorts(rect.height)) };
   });
   const edges = flow.loops.flatMap((loop) => linksOf(flow, loop));
   const hasReturn = edges.some((edge) => edge.sourceHandle === 'again');
@@ -36,7 +37,7 @@ export function LoopsGraph({ flow, progress, onOpenLoop }: FlowGraphProps): Reac
   );
   return (
     <Canvas
-      aria-label="Pipeline"
+      aria-label="Flow"
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}

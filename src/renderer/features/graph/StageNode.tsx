@@ -1,7 +1,8 @@
-import { Handle, type HandleProps, type Node, type NodeProps, Position } from '@xyflow/react';
+import { type Node, type NodeProps, Position } from '@xyflow/react';
 import { Fragment, type ReactNode } from 'react';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
 import { STEP } from './flowLayout';
+import { type Port, Ports, port } from './Ports';
 import { STEP_LOOKS, type StepKind } from './steps';
 
 interface StepView {
@@ -14,13 +15,26 @@ interface StepView {
 
 export type StageFlowNode = Node<{ caption?: string; steps: StepView[] }, 'stage'>;
 
-/** One stage: the agent's try, then its gates. The failure route leaves from the last step that judges the work. */
-export function StageNode({ data: { caption, steps } }: NodeProps<StageFlowNode>): ReactNode {
+/** The failure route leaves from the last step that judges the work. */
+export function stagePorts(steps: StepKind[], width: number): Port[] {
   const judge = Math.max(
     0,
-    steps.findLastIndex(({ kind }) => kind === 'check' || kind === 'approve'),
+    steps.findLastIndex((kind) => kind === 'check' || kind === 'approve'),
   );
   const failsAt = judge * (STEP.width + STEP.gap) + STEP.width * (judge === 0 ? 0.9 : 0.5);
+  return [
+    port('in', 'target', Position.Left, 0, STEP.height / 2),
+    port('out', 'source', Position.Right, width, STEP.height / 2),
+    port('leap', 'source', Position.Top, width - 16, 0),
+    port('arrive', 'target', Position.Top, STEP.width * 0.65, 0),
+    port('fail', 'source', Position.Bottom, failsAt, STEP.height),
+    port('back', 'target', Position.Bottom, STEP.width / 2, STEP.height),
+  ];
+}
+
+/** One stage: the agent's try, then its gates. */
+export function StageNode({ data: { caption, steps }, width = 0 }: NodeProps<StageFlowNode>): ReactNode {
+  const kinds = steps.map(({ kind }) => kind);
   return (
     <div className="stage-node">
       {caption && <span className="stage-caption caption truncate">{caption}</span>}
@@ -30,12 +44,7 @@ export function StageNode({ data: { caption, steps } }: NodeProps<StageFlowNode>
           <Step {...step} />
         </Fragment>
       ))}
-      <Port id="in" type="target" position={Position.Left} />
-      <Port id="out" type="source" position={Position.Right} />
-      <Port id="leap" type="source" position={Position.Top} style={{ left: 'calc(100% - 16px)' }} />
-      <Port id="arrive" type="target" position={Position.Top} style={{ left: STEP.width * 0.65 }} />
-      <Port id="fail" type="source" position={Position.Bottom} style={{ left: failsAt }} />
-      <Port id="back" type="target" position={Position.Bottom} style={{ left: STEP.width / 2 }} />
+      <Ports ports={stagePorts(kinds, width)} />
     </div>
   );
 }
@@ -58,9 +67,4 @@ function Step({ kind, note, status, title = STEP_LOOKS[kind].title }: StepView):
       </span>
     </div>
   );
-}
-
-/** Where an edge meets the stage. Nothing can be dragged from it. */
-function Port(props: HandleProps): ReactNode {
-  return <Handle {...props} isConnectable={false} />;
 }

@@ -1,11 +1,11 @@
-import { type NodeHandle, type OnConnectEnd, Position } from '@xyflow/react';
+import type { OnConnectEnd } from '@xyflow/react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef } from 'react';
 import { taskLabel } from '../../../core/run/activity';
 import { STATUSES } from '../../ui/Status';
 import { Canvas } from './Canvas';
 import { TaskEdge, type TaskFlowEdge } from './TaskEdge';
 import { TaskList } from './TaskList';
-import { type GraphTask, type TaskFlowNode, TaskNode } from './TaskNode';
+import { type GraphTask, TASK_PORTS, type TaskFlowNode, TaskNode } from './TaskNode';
 import { TASK_SIZE, type TaskLayout } from './taskLayout';
 import { useTaskLayout } from './useTaskLayout';
 import './TaskGraph.css';
@@ -14,11 +14,6 @@ export type { GraphTask };
 
 const NODE_TYPES = { task: TaskNode };
 const EDGE_TYPES = { needs: TaskEdge };
-/** Stated in advance, so that a node need not be drawn before its edges can be. */
-const HANDLES: NodeHandle[] = [
-  { type: 'target', position: Position.Left, x: 0, y: TASK_SIZE.height / 2, width: 1, height: 1 },
-  { type: 'source', position: Position.Right, x: TASK_SIZE.width, y: TASK_SIZE.height / 2, width: 1, height: 1 },
-];
 /** A small graph is drawn whole, so that the Tab key reaches every task. */
 const DRAWN_WHOLE = 60;
 /** When not all of it fits, the view follows the first task with one of these. */
@@ -151,7 +146,7 @@ function nodeOf(
     selected,
     ariaLabel,
     ariaRole: 'button',
-    handles: HANDLES,
+    handles: TASK_PORTS,
     measured: TASK_SIZE,
     ...TASK_SIZE,
   };

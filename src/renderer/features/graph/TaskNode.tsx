@@ -1,7 +1,9 @@
-import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import { type Node, type NodeProps, Position } from '@xyflow/react';
 import type { ReactNode } from 'react';
 import { taskLabel } from '../../../core/run/activity';
 import { STATUSES, type Status, StatusIcon } from '../../ui/Status';
+import { type Port, Ports, port } from './Ports';
+import { TASK_SIZE } from './taskLayout';
 
 export interface GraphTask {
   id: string;
@@ -16,6 +18,15 @@ export interface GraphTask {
 
 export type TaskFlowNode = Node<{ task: GraphTask }, 'task'>;
 
+export const TASK_PORTS: Port[] = [
+  port('in', 'target', Position.Left, 0, TASK_SIZE.height / 2, 10),
+  port('out', 'source', Position.Right, TASK_SIZE.width, TASK_SIZE.height / 2, 10),
+];
+const LINKING = {
+  in: 'Drag to a task that this one has to wait for',
+  out: 'Drag to a task that has to wait for this one',
+};
+
 export function TaskNode({ data: { task }, selected, isConnectable }: NodeProps<TaskFlowNode>): ReactNode {
   const { tone, word } = STATUSES[task.status];
   return (
@@ -25,19 +36,12 @@ export function TaskNode({ data: { task }, selected, isConnectable }: NodeProps<
       data-status={task.status}
       data-selected={selected}
     >
-      {/* React Flow draws no link to a node in which it has measured no handle. */}
-      <Handle type="target" position={Position.Left} isConnectable={isConnectable} />
       <StatusIcon status={task.status} />
       <span className="grow" title={task.title}>
         <strong className="truncate">{taskLabel(task)}</strong>
         <span className="faint truncate">{task.note ?? word}</span>
       </span>
-      <Handle
-        type="source"
-        position={Position.Right}
-        isConnectable={isConnectable}
-        title={isConnectable ? 'Drag to a task that has to wait for this one' : undefined}
-      />
+      <Ports ports={TASK_PORTS} titles={isConnectable ? LINKING : undefined} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Node, Rect } from '@xyflow/react';
+import type { Rect } from '@xyflow/react';
 import type { Flow, Loop, Stage } from '../../../core/flow/flow';
 import { type StepKind, stepsOf } from './steps';
 
@@ -56,9 +56,4 @@ function placeStages(loop: Loop): PlacedLoop {
   });
   const rect = { x: 0, y: 0, width: x - STAGE_GAP + FRAME.side, height: y + STEP.height + FRAME.bottom };
   return { loop, stages, rect };
-}
-
-/** With its size given as measured, a node that is replaced keeps its edges. */
-export function boxOf({ x, y, width, height }: Rect): Pick<Node, 'position' | 'width' | 'height' | 'measured'> {
-  return { position: { x, y }, width, height, measured: { width, height } };
 }

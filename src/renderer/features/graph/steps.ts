@@ -59,6 +59,6 @@ export function describeStep(stage: Stage, kind: StepKind): string {
     case 'commit':
       return 'Saves the work';
     case 'land':
-      return 'Merges the work';
+      return 'Adds it to the rest';
   }
 }

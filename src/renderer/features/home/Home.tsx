@@ -6,6 +6,7 @@ import { Button } from '../../ui/Button';
 import { Logo } from '../../ui/Logo';
 import { Badge } from '../../ui/Status';
 import { OpenedReplays } from '../sharing/OpenedReplays';
+import { ThemeSwitch } from '../theme/ThemeSwitch';
 import { InterruptedRuns } from './InterruptedRuns';
 import { ReadinessCard } from './ReadinessCard';
 import { RecentProjects } from './RecentProjects';
@@ -23,6 +24,8 @@ export function Home(): ReactNode {
             <h1>Ralph Studio</h1>
             <p className="soft">Coding agents that keep going until your checks pass.</p>
           </div>
+          <span className="grow" />
+          <ThemeSwitch />
         </header>
 
         <InterruptedRuns runs={overview.data?.interrupted ?? []} onChange={overview.refetch} />

@@ -8,6 +8,7 @@ import {
   House,
   LayoutTemplate,
   type LucideIcon,
+  PencilRuler,
   Search,
   Settings,
   Workflow,
@@ -18,7 +19,7 @@ import type { Project } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { desktop } from '../../store/api';
-import { type ProjectTab, showFlow, showHome, showProject, showRunOrGroup } from '../../store/navigation';
+import { type ProjectTab, showBuilder, showFlow, showHome, showProject, showRunOrGroup } from '../../store/navigation';
 import { setPaletteOpen } from '../../store/palette';
 import { attempt } from '../../store/useAction';
 import { Logo } from '../../ui/Logo';
@@ -91,6 +92,12 @@ export function Sidebar({ path, project, tab, flow, flows, runs, posts }: Sideba
                 {problem && <CircleAlert role="img" aria-label="Broken" />}
               </button>
             ))}
+          {value === 'templates' && (
+            <button type="button" onClick={() => showBuilder({ project: path, kind: 'template' })}>
+              <PencilRuler />
+              Builder
+            </button>
+          )}
         </Fragment>
       ))}
 

@@ -44,7 +44,7 @@ export function PromptPreview({ project, draft, loop, stage: given }: PromptPrev
       <div className="row">
         <BareSelect
           className="grow"
-          label="Item"
+          label="Task"
           value={data.item}
           onChange={(picked) => setChoice({ ...choice, item: picked })}
         >

@@ -25,7 +25,7 @@ export function RehearseButton(): ReactNode {
   };
   return (
     <>
-      <Button icon={Clapperboard} title="Try the pipeline with a stand-in agent, at no cost" onClick={open}>
+      <Button icon={Clapperboard} title="Try the flow with a stand-in agent, at no cost" onClick={open}>
         Rehearse
       </Button>
       {isOpen && <RehearsalDialog onClose={() => setOpen(false)} />}

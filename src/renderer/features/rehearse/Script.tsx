@@ -22,7 +22,7 @@ export function Script({ flow, rehearsal }: { flow: Flow; rehearsal: Rehearsal }
             return (
               <div key={stage.name} className="script-stage" data-tone={fate === 'pass' ? 'neutral' : 'bad'}>
                 <label className="row">
-                  <span className="grow truncate">{runsStages(loop) ? stage.name : 'each turn'}</span>
+                  <span className="grow truncate">{runsStages(loop) ? stage.name : 'each try'}</span>
                   <select
                     className="input"
                     value={fate}

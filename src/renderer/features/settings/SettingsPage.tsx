@@ -4,6 +4,7 @@ import type { Project } from '../../../core/api/models';
 import { type SettingsGroup, useNavigation } from '../../store/navigation';
 import { Page } from '../../ui/Page';
 import { StatusBadge } from '../../ui/Status';
+import { ThemeSwitch } from '../theme/ThemeSwitch';
 import { AgentSettings } from './AgentSettings';
 import { BudgetSettings } from './BudgetSettings';
 import { CheckSettings } from './CheckSettings';
@@ -95,6 +96,9 @@ export function SettingsPage({
         lead="Lets scripts and other tools work with flows. These settings hold for every project."
       >
         <ServerSettings />
+      </Group>
+      <Group title="Appearance" lead="For every project. System follows your computer’s light or dark setting.">
+        <ThemeSwitch />
       </Group>
       <div className="settings-saved" role="status">
         {(isSaved || isCopySaved) && <StatusBadge status="done">Saved</StatusBadge>}

@@ -16,13 +16,15 @@ interface NameDialogProps {
   reserved?: string[];
   onSubmit: (name: string) => Promise<void>;
   onClose: () => void;
+  /** Shown below the name. */
+  options?: ReactNode;
   /** Shown above the name. */
   children?: ReactNode;
 }
 
 /** Asks for the name of a new flow or template. */
 export function NameDialog(props: NameDialogProps): ReactNode {
-  const { title, lead, action, suggestion, taken, reserved, onSubmit, onClose, children } = props;
+  const { title, lead, action, suggestion, taken, reserved, onSubmit, onClose, options, children } = props;
   const isTaken = (name: string): boolean => taken.some((each) => each.toLowerCase() === name.toLowerCase());
   const [typed, setTyped] = useState(() => {
     let free = suggestion;
@@ -56,6 +58,7 @@ export function NameDialog(props: NameDialogProps): ReactNode {
             dismiss();
           }}
         />
+        {options}
         <div className="dialog-actions">
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" busy={busy} disabled={problem !== undefined}>

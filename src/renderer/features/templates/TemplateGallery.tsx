@@ -12,6 +12,7 @@ import { Failed, Loading } from '../../ui/Placeholder';
 import { Badge } from '../../ui/Status';
 import { toast } from '../../ui/Toasts';
 import { FlowPicture } from '../graph/FlowPicture';
+import { addedWords, ForAllProjects } from './ForAllProjects';
 import { NameDialog } from './NameDialog';
 import { NewFlowDialog } from './NewFlowDialog';
 import { ExportButton } from './sharing';
@@ -54,11 +55,12 @@ interface TemplateCardProps {
 
 function TemplateCard({
   project,
-  template: { name, type, flow, problem },
+  template: { name, type, forAllProjects, overrides, flow, problem },
   all,
   onChange,
 }: TemplateCardProps): ReactNode {
   const [naming, setNaming] = useState<'flow' | 'clone'>();
+  const [isCopyForAll, setCopyForAll] = useState(false);
   const close = (): void => setNaming(undefined);
   const isBuiltIn = type === 'built-in';
   const reserved = all.filter((each) => each.type === 'built-in').map((each) => each.name);
@@ -69,8 +71,8 @@ function TemplateCard({
     else setNaming('flow');
   };
   const clone = async (copy: string): Promise<void> => {
-    await api.templates.clone({ project, template: name, name: copy });
-    toast(`${copy} is now one of this project's templates.`);
+    await api.templates.clone({ project, template: name, name: copy, forAllProjects: isCopyForAll });
+    toast(addedWords(copy, isCopyForAll));
     onChange();
   };
   const remove = async (): Promise<void> => {
@@ -82,11 +84,17 @@ function TemplateCard({
     <li className="template card column" aria-label={name}>
       {flow && <FlowPicture flow={flow} />}
       <div className="stack">
-        <h2 className="truncate" title={name}>
-          {name}
-        </h2>
+        <div className="row">
+          <h2 className="truncate" title={name}>
+            {name}
+          </h2>
+          {forAllProjects && <Badge tone="info">All projects</Badge>}
+        </div>
         <div className="grow">
           {problem ? <Notice tone="bad">{problem}</Notice> : <p className="soft prose">{flow?.description}</p>}
+          {overrides && (
+            <p className="faint">In this project it takes the place of the template of this name for all projects.</p>
+          )}
         </div>
         <div className="row">
           <Badge tone={isBuiltIn ? 'neutral' : 'info'}>{isBuiltIn ? 'Built in' : 'Custom'}</Badge>
@@ -118,11 +126,12 @@ function TemplateCard({
       {naming === 'clone' && (
         <NameDialog
           title={`Clone ${name}`}
-          lead="The copy is kept in this project, and is yours to change."
+          lead="The copy is yours to change."
           action="Clone"
           suggestion={`my-${name}`}
           taken={all.map((each) => each.name)}
           reserved={reserved}
+          options={<ForAllProjects checked={isCopyForAll} onChange={setCopyForAll} />}
           onSubmit={clone}
           onClose={close}
         />

@@ -7,6 +7,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Output } from '../../ui/Output';
 import { Section } from '../../ui/Page';
 import { toast } from '../../ui/Toasts';
+import { addedWords, ForAllProjects } from './ForAllProjects';
 import { NameDialog } from './NameDialog';
 
 export function ExportButton({ project, template }: { project: string; template: string }): ReactNode {
@@ -25,7 +26,13 @@ interface Offer {
   templates: TemplateEntry[];
 }
 
-export function ImportButton({ project }: { project: string }): ReactNode {
+interface ImportProps {
+  project: string;
+  onImported?: (name: string) => void;
+}
+
+export function ImportButton(props: ImportProps): ReactNode {
+  const { project } = props;
   const [offer, setOffer] = useState<Offer>();
   const pick = async (): Promise<void> => {
     const { content } = (await window.desktop.pickFile(project)) ?? {};
@@ -35,20 +42,27 @@ export function ImportButton({ project }: { project: string }): ReactNode {
   };
   return (
     <>
-      <Button icon={Download} act={pick}>
+      <Button icon={Download} title="Add a template from a file" act={pick}>
         Import
       </Button>
-      {offer && <ImportDialog project={project} offer={offer} onClose={() => setOffer(undefined)} />}
+      {offer && <ImportDialog {...props} offer={offer} onClose={() => setOffer(undefined)} />}
     </>
   );
 }
 
-function ImportDialog({ project, offer, onClose }: { project: string; offer: Offer; onClose: () => void }): ReactNode {
+function ImportDialog({
+  project,
+  offer,
+  onImported,
+  onClose,
+}: ImportProps & { offer: Offer; onClose: () => void }): ReactNode {
   const { content, preview, templates } = offer;
   const { flow, commands, files } = preview;
+  const [forAllProjects, setForAllProjects] = useState(false);
   const add = async (name: string): Promise<void> => {
-    await api.builder.import({ project, content, name });
-    toast(`${name} is now one of this project's templates.`);
+    await api.builder.import({ project, content, name, forAllProjects });
+    toast(addedWords(name, forAllProjects));
+    onImported?.(name);
   };
   return (
     <NameDialog
@@ -57,6 +71,7 @@ function ImportDialog({ project, offer, onClose }: { project: string; offer: Off
       action="Import"
       suggestion={preview.name}
       taken={templates.map(({ name }) => name)}
+      options={<ForAllProjects checked={forAllProjects} onChange={setForAllProjects} />}
       onSubmit={add}
       onClose={onClose}
     >

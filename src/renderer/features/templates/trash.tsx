@@ -35,7 +35,11 @@ export function RecentlyDeleted({ project, kind }: { project: string; kind: Tras
         {(trashed) => (
           <div key={trashed.id} className="row">
             <span className="truncate">{trashed.name}</span>
-            <span className="faint grow">{[trashed.note, agoWords(trashed.deletedAt)].filter(Boolean).join(', ')}</span>
+            <span className="faint grow">
+              {[trashed.forAllProjects && 'for all projects', trashed.note, agoWords(trashed.deletedAt)]
+                .filter(Boolean)
+                .join(', ')}
+            </span>
             <QuietButton icon={Undo2} aria-label={`Restore ${trashed.name}`} onClick={() => restore(project, trashed)}>
               Restore
             </QuietButton>

@@ -43,7 +43,7 @@ const COLOURS = {
   focusBorder: 'accent-text',
 };
 
-/** Gives Monaco the colours of our tokens, now and whenever the system changes between light and dark. */
+/** Gives Monaco the colours of our tokens, now and whenever the theme changes between light and dark. */
 export function followTheme({ editor }: typeof Monaco): void {
   const dark = matchMedia('(prefers-color-scheme: dark)');
   const apply = (): void => {

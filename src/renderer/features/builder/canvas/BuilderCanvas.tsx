@@ -13,7 +13,8 @@ import { Dragging } from './Dragging';
 import { EditableCard } from './EditableCard';
 import { edgesOf, nodesOf } from './graph';
 import { KEY_WORDS, onCanvasKey } from './keys';
-import { boundsOf, type Card, cardAt, cardsOf, depthIn, rowRect, tidy, useNudges } from './layout';
+import { boundsOf, type Card, cardAt, cardsOf, depthIn, refitView, rowRect, useView } from './layout';
+import { tidy } from './positions';
 import './BuilderCanvas.css';
 
 const NODE_TYPES = { card: EditableCard };
@@ -48,12 +49,12 @@ export function BuilderCanvas(): ReactNode {
   const outline = useBuilder((state) => state.outline);
   const selection = useBuilder((state) => state.selection);
   const isLocked = !useBuilder(isReadable);
-  const { nudges, tidied } = useNudges();
+  const { isHeld, refit } = useView();
   const { screenToFlowPosition, fitView } = useReactFlow();
-  const cards = useMemo(() => cardsOf(outline, nudges), [outline, nudges]);
+  const cards = useMemo(() => cardsOf(outline), [outline]);
   const nodes = useMemo(() => nodesOf(outline, cards), [outline, cards]);
   const edges = useSame(edgesOf(outline, selection));
-  useEffect(() => tidy, []);
+  useEffect(() => refitView, []);
 
   const at = positionOf(outline, selection);
   const card = cards[at.loop];
@@ -97,7 +98,8 @@ export function BuilderCanvas(): ReactNode {
         bounds={boundsOf(cards)}
         focus={cards[0]}
         reveal={reveal}
-        refit={tidied}
+        refit={refit}
+        isHeld={isHeld}
         miniMapClass={miniMapClass}
         onPaneClick={selectNothing}
         onEdgeClick={selectLink}
@@ -110,7 +112,7 @@ export function BuilderCanvas(): ReactNode {
       </FittedFlow>
       {cards.length === 0 && (
         <Empty icon={Workflow} title="Drag a loop here, or click one">
-          A pipeline is loops, one after another. Try Plan, then Build, then Review and fix.
+          A flow is loops, one after another. Try Plan, then Build, then Review and fix.
         </Empty>
       )}
       {isLocked && (
@@ -122,7 +124,7 @@ export function BuilderCanvas(): ReactNode {
             </Button>
           }
         >
-          The YAML has a mistake. This is the pipeline as it was before.
+          The YAML has a mistake. This is the flow as it was before.
         </Notice>
       )}
     </section>

@@ -1,12 +1,13 @@
 // Drops are found by geometry, and nothing is drawn again when a drag starts, so it is as quick among 100 stages as among 3.
-import { useReactFlow, ViewportPortal, type XYPosition } from '@xyflow/react';
-import { type PointerEvent, type ReactNode, useEffect, useEffectEvent } from 'react';
+import { type Rect, useReactFlow, ViewportPortal, type XYPosition } from '@xyflow/react';
+import { type CSSProperties, type PointerEvent, type ReactNode, useEffect, useEffectEvent } from 'react';
 import { createPortal } from 'react-dom';
 import { create } from 'zustand';
 import { isReadable, useBuilder } from '../../../store/builder';
 import { place } from './actions';
-import { type Dragged, type Drop, dropAt } from './drops';
-import { cardsOf, nudge, useNudges } from './layout';
+import { type Dragged, type Drop, dropAt, gripOf, landingOf } from './drops';
+import { cardsOf } from './layout';
+import type { Landing } from './positions';
 
 /** A press that moves less than this is a click. */
 const SLACK = 4;
@@ -18,7 +19,10 @@ interface Drag {
   start?: XYPosition;
   /** Absent until the press has become a drag. */
   pointer?: XYPosition;
+  /** In the canvas's own measure, which a drag along its edge does not change. */
+  grip?: XYPosition;
   drop?: Drop;
+  landing?: Landing;
 }
 
 const useDrag = create<Drag>()(() => ({}));
@@ -41,22 +45,23 @@ function marginsOf({ x, y }: XYPosition): number[] | undefined {
 /** Follows a drag that `startDrag` began, shows what letting go would do, and does it. It goes inside the canvas. */
 export function Dragging(): ReactNode {
   const { screenToFlowPosition, getViewport, setViewport } = useReactFlow();
-  const { dragged, pointer, drop } = useDrag();
+  const { dragged, pointer, drop, landing } = useDrag();
 
   const aim = useEffectEvent((at: XYPosition) => {
     const { dragged, start, pointer } = useDrag.getState();
     if (!dragged || !start || (!pointer && Math.hypot(at.x - start.x, at.y - start.y) < SLACK)) return;
-    const cards = cardsOf(useBuilder.getState().outline, useNudges.getState().nudges);
-    useDrag.setState({ pointer: at, drop: marginsOf(at) && dropAt(cards, screenToFlowPosition(at), dragged) });
+    const cards = cardsOf(useBuilder.getState().outline);
+    const grip = useDrag.getState().grip ?? gripOf(cards, screenToFlowPosition(start), dragged);
+    const point = marginsOf(at) && screenToFlowPosition(at);
+    const drop = point && dropAt(cards, point, dragged);
+    useDrag.setState({ pointer: at, grip, drop, landing: point && landingOf(cards, point, dragged, grip, drop) });
   });
-  const letGo = useEffectEvent(() => {
-    const { dragged, start, pointer, drop } = useDrag.getState();
+  const letGo = useEffectEvent((at: XYPosition) => {
+    // The canvas may have been scrolled or zoomed since the pointer last moved.
+    aim(at);
+    const { dragged, drop, landing } = useDrag.getState();
     stop();
-    if (!dragged || !start || !pointer || !marginsOf(pointer)) return;
-    const { zoom } = getViewport();
-    if (drop) place(dragged, drop.slot);
-    else if ('loop' in dragged && dragged.stage === undefined)
-      nudge(dragged.loop, { x: (pointer.x - start.x) / zoom, y: (pointer.y - start.y) / zoom });
+    if (dragged && (drop || landing)) place(dragged, drop?.slot, landing);
   });
   const pan = useEffectEvent((at: XYPosition) => {
     const [left = 0, right = 0, top = 0, bottom = 0] = (marginsOf(at) ?? []).map((margin) =>
@@ -72,7 +77,7 @@ export function Dragging(): ReactNode {
     const abort = new AbortController();
     const options = { capture: true, signal: abort.signal };
     window.addEventListener('pointermove', ({ clientX: x, clientY: y }) => aim({ x, y }), options);
-    window.addEventListener('pointerup', () => letGo(), options);
+    window.addEventListener('pointerup', ({ clientX: x, clientY: y }) => letGo({ x, y }), options);
     window.addEventListener('pointercancel', stop, options);
     window.addEventListener('keydown', ({ key }) => key === 'Escape' && stop(), options);
     return () => abort.abort();
@@ -90,12 +95,8 @@ export function Dragging(): ReactNode {
   return (
     <>
       <ViewportPortal>
-        {mark && (
-          <div
-            className="builder-drop"
-            style={{ translate: `${mark.x}px ${mark.y}px`, width: mark.width, height: mark.height }}
-          />
-        )}
+        {mark && <div className="builder-drop" style={covering(mark)} />}
+        {landing && <div className="builder-landing" style={covering(landing)} />}
       </ViewportPortal>
       {createPortal(
         <div className="builder-ghost column" style={{ translate: `${pointer.x}px ${pointer.y}px` }}>
@@ -106,6 +107,10 @@ export function Dragging(): ReactNode {
       )}
     </>
   );
+}
+
+function covering({ x, y, width, height }: Rect): CSSProperties {
+  return { translate: `${x}px ${y}px`, width, height };
 }
 
 function titleOf(dragged: Dragged): string | undefined {

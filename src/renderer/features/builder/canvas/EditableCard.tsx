@@ -3,7 +3,8 @@ import { memo, type ReactNode } from 'react';
 import type { DraftProblem } from '../../../../core/builder/draft';
 import { select, showProblem, useBuilder } from '../../../store/builder';
 import type { Selection } from '../../../store/selection';
-import { CARD, LoopHandles, LoopTitle, StageLine, type StageRow } from '../../graph/LoopCard';
+import { CARD, cardPorts, LoopTitle, StageLine, type StageRow } from '../../graph/LoopCard';
+import { type Port, Ports, port } from '../../graph/Ports';
 import { SEVERITY_LOOKS } from '../Problems';
 import { startDrag } from './Dragging';
 import { type Route, Routes } from './Routes';
@@ -18,8 +19,23 @@ export type EditableCardNode = Node<
   'card'
 >;
 
+const DOT = 22;
+const LINKING = { out: 'Drag to the loop that comes next' };
+
+/** No arrow is drawn from a stage's port, which lies in its line. It is only where a drag begins. */
+export function editablePorts(height: number, stages: number): Port[] {
+  const ofStages = Array.from({ length: stages }, (_, at) =>
+    port(`fail:${at}`, 'source', Position.Right, CARD.width, CARD.heading + (at + 0.5) * CARD.row, DOT),
+  );
+  return [...cardPorts(height, DOT), ...ofStages];
+}
+
 /** The run view's card, with parts that can be chosen and dragged. */
-export const EditableCard = memo(function EditableCard({ id, data }: NodeProps<EditableCardNode>): ReactNode {
+export const EditableCard = memo(function EditableCard({
+  id,
+  data,
+  height = 0,
+}: NodeProps<EditableCardNode>): ReactNode {
   const { name, note, rows, routes, isFirst } = data;
   return (
     <section className="loop-card builder-card nopan raised" aria-label={name}>
@@ -48,7 +64,7 @@ export const EditableCard = memo(function EditableCard({ id, data }: NodeProps<E
         ))}
       </ol>
       {rows.length === 0 && <p className="builder-no-stages faint">Drop a stage here</p>}
-      <LoopHandles isConnectable />
+      <Ports ports={cardPorts(height, DOT)} titles={LINKING} />
     </section>
   );
 });

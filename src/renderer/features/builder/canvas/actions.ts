@@ -7,12 +7,13 @@ import { addedPlace, positionOf, stageNames } from '../../../store/selection';
 import { toast } from '../../../ui/Toasts';
 import { loopAround, type Piece } from '../pieces';
 import { type Dragged, following, type Slot } from './drops';
-import { cardsOf, tidy } from './layout';
+import { cardsOf, holdView } from './layout';
+import { keepingPlaces, type Landing, landingAt, swapping } from './positions';
 import { adding, changingSource, connecting, deleting, disconnecting, moving, rewire, type Step } from './wiring';
 
 function restructure(...steps: Step[]): void {
   try {
-    replaceDraft(rewire(useBuilder.getState().draft, steps));
+    replaceDraft(rewire(useBuilder.getState().draft, [keepingPlaces, ...steps]));
   } catch (error) {
     toast(messageOf(error));
   }
@@ -33,33 +34,35 @@ function fitted(stage: Values, loop: Loop, index: number): Values {
   return judges && mender ? { ...stage, on_fail: mender.name } : stage;
 }
 
-function add(piece: Piece, slot: Slot): void {
+function add(piece: Piece, slot: Slot, landing?: Landing): void {
   const { outline } = useBuilder.getState();
-  if (!('loop' in slot)) restructure(...adding(outline, 'loop' in piece ? piece.loop : loopAround(piece.stage), slot));
-  else if ('stage' in piece)
+  if (!('loop' in slot)) {
+    const loop = 'loop' in piece ? piece.loop : loopAround(piece.stage);
+    restructure(...adding(outline, loop, slot), ...(landing ? [landingAt(outline, landing)] : []));
+  } else if ('stage' in piece)
     edit({ kind: 'add-stage', ...slot, values: fitted(piece.stage, loopOf(outline.flow, slot.loop), slot.index) });
 }
 
-export function place(dragged: Dragged, slot: Slot): void {
+/** Without a `slot`, a loop keeps its links and only moves. */
+export function place(dragged: Dragged, slot?: Slot, landing?: Landing): void {
   const { outline } = useBuilder.getState();
+  if (landing) holdView();
   if ('piece' in dragged) {
-    selectingNew(() => add(dragged.piece, slot));
+    selectingNew(() => add(dragged.piece, slot ?? {}, landing));
     return;
   }
   select(dragged);
-  if ('loop' in slot) {
+  if (slot && 'loop' in slot) {
     const isDown = slot.loop === dragged.loop && slot.index > positionOf(outline, dragged).stage;
     selectingNew(() => edit({ kind: 'move', ...dragged, into: slot.loop, index: slot.index - Number(isDown) }));
-  } else {
-    restructure(...moving(outline, dragged.loop, slot));
-    tidy();
-  }
+  } else if (landing)
+    restructure(...(slot ? moving(outline, dragged.loop, slot) : []), landingAt(outline, landing, dragged.loop));
 }
 
 /** After what is selected or, failing that, at the end. */
 export function addAtSelection(piece: Piece): void {
   const { outline, selection } = useBuilder.getState();
-  const cards = cardsOf(outline, new Map());
+  const cards = cardsOf(outline);
   const at = positionOf(outline, selection);
   const card = cards.at(at.loop);
   if (!card) place({ piece }, {});
@@ -86,8 +89,9 @@ export function shiftSelection(across: number, down: number): void {
   const feederOf = (key?: string): string | undefined => loops.find((each) => each.key === key)?.fedBy.at(-1);
   const followerOf = (key = ''): string | undefined => loops.find(({ fedBy }) => fedBy.includes(key))?.key;
   const [to, from] = [feederOf(loop), followerOf(loop)];
-  if (across < 0 && to) place({ loop }, { from: feederOf(to), to });
-  if (across > 0 && from) place({ loop }, { from, to: followerOf(from) });
+  if (across < 0 && to) restructure(...moving(outline, loop, { from: feederOf(to), to }), swapping(outline, loop, to));
+  if (across > 0 && from)
+    restructure(...moving(outline, loop, { from, to: followerOf(from) }), swapping(outline, loop, from));
 }
 
 export function setLinked(from: string, to: string, isLinked: boolean): void {

@@ -1,7 +1,9 @@
 import type { Rect, XYPosition } from '@xyflow/react';
-import { CARD } from '../../graph/LoopCard';
+import { stagesOf } from '../../../../core/builder/values';
+import { CARD, cardHeight } from '../../graph/LoopCard';
 import type { Piece } from '../pieces';
 import { type Card, cardAt, depthIn, GAP, rowRect } from './layout';
+import type { Landing } from './positions';
 import type { Gap } from './wiring';
 
 export type Dragged = { piece: Piece } | { loop: string; stage?: string };
@@ -12,7 +14,7 @@ export type Slot = { loop: string; index: number } | Gap;
 export interface Drop {
   slot: Slot;
   words: string;
-  /** Where to draw the line that shows it. */
+  /** Where to draw the line that shows it. There is none in the open. */
   mark?: Rect;
 }
 
@@ -29,6 +31,31 @@ export function dropAt(all: Card[], point: XYPosition, dragged: Dragged): Drop |
   if (isStage && card) return amongStages(card, point);
   if (!isNew) return isStage ? undefined : (onLink(cards, point) ?? (card && besideCard(cards, card, point)));
   return onLink(cards, point) ?? (card ? besideCard(cards, card, point) : inTheOpen(cards, point));
+}
+
+/** Where the card of a loop would come to stand. `grip` is the point of it that is held, from its corner. */
+export function landingOf(
+  cards: Card[],
+  { x, y }: XYPosition,
+  dragged: Dragged,
+  grip: XYPosition,
+  drop?: Drop,
+): Landing | undefined {
+  const isStage = drop ? 'loop' in drop.slot : 'stage' in dragged && dragged.stage !== undefined;
+  if (isStage) return undefined;
+  const height = heightOf(cards, dragged);
+  return { x: x - grip.x, y: y - grip.y, width: CARD.width, height, isBetween: drop?.mark !== undefined };
+}
+
+function heightOf(cards: Card[], dragged: Dragged): number {
+  if ('loop' in dragged) return cards.find(({ key }) => key === dragged.loop)?.height ?? 0;
+  return cardHeight('loop' in dragged.piece ? stagesOf(dragged.piece.loop.values ?? {}).length : 1);
+}
+
+/** A loop is held where it was pressed, and a new one by the middle of its heading. */
+export function gripOf(cards: Card[], pressed: XYPosition, dragged: Dragged): XYPosition {
+  const card = 'loop' in dragged && cards.find(({ key }) => key === dragged.loop);
+  return card ? { x: pressed.x - card.x, y: pressed.y - card.y } : { x: CARD.width / 2, y: CARD.heading / 2 };
 }
 
 function amongStages(card: Card, point: XYPosition): Drop {
@@ -85,11 +112,9 @@ function inTheOpen(cards: Card[], { x, y }: XYPosition): Drop {
   const [first] = cards;
   if (!first) return { slot: {}, words: 'Start here' };
   const from = nearest ?? (x < first.x ? undefined : first);
-  if (!from) return preceding(first);
-  if (followersOf(cards, from).length === 0) return following(cards, from);
+  if (!from) return { ...preceding(first), mark: undefined };
   return {
     slot: { from: from.key },
-    words: `A branch from ${from.name}`,
-    mark: upright(from.x + from.width + GAP, y - CARD.heading / 2),
+    words: `${followersOf(cards, from).length ? 'A branch from' : 'After'} ${from.name}`,
   };
 }

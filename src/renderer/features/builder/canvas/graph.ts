@@ -3,10 +3,10 @@ import type { FlowOutline } from '../../../../core/builder/draft';
 import { type Flow, type Loop, receivesTasks } from '../../../../core/flow/flow';
 import { findsOwnWork, runsStages } from '../../../../core/flow/source';
 import type { Selection } from '../../../store/selection';
-import { boxOf } from '../../graph/flowLayout';
 import { agentWords, rulesOf } from '../../graph/LoopCard';
 import { linksOf } from '../../graph/LoopsGraph';
-import type { EditableCardNode } from './EditableCard';
+import { boxOf } from '../../graph/Ports';
+import { type EditableCardNode, editablePorts } from './EditableCard';
 import type { Card } from './layout';
 import type { Route } from './Routes';
 
@@ -16,8 +16,8 @@ function noteOf(flow: Flow, loop: Loop): string {
     : !loop.taskFile
       ? 'Runs once'
       : receivesTasks(flow, loop.key)
-        ? 'Each item it gets'
-        : 'Each item you add';
+        ? 'Each task it gets'
+        : 'Each task you add';
   return loop.maxAgents > 1 ? agentWords(loop) : source;
 }
 
@@ -47,7 +47,9 @@ function dataOf(flow: Flow, loop: Loop, card: Card): EditableCardNode['data'] {
 export function nodesOf({ flow }: FlowOutline, cards: Card[]): EditableCardNode[] {
   return flow.loops.flatMap((loop, at): EditableCardNode[] => {
     const card = cards[at];
-    return card ? [{ id: card.key, type: 'card', data: dataOf(flow, loop, card), ...boxOf(card) }] : [];
+    if (!card) return [];
+    const box = boxOf(card, editablePorts(card.height, card.stages.length));
+    return [{ id: card.key, type: 'card', data: dataOf(flow, loop, card), ...box }];
   });
 }
 

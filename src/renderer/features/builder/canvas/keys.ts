@@ -2,7 +2,7 @@ import type { KeyboardEvent } from 'react';
 import { select, useBuilder } from '../../../store/builder';
 import { positionOf, stageNames } from '../../../store/selection';
 import { deleteSelection, duplicateSelection, shiftSelection } from './actions';
-import { tidy } from './layout';
+import { slideSelection, tidy } from './positions';
 
 function walk(across: number, down: number): void {
   const { outline, selection } = useBuilder.getState();
@@ -27,6 +27,10 @@ const KEYS: Record<string, () => void> = {
   'alt+arrowdown': () => shiftSelection(0, 1),
   'alt+arrowleft': () => shiftSelection(-1, 0),
   'alt+arrowright': () => shiftSelection(1, 0),
+  'shift+arrowup': () => slideSelection(0, -1),
+  'shift+arrowdown': () => slideSelection(0, 1),
+  'shift+arrowleft': () => slideSelection(-1, 0),
+  'shift+arrowright': () => slideSelection(1, 0),
   enter: () => inspectField(() => 'name'),
   c: () => inspectField((isStage) => (isStage ? 'on_fail' : 'feeds')),
   'mod+d': duplicateSelection,
@@ -38,7 +42,8 @@ const KEYS: Record<string, () => void> = {
 
 export const KEY_WORDS = [
   ['Arrows', 'Go to a loop or stage'],
-  ['Alt + arrows', 'Move it'],
+  ['Alt + arrows', 'Move it earlier or later'],
+  ['Shift + arrows', 'Move a loop on the canvas'],
   ['Enter', 'Change its settings. Esc comes back'],
   ['C', 'Connect a loop, or route a failure'],
   ['Ctrl/⌘ + D', 'Duplicate'],
@@ -52,7 +57,7 @@ export function onCanvasKey(event: KeyboardEvent, fit: () => void): void {
   if (!event.currentTarget.contains(event.target as Node)) return;
   const isOnButton = event.target instanceof Element && event.target.closest('button:not(.builder-part), a');
   const chord = `${event.ctrlKey || event.metaKey ? 'mod+' : ''}${event.altKey ? 'alt+' : ''}${event.key.toLowerCase()}`;
-  const act = chord === 'f' ? fit : KEYS[chord];
+  const act = chord === 'f' ? fit : (event.shiftKey && KEYS[`shift+${chord}`]) || KEYS[chord];
   if (!act || (isOnButton && chord === 'enter')) return;
   event.preventDefault();
   act();

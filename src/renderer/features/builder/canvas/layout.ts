@@ -1,6 +1,7 @@
 import type { Rect, XYPosition } from '@xyflow/react';
 import { create } from 'zustand';
 import type { FlowOutline } from '../../../../core/builder/draft';
+import { pointOf } from '../../../../core/builder/positions';
 import { stageNames } from '../../../store/selection';
 import { placeLoops } from '../../graph/flowLayout';
 import { CARD, cardHeight } from '../../graph/LoopCard';
@@ -15,23 +16,33 @@ export interface Card extends Rect {
   fedBy: string[];
 }
 
-/** How far the person has pushed each card from its tidy place. The file has no say in this. */
-export const useNudges = create<{ nudges: Map<string, XYPosition>; tidied: number }>()(() => ({
-  nudges: new Map(),
-  tidied: 0,
-}));
+/** `isHeld` keeps the view still once a loop has been put somewhere. Each new `refit` brings all of them into view. */
+export const useView = create(() => ({ isHeld: false, refit: 0 }));
 
-export function nudge(key: string, by: XYPosition): void {
-  const { nudges } = useNudges.getState();
-  const { x, y } = nudges.get(key) ?? { x: 0, y: 0 };
-  useNudges.setState({ nudges: new Map(nudges).set(key, { x: x + by.x, y: y + by.y }) });
+export function holdView(): void {
+  useView.setState({ isHeld: true });
 }
 
-export function tidy(): void {
-  useNudges.setState(({ tidied }) => ({ nudges: new Map(), tidied: tidied + 1 }));
+export function refitView(): void {
+  useView.setState(({ refit }) => ({ isHeld: false, refit: refit + 1 }));
 }
 
-export function cardsOf(outline: FlowOutline, nudges: Map<string, XYPosition>): Card[] {
+/** Whether the person has put any loop in its place. */
+export function isArranged({ loops }: FlowOutline): boolean {
+  return Object.values(loops).some(({ values }) => pointOf(values));
+}
+
+export function cardsOf(outline: FlowOutline): Card[] {
+  const cards = tidyCards(outline);
+  if (!isArranged(outline)) return cards;
+  const points = cards.map(({ key }) => pointOf(outline.loops[key]?.values ?? {}));
+  const standing = cards.flatMap((card, at) => (points[at] ? Object.assign(card, points[at]) : []));
+  for (const card of cards.filter((_, at) => !points[at]))
+    standing.push(Object.assign(card, freePoint(card, standing)));
+  return cards;
+}
+
+function tidyCards(outline: FlowOutline): Card[] {
   const { loops } = outline.flow;
   const stages = loops.map(({ key }) => stageNames(outline, key));
   // Cards that are laid out as equally tall have their headings level.
@@ -39,15 +50,36 @@ export function cardsOf(outline: FlowOutline, nudges: Map<string, XYPosition>): 
   const placed = loops.map((loop) => ({ loop, rect: { x: 0, y: 0, width: CARD.width, height } }));
   if (placed.length > 0) placeLoops(placed, GAP);
   return placed.map(({ loop: { key, name, fedBy }, rect }, at) => ({
+    ...rect,
     key,
     name,
     fedBy,
     stages: stages[at] ?? [],
-    x: rect.x + (nudges.get(key)?.x ?? 0),
-    y: rect.y + (nudges.get(key)?.y ?? 0),
-    width: CARD.width,
     height: cardHeight(stages[at]?.length || 1),
   }));
+}
+
+function overlap(a: Rect, b: Rect): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+/** Beside the loop that it follows, and below whatever is there already. */
+function freePoint(card: Card, standing: Card[]): XYPosition {
+  const feeder = standing.find(({ key }) => card.fedBy.includes(key));
+  const { x, y } = feeder ? { x: feeder.x + feeder.width + GAP, y: feeder.y } : boundsOf(standing);
+  const rect = { ...card, x, y };
+  for (const other of standing.toSorted((a, b) => a.y - b.y))
+    if (overlap(rect, other)) rect.y = other.y + other.height + GAP / 2;
+  return { x, y: rect.y };
+}
+
+/** Those on either side of `rect` move away together, if it would cover one of them. */
+export function makingRoom(cards: Card[], rect: Rect): Card[] {
+  const covered = cards.filter((card) => overlap(card, rect));
+  const isLeft = (card: Card): boolean => card.x < rect.x;
+  const left = Math.max(0, ...covered.filter(isLeft).map((card) => card.x + card.width + GAP - rect.x));
+  const right = Math.max(0, ...covered.map((card) => (isLeft(card) ? 0 : rect.x + rect.width + GAP - card.x)));
+  return cards.map((card) => ({ ...card, x: card.x + (isLeft(card) ? -left : right) }));
 }
 
 /** A stage's line or, at -1, the heading. */

@@ -17,7 +17,7 @@ export interface Gap {
   to?: string;
 }
 
-/** Edits that are worked out from the pipeline as the steps before left it. */
+/** Edits that are worked out from the flow as the steps before left it. */
 export type Step = (outline: FlowOutline) => Edit[];
 
 export function rewire(draft: Draft, steps: Step[]): Draft {

@@ -8,7 +8,7 @@ import { Count, Group, linesOf, Many, Text } from './controls';
 import { Entries } from './Entries';
 
 const VIEWS: Record<ViewName, string> = {
-  'task-marks': 'Ticks in the lists of items',
+  'task-marks': 'Ticks in the lists of tasks',
   trackers: 'A tracker for each loop',
   documents: 'The documents that agents write',
   progress: 'A log of progress',
@@ -46,7 +46,7 @@ export function FlowSettings({ flow }: { flow: Flow }): ReactNode {
         />
         <Text
           field="turn_budget"
-          label="Dollars for one turn"
+          label="Dollars for one try"
           placeholder="As in Settings"
           refuse={(text) => (text === '' || Number(text) > 0 ? undefined : 'Give an amount, such as 2.50.')}
           stored={(text) => Number(text) || undefined}

@@ -21,7 +21,7 @@ const CONTROL_OF: Record<string, string> = { fed_by: 'feeds', order: 'feeds' };
 function settingsOf({ flow }: FlowOutline, selection: Selection): { title: string; settings: ReactNode } {
   const loop = flow.loops.find(({ key }) => key === selection.loop);
   const from = flow.loops.find(({ key }) => key === selection.from);
-  if (!loop) return { title: 'Pipeline', settings: <FlowSettings flow={flow} /> };
+  if (!loop) return { title: 'Flow', settings: <FlowSettings flow={flow} /> };
   if (from) return { title: 'Link', settings: <LinkSettings from={from} to={loop} /> };
   if (selection.stage === undefined) return { title: 'Loop', settings: <LoopSettings flow={flow} loop={loop} /> };
   const stage = runsStages(loop) ? loop.stages.find(({ name }) => name === selection.stage) : undefined;
@@ -75,7 +75,7 @@ export function Inspector(): ReactNode {
       <div className="row">
         {loop !== undefined && (
           <button type="button" className="builder-crumb faint" onClick={() => select({})}>
-            Pipeline
+            Flow
           </button>
         )}
         <h2 className="truncate">{title}</h2>

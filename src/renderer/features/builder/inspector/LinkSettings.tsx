@@ -9,8 +9,8 @@ export function LinkSettings({ from, to }: { from: Loop; to: Loop }): ReactNode 
       ? `${to.name} starts when ${from.name} has finished.`
       : `This starts another round of ${to.name}.`,
     ...from.stages.flatMap(({ name, produces, findings }) => [
-      produces?.loop === to.key && `It gets the items that ${name} writes.`,
-      findings?.loop === to.key && `It gets the findings of ${name} as items.`,
+      produces?.loop === to.key && `It gets the tasks that ${name} writes.`,
+      findings?.loop === to.key && `It gets the findings of ${name} as tasks.`,
     ]),
   ];
   return (
@@ -19,8 +19,8 @@ export function LinkSettings({ from, to }: { from: Loop; to: Loop }): ReactNode 
       {to.taskFile && !findsOwnWork(from) && (
         <Toggle
           field="forward"
-          label="Hand on each finished item"
-          hint={`It becomes an item of ${to.name}, with its notes.`}
+          label="Hand on each finished task"
+          hint={`It becomes a task of ${to.name}, with its notes.`}
           value={from.forward === to.key}
           edits={(isOn) => [
             { kind: 'link', from: from.key, to: to.key, waitOnly: true },

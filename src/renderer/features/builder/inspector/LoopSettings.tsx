@@ -12,7 +12,7 @@ import { withParts } from '../written';
 import { Count, Group, Lines, Many, type Options, Pick, Subject, Text, Toggle, useSet } from './controls';
 
 const SOURCES = {
-  list: ['A list of items', 'Each item goes through the stages.'],
+  list: ['A list of tasks', 'Each task goes through the stages.'],
   once: ['Everything, once', 'It goes through its stages a single time.'],
   classic: ['Its own tracker (classic)', 'The prompt finds its own work, until it says the phrase.'],
 } as const;
@@ -69,7 +69,7 @@ export function LoopSettings({ flow, loop }: { flow: Flow; loop: Loop }): ReactN
           label="What to ask you for"
           isLong
           placeholder="What should be done?"
-          hint="Shown over the box in which you add its items."
+          hint="Shown over the box in which you add its tasks."
         />
       )}
       {classic && (
@@ -120,14 +120,14 @@ export function LoopSettings({ flow, loop }: { flow: Flow; loop: Loop }): ReactN
         {taskFile && (
           <Text
             field="id_prefix"
-            label="Ids of new items begin with"
+            label="Ids of new tasks begin with"
             mono
             placeholder="TASK"
             stored={(text) => text.trim().toUpperCase() || undefined}
           />
         )}
         {taskFile && (
-          <Text field="items" label="List of items" mono refuse={(text) => (text ? undefined : 'Name a file.')} />
+          <Text field="items" label="List of tasks" mono refuse={(text) => (text ? undefined : 'Name a file.')} />
         )}
         <Text field="prompt" label="Prompt file" mono refuse={(text) => (text ? undefined : 'Name a file.')} />
         <Text field="tracker" label="Tracker" mono />
@@ -157,7 +157,7 @@ function Links({ flow, loop }: { flow: Flow; loop: Loop }): ReactNode {
       {!findsOwnWork(loop) && (
         <Pick
           field="forward"
-          label="Hands each finished item to"
+          label="Hands each finished task to"
           options={[['', 'No loop'], ...loopOptions(others.filter((other) => other.taskFile))]}
         />
       )}

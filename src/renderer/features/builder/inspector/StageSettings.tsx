@@ -36,7 +36,7 @@ export function StageSettings({ flow, loop, stage }: StageProps): ReactNode {
   return (
     <>
       <NameSetting value={stage.name} />
-      <Toggle field="agent" label="An agent takes a turn" value={stage.agent} off={false}>
+      <Toggle field="agent" label="An agent works on it" value={stage.agent} off={false}>
         <Text
           field="prompt"
           label="Instructions"
@@ -76,7 +76,7 @@ export function StageSettings({ flow, loop, stage }: StageProps): ReactNode {
           options={[
             ['', at + 1 < names.length ? 'Go on to the next stage' : 'Finish, as the last stage'],
             ...others,
-            ['end', 'Finish the item'],
+            ['end', 'Finish the task'],
           ]}
         />
         <Count field="max_visits" label="Tries at most" usual={10} />
@@ -85,7 +85,7 @@ export function StageSettings({ flow, loop, stage }: StageProps): ReactNode {
           label="After the last try"
           value={stage.onLimit}
           options={[
-            ['fail', 'Give up on the item'],
+            ['fail', 'Give up on the task'],
             ['ask', 'Ask me'],
           ]}
           edits={(value) => [set('on_limit', value === 'ask' ? value : undefined)]}
@@ -94,7 +94,7 @@ export function StageSettings({ flow, loop, stage }: StageProps): ReactNode {
           field="checkpoint"
           label="Checkpoint"
           mono
-          hint="A name for the place reached after each turn. A final _N is counted up."
+          hint="A name for the place reached after each try. A final _N is counted up."
         />
       </Group>
       <Group title="First and later tries" openFor={['first_prompt', 'retry_prompt', 'escalate_at', 'resume']}>
@@ -230,13 +230,13 @@ function Results({ flow, loop, stage: { produces, findings } }: StageProps): Rea
           label="What they do"
           options={[
             ['', 'Fail this stage'],
-            ...receivers.map(({ key, name }): Options[number] => [key, `Become items of ${name}`]),
+            ...receivers.map(({ key, name }): Options[number] => [key, `Become tasks of ${name}`]),
           ]}
         />
       </Toggle>
       <Toggle
         field="produces"
-        label="New items"
+        label="New tasks"
         edits={(isOn) => (isOn ? sendTo(follower?.key ?? '') : [set('produces')])}
       >
         <Pick
@@ -258,7 +258,7 @@ function Results({ flow, loop, stage: { produces, findings } }: StageProps): Rea
           field="produces"
           part="fields"
           main="loop"
-          label="Answers for each item"
+          label="Answers for each task"
           hint="Besides its title and text."
         />
       </Toggle>
