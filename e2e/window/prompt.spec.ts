@@ -65,6 +65,8 @@ test('a prompt is written with variables, in blocks, and previewed; the YAML fol
   await page.keyboard.press('Enter');
   await page.keyboard.type(' on ');
   await page.keyboard.press('Tab');
+  await expect(page.getByLabel('Search variables')).toBeFocused();
+  await page.keyboard.press('Tab');
   await expect(button(page, 'Insert AGENT_NAME')).toBeFocused();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
