@@ -1,7 +1,9 @@
+import type { Page } from '@playwright/test';
 import * as cli from '../support/cli';
+import type { World } from '../support/world';
 import { watchArrows } from './arrows';
 import { expect, test } from './fixtures';
-import { button, openTab, region, release } from './steps';
+import { openTab, region, release } from './steps';
 
 const GRAPH = `tasks:
   - { id: "01", title: Schema }
@@ -9,37 +11,58 @@ const GRAPH = `tasks:
   - { id: "03", title: Search, depends_on: ["01", "02"] }
   - { id: "04", title: Theme, depends_on: ["01", "03"] }
 `;
-/** Search waits for Schema, past the task that is done already. */
-const CHECKLIST = '- [ ] Schema\n- [x] Parser\n- [ ] Search\n';
+const WORK = 'echo work > "$RALPH_ITEM.txt"; finish';
 
-for (const [file, text, arrows, checked] of [
-  ['tasks.yaml', GRAPH, 4, 4],
-  ['tasks.md', CHECKLIST, 2, 2],
-] as const) {
-  test(`the arrows of ${file} stand still while it runs`, { tag: '@full' }, async ({ makeWorld, start }) => {
-    test.slow();
-    const world = makeWorld({ [file]: text });
-    const agent = world.agent('await_note go; echo work > "$RALPH_ITEM.txt"; finish');
-    const running = cli.start(world, ['tasks', 'run', file, '--agent-command', agent, '--verify-command', 'true']);
-    try {
-      const { page } = await start(world, { folder: world.project });
-      await expect.poll(() => running.seen.stdout, { timeout: 60_000 }).toContain('is working');
-      await openTab(page, 'Runs');
-      await region(page, 'Run list').getByRole('button').first().click();
-      await expect(button(page, 'Task graph')).toHaveAttribute('aria-pressed', 'true');
-      await expect(page.locator('.react-flow__edge-path')).toHaveCount(arrows);
+const task = (page: Page, name: RegExp) => region(page, 'Graph').getByRole('button', { name });
 
-      const drawings = await watchArrows(page);
-      await region(page, 'Graph')
-        .getByRole('button', { name: /Parser/ })
-        .press('Enter');
-      release(world);
-      await expect(region(page, 'Graph').getByRole('button', { name: /: Checked/ })).toHaveCount(checked, {
-        timeout: 90_000,
-      });
-      expect(await drawings()).toHaveLength(1);
-    } finally {
-      running.child.kill();
-    }
-  });
+/** Runs a task file, and expects one drawing of its arrows for as long as `meanwhile` lasts. */
+async function expectStill(page: Page, world: World, { file, agent, arrows }, meanwhile: () => Promise<void>) {
+  const running = cli.start(world, [
+    'tasks',
+    'run',
+    file,
+    '--agent-command',
+    world.agent(agent),
+    '--verify-command',
+    'true',
+  ]);
+  try {
+    await expect.poll(() => running.seen.stdout).toContain('is working');
+    await openTab(page, 'Runs');
+    await region(page, 'Run list').getByRole('button').first().click();
+    await expect(page.locator('.react-flow__edge-path')).toHaveCount(arrows);
+    const drawings = await watchArrows(page);
+    release(world);
+    await meanwhile();
+    expect(await drawings()).toHaveLength(1);
+  } finally {
+    running.child.kill();
+  }
 }
+
+test('arrows stand still while their tasks are chosen, run and end', { tag: '@full' }, async ({ makeWorld, start }) => {
+  const world = makeWorld({ 'tasks.yaml': GRAPH });
+  const { page } = await start(world, { folder: world.project });
+  await expectStill(page, world, { file: 'tasks.yaml', agent: `await_note go; ${WORK}`, arrows: 4 }, async () => {
+    await task(page, /Parser/).press('Enter');
+    await expect(task(page, /: Checked/)).toHaveCount(4);
+  });
+});
+
+test('an arrow that passes a finished task stays when its own is ticked', { tag: '@full' }, async ({
+  makeWorld,
+  start,
+}) => {
+  const world = makeWorld({ 'tasks.md': '- [ ] TASK-1: Schema\n- [x] TASK-2: Parser\n- [ ] TASK-3: Search\n' });
+  const { page } = await start(world, { folder: world.project });
+  const agent = `await_note go; [ -e "$NOTES/first" ] && await_note last; touch "$NOTES/first"; ${WORK}`;
+  await expectStill(page, world, { file: 'tasks.md', agent, arrows: 2 }, async () => {
+    await expect(task(page, /Search: Working/)).toBeVisible();
+    await expect.poll(() => world.read('tasks.md')).toContain('[x] TASK-1: Schema');
+    // By the new title it can be seen that the run has read the ticked file.
+    world.write({ 'tasks.md': world.read('tasks.md').replace('Search', 'Search by name') });
+    await expect(task(page, /Search by name/)).toBeVisible();
+    release(world, 'last');
+    await expect(task(page, /: Checked/)).toHaveCount(2);
+  });
+});
