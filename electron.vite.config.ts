@@ -22,6 +22,7 @@ export default defineConfig({
           'scripted-agent': 'src/main/agents/scripted/process.ts',
           'pi-extension': 'src/main/agents/pi/extension.ts',
           'sandbox-host': 'src/main/system/sandbox/host-process.ts',
+          'sandbox-tunnel': 'src/main/system/sandbox/tunnel-process.ts',
           'acp-bridge': 'src/main/agents/acp/bridge.ts',
           'claude-permission-hook': 'src/main/agents/claude/permission-hook.ts',
         },

@@ -16,6 +16,7 @@ const MAIN = [
   'flows',
   'tasks',
   'sharing',
+  'preview',
   'api',
 ].map((name) => `main/${name}`);
 

@@ -69,7 +69,7 @@ test('a task gets its skills, context and options, is previewed, and runs with t
   await button(page, 'Done').click();
   await expectPresentable(page);
 
-  await button(page, 'Preview').click();
+  await button(page, 'Show the prompt').click();
   await expect(dialog).toContainText(/Totals add up\..*Totals are wrong.*Count in cents\./s);
   await expectPresentable(page);
   await button(page, 'Close').click();

@@ -9,7 +9,7 @@ function engine(): Promise<void> {
   return started;
 }
 
-async function ask<T>(channel: string, argument?: string): Promise<T> {
+async function ask<T>(channel: string, argument?: unknown): Promise<T> {
   await engine();
   const reply: Reply<T> = await ipcRenderer.invoke(channel, argument);
   if ('refusal' in reply) throw new Error(reply.refusal);
@@ -37,6 +37,8 @@ const desktop: Desktop = {
   showing: (run) => ask(CHANNELS.showing, run),
   theme: () => ask(CHANNELS.theme),
   chooseTheme: (theme) => ask(CHANNELS.chooseTheme, theme),
+  placePreview: (placement) => ask(CHANNELS.placePreview, placement),
+  steerPreview: (action) => ask(CHANNELS.steerPreview, action),
   onRunWanted: (listener) => listen(CHANNELS.runWanted, listener),
   onSignal: (listener) => listen(CHANNELS.signal, listener),
 };

@@ -1,3 +1,4 @@
+import type { Placement, ViewAction } from './preview';
 import type { Theme } from './theme';
 
 export type MenuCommand =
@@ -52,6 +53,9 @@ export interface Desktop {
   theme(): Promise<Theme>;
   /** It holds for every project, and is kept. The signal `theme-chosen` follows. */
   chooseTheme(theme: Theme): Promise<void>;
+  /** Lays a preview's view over the page, or takes it away. For one that is covered, it gives a picture to stand in. */
+  placePreview(placement: Placement | undefined): Promise<string | undefined>;
+  steerPreview(action: ViewAction): Promise<void>;
   /** These two return the way to stop listening. A run is wanted by a click on its notification, or on the tray. */
   onRunWanted(listener: (run: RunRef) => void): () => void;
   onSignal(listener: (signal: DesktopSignal) => void): () => void;
@@ -66,6 +70,8 @@ export const CHANNELS = {
   showing: 'desktop:showing',
   theme: 'desktop:theme',
   chooseTheme: 'desktop:choose-theme',
+  placePreview: 'desktop:place-preview',
+  steerPreview: 'desktop:steer-preview',
   pickFolder: 'desktop:pick-folder',
   pickFile: 'desktop:pick-file',
   pickReplay: 'desktop:pick-replay',

@@ -4,6 +4,7 @@ export { board } from './board';
 export { builder } from './builder';
 export { flows } from './flows';
 export { loop } from './loop';
+export { preview } from './preview';
 export { app, projects } from './projects';
 export { prompts } from './prompts';
 export { rehearsal } from './rehearsal';

@@ -4,6 +4,7 @@ export { board } from './board';
 export { builder } from './builder';
 export { flows, templates, trash } from './flows';
 export { loop } from './loop';
+export { preview } from './preview';
 export { app, projects } from './projects';
 export { prompts, rehearsal } from './rehearsal';
 export { replay } from './replay';

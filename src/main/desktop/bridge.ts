@@ -2,6 +2,7 @@ import { RPCHandler } from '@orpc/server/message-port';
 import { type BrowserWindow, clipboard, shell } from 'electron';
 import * as z from 'zod';
 import { CHANNELS, type Reply } from '../../core/api/desktop';
+import { placementSchema, viewActionSchema } from '../../core/api/preview';
 import { THEMES } from '../../core/api/theme';
 import { messageOf } from '../../core/problem';
 import type { Context } from '../api/base';
@@ -9,6 +10,7 @@ import { router } from '../api/router';
 import { openLink } from './links';
 import { pickDestination, pickFile, pickFolder, pickProgram, pickReplay } from './pickers';
 import type { Presence } from './presence';
+import { PreviewViews } from './preview-view';
 import { chooseTheme, chosenTheme } from './theme';
 
 const text = z.string().min(1).max(4096);
@@ -36,6 +38,9 @@ export function serveBridge(
         return { refusal: messageOf(error) };
       }
     });
+  const views = new PreviewViews(window);
+  answer(CHANNELS.placePreview, (placement) => views.place(placementSchema.optional().parse(placement)));
+  answer(CHANNELS.steerPreview, (action) => views.steer(viewActionSchema.parse(action)));
   answer(CHANNELS.takeFolder, takeFolder);
   answer(CHANNELS.showing, (run) => presence.showing(text.optional().parse(run)));
   answer(CHANNELS.theme, chosenTheme);

@@ -2,6 +2,7 @@ import { type BrowserWindow, safeStorage } from 'electron';
 import { type Host, openHost } from '../api/host';
 import { WindowPerson } from '../engine/window-person';
 import { sweepRehearsals } from '../flows/rehearsal';
+import { sweepPreviews } from '../preview';
 import { serveBridge } from './bridge';
 import type { Presence } from './presence';
 import { guardQuit } from './quit';
@@ -21,6 +22,7 @@ export function attachEngine(window: BrowserWindow, presence: Presence, takeFold
     onLaunch: (run) => alerts.attend(run),
   });
   sweepRehearsals(host.engine.home);
+  sweepPreviews(host.engine);
   serveBridge(window, host, presence, takeFolder);
   guardQuit(window, host, presence);
 }

@@ -1,6 +1,7 @@
 import { app, type BrowserWindow, dialog, type Event } from 'electron';
 import type { Host } from '../api/host';
 import { endRehearsals } from '../flows/rehearsal';
+import { endPreviews } from '../preview';
 import type { Presence } from './presence';
 
 const ANSWERS = ['Quit', 'Keep Going in the Tray', 'Cancel'] as const;
@@ -19,7 +20,7 @@ export function guardQuit(window: BrowserWindow, host: Host, presence: Presence)
     }
     window.hide();
     try {
-      await Promise.all([host.close(), endRehearsals()]);
+      await Promise.all([host.close(), endRehearsals(), endPreviews()]);
     } finally {
       state = 'closed';
       app.quit();

@@ -55,10 +55,10 @@ export class Engine {
   /** Takes the interactive tries. */
   readonly person?: Person;
   readonly linearKey: LinearKey;
+  readonly runner: Runner;
   /** The port to which a classic loop's prompts post. */
   restPort?: () => Promise<number | undefined>;
   private environment?: Promise<Environment>;
-  private readonly runner: Runner;
   private upkeep: Promise<void> = Promise.resolve();
   /** By id. */
   private readonly active = new Map<string, ActiveRun>();

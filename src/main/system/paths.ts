@@ -13,7 +13,14 @@ export const appRoot: string = packageAbove(import.meta.dirname);
 
 /** One of our own programs, run by whichever binary is running us, be it Node or Electron. */
 export function ownProgram(
-  name: 'reaper' | 'scripted-agent' | 'windows-wrapper' | 'sandbox-host' | 'acp-bridge' | 'claude-permission-hook',
+  name:
+    | 'reaper'
+    | 'scripted-agent'
+    | 'windows-wrapper'
+    | 'sandbox-host'
+    | 'sandbox-tunnel'
+    | 'acp-bridge'
+    | 'claude-permission-hook',
 ): {
   program: string;
   args: string[];

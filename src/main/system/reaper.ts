@@ -3,9 +3,10 @@ import { ownProgram } from './paths';
 import { isWindows, SHELL } from './platform';
 
 /**
- * Starts a process that ends the marked tree if this one dies, however it dies. Returns the function that dismisses it.
+ * Starts a process that ends the marked tree if this one dies, however it dies, and then removes `folder`. Returns the
+ * function that dismisses it.
  */
-export function startReaper(mark: string): () => void {
+export function startReaper(mark: string, folder = ''): () => void {
   // There the kernel does this (see `createJob`).
   if (isWindows) return () => undefined;
   const { program, args, env } = ownProgram('reaper');
@@ -14,7 +15,7 @@ export function startReaper(mark: string): () => void {
   const reaper = spawn(SHELL, ['-c', script, 'ralph-reaper', program, ...args], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
-    env,
+    env: { ...env, RALPH_REAP_FOLDER: folder },
   });
   reaper.stdin.on('error', () => undefined).write(`${mark}\n`);
   return () => reaper.kill('SIGKILL');

@@ -42,6 +42,11 @@ export async function endTree(mark: string, root?: Origin): Promise<void> {
   }
 }
 
+/** The ids of the processes that `endTree` would end. */
+export function processesOf(mark: string): number[] {
+  return treeOf(mark, new Set()).map(({ pid }) => pid);
+}
+
 /** Those that were warned, and what they have started since: that is how they tidy up, so it shares their grace. */
 function tidyingUp(members: ProcessEntry[], warned: Set<string>): Set<number> {
   const pids = new Set(members.filter((entry) => warned.has(identity(entry))).map(({ pid }) => pid));

@@ -25,6 +25,8 @@ export interface TaskContext extends RunContext {
   task: Task;
   /** It is about the clean copy in which the task's work is checked, not about the agent's. */
   isClean?: boolean;
+  /** A copy outside the project's pool, in place of the one that the task's slot names. */
+  seat?: Seat;
 }
 
 export interface Stepping {
@@ -127,7 +129,7 @@ export function seatAt({ state, runFolder }: RunContext, slot: number, isClean =
 }
 
 export function seatOf(context: TaskContext): Seat {
-  return seatAt(context, context.task.slot ?? 0, context.isClean);
+  return context.seat ?? seatAt(context, context.task.slot ?? 0, context.isClean);
 }
 
 /** The engine looks at a worktree through a repository of its own, so nothing that an agent does with git misleads it. */

@@ -56,14 +56,19 @@ export class Surveyor implements Surveying {
   }
 }
 
-async function takeSurvey(context: RunContext): Promise<Survey> {
+/** The same for a run that is not going, which must not be given a branch. */
+export function lookAround(context: RunContext): Promise<Survey> {
+  return amidChanges(() => takeSurvey(context, false));
+}
+
+async function takeSurvey(context: RunContext, opensBranch = true): Promise<Survey> {
   const [project, store] = [projectCheckout(context), storeCheckout(context)];
   const { root, prefix } = repositoryOf(context.state);
   const [{ head, dirty, ignored }, config, refs] = await Promise.all([
     status(project, 'files', 'edits'),
     readConfig(project),
     listRefs(project, ['refs/heads', 'refs/remotes', 'refs/tags', 'refs/replace']).then(async (listed) => {
-      await openRunBranch(context, listed);
+      if (opensBranch) await openRunBranch(context, listed);
       return listed;
     }),
   ]);

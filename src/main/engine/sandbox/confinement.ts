@@ -12,7 +12,7 @@ import { commonFolderOf, gitFolderOf } from '../../system/git/refs';
 import { appRoot, enginesFolder } from '../../system/paths';
 import { listeningPorts } from '../../system/ports';
 import type { Reach } from '../../system/sandbox/reach';
-import { cachesFolder, projectCheckout, seatOf } from '../../workspace/places';
+import { cachesFolder, projectCheckout, seatOf, type TaskContext } from '../../workspace/places';
 import type { StepContext } from '../context';
 import { maskerOf } from '../masking';
 import { agentReach } from './agent-reach';
@@ -34,6 +34,8 @@ export interface Wants {
   probesPorts?: boolean;
 }
 
+export type ConfinedContext = TaskContext & Pick<StepContext, 'envFiles' | 'latest' | 'record'>;
+
 export interface Confinement {
   env: Environment;
   reach: Reach;
@@ -48,7 +50,7 @@ function loopback(port: number): string[] {
   return ['localhost', '127.0.0.1', '[::1]'].map((host) => `${host}:${port}`);
 }
 
-export function confine(context: StepContext, given: Environment, wants: Wants): Confinement {
+export function confine(context: ConfinedContext, given: Environment, wants: Wants): Confinement {
   const { task, runFolder } = context;
   const state = context.latest();
   const permits = permitsOf(state);
@@ -129,7 +131,7 @@ export function confine(context: StepContext, given: Environment, wants: Wants):
 }
 
 /** Prompts that work in the folder itself may commit there. What git would run stays as it is. */
-function inPlace(context: StepContext): Pick<Reach, 'writable' | 'guarded'> {
+function inPlace(context: TaskContext): Pick<Reach, 'writable' | 'guarded'> {
   const { project, repository } = context.state.spec;
   if (!repository || repository.gitDir) return { writable: [project], guarded: [] };
   const checkout = projectCheckout(context);

@@ -9,6 +9,7 @@ const SIGNALS = ['INT', 'QUIT', 'TERM', 'HUP'];
 export const RESTORING_SIGNALS: string[] = ['env', `--default-signal=${SIGNALS.join(',')}`];
 /** Where the library's proxy is, inside. It has a second port for SOCKS. */
 const PROXY_PORT = 3128;
+export const PROXY_PORTS: number[] = [PROXY_PORT, 1080];
 const LOOPBACK = 'localhost,127.0.0.1,::1';
 
 /** The command that the library is to wrap. */

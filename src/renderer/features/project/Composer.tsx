@@ -113,7 +113,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
         <span className="grow" />
         <BestButton project={project} request={request} disabled={!canRun} onStarted={clear} />
         <Button variant="ghost" disabled={!canRun} onClick={() => setPreviewed(request)}>
-          Preview
+          Show the prompt
         </Button>
         <Button
           variant="primary"

@@ -1,0 +1,48 @@
+// Which files each side of a preview shows.
+import type { SideName } from '../../core/api/preview';
+import type { RunEvent } from '../../core/run/events';
+import type { RunState } from '../../core/run/state';
+import { hasWorktrees, queueTip } from '../../core/run/work';
+
+export type Source = { note?: string } & (
+  | { kind: 'commit'; commit: string }
+  /** The person's folder. `jobs` tells one state of it from the next, as far as the run has changed it. */
+  | { kind: 'folder'; jobs: number }
+  | { kind: 'none'; why: string }
+);
+
+/** The commit on which the first task began. */
+export function beginningIn(events: RunEvent[]): string | undefined {
+  return events.flatMap((event) => (event.type === 'workspace-ready' && event.work?.base) || [])[0];
+}
+
+export function sourcesOf(state: RunState, beginning: string | undefined): Record<SideName, Source> {
+  if (!hasWorktrees(state))
+    return {
+      before: { kind: 'none', why: 'This run worked in your folder itself, so the files as they were are not kept.' },
+      after: {
+        kind: 'folder',
+        jobs: state.jobs.length,
+        note: 'This run worked in your folder itself. This is a copy of that folder as it is now, with any later changes.',
+      },
+    };
+  const first = beginning ?? state.changes[0]?.before;
+  if (!first) {
+    const none: Source = { kind: 'none', why: 'This run has not worked on any files yet.' };
+    return { before: none, after: none };
+  }
+  return { before: { kind: 'commit', commit: first }, after: workOf(state, first) };
+}
+
+function workOf(state: RunState, first: string): Source {
+  const landed = queueTip(state) ?? state.changes.at(-1)?.after;
+  if (landed) return { kind: 'commit', commit: landed };
+  const begun = state.tasks.findLast(({ work }) => work && (work.commits.length || work.files !== work.start));
+  return begun?.work
+    ? {
+        kind: 'commit',
+        commit: begun.work.files,
+        note: `No task is finished. This is the work so far on "${begun.title}".`,
+      }
+    : { kind: 'commit', commit: first, note: 'This run has changed nothing, so this is the same as before.' };
+}
