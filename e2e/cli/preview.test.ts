@@ -12,17 +12,18 @@ import { sandboxed, startServer } from '../support/sandbox';
 import { shop } from '../support/shop';
 import { isFull } from '../support/sweep';
 import { connect } from './connect';
-import { eventually, makeWorld } from './fixtures';
+import { eventually, leaveNote, makeWorld, noteAppears } from './fixtures';
 
 const RENAME = "echo 'New shop' > title.txt";
 
 /** Has a run do this, and opens its preview. */
-async function previewAfter(world, work, settings = {}) {
+async function previewAfter(world, work, settings = {}, isStopped = false) {
   const [api, { project }] = [connect(world), world];
   const agentCommand = world.agent(`${work}; finish`);
   await api.projects.configure({ project, settings: { agents: ['command'], agentCommand, ...settings } });
   const run = await api.runs.start({ project, task: 'Change the shop' });
-  await eventually(async () => (await api.runs.list({ project })).runs[0].status).toBe('done');
+  if (isStopped) await noteAppears(world, 'begun').then(() => api.runs.stop({ project, run }));
+  await eventually(async () => (await api.runs.list({ project })).runs[0].status).toBe(isStopped ? 'stopped' : 'done');
 
   const leaving = new AbortController();
   onTestFinished(endPreviews);
@@ -96,7 +97,7 @@ test('a plain page in a folder with no repository is served with no link out, an
   const { show, fetched, side, leave } = await previewAfter(world, work);
   await show('after');
   expect(side('after')).toMatchObject({ page: 'public/index.html', output: '' });
-  const paths = ['/', '/about/', '/about', '/in.html', '/out.txt', '/.hidden', '/..%2f..%2f..%2fgit%2fHEAD', '/%'];
+  const paths = ['/', '/about/', '/about', '/in.html', '/out.txt', '/.hidden', '/..%2fREADME.md', '/%'];
   expect(await Promise.all(paths.map((path) => fetched('after', path)))).toEqual([
     ...['Hello\n', 'Us\n', 302, 'Hello\n'],
     ...[404, 404, 404, 404],
@@ -139,5 +140,23 @@ test.runIf(isFull)('a run in place has no before, and after is a copy of the fol
   expect(side('after').note).toContain('as it is now');
   expect(existsSync(join(world.project, 'visited'))).toBe(false);
   await show('before', 'nothing');
+  await leave();
+});
+
+test("after follows the run's work, and a page stands in for an app whose package manager is missing", async () => {
+  const manifest = JSON.stringify({ packageManager: 'bun@1.0.0', scripts: { start: 'serve' } });
+  const world = makeWorld({ 'index.html': 'Old\n', 'package.json': manifest });
+  world.env.PATH = '/usr/bin:/bin';
+  const work = 'echo Half > index.html; touch "$NOTES/begun"; await_note go; echo Whole > index.html';
+  const { api, run, show, fetched, side, leave } = await previewAfter(world, work, {}, true);
+  await show('after');
+  expect(await fetched('after')).toBe('Half\n');
+  expect(side('after').note).toMatch(/^No task is finished.*shown as it is/);
+
+  leaveNote(world, 'go');
+  await api.runs.resume({ project: world.project, run });
+  await eventually(() => fetched('after')).toBe('Whole\n');
+  await show('before');
+  expect(await fetched('before')).toBe('Old\n');
   await leave();
 });

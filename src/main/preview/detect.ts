@@ -1,5 +1,7 @@
 // How a project's app is started, from its files alone.
+import which from 'which';
 import { PythonEnvironment } from '../projects/checks/python/environment';
+import type { Environment } from '../system/environment';
 import { quoted } from '../system/quoting';
 import { distinct, type Folder, namesIn, tableOf } from '../workspace/setup/folder';
 import { nodeManager, workspaceMembers } from '../workspace/setup/node';
@@ -58,6 +60,12 @@ export function detectApp(project: Folder, chosen?: string): App | undefined {
     return undefined;
   };
   return commandIn([project]) ?? pageIn(['.']) ?? commandIn(partsOf(project)) ?? pageIn(PAGE_FOLDERS);
+}
+
+/** It is started by a package manager that is not installed, as on a computer with no Node. */
+export function lacksManager(app: App | undefined, env: Environment): boolean {
+  const manager = /\b(npm|pnpm|yarn|bun) run /.exec(app?.command ?? '')?.[1];
+  return manager !== undefined && !which.sync(manager, { path: env.PATH, nothrow: true });
 }
 
 /** Those that are named like the part that people see come first. */

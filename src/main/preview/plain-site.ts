@@ -1,7 +1,7 @@
 // Serves a folder's files as they are, with no process.
 import { createReadStream, statSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { extname, join } from 'node:path';
+import { extname, join, normalize } from 'node:path';
 import { pipeline } from 'node:stream';
 import { attempt } from '../system/attempt';
 import { inside, relativeWithin } from '../system/files';
@@ -26,7 +26,7 @@ const HIDDEN = /(^|\/)\./;
 export function servePlain(copy: string, folder: string, url: URL, response: ServerResponse): void {
   const find = (way: string): string | undefined =>
     attempt(() => {
-      const path = inside(copy, join(folder, decodeURIComponent(way)));
+      const path = inside(copy, join(folder, normalize(decodeURIComponent(way))));
       return !HIDDEN.test(relativeWithin(copy, path) ?? '.') && statSync(path).isFile() ? path : undefined;
     });
   const { pathname, search } = url;

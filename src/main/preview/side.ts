@@ -16,7 +16,7 @@ import { detectSetup } from '../workspace/setup';
 import { projectFolder } from '../workspace/setup/folder';
 import { Commands } from './commands';
 import { type CopyContext, copyContext, fillCopy } from './copy';
-import { detectApp } from './detect';
+import { detectApp, lacksManager } from './detect';
 import { addressesIn, findPage } from './find-page';
 import { type Gateway, openGateway, type Site } from './gateway';
 import { servePlain } from './plain-site';
@@ -26,6 +26,8 @@ const IDLE: SideState = { phase: 'idle', output: '', blocked: [] };
 const SILENCE_MS = 30_000;
 const MOST_BLOCKED = 12;
 const NOT_FOUND = 127;
+const PLAIN_INSTEAD =
+  'The program that starts this app is not on this computer, so its page is shown as it is. Parts of it may not work.';
 const NOTHING: Record<SideName, string> = {
   before: 'Before this run, the project had no page and no app to start.',
   after: 'No page and no way to start an app were found in this work.',
@@ -122,7 +124,10 @@ export class Side {
     }
     signal.throwIfAborted();
     const project = projectFolder(context.places);
-    const app = detectApp(project, chosen);
+    const detected = detectApp(project, chosen);
+    const plain = !chosen && lacksManager(detected, context.env) && detectApp(project, '');
+    if (plain) tell({ note: [source.note, PLAIN_INSTEAD].filter(Boolean).join(' ') });
+    const app = plain || detected;
     if (!app) return tell({ phase: 'nothing', message: NOTHING[this.name] });
     tell(app);
     const start = { context, signal, tell };

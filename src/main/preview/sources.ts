@@ -2,6 +2,7 @@
 import type { SideName } from '../../core/api/preview';
 import type { RunEvent } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
+import { isSettled } from '../../core/run/task';
 import { hasWorktrees, queueTip } from '../../core/run/work';
 
 export type Source = { note?: string } & (
@@ -35,9 +36,14 @@ export function sourcesOf(state: RunState, beginning: string | undefined): Recor
 }
 
 function workOf(state: RunState, first: string): Source {
-  const landed = queueTip(state) ?? state.changes.at(-1)?.after;
-  if (landed) return { kind: 'commit', commit: landed };
-  const begun = state.tasks.findLast(({ work }) => work && (work.commits.length || work.files !== work.start));
+  const last = state.changes.at(-1)?.after;
+  // The last change still holds the work of any earlier task that has been taken back since.
+  const landed = queueTip(state) ?? (last && (state.tip ?? last));
+  const begun = state.tasks
+    .filter((task) => !isSettled(task) && !task.queued)
+    .findLast(({ work }) => work && (work.commits.length || work.files !== work.start));
+  if (landed)
+    return { kind: 'commit', commit: landed, note: begun && 'This leaves out the tasks that are not finished.' };
   return begun?.work
     ? {
         kind: 'commit',
