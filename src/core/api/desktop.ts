@@ -2,6 +2,7 @@ import type { Placement, ViewAction } from './preview';
 import type { Theme } from './theme';
 
 export type MenuCommand =
+  | 'new-project'
   | 'open-folder'
   | 'open-replay'
   | 'sample'

@@ -112,7 +112,9 @@ export interface Project extends ProjectRef {
   /** What the person should know before a run, such as that nothing can be committed. */
   notices: string[];
   /** What is missing for commits, where that can be mended from here. The first notice explains it. */
-  lack?: 'git' | 'repository' | 'commit';
+  lack?: 'git' | 'repository' | 'commit' | 'identity';
+  /** None of its agents is installed. */
+  lacksAgent: boolean;
   /** Why a run cannot start, with the remedy. */
   obstacle?: string;
   /** The task to offer in the sample project. */

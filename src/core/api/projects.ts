@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import type { OverridingKey } from '../run/billing';
-import { inProject } from './inputs';
+import { inProject, path } from './inputs';
 import { type Overview, type Project, projectSettingsSchema, type Readiness } from './models';
 
 export const app = {
@@ -15,6 +15,10 @@ export const projects = {
   open: oc.input(inProject).output(type<Project>()),
   /** The same, but it does not count as opened. */
   read: oc.input(inProject).output(type<Project>()),
+  /** The folder in which new projects go, unless another is chosen. It may not exist yet. */
+  usualPlace: oc.output(type<string>()),
+  /** Makes a folder and its repository from a name, and opens it. It is refused if the name is taken there. */
+  create: oc.input(z.object({ name: z.string().max(1000), parent: path.optional() })).output(type<Project>()),
   /** Makes a new sample project, set to use the scripted agent. */
   sample: oc.output(type<Project>()),
   forget: oc.input(inProject),

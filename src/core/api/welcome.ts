@@ -11,6 +11,25 @@ export interface FirstCommit {
   leftOut: string[];
 }
 
+/** A program was installed, changed or removed, or the files in which an agent keeps its sign-in have changed. */
+export type ToolChange = { kind: 'programs' } | { kind: 'sign-in'; tool: string };
+
+/** Whom commits name. Git would drop angle brackets and line breaks, and refuses a name of punctuation alone. */
+export const authorSchema = z.object({
+  name: z
+    .string()
+    .trim()
+    .max(200, 'A name can have up to 200 characters.')
+    .regex(/^[^<>\p{Cc}]*$/u, 'A name cannot hold < or >, or a line break.')
+    .regex(/[\p{L}\p{N}]/u, 'Enter your name.'),
+  email: z
+    .string()
+    .trim()
+    .max(254, 'An email address can have up to 254 characters.')
+    .regex(/^[^\s<>@\p{Cc}]+@[^\s<>@\p{Cc}]+$/u, 'Write it like ada@example.com.'),
+});
+export type Author = z.infer<typeof authorSchema>;
+
 const inTool = z.object({ tool: id });
 
 /** Getting git and the agents ready. The window names a tool and an action; the command is the engine's to know. */
@@ -24,6 +43,8 @@ export const setup = {
   resize: oc.input(inTool.extend(terminalSizeSchema.shape)),
   /** Uses this program for the tool from now on or, without one, looks on the PATH again. */
   choose: oc.input(inTool.extend({ program: path.optional() })),
+  /** Tells when readiness is worth checking again. */
+  watch: oc.output(eventIterator(type<ToolChange>())),
   /** Text for a bug report, with known secrets masked. */
   diagnostics: oc.output(type<string>()),
 };
@@ -37,4 +58,8 @@ export const repository = {
   preview: oc.input(inProject).output(type<FirstCommit>()),
   /** Starts a repository if there is none, and commits those files of the preview that the person has seen. */
   start: oc.input(inProject.extend({ files: z.array(path) })),
+  /** As much of it as git knows. */
+  author: oc.input(inProject).output(type<Author>()),
+  /** Saves it in the person's git settings, or in this repository's alone. */
+  introduce: oc.input(inProject.extend({ ...authorSchema.shape, isEverywhere: z.boolean() })),
 };

@@ -34,13 +34,17 @@ export function adapterOf(agent: string): Adapter {
   throw new Problem(`There is no agent called "${agent}". Use one of ${known.join(', ')}.`);
 }
 
+/** An agent that has no program of its own counts as installed. */
+export function isInstalled(agent: string, env: Environment): boolean {
+  const { requires } = adapterOf(agent);
+  return !requires || which.sync(requires.program, { path: env.PATH, nothrow: true }) !== null;
+}
+
 /** What to tell the person if this agent cannot be started. */
 export function absenceOf(agent: string, settings: RunSettings, env: Environment): string | undefined {
   const { requires, refusalOf } = adapterOf(agent);
   const name = parseAgent(agent);
   if (hasCommandLine(name) && !commandLineOf(settings, name).trim())
     return `${agentTitle(agent)} has no command. Give it one.`;
-  return requires && !which.sync(requires.program, { path: env.PATH, nothrow: true })
-    ? requires.advice
-    : refusalOf?.(name.profile);
+  return isInstalled(agent, env) ? refusalOf?.(name.profile) : requires?.advice;
 }

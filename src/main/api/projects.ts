@@ -1,6 +1,7 @@
 import type { Project } from '../../core/api/models';
 import { overridingKeysOf } from '../agents/billing';
 import { tidyGroups } from '../flows/best/pick';
+import { createProject, usualPlace } from '../projects/new-project';
 import { locateProject, readProject, saveSettings } from '../projects/project';
 import { checkReadiness } from '../projects/readiness';
 import { forgetProject, recentProjects, rememberProject } from '../projects/recent';
@@ -28,6 +29,8 @@ export const app: Handlers<'app'> = {
 export const projects: Handlers<'projects'> = {
   open: (_, { project }, context) => open(context, project),
   read: async ({ home, env }, { project }) => readProject(home, project, await env),
+  usualPlace,
+  create: async ({ home, env }, input, context) => open(context, await createProject(home, input, await env)),
   sample: async ({ home, env }, _, context) => {
     const project = await createSample(home, await env);
     saveSettings(home, project, sampleSettings());

@@ -17,6 +17,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
 
   const file = [
     item('new-run', 'New Run', 'N'),
+    item('new-project', 'New Project…', 'Shift+N'),
     item('open-folder', 'Open Folder…', 'O'),
     item('open-replay', 'Open Replay…', 'Shift+O'),
     item('sample', 'Try the Sample'),

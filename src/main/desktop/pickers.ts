@@ -15,7 +15,7 @@ async function pick(window: BrowserWindow, options: OpenDialogOptions): Promise<
 }
 
 export function pickFolder(window: BrowserWindow): Promise<string | undefined> {
-  return pick(window, { title: 'Open a project folder', properties: ['openDirectory', 'createDirectory'] });
+  return pick(window, { title: 'Choose a folder', properties: ['openDirectory', 'createDirectory'] });
 }
 
 export function pickReplay(window: BrowserWindow): Promise<string | undefined> {

@@ -12,6 +12,7 @@ import { CHECK_NAMES, type Check } from '../../core/flow/checks';
 import { Problem } from '../../core/problem';
 import { type Permit, together } from '../../core/run/permits';
 import type { Repository } from '../../core/run/spec';
+import { isInstalled } from '../agents/registry';
 import type { Environment } from '../system/environment';
 import { causeOf } from '../system/files';
 import { inspectRepository } from '../system/git/inspect';
@@ -86,6 +87,7 @@ export async function readProject(
     branch: repository?.branch,
     notices: [...notices, ...detected.notices, ...offered.notices],
     lack,
+    lacksAgent: !settings.agents.some((agent) => isInstalled(agent, env)),
     obstacle,
     suggestedTask: settings.agents[0] === 'scripted' ? SAMPLE_TASK : undefined,
   };

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import which from 'which';
 import type { Readiness } from '../../core/api/models';
 import { Problem } from '../../core/problem';
-import { ADAPTERS } from '../agents/registry';
+import { ADAPTERS, isInstalled } from '../agents/registry';
 import type { Environment } from '../system/environment';
 import { gitVersion } from '../system/git/inspect';
 import { isSwitchedOff, sandboxLack } from '../system/sandbox/availability';
+import { packageInstaller } from '../system/system-packages';
 import { chosenPrograms } from './programs';
 
 type Probe = (env: Environment) => Promise<Readiness>;
@@ -18,7 +19,6 @@ const PROBES = new Map<string, Probe>([
   ),
 ]);
 
-/** On Linux it takes the distribution's own installer and an administrator. */
 const GIT_INSTALLERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'xcode-select --install',
   win32: 'winget install --id Git.Git -e --source winget',
@@ -43,11 +43,19 @@ export async function readinessOf(home: string, tool: string, env: Environment):
   return { ...found, chosen, lacksNpm: lacksNpm || undefined };
 }
 
+/** The agent with which a new project can best begin, if any is installed. */
+export async function likeliestAgent(env: Environment): Promise<string | undefined> {
+  const installed = Object.entries(ADAPTERS).filter(([kind, { requires }]) => requires && isInstalled(kind, env));
+  if (installed.length > 1)
+    for (const [kind, { readiness }] of installed) if ((await readiness?.(env))?.status === 'ready') return kind;
+  return installed[0]?.[0];
+}
+
 async function sandboxReadiness(env: Environment): Promise<Readiness> {
   const card = { id: 'sandbox', title: 'Sandbox' };
   const lack = isSwitchedOff(env) ? 'It is switched off by the variable RALPH_STUDIO_SANDBOX.' : await sandboxLack(env);
   if (!lack) return { ...card, status: 'ready', detail: 'Agents can work unasked, and write only where they work.' };
-  const installer = lack.includes('package manager') && sandboxInstaller(env);
+  const installer = lack.includes('package manager') && packageInstaller('bubblewrap socat', env);
   return {
     ...card,
     status: 'unavailable',
@@ -58,13 +66,6 @@ async function sandboxReadiness(env: Environment): Promise<Readiness> {
   };
 }
 
-function sandboxInstaller(env: Environment): string | undefined {
-  const managers = { 'apt-get': 'install -y', dnf: 'install -y', zypper: 'install -y', pacman: '-S --needed' };
-  const [manager, verb] =
-    Object.entries(managers).find(([name]) => which.sync(name, { path: env.PATH, nothrow: true })) ?? [];
-  return manager && `${process.geteuid?.() === 0 ? '' : 'sudo '}${manager} ${verb} bubblewrap socat`;
-}
-
 async function gitReadiness(env: Environment): Promise<Readiness> {
   const card = { id: 'git', title: 'Git' };
   const version = await gitVersion(env);
@@ -73,6 +74,6 @@ async function gitReadiness(env: Environment): Promise<Readiness> {
     ...card,
     status: 'missing',
     detail: 'Without it, work is not committed and cannot be undone.',
-    remedy: { action: 'install', url: 'https://git-scm.com/downloads', command: GIT_INSTALLERS[process.platform] },
+    remedy: { action: 'install', url: 'https://git-scm.com/downloads', command: GIT_INSTALLERS[process.platform] ?? packageInstaller('git', env) },
   };
 }

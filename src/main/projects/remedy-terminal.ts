@@ -5,7 +5,7 @@ import type { RemedyAction, TerminalSize } from '../../core/api/models';
 import type { SetupUpdate } from '../../core/api/welcome';
 import { Problem } from '../../core/problem';
 import type { Environment } from '../system/environment';
-import { KEYBOARD } from '../system/platform';
+import { isWindows, KEYBOARD, SHELL } from '../system/platform';
 import { runInPty } from '../system/pty';
 import { startReaper } from '../system/reaper';
 import type { Running } from '../system/runner';
@@ -18,6 +18,12 @@ export function runningRemedy(tool: string): Running | undefined {
   return running.get(tool);
 }
 
+/** Windows has no shell for us until Git is installed, so its commands are plain or quoted words. */
+function wordsOf(command: string): string[] {
+  if (!isWindows) return [SHELL, '-c', command];
+  return [...command.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+}
+
 /** Runs the command that the tool's readiness shows, in the home folder, so that no project has a say in it. */
 export async function* runRemedy(
   home: string,
@@ -27,8 +33,7 @@ export async function* runRemedy(
 ): AsyncGenerator<SetupUpdate> {
   const env = await environment;
   const { title, remedy } = await readinessOf(home, tool, env);
-  // The makers' commands are plain words, so no shell is needed.
-  const [program, ...args] = remedy?.action === action ? (remedy.command?.split(' ') ?? []) : [];
+  const [program, ...args] = remedy?.action === action && remedy.command ? wordsOf(remedy.command) : [];
   if (!program) throw new Problem(`${title} has changed since it was checked. Close this and look again.`, 'conflict');
   if (running.has(tool)) throw new Problem(`${title} is still being set up. Try again in a moment.`, 'conflict');
 

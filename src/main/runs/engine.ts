@@ -82,6 +82,11 @@ export class Engine {
     return this.environment;
   }
 
+  /** The person's profile has changed. Runs that are going keep what they have. */
+  forgetEnvironment(): void {
+    this.environment = this.options.rehearsal?.env;
+  }
+
   get busy(): boolean {
     return this.active.size > 0;
   }

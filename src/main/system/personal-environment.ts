@@ -1,4 +1,5 @@
-import { delimiter } from 'node:path';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from './environment';
 import { isWindows } from './platform';
@@ -13,8 +14,22 @@ const OF_THE_SHELL = /^(_|SHLVL|PWD|OLDPWD|PS[1-4]|DISABLE_AUTO_UPDATE|ZSH_TMUX_
 export async function personalEnvironment(loginShell: boolean): Promise<Environment> {
   const own = { ...process.env } as Environment;
   if (isWindows) return windowsEnvironment(own);
-  if (!loginShell) return own;
+  const env = loginShell ? await withLoginShell(own) : own;
+  const folders = new Set([...(env.PATH?.split(delimiter) ?? []), ...installersFolders(env)]);
+  return { ...env, PATH: [...folders].join(delimiter) };
+}
 
+/** Where the makers' installers put their programs. They are on the PATH before they exist, so an install needs no restart. */
+function installersFolders(env: Environment): string[] {
+  const home = env.HOME || homedir();
+  return [
+    ...['.local/bin', '.opencode/bin', '.pi/agent/bin'].map((folder) => join(home, folder)),
+    join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'pi-node', 'current', 'bin'),
+    ...(process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : []),
+  ];
+}
+
+async function withLoginShell(own: Environment): Promise<Environment> {
   const { shellEnv } = await import('shell-env');
   const login = await Promise.race([shellEnv(), sleep(LOGIN_SHELL_LIMIT_MS, undefined, { ref: false })]);
   // A value of several lines comes back cut, with its other lines as names.

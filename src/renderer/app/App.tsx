@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { Home } from '../features/home/Home';
+import { NewProjectDialog } from '../features/home/NewProjectDialog';
 import { SetupDialog } from '../features/home/SetupDialog';
 import { useNavigation } from '../store/navigation';
+import { followTools } from '../store/readiness';
 import { attempt } from '../store/useAction';
 import { Toasts } from '../ui/Toasts';
 import { CrashGuard } from './CrashGuard';
@@ -16,6 +18,7 @@ export function App(): ReactNode {
   const place = useNavigation((navigation) => navigation.place);
   const rest = useRest(place.screen !== 'home');
   useEffect(listenToDesktop, []);
+  useEffect(followTools, []);
   return (
     <>
       <CrashGuard key={place.screen}>
@@ -23,6 +26,7 @@ export function App(): ReactNode {
       </CrashGuard>
       <DropZone />
       {rest && <rest.CommandPalette />}
+      <NewProjectDialog />
       <SetupDialog />
       <Toasts />
     </>

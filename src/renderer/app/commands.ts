@@ -2,6 +2,7 @@ import {
   Film,
   Folder,
   FolderOpen,
+  FolderPlus,
   FolderSearch,
   History,
   House,
@@ -58,6 +59,7 @@ export async function commandsAt(place: Place): Promise<CommandGroups> {
     'This flow': place.screen === 'project' && place.flow ? [editCommand(place.project, place.flow)] : [],
     'This project': project === undefined ? [] : projectCommands(project),
     Anywhere: [
+      fromMenu('new-project', 'New project…', FolderPlus),
       fromMenu('open-folder', 'Open a folder…', FolderOpen),
       fromMenu('open-replay', 'Open a replay…', Film),
       fromMenu('sample', 'Try the sample', Sparkles),

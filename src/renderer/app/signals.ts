@@ -1,5 +1,6 @@
 import type { DesktopSignal } from '../../core/api/desktop';
 import { isReplayFile } from '../../core/formats/shared-files';
+import { showNewProject } from '../features/home/NewProjectDialog';
 import { openReplay, pickReplay } from '../features/sharing/open';
 import { noticeTheme } from '../features/theme/ThemeSwitch';
 import { api, desktop } from '../store/api';
@@ -37,6 +38,7 @@ function showTab(tab: ProjectTab): void {
 const RESPONSES: Record<DesktopSignal, () => unknown> = {
   'folder-given': openGivenFolder,
   'theme-chosen': noticeTheme,
+  'new-project': showNewProject,
   'open-folder': pickProject,
   'open-replay': pickReplay,
   sample: trySample,

@@ -1,6 +1,7 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/problem';
 import { toast } from '../ui/Toasts';
+import { onToolMended } from './readiness';
 
 /** Does something for the person, and tells them if it was refused. Answers whether it was done. */
 export async function attempt(act: () => Promise<unknown>): Promise<boolean> {
@@ -26,12 +27,13 @@ export function useAction<Args extends unknown[]>(
   return { run, busy };
 }
 
-/** `useAction`, for a form that shows a refusal beside what was typed. The next run clears it. */
+/** `useAction`, for a form that shows a refusal beside what was typed. The next run clears it, as does an install. */
 export function useFormAction<Args extends unknown[]>(
   act: (...args: Args) => Promise<unknown>,
 ): ReturnType<typeof useAction<Args>> & { refusal?: string; dismiss: () => void } {
   const [refusal, setRefusal] = useState<string>();
   const dismiss = (): void => setRefusal(undefined);
+  useEffect(() => onToolMended(() => setRefusal(undefined)), []);
   const action = useAction((...args: Args) => {
     dismiss();
     return act(...args).catch((error) => setRefusal(messageOf(error)));

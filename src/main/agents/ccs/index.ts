@@ -43,7 +43,7 @@ const configSchema = z
 export const ccs: Adapter = {
   ...installedCli({
     kind: 'ccs',
-    install: { url: 'https://docs.ccs.kaitran.ca', command: 'npm install -g @kaitranntt/ccs' },
+    install: { url: 'https://docs.ccs.kaitran.ca', npm: '@kaitranntt/ccs' },
     signIn: { url: 'https://docs.ccs.kaitran.ca', command: IDENTITY.signIn },
     // Asked for its version, it writes settings files, Claude Code's among them.
     version: packageVersion,

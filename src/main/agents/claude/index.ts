@@ -59,7 +59,11 @@ export const claudeCode = {
 export const claude: Adapter = {
   ...installedCli({
     kind: 'claude',
-    install: { url: 'https://claude.com/claude-code', command: 'npm install -g @anthropic-ai/claude-code' },
+    install: {
+      url: 'https://code.claude.com/docs/en/setup',
+      posix: { address: 'https://claude.ai/install.sh', shell: 'bash' },
+      windows: { address: 'https://claude.ai/install.ps1' },
+    },
     signIn: { url: 'https://code.claude.com/docs/en/authentication', command: CLAUDE.signIn },
     isSignedIn: async (ask) => (await ask('auth', 'status')) !== undefined,
   }),

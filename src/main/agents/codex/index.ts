@@ -21,7 +21,11 @@ const providerSettings = z.object({
 export const codex: Adapter = {
   ...installedCli({
     kind: 'codex',
-    install: { url: 'https://developers.openai.com/codex/cli', command: 'npm install -g @openai/codex' },
+    install: {
+      url: 'https://developers.openai.com/codex/cli',
+      posix: { address: 'https://chatgpt.com/codex/install.sh', shell: 'sh', unasked: 'CODEX_NON_INTERACTIVE' },
+      windows: { address: 'https://chatgpt.com/codex/install.ps1', unasked: 'CODEX_NON_INTERACTIVE' },
+    },
     signIn: { url: 'https://developers.openai.com/codex/auth', command: 'codex login' },
     isSignedIn: async (ask, env) =>
       Boolean(env.CODEX_API_KEY) || hasOtherProvider(env) || (await ask('login', 'status')) !== undefined,

@@ -21,7 +21,7 @@ export const gemini: Adapter = {
     kind: 'gemini',
     install: {
       url: 'https://geminicli.com/docs/get-started/installation',
-      command: 'npm install -g @google/gemini-cli',
+      npm: '@google/gemini-cli',
     },
     signIn: {
       url: 'https://geminicli.com/docs/get-started/authentication',

@@ -23,7 +23,11 @@ const inlineSettings = z.looseObject({
 export const opencode: Adapter = {
   ...installedCli({
     kind: 'opencode',
-    install: { url: 'https://opencode.ai/docs', command: 'npm install -g opencode-ai' },
+    install: {
+      url: 'https://opencode.ai/docs',
+      posix: { address: 'https://opencode.ai/install', shell: 'bash' },
+      npm: 'opencode-ai',
+    },
     signIn: { url: 'https://opencode.ai/docs/providers', command: 'opencode auth login' },
     isSignedIn: (_, env) => hasProvider(env),
   }),

@@ -12,7 +12,11 @@ import { piTui } from './tui';
 export const pi: Adapter = {
   ...installedCli({
     kind: 'pi',
-    install: { url: 'https://pi.dev', command: 'npm install -g @earendil-works/pi-coding-agent' },
+    install: {
+      url: 'https://pi.dev',
+      posix: { address: 'https://pi.dev/install.sh', shell: 'sh' },
+      windows: { address: 'https://pi.dev/install.ps1' },
+    },
     signIn: { url: 'https://pi.dev', command: 'pi', hint: 'When Pi has started, type /login, and /quit afterwards.' },
     // It lists only the models that it has credentials for.
     isSignedIn: async (ask) => /^provider\s/m.test((await ask('--offline', '--list-models')) ?? ''),

@@ -9,6 +9,7 @@ import type { Environment } from '../../system/environment';
 import { packageAbove } from '../../system/paths';
 import { outputOf, startable } from '../../system/program';
 import type { Adapter } from '../adapter';
+import { type Installer, installCommand } from './installer';
 
 const PATIENCE_MS = 15_000;
 
@@ -18,7 +19,7 @@ export type Ask = (...args: string[]) => Promise<string | undefined>;
 interface Cli {
   /** Also the name of its program. */
   kind: AgentKind;
-  install: { url: string; command: string };
+  install: Installer;
   signIn: { url: string; command: string; hint?: string };
   /** In place of `--version`. It is given the path of the program. */
   version?(program: string, env: Environment): string | undefined;
@@ -28,7 +29,7 @@ interface Cli {
 
 /** The part of an adapter that says whether its CLI is installed and signed in. */
 export function installedCli(cli: Cli): Required<Pick<Adapter, 'requires' | 'readiness'>> {
-  const advice = `${AGENT_KINDS[cli.kind].title} is not installed, or not on the PATH. Install it from ${cli.install.url}, or choose another agent.`;
+  const advice = `${AGENT_KINDS[cli.kind].title} is not installed, or cannot be found. Install it from ${cli.install.url}, or choose another agent.`;
   return { requires: { program: cli.kind, advice }, readiness: (env) => readinessOf(cli, env) };
 }
 
@@ -64,9 +65,9 @@ async function readinessOf(cli: Cli, env: Environment): Promise<Readiness> {
     : [];
   const card = { id: kind, title: AGENT_KINDS[kind].title };
   if (version === undefined) {
-    const remedy = { action: 'install' as const, ...install };
+    const remedy = { action: 'install' as const, url: install.url, command: installCommand(install, env) };
     const detail = program
-      ? 'It was found, but does not start. It may need a newer Node.js.'
+      ? 'It was found, but does not start. Installing it again may mend that.'
       : 'It was not found on this computer.';
     return { ...card, status: 'missing', detail, remedy };
   }

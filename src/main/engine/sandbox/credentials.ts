@@ -58,7 +58,7 @@ const POINTERS = [
   ...['AWS_SHARED_CREDENTIALS_FILE', 'AWS_CONFIG_FILE', 'GOOGLE_APPLICATION_CREDENTIALS', 'CLOUDSDK_CONFIG'],
   ...['AZURE_CONFIG_DIR', 'KUBECONFIG', 'DOCKER_CONFIG', 'GH_CONFIG_DIR', 'GNUPGHOME', 'NETRC'],
 ];
-const PROFILES = [
+export const PROFILES: string[] = [
   ...['.profile', '.bash_profile', '.bash_login', '.bashrc', '.zshenv', '.zprofile', '.zshrc', '.zlogin'],
   '.config/fish/config.fish',
 ];

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, resolve } from 'node:path';
+import type { Author } from '../../../core/api/welcome';
 import type { Environment } from '../environment';
 import { type Checkout, git, gitFields, gitValue } from './git';
 
@@ -31,6 +32,20 @@ export async function readConfig(checkout: Checkout): Promise<GitConfig> {
 export async function knowsIdentity(checkout: Checkout): Promise<boolean> {
   const args = ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'];
   return (await git(checkout, args, { expect: [1, 128] })).code === 0;
+}
+
+/** Empty if it is not set. */
+export function settingOf(checkout: Checkout, key: 'user.name' | 'user.email' | 'init.defaultBranch'): Promise<string> {
+  return gitValue(checkout, ['config', '--get', key], { expect: [1] });
+}
+
+export async function authorOf(checkout: Checkout): Promise<Author> {
+  return { name: await settingOf(checkout, 'user.name'), email: await settingOf(checkout, 'user.email') };
+}
+
+export async function saveAuthor(checkout: Checkout, { name, email }: Author, scope: 'global' | 'local'): Promise<void> {
+  await git(checkout, ['config', `--${scope}`, '--replace-all', 'user.name', name]);
+  await git(checkout, ['config', `--${scope}`, '--replace-all', 'user.email', email]);
 }
 
 /** The file of ignore rules that are not committed. It may be missing, but its folder is there. */

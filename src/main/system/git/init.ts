@@ -1,5 +1,5 @@
 // New repositories, and their first commits.
-import { knowsIdentity } from './config';
+import { knowsIdentity, settingOf } from './config';
 import { type Checkout, exactPaths, git, gitValue } from './git';
 
 const IDENTITY = { 'user.name': 'Ralph Studio', 'user.email': 'ralph-studio@localhost' };
@@ -23,9 +23,9 @@ export async function commitAll(checkout: Checkout, message: string): Promise<st
   return gitValue(checkout, ['rev-parse', 'HEAD']);
 }
 
-/** As the person would make one, with their template and their name for the first branch. */
+/** As the person would make one, with their template and their name for the first branch, or else `main`. */
 export async function initAsConfigured(checkout: Checkout): Promise<void> {
-  await git(checkout, ['init', '-q']);
+  await git(checkout, ['init', '-q', '-b', (await settingOf(checkout, 'init.defaultBranch')) || 'main']);
 }
 
 /** These files and nothing else that is staged, with the person's hooks and, if git knows it, their name. */

@@ -22,6 +22,12 @@ export interface Inspection {
 }
 
 const PRIVATE_HISTORY = 'so Ralph Studio keeps a private record of it, for changes and undo.';
+const WITHOUT_GIT: Inspection = {
+  lack: 'git',
+  notices: [
+    'Git is not installed, so agents work in your folder itself, one at a time, and nothing can be undone. Install Git to get commits.',
+  ],
+};
 
 /** Undefined if git does not start. */
 export function gitVersion(env: Environment): Promise<string | undefined> {
@@ -41,11 +47,7 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
     lack,
     notices: [`${cause}, ${PRIVATE_HISTORY} ${remedy}`],
   });
-  if (!which.sync('git', { path: checkout.env.PATH, nothrow: true })) {
-    const notice =
-      'Git is not installed, so agents work in your folder itself, one at a time, and nothing can be undone. Install Git to get commits.';
-    return { lack: 'git', notices: [notice] };
-  }
+  if (!which.sync('git', { path: checkout.env.PATH, nothrow: true })) return WITHOUT_GIT;
   const ask = (...args: string[]): ReturnType<typeof git> => git(checkout, args, { expect: [1, 128] });
   const [place, hasIdentity] = await Promise.all([
     ask('rev-parse', '--show-toplevel', '--show-prefix', '-q', '--verify', 'HEAD'),
@@ -53,24 +55,27 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
   ]);
   const [root = '', prefix = '', commit] = place.stdout.split('\n');
 
+  // macOS has a program of that name even where Git is not installed.
+  if (!root && !(await gitVersion(checkout.env))) return WITHOUT_GIT;
   if (!root && existsSync(join(checkout.cwd, '.git')))
     return { notices: [], obstacle: `Git cannot use this repository: ${place.stderr}` };
   if (!root)
     return without(
       'This folder is not a git repository',
-      'To get commits, start one ("git init" and a first commit).',
+      'To get commits, start one.',
       'repository',
     );
   if (!commit)
     return without(
       'This repository has no commit yet',
       'To get commits, make a first one.',
-      prefix ? undefined : 'commit',
+      prefix ? 'repository' : 'commit',
     );
   if (prefix && !(await ask('ls-tree', 'HEAD', '.')).stdout) {
     return without(
       `Nothing in this folder is committed to the repository at ${root}`,
-      'To get commits, commit it first.',
+      'To get commits, commit it there first, or start a repository of its own.',
+      'repository',
     );
   }
 
@@ -83,10 +88,10 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
     };
   if (!head) return { notices: [], obstacle: NO_BRANCH };
 
-  const anonymous =
-    'Git does not know your name and email, so commits are signed "Ralph Studio". To use yours, set user.name and user.email with "git config".';
+  const anonymous = 'Git does not know your name and email, so commits are signed "Ralph Studio".';
   return {
     repository: { root, prefix, branch: head.replace('refs/heads/', ''), hasIdentity },
+    lack: hasIdentity ? undefined : 'identity',
     notices: [
       ...(hasIdentity ? [] : [anonymous]),
       ...(unfinished ? [`A git ${unfinished} is unfinished in this project. Work is added only once it is over.`] : []),

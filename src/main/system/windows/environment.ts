@@ -8,6 +8,9 @@ const USUAL_FOLDERS = [
   ['PROGRAMFILES', 'nodejs'],
   ['APPDATA', 'npm'],
   ['USERPROFILE', '.local\\bin'],
+  ['LOCALAPPDATA', 'Programs\\OpenAI\\Codex\\bin'],
+  ['USERPROFILE', '.pi\\agent\\bin'],
+  ['LOCALAPPDATA', 'pi-node\\current'],
 ];
 
 /** Windows ignores the case of a name and writes `Path`. A plain object does not, and would come to hold both. */

@@ -1,4 +1,4 @@
-import { FolderOpen, Play } from 'lucide-react';
+import { FolderOpen, FolderPlus, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pickProject, trySample } from '../../store/projects';
 import { queries, useSteadyQuery } from '../../store/queries';
@@ -8,6 +8,7 @@ import { Badge } from '../../ui/Status';
 import { OpenedReplays } from '../sharing/OpenedReplays';
 import { ThemeSwitch } from '../theme/ThemeSwitch';
 import { InterruptedRuns } from './InterruptedRuns';
+import { showNewProject } from './NewProjectDialog';
 import { ReadinessCard } from './ReadinessCard';
 import { RecentProjects } from './RecentProjects';
 import { RunBoard } from './RunBoard';
@@ -37,10 +38,17 @@ export function Home(): ReactNode {
         <div className="home-columns">
           <section className="home-start card column" aria-label="Your own project">
             <h2>Work on your project</h2>
-            <p className="soft">Choose its folder, or drop it on this window. Nothing in it runs until you say so.</p>
-            <Button variant="primary" size="large" icon={FolderOpen} act={pickProject}>
-              Open a folder
-            </Button>
+            <p className="soft">
+              Begin one from a name, or choose a folder or drop it on this window. Nothing in it runs until you say so.
+            </p>
+            <div className="wrap">
+              <Button variant="primary" size="large" icon={FolderPlus} onClick={showNewProject}>
+                New project
+              </Button>
+              <Button size="large" icon={FolderOpen} act={pickProject}>
+                Open a folder
+              </Button>
+            </div>
           </section>
           <section className="home-start card column" aria-label="The sample">
             <h2 className="row">

@@ -1,13 +1,12 @@
-import { ExternalLink, SquareTerminal } from 'lucide-react';
+import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Readiness } from '../../../core/api/models';
 import { api, desktop } from '../../store/api';
 import { noteToolsChanged } from '../../store/readiness';
 import { attempt } from '../../store/useAction';
 import { Button, QuietButton } from '../../ui/Button';
-import { Code } from '../../ui/Output';
 import { type Status, StatusBadge } from '../../ui/Status';
-import { ACTION_WORDS, showSetup } from './SetupDialog';
+import { ACTIONS, showSetup } from './SetupDialog';
 
 const LOOKS: Record<Readiness['status'], [Status, string]> = {
   ready: ['passed', 'Ready'],
@@ -32,19 +31,15 @@ export function Remedy({ tool }: { tool: Readiness }): ReactNode {
       {remedy && (
         <Button
           size="small"
-          icon={remedy.command ? SquareTerminal : ExternalLink}
+          icon={remedy.command ? ACTIONS[remedy.action].icon : ExternalLink}
           onClick={() =>
             remedy.command ? showSetup({ ...tool, remedy }) : attempt(() => desktop.openLink(remedy.url))
           }
         >
-          {ACTION_WORDS[remedy.action].button}
+          {ACTIONS[remedy.action].button}
         </Button>
       )}
-      {status === 'missing' ? (
-        <QuietButton act={locate}>Choose the program…</QuietButton>
-      ) : (
-        remedy?.command && <Code>{remedy.command}</Code>
-      )}
+      {status === 'missing' && <QuietButton act={locate}>Choose the program…</QuietButton>}
     </div>
   );
 }

@@ -1,14 +1,15 @@
-import { ExternalLink } from 'lucide-react';
+import { Download, ExternalLink, LogIn, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import type { Readiness, RemedyAction } from '../../../core/api/models';
 import { messageOf } from '../../../core/problem';
 import { desktop } from '../../store/api';
-import { noteToolsChanged } from '../../store/readiness';
+import { noteToolsChanged, useIsChecking, useLastReadiness } from '../../store/readiness';
 import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { CopyButton } from '../../ui/CopyButton';
 import { Confirm, Dialog } from '../../ui/Dialog';
+import { Disclosure } from '../../ui/Disclosure';
 import { Notice } from '../../ui/Notice';
 import { Code } from '../../ui/Output';
 import { LEAVE_KEY } from '../terminal/typing';
@@ -18,12 +19,29 @@ import './SetupDialog.css';
 
 type Tool = Readiness & Required<Pick<Readiness, 'remedy'>>;
 
-export const ACTION_WORDS: Record<RemedyAction, { button: string; title: string; about: string }> = {
-  install: { button: 'Install', title: 'Install', about: 'It downloads the program and installs it on this computer.' },
+interface Action {
+  icon: LucideIcon;
+  button: string;
+  title: string;
+  about: string;
+  /** What the tool is afterwards. */
+  outcome: string;
+}
+
+export const ACTIONS: Record<RemedyAction, Action> = {
+  install: {
+    icon: Download,
+    button: 'Install',
+    title: 'Install',
+    about: 'This downloads it and installs it on this computer, in the way that its maker provides.',
+    outcome: 'installed',
+  },
   'sign-in': {
+    icon: LogIn,
     button: 'Sign in',
     title: 'Sign in to',
-    about: 'It may open your browser. Nothing that you type here is recorded.',
+    about: 'This starts its own sign-in, which may open your browser. Nothing that you type here is recorded.',
+    outcome: 'signed in',
   },
 };
 
@@ -36,28 +54,33 @@ export function showSetup(tool: Tool | undefined): void {
 
 export function SetupDialog(): ReactNode {
   const { tool } = useSetup();
-  return tool && <Setup {...tool} />;
+  return tool && <Setup key={tool.remedy.action} asked={tool} />;
 }
 
-function Setup({ id, title, lacksNpm, remedy: { action, command = '', url, hint } }: Tool): ReactNode {
+function Setup({ asked }: { asked: Tool }): ReactNode {
+  const { id, title } = asked;
+  const { action } = asked.remedy;
+  const tool = useLastReadiness().find((each) => each.id === id) ?? asked;
+  const { command = '', url, hint } = tool.remedy?.action === action ? tool.remedy : asked.remedy;
+  const isChecking = useIsChecking();
   const host = useRef<HTMLDivElement>(null);
   const [tries, setTries] = useState(0);
   const [ending, setEnding] = useState<{ failure?: string }>();
   const [isLeaving, setLeaving] = useState(false);
   const isRunning = tries > 0 && !ending;
-  const words = ACTION_WORDS[action];
+  const words = ACTIONS[action];
 
   useEffect(() => {
     if (!tries || !host.current) return undefined;
     const abort = new AbortController();
     void runInTerminal(host.current, { tool: id, action }, abort.signal)
       .then(
-        (code) => (code === 0 ? undefined : `The command failed with exit code ${code}. Its output says why.`),
+        (code) => (code === 0 ? undefined : `It failed, with exit code ${code}. The text above says why.`),
         messageOf,
       )
-      .then((failure) => {
+      .then(async (failure) => {
+        await noteToolsChanged();
         if (!abort.signal.aborted) setEnding({ failure });
-        noteToolsChanged();
       });
     return () => abort.abort();
   }, [tries, id, action]);
@@ -73,20 +96,27 @@ function Setup({ id, title, lacksNpm, remedy: { action, command = '', url, hint 
       {label}
     </Button>
   );
-  const isDone = ending && !ending.failure;
+  // The check decides: an installer that could not be downloaded ends as if all were well.
+  const isThere = tool.status === 'ready' || (action === 'install' && tool.status === 'signed-out');
+  // A sign-in that has expired looks ready before it is made again.
+  const isDone = !isRunning && isThere && (asked.status !== 'ready' || (ending !== undefined && !ending.failure));
+  const isInVain = ending !== undefined && !isDone && (ending.failure !== undefined || !isChecking);
+  const next = isDone && tool.status === 'signed-out' && tool.remedy;
 
   return (
     <Dialog title={`${words.title} ${title}`} wide={tries > 0} extra={link('Instructions', url)} onClose={leave}>
       <p className="soft">
-        This is its maker’s own command. {words.about} {hint}
+        {words.about} {hint}
       </p>
-      <div className="row">
-        <Code>{command}</Code>
-        <CopyButton label="Copy the command" text={command} />
-      </div>
-      {lacksNpm && (
+      <Disclosure line="Details">
+        <div className="row">
+          <Code>{command}</Code>
+          <CopyButton label="Copy the command" text={command} />
+        </div>
+      </Disclosure>
+      {tool.lacksNpm && (
         <Notice tone="attention" action={link('Get Node.js', 'https://nodejs.org/en/download')}>
-          It needs npm, which comes with Node.js. Install that first, then start Ralph Studio again.
+          {title} needs Node.js, which is not on this computer. Install that first, then come back here.
         </Notice>
       )}
       {tries > 0 && (
@@ -97,11 +127,7 @@ function Setup({ id, title, lacksNpm, remedy: { action, command = '', url, hint 
             </div>
             <div className="try-bar row">
               <span className="grow" role="status">
-                {isRunning
-                  ? `Running. Type here if it asks; ${LEAVE_KEY} leaves the terminal.`
-                  : isDone
-                    ? 'Finished'
-                    : 'Failed'}
+                {isRunning ? `Running. Type here if it asks; ${LEAVE_KEY} leaves the terminal.` : 'Ended'}
               </span>
               {isRunning && (
                 <Button size="small" onClick={leave}>
@@ -112,21 +138,36 @@ function Setup({ id, title, lacksNpm, remedy: { action, command = '', url, hint 
           </div>
         </section>
       )}
-      {ending?.failure && <Notice tone="bad">{ending.failure}</Notice>}
+      {isInVain && (
+        <Notice tone="bad">
+          {ending.failure ??
+            `${title} is not ${words.outcome} yet. If another window has opened, finish there. Otherwise the text above says why.`}
+        </Notice>
+      )}
+      {isDone && (
+        <Notice>
+          {title} is {words.outcome}. {next && 'It needs an account before it can work.'}
+        </Notice>
+      )}
       {!isRunning && (
         <div className="dialog-actions">
-          <Button variant={isDone ? 'primary' : undefined} onClick={close}>
+          <Button variant={isDone && !next ? 'primary' : undefined} onClick={close}>
             {isDone ? 'Done' : 'Cancel'}
           </Button>
+          {next && (
+            <Button variant="primary" icon={LogIn} onClick={() => showSetup({ ...tool, remedy: next })}>
+              Sign in
+            </Button>
+          )}
           {!isDone && (
-            <Button variant="primary" disabled={lacksNpm} onClick={start}>
-              {ending ? 'Try again' : 'Run this command'}
+            <Button variant="primary" disabled={tool.lacksNpm} onClick={start}>
+              {ending ? 'Try again' : `${words.button} now`}
             </Button>
           )}
         </div>
       )}
       {isLeaving && isRunning && (
-        <Confirm title="End the command?" action="End it" onConfirm={close} onClose={() => setLeaving(false)}>
+        <Confirm title="End it before it has finished?" action="End it" onConfirm={close} onClose={() => setLeaving(false)}>
           It is still running. You can start it again later.
         </Confirm>
       )}

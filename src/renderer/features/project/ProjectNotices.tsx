@@ -11,6 +11,7 @@ import { Remedy } from '../home/Remedy';
 import { CheckSettings } from '../settings/CheckSettings';
 import { useSettings } from '../settings/useSettings';
 import { AgentNotice } from './AgentNotice';
+import { AuthorButton } from './AuthorButton';
 import { BillingNotice } from './BillingNotice';
 import { FirstCommitDialog } from './FirstCommitDialog';
 import { TrustButton } from './TrustButton';
@@ -25,6 +26,13 @@ interface ProjectNoticesProps extends NoticeProps {
   roles?: Record<string, string[]>;
 }
 
+const MENDS: Record<NonNullable<Project['lack']>, (props: NoticeProps) => ReactNode> = {
+  git: GitRemedy,
+  repository: FirstCommitButton,
+  commit: FirstCommitButton,
+  identity: AuthorButton,
+};
+
 /** What stands in a run's way, and what the person should know before one. */
 export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProps): ReactNode {
   const again =
@@ -38,7 +46,7 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
       </Button>
     );
   const untrusted = untrustedIn(project.obstacle ?? '');
-  const Mend = project.lack === 'git' ? GitRemedy : FirstCommitButton;
+  const Mend = project.lack && MENDS[project.lack];
   return (
     <>
       {project.obstacle && (
@@ -49,12 +57,12 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
           {untrusted?.words ?? project.obstacle}
         </Notice>
       )}
-      <AgentNotice project={project} />
+      <AgentNotice project={project} onSaved={onRecheck} />
       {project.notices.map((notice, at) => (
         <Notice
           key={notice}
-          tone="attention"
-          action={at === 0 && project.lack && <Mend project={project} onRecheck={onRecheck} />}
+          tone={at === 0 && project.lack === 'identity' ? 'info' : 'attention'}
+          action={at === 0 && Mend && <Mend project={project} onRecheck={onRecheck} />}
         >
           {notice}
         </Notice>
