@@ -10,7 +10,7 @@ test('without a repository the work is checked and put in the folder', async () 
   const world = makeWorld(BROKEN_SUM, { git: false });
   const { code, stdout } = await run(world, loop(world));
   expect(code).toBe(0);
-  expect(stdout).toMatch(/not a git repository.*git init.*is working.*Done and verified/s);
+  expect(stdout).toMatch(/not a git repository.*To get commits, start one.*is working.*Done and verified/s);
 });
 
 test('a repository with no commit is named, and none is made for the person', async () => {
@@ -23,7 +23,10 @@ test('a repository with no commit is named, and none is made for the person', as
 test('without a git identity the commit is signed by the app', async () => {
   const world = makeWorld(BROKEN_SUM);
   world.git('config', '--remove-section', 'user');
-  expect(await run(world, loop(world))).toMatchObject({ code: 0, stdout: expect.stringContaining('user.name') });
+  expect(await run(world, loop(world))).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('signed "Ralph Studio"'),
+  });
   expect(world.git('log', '-1', '--format=%an %s')).toBe('Ralph Studio Fix add');
 });
 

@@ -178,7 +178,11 @@ test('a refused key and a used-up budget each lead to their remedy', async ({ ma
 
     const signIn = card(page, 'An agent needs you to sign in');
     await expect(signIn.getByRole('button', { name: 'Sign in' })).toBeVisible();
-    await expect(signIn.getByRole('code')).toHaveText('claude auth login');
+    await expect(signIn).not.toContainText('claude auth login');
+    await signIn.getByRole('button', { name: 'Sign in' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Details' }).click();
+    await expect(page.getByRole('dialog').getByRole('code')).toHaveText('claude auth login');
+    await button(page, 'Cancel').click();
     await expectPresentable(page);
     moves = Array(200).fill(bash('true'));
     await button(page, 'Try again').click();

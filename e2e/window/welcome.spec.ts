@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
+import { emptyAccount } from '../support/empty-account';
 import { expect, expectPresentable, test } from './fixtures';
 import { button, chooseCommandAgent, chooseFromMenu, region, release, runStatus, runTask } from './steps';
 
@@ -13,10 +14,6 @@ case "$*" in
   'auth status') [ -e "$NOTES/code" ] && echo '{"loggedIn": true, "authMethod": "claude.ai"}';;
 esac
 `;
-const NPM = `#!/bin/sh
-[ -e "$NOTES/npm" ] || { echo "$*" > "$NOTES/npm"; echo 'The network is down'; exit 7; }
-cp "$NOTES/claude" "$(dirname "$0")/claude"; echo 'added 1 package'
-`;
 
 test('a newcomer gets an agent, git, a repository and a check, and the run outlives a crash of the window', async ({
   makeWorld,
@@ -26,37 +23,34 @@ test('a newcomer gets an agent, git, a repository and a check, and the run outli
     { '.env': `TOKEN=${SECRET}\n`, 'node_modules/left/index.js': '', 'src/[a] b.js': '' },
     { git: false },
   );
-  // A computer with the usual tools, but no git, npm or agent.
-  const bin = join(world.dir, 'bin');
-  mkdirSync(bin);
-  for (const name of ['sh', 'env', 'cat', 'cp', 'mv', 'rm', 'dirname', 'sleep'])
-    symlinkSync(which.sync(name, { path: '/usr/bin:/bin' }), join(bin, name));
+  emptyAccount(world, { claude: join(world.notes, 'claude'), without: ['git'] });
   const git = `it's ${SECRET}/my-git`;
-  world.write({ 'bin/npm': NPM, [git]: `#!/bin/sh\nexec ${which.sync('git')} "$@"\n` }, world.dir);
-  world.write({ claude: CLAUDE }, world.notes);
-  const app = await start(world, { env: { PATH: bin, SHELL: '/bin/false', ANTHROPIC_API_KEY: '' } });
+  world.write({ [git]: `#!/bin/sh\nexec ${which.sync('git')} "$@"\n` }, world.dir);
+  world.write({ claude: CLAUDE, offline: '' }, world.notes);
+  const app = await start(world, { env: { SHELL: '/bin/false', ANTHROPIC_API_KEY: '' } });
   const { page, electron } = app;
   await app.resize(1024, 680);
   const claude = page.getByRole('listitem').filter({ hasText: 'Claude Code' });
   const dialog = page.locator('.dialog');
 
   await claude.getByRole('button', { name: 'Install' }).click();
-  await expect(dialog.getByRole('code')).toHaveText('npm install -g @anthropic-ai/claude-code');
-  expect(existsSync(join(world.notes, 'npm'))).toBe(false);
-  await button(page, 'Run this command').click();
-  await expect(dialog).toContainText(/The network is down.*exit code 7/);
-  expect(world.note('npm')).toBe('install -g @anthropic-ai/claude-code\n');
+  await button(page, 'Details').click();
+  await expect(dialog.getByRole('code')).toHaveText('curl -fsSL https://claude.ai/install.sh | bash');
+  expect(existsSync(join(world.notes, 'curl'))).toBe(false);
+  await button(page, 'Install now').click();
+  await expect(dialog).toContainText(/Could not resolve host.*Claude Code is not installed yet/);
+  expect(world.note('curl')).toBe('-fsSL https://claude.ai/install.sh\n');
   await expectPresentable(page);
+  rmSync(join(world.notes, 'offline'));
   await button(page, 'Try again').click();
-  await button(page, 'Done').click();
 
-  await claude.getByRole('button', { name: 'Sign in' }).click();
-  await button(page, 'Run this command').click();
+  await dialog.getByRole('button', { name: 'Sign in' }).click();
+  await button(page, 'Sign in now').click();
   await expect(dialog).toContainText('Paste the code:');
   await button(page, 'Stop').click();
   await button(page, 'End it').click();
   await claude.getByRole('button', { name: 'Sign in' }).click();
-  await button(page, 'Run this command').click();
+  await button(page, 'Sign in now').click();
   await expect(dialog).toContainText('Paste the code:');
   await page.keyboard.type('abc-123\n');
   await button(page, 'Done').click();

@@ -97,6 +97,8 @@ interface Tui {
 export interface Adapter {
   /** The program that has to be on the PATH, and what to say when it is not. */
   requires?: { program: string; advice: string };
+  /** For a person at a terminal. */
+  signInCommand?: string;
   /** Why it cannot be started under this profile. */
   refusalOf?(profile: string | undefined): string | undefined;
   command(request: TryRequest): AgentCommand;

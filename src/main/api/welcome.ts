@@ -1,11 +1,11 @@
 import { previewFirstCommit, startRepository } from '../projects/first-commit';
+import { introduce } from '../projects/identity';
 import { chooseProgram } from '../projects/programs';
 import { runningRemedy, runRemedy } from '../projects/remedy-terminal';
 import { startBranch } from '../projects/start-branch';
+import { watchTools } from '../projects/tool-watch';
 import { trustRepository } from '../projects/trust';
 import { diagnostics } from '../sharing/diagnostics';
-import { introduce } from '../projects/identity';
-import { watchTools } from '../projects/tool-watch';
 import { authorOf } from '../system/git/config';
 import type { Handlers } from './base';
 

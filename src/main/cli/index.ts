@@ -8,6 +8,7 @@ import { addFlowCommands } from './flow-commands';
 import { addLibraryCommands } from './library-commands';
 import { addLoopCommand } from './loop-command';
 import { openWindow } from './open-window';
+import { withCommands } from './remedies';
 import { addRunCommands } from './run-commands';
 import { addServeCommand } from './serve-command';
 import { addTaskCommands } from './task-commands';
@@ -52,7 +53,7 @@ function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   } else {
-    print(causeOf(error), process.stderr);
+    print(withCommands(causeOf(error)), process.stderr);
     if (process.argv.includes('--json')) console.log(JSON.stringify({ error: causeOf(error) }));
     process.exitCode = isRefusal(error) ? EXIT.badInput : EXIT.notDone;
   }

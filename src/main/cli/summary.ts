@@ -9,6 +9,7 @@ import { costWords, countWords, dollarWords, durationWords, statusWords } from '
 import { isPrivate, stillLeftOut } from '../../core/run/work';
 import { documentsOf } from '../engine/views/flow-files';
 import { leftOutFolder } from '../workspace/places';
+import { withCommands } from './remedies';
 import { indented } from './terminal';
 
 const EVIDENCE_LINES = 20;
@@ -83,7 +84,7 @@ function leftOutLines(task: Task, runFolder: string): string[] {
 function whatIsLeft(task: Task, hasNoBranches: boolean): string[] {
   const problem = task.question?.text ?? task.trouble;
   const output = task.question ? task.question.output : task.evidence?.output;
-  const lines = problem && (task.question || !isSettled(task)) ? [`${taskLabel(task)}: ${problem}`] : [];
+  const lines = problem && (task.question || !isSettled(task)) ? [`${taskLabel(task)}: ${withCommands(problem)}`] : [];
   const all = output?.split('\n') ?? [];
   // Which tests failed, or were changed, is at the top. In any other output the end says most.
   const shown = task.question?.doubts

@@ -74,6 +74,10 @@ async function gitReadiness(env: Environment): Promise<Readiness> {
     ...card,
     status: 'missing',
     detail: 'Without it, work is not committed and cannot be undone.',
-    remedy: { action: 'install', url: 'https://git-scm.com/downloads', command: GIT_INSTALLERS[process.platform] ?? packageInstaller('git', env) },
+    remedy: {
+      action: 'install',
+      url: 'https://git-scm.com/downloads',
+      command: GIT_INSTALLERS[process.platform] ?? packageInstaller('git', env),
+    },
   };
 }

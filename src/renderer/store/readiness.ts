@@ -76,7 +76,7 @@ export function followTools(): () => void {
   };
   window.addEventListener('focus', onFocus);
   const stops = [
-    follow(
+    follow<ToolChange>(
       (signal) => api.setup.watch(undefined, { signal }),
       (change) => void respondTo(change),
       (message) => toast(message, 'bad'),

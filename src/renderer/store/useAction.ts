@@ -1,6 +1,8 @@
 import { useEffect, useState } from 'react';
+import { untrustedIn } from '../../core/api/trust';
 import { messageOf } from '../../core/problem';
 import { toast } from '../ui/Toasts';
+import { api } from './api';
 import { onToolMended } from './readiness';
 
 /** Does something for the person, and tells them if it was refused. Answers whether it was done. */
@@ -9,7 +11,13 @@ export async function attempt(act: () => Promise<unknown>): Promise<boolean> {
     await act();
     return true;
   } catch (error) {
-    toast(messageOf(error), 'bad');
+    const message = messageOf(error);
+    const project = untrustedIn(message)?.folder;
+    if (!project) toast(message, 'bad');
+    else {
+      const trustAndRepeat = (): Promise<boolean> => attempt(() => api.repository.trust({ project }).then(act));
+      toast(message, 'bad', { label: 'Trust this folder', act: trustAndRepeat });
+    }
     return false;
   }
 }

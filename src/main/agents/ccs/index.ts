@@ -14,7 +14,7 @@ import { ClaudeTui } from '../claude/tui';
 import { installedCli, packageVersion, settingsText } from '../shared/cli-readiness';
 import { inHome, type Needs } from '../shared/needs';
 
-const IDENTITY = { title: 'CCS', signIn: 'ccs config' };
+const IDENTITY = { title: 'CCS' };
 /** In the place of a profile, these would have CCS update itself, delete its logs or the like. */
 const OWN_COMMANDS =
   'api auth browser cleanup cliproxy config docker doctor env help migrate persist proxy setup sync tokens update version'.split(
@@ -44,7 +44,7 @@ export const ccs: Adapter = {
   ...installedCli({
     kind: 'ccs',
     install: { url: 'https://docs.ccs.kaitran.ca', npm: '@kaitranntt/ccs' },
-    signIn: { url: 'https://docs.ccs.kaitran.ca', command: IDENTITY.signIn },
+    signIn: { url: 'https://docs.ccs.kaitran.ca', command: 'ccs config' },
     // Asked for its version, it writes settings files, Claude Code's among them.
     version: packageVersion,
     isSignedIn: (_, env) => hasProfiles(env),
@@ -95,7 +95,7 @@ function ownFailureIn(line: string): TryFailure | undefined {
   if (NO_CLAUDE.test(line)) return { kind: 'missing', message: 'CCS needs Claude Code, which is not installed.' };
   const refusal = BAD_PROFILE.exec(line)?.[1];
   if (!refusal) return undefined;
-  return { kind: 'signed-out', message: `CCS says: ${refusal}. Mend it with "ccs config", then try again.` };
+  return { kind: 'signed-out', message: `CCS says: ${refusal}. Sign in to CCS to mend its profiles, then try again.` };
 }
 
 function ccsHome(env: Environment): string {

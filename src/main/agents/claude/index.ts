@@ -9,7 +9,7 @@ import { claudeNeeds } from './needs';
 import { ClaudeStream } from './stream';
 import { ClaudeTui, HOOKS } from './tui';
 
-const CLAUDE = { title: 'Claude Code', signIn: 'claude auth login' };
+const CLAUDE = { title: 'Claude Code' };
 
 /** Its own sandbox cannot start in ours, and its warning is about having none. */
 const IN_OUR_SANDBOX = { sandbox: { enabled: false }, skipDangerousModePermissionPrompt: true };
@@ -64,7 +64,7 @@ export const claude: Adapter = {
       posix: { address: 'https://claude.ai/install.sh', shell: 'bash' },
       windows: { address: 'https://claude.ai/install.ps1' },
     },
-    signIn: { url: 'https://code.claude.com/docs/en/authentication', command: CLAUDE.signIn },
+    signIn: { url: 'https://code.claude.com/docs/en/authentication', command: 'claude auth login' },
     isSignedIn: async (ask) => (await ask('auth', 'status')) !== undefined,
   }),
   subscription: { overriddenBy: 'ANTHROPIC_API_KEY', isSignedIn: hasSubscription },

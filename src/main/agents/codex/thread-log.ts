@@ -8,7 +8,7 @@ import type { Identity } from '../shared/failures';
 import { GrowingLogs, logsIn } from '../shared/growing-logs';
 import { readJsonLine } from '../shared/json-lines';
 
-export const CODEX: Identity = { title: 'Codex', signIn: 'codex login' };
+export const CODEX: Identity = { title: 'Codex' };
 
 export const tokenUsage = z
   .object({ input_tokens: z.number(), output_tokens: z.number(), cached_input_tokens: z.number().optional() })

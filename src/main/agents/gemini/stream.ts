@@ -34,7 +34,7 @@ const streamEvent = z.discriminatedUnion('type', [
 ]);
 type StreamEvent = z.infer<typeof streamEvent>;
 
-const GEMINI: Identity = { title: 'Gemini CLI', signIn: 'gemini' };
+const GEMINI: Identity = { title: 'Gemini CLI' };
 const TOOL_KINDS: Record<string, ToolKind> = {
   read_file: 'read',
   read_many_files: 'read',

@@ -60,7 +60,7 @@ export const openCodeEvent = z.discriminatedUnion('type', [
   }),
 ]);
 
-const OPENCODE: Identity = { title: 'OpenCode', signIn: 'opencode auth login' };
+const OPENCODE: Identity = { title: 'OpenCode' };
 const TOOL_KINDS: Record<string, ToolKind> = {
   read: 'read',
   glob: 'read',

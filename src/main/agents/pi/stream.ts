@@ -48,7 +48,7 @@ export const piEvent = z.discriminatedUnion('type', [
   }),
 ]);
 
-const PI: Identity = { title: 'Pi', signIn: 'pi auth login PROVIDER' };
+const PI: Identity = { title: 'Pi' };
 /** On standard error, before it makes any request. */
 const NO_CREDENTIALS = /^(No API key found|No models available)/;
 /** One refusal may pass in a moment. A longer limit is the engine's to wait out, or to go round. */

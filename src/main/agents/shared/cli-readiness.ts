@@ -28,9 +28,13 @@ interface Cli {
 }
 
 /** The part of an adapter that says whether its CLI is installed and signed in. */
-export function installedCli(cli: Cli): Required<Pick<Adapter, 'requires' | 'readiness'>> {
+export function installedCli(cli: Cli): Required<Pick<Adapter, 'requires' | 'signInCommand' | 'readiness'>> {
   const advice = `${AGENT_KINDS[cli.kind].title} is not installed, or cannot be found. Install it from ${cli.install.url}, or choose another agent.`;
-  return { requires: { program: cli.kind, advice }, readiness: (env) => readinessOf(cli, env) };
+  return {
+    requires: { program: cli.kind, advice },
+    signInCommand: cli.signIn.command,
+    readiness: (env) => readinessOf(cli, env),
+  };
 }
 
 export function asking(kind: AgentKind, env: Environment): Ask {

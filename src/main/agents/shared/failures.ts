@@ -2,10 +2,9 @@
 import { parseDuration } from '../../../core/formats/duration';
 import type { TryFailure } from '../../../core/run/events';
 
-/** What the person knows an agent as, and the command with which they sign in. */
+/** What the person knows an agent as. */
 export interface Identity {
   title: string;
-  signIn?: string;
 }
 
 /** A provider's answer, as far as the CLI passes it on. */
@@ -30,11 +29,10 @@ const NO_CREDIT =
 const PLAN_QUOTA = /exceeded your current quota|Quota exceeded\. Check your plan/i;
 const LIMIT = /(rate|usage).?limit|too many requests|quota|exhausted your capacity|RESOURCE_EXHAUSTED/i;
 
-export function signedOut({ title, signIn }: Identity): TryFailure {
-  const remedy = signIn ? `Sign in with "${signIn}"` : 'Sign in to it';
+export function signedOut({ title }: Identity): TryFailure {
   return {
     kind: 'signed-out',
-    message: `${title} is not signed in, or its key was refused. ${remedy}, then try again.`,
+    message: `${title} is not signed in, or its key was refused. Sign in to it, then try again.`,
   };
 }
 

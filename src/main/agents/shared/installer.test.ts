@@ -13,7 +13,7 @@ function having(...programs) {
   return { PATH: join(world.dir, 'bin') };
 }
 
-test("npm is used only on a system for which the maker has no installer, even if it is there", () => {
+test('npm is used only on a system for which the maker has no installer, even if it is there', () => {
   const env = having('curl', 'npm');
   expect(installCommand({ url, posix, npm: 'tool' }, env, 'darwin')).toBe(`curl -fsSL ${url}/i.sh | QUIET=1 sh`);
   expect(installCommand({ url, posix, npm: 'tool' }, env, 'win32')).toBe('npm install -g tool');

@@ -43,7 +43,11 @@ export async function authorOf(checkout: Checkout): Promise<Author> {
   return { name: await settingOf(checkout, 'user.name'), email: await settingOf(checkout, 'user.email') };
 }
 
-export async function saveAuthor(checkout: Checkout, { name, email }: Author, scope: 'global' | 'local'): Promise<void> {
+export async function saveAuthor(
+  checkout: Checkout,
+  { name, email }: Author,
+  scope: 'global' | 'local',
+): Promise<void> {
   await git(checkout, ['config', `--${scope}`, '--replace-all', 'user.name', name]);
   await git(checkout, ['config', `--${scope}`, '--replace-all', 'user.email', email]);
 }

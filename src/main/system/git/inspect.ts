@@ -59,12 +59,7 @@ async function inspect(checkout: Checkout): Promise<Inspection> {
   if (!root && !(await gitVersion(checkout.env))) return WITHOUT_GIT;
   if (!root && existsSync(join(checkout.cwd, '.git')))
     return { notices: [], obstacle: `Git cannot use this repository: ${place.stderr}` };
-  if (!root)
-    return without(
-      'This folder is not a git repository',
-      'To get commits, start one.',
-      'repository',
-    );
+  if (!root) return without('This folder is not a git repository', 'To get commits, start one.', 'repository');
   if (!commit)
     return without(
       'This repository has no commit yet',

@@ -11,7 +11,7 @@ export class UntrustedRepository extends Problem {
 
   constructor(quoted: string) {
     const folder = quoted.startsWith("'") ? quoted.replace(/'([^']*)'|\\(.)/gs, '$1$2') : quoted;
-    super(`${untrustedWords(folder)}\nTo trust it, run: ${REMEDY.trim()} ${quoted}`);
+    super(untrustedWords(folder));
     this.folder = folder;
   }
 }

@@ -167,7 +167,12 @@ function Setup({ asked }: { asked: Tool }): ReactNode {
         </div>
       )}
       {isLeaving && isRunning && (
-        <Confirm title="End it before it has finished?" action="End it" onConfirm={close} onClose={() => setLeaving(false)}>
+        <Confirm
+          title="End it before it has finished?"
+          action="End it"
+          onConfirm={close}
+          onClose={() => setLeaving(false)}
+        >
           It is still running. You can start it again later.
         </Confirm>
       )}

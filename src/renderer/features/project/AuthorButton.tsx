@@ -65,7 +65,11 @@ function AuthorDialog({ project, onClose }: { project: string; onClose: () => vo
         </p>
         {field('name', 'Name')}
         {field('email', 'Email')}
-        <Checkbox label="Use them for all my projects on this computer" checked={isEverywhere} onChange={setEverywhere} />
+        <Checkbox
+          label="Use them for all my projects on this computer"
+          checked={isEverywhere}
+          onChange={setEverywhere}
+        />
         {refusal && <Notice tone="bad">{refusal}</Notice>}
         <div className="dialog-actions">
           <Button onClick={onClose}>Not now</Button>

@@ -20,7 +20,7 @@ import { awaitsApproval } from '../../changes/TaskChanges';
 import { DoubtsInBrief, DoubtsInFull } from '../../proof/Doubts';
 import { focusTerminal } from '../../terminal/typing';
 import { useRunContext } from '../context';
-import { AgentRemedies, absentAgents } from './AgentRemedies';
+import { AbsenceWords, AgentRemedies, absentAgents } from './AgentRemedies';
 import { AnswerForm } from './AnswerForm';
 import { BudgetCard } from './BudgetCard';
 import { DocumentPreview } from './Documents';
@@ -97,6 +97,8 @@ function QuestionCard({ task, question }: { task: Task; question: Question }): R
   const words =
     kind === 'agent' || kind === 'approval' ? (
       <Markdown>{text}</Markdown>
+    ) : absent.length > 0 ? (
+      <AbsenceWords agents={absent.map(({ agent }) => agent)} text={text} />
     ) : (
       <p className="prose">{untrustedIn(text)?.words ?? text}</p>
     );

@@ -1,0 +1,18 @@
+import { untrustedIn } from '../../core/api/trust';
+import { AGENT_KINDS, type AgentKind } from '../../core/run/agents';
+import { ADAPTERS } from '../agents/registry';
+import { signedOut } from '../agents/shared/failures';
+import { quoted } from '../system/quoting';
+
+/** Where the window shows a button beside a message, a terminal gets the command. */
+export function withCommands(message: string): string {
+  const untrusted = untrustedIn(message);
+  if (untrusted)
+    return `${message}\nTo trust it, run: git config --global --add safe.directory ${quoted(untrusted.named)}`;
+  const signIns = Object.entries(ADAPTERS).flatMap(([kind, { signInCommand }]) =>
+    signInCommand && message.includes(signedOut(AGENT_KINDS[kind as AgentKind]).message)
+      ? `To sign in, run: ${signInCommand}`
+      : [],
+  );
+  return [message, ...signIns].join('\n');
+}
