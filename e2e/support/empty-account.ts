@@ -14,8 +14,8 @@ cat "$NOTES/install.sh"
 `;
 
 /**
- * Gives the world a PATH with the system's programs but no Node.js and no agent. Its `curl` is a stand-in, whose
- * installer puts `claude` where the real one does. Gives the PATH's one folder.
+ * Makes a folder to be the whole PATH, with the system's programs but no Node.js and no agent. Its `curl` is a stand-in, whose
+ * installer puts `claude` where the real one does.
  */
 export function emptyAccount(world: World, { claude = realpathSync(join(agentsBin, 'claude')), without = [] } = {}) {
   const bin = join(world.dir, 'bin');
@@ -27,6 +27,5 @@ export function emptyAccount(world: World, { claude = realpathSync(join(agentsBi
     if (!LEFT_OUT.test(name) && !without.includes(name)) symlinkSync(path, join(bin, name));
   const installer = `mkdir -p ~/.local/bin && ln -s '${claude}' ~/.local/bin/claude && echo 'Claude Code is in place'\n`;
   world.write({ 'bin/curl': CURL, 'notes/install.sh': installer }, world.dir);
-  world.env.PATH = bin;
   return bin;
 }

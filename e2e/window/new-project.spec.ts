@@ -11,12 +11,12 @@ test('an account with no Node.js, agent or git settings gets from a name to a sa
   start,
 }) => {
   const world = makeWorld({}, { git: false });
-  emptyAccount(world);
+  const PATH = emptyAccount(world);
   const model = await startModel((turn) => [
     bash('command -v node || echo no node > found.txt'),
     claimDone(turn, 'Looked'),
   ]);
-  const env = { ANTHROPIC_BASE_URL: model.url, RALPH_STUDIO_SANDBOX: 'on' };
+  const env = { PATH, ANTHROPIC_BASE_URL: model.url, RALPH_STUDIO_SANDBOX: 'on' };
   const app = await start(world, { env });
   const { page } = app;
   await app.resize(1024, 680);
@@ -82,7 +82,7 @@ test('every screen follows an install or a sign-in that is made outside the wind
   const bin = emptyAccount(world);
   const { HOME } = world.env;
   const model = await startModel((turn) => [bash('touch made.txt'), claimDone(turn, 'Made')]);
-  const app = await start(world, { env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: '' } });
+  const app = await start(world, { env: { PATH: bin, ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: '' } });
   const { page } = app;
   const row = (title) => page.getByRole('listitem').filter({ hasText: title });
   const claude = join(HOME, '.local', 'bin', 'claude');

@@ -23,11 +23,11 @@ test('a newcomer gets an agent, git, a repository and a check, and the run outli
     { '.env': `TOKEN=${SECRET}\n`, 'node_modules/left/index.js': '', 'src/[a] b.js': '' },
     { git: false },
   );
-  emptyAccount(world, { claude: join(world.notes, 'claude'), without: ['git'] });
+  const bin = emptyAccount(world, { claude: join(world.notes, 'claude'), without: ['git'] });
   const git = `it's ${SECRET}/my-git`;
   world.write({ [git]: `#!/bin/sh\nexec ${which.sync('git')} "$@"\n` }, world.dir);
   world.write({ claude: CLAUDE, offline: '' }, world.notes);
-  const app = await start(world, { env: { SHELL: '/bin/false', ANTHROPIC_API_KEY: '' } });
+  const app = await start(world, { env: { PATH: bin, SHELL: '/bin/false', ANTHROPIC_API_KEY: '' } });
   const { page, electron } = app;
   await app.resize(1024, 680);
   const claude = page.getByRole('listitem').filter({ hasText: 'Claude Code' });

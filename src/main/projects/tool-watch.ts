@@ -1,4 +1,5 @@
 // Notices an install or a sign-in, wherever it was made. It only looks at files, so it starts no agent's program.
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
 import type { ToolChange } from '../../core/api/welcome';
@@ -7,7 +8,6 @@ import { inHome } from '../agents/shared/needs';
 import { PROFILES } from '../engine/sandbox/credentials';
 import { attempt } from '../system/attempt';
 import type { Environment } from '../system/environment';
-import { stampOf } from '../system/files';
 
 const EVERY_MS = 1500;
 const AGENTS = Object.values(ADAPTERS).flatMap(({ requires }) => requires?.program ?? []);
@@ -41,8 +41,13 @@ export async function* watchTools(engine: Surroundings, signal?: AbortSignal): A
   }
 }
 
+/** A change of permissions does not count: an agent may make one whenever it is asked whether it is ready. */
+function stamp(paths: string[]): string {
+  const all = paths.map((path) => attempt(() => statSync(path, { throwIfNoEntry: false })));
+  return all.map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`).join();
+}
+
 function stampsOf(env: Environment): Stamps {
-  const stamp = (paths: string[]): string => paths.map((path) => attempt(() => stampOf(path))).join();
   const programs = PROGRAMS.map((name) => which.sync(name, { path: env.PATH, nothrow: true }) ?? '');
   const signIns = Object.entries(ADAPTERS).flatMap(([kind, { needs }]): [string, string][] => {
     const own = programs[PROGRAMS.indexOf(kind)] ? attempt(() => needs?.(env)) : undefined;
