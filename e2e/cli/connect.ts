@@ -5,13 +5,13 @@ import { router } from '../../src/main/api/router';
 import { WindowPerson } from '../../src/main/engine/window-person';
 import type { World } from '../support/world';
 
-/** The window's API, served in this process with the world's environment. */
-export function connect(world: World) {
+/** The window's API, served in this process with the world's environment. `overrides` are a command's flags. */
+export function connect(world: World, overrides?: object) {
   for (const name of Object.keys({ ...process.env, ...world.env })) vi.stubEnv(name, world.env[name]);
   const host = openHost({ person: new WindowPerson() });
   onTestFinished(async () => {
     await host.close();
     vi.unstubAllEnvs();
   });
-  return createRouterClient(router, { context: host });
+  return createRouterClient(router, { context: { ...host, overrides } });
 }

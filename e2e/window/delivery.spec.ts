@@ -99,9 +99,10 @@ test('work is kept apart, discarded or added, and each question about files is s
 
   await delivery(page).selectOption('Keep it apart until I have looked');
   await run('Unwanted', FIX_SUM);
-  await expect(region(page, 'Kept apart')).toContainText(/not in your project yet.*ralph\/.*main/);
+  await expect(region(page, 'Kept apart')).toContainText('not in your project yet');
+  await expect(region(page, 'Kept apart').getByTitle(/ralph\/.*main/)).toBeVisible();
   await expect(region(page, 'What landed')).toContainText('1 change kept apart');
-  await expect(region(page, 'Graph')).toContainText('kept apart');
+  await expect(region(page, 'Graph')).toContainText('Kept apart');
   await expect(button(page, 'Undo this run')).toBeHidden();
   await expectPresentable(page);
   await button(page, 'Discard').click();
@@ -298,6 +299,7 @@ for (const [scenario, shown] of [
     restore('a865aec', scenario, world);
     const { page } = await start(world, { folder: world.project });
     await region(page, 'Latest runs').locator('.run-row').click();
+    await button(page, 'Terminals').click();
     await expect(page.getByRole('tabpanel')).toContainText(shown);
   });
 }

@@ -15,5 +15,6 @@ export const LIMITS = {
   stages: 100,
   chainLinks: 20,
   agents: 32,
+  comments: 500,
   trashDays: 7,
 } as const;

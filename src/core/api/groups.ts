@@ -9,6 +9,7 @@ export { app, projects } from './projects';
 export { prompts } from './prompts';
 export { rehearsal } from './rehearsal';
 export { replay } from './replay';
+export { review } from './review';
 export { changes, runs, sessions } from './runs';
 export { posts, server } from './server';
 export { sharing, storage } from './sharing';

@@ -64,6 +64,8 @@ export interface Proof {
   edits?: 'pass' | 'needed';
   /** How many tests of a second opinion pass. Zero if it wrote none that ran. */
   opinion?: number;
+  /** It was checked together with work that has been dropped since. */
+  isLapsed?: boolean;
   /** The terminals that show each of these. */
   sessions: Partial<Record<Trial | 'work', number[]>>;
 }

@@ -62,7 +62,13 @@ export function proofLines(proof: Proof): ProofLine[] {
   const others = checks.filter((command) => !fixedChecks.includes(command));
   return [
     ...line(level === 'unchanged', 'attention', 'The agent changed nothing.'),
-    ...line(level === 'unchecked' && !checks.length && !proof.edits, 'attention', 'No check ran on this work.'),
+    ...line(
+      level === 'unchecked' && !checks.length && !proof.edits,
+      'attention',
+      proof.isLapsed
+        ? 'It was checked together with work that has been taken back since. No check has run without that work.'
+        : 'No check ran on this work.',
+    ),
     ...line(
       proof.edits === 'needed',
       'attention',

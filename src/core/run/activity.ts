@@ -121,6 +121,16 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
         tone: 'info',
         text: `${taskLabel(taskOf(after, key))} was unticked, so it runs again`,
       }));
+    case 'changes-requested':
+      return [
+        { tone: 'info', text: 'You asked for changes', detail: event.comments.map(({ text }) => text).join('\n') },
+      ];
+    case 'tasks-reopened':
+      return [tasksLine('You reopened', event.items, after)];
+    case 'tasks-kept':
+      return event.isKept ? [tasksLine('You kept', event.items, after)] : [];
+    case 'drop-ended':
+      return event.isDone ? [tasksLine('You took back the work of', before?.dropping?.items ?? [], after)] : [];
     case 'run-undone':
       return [
         {
@@ -150,6 +160,11 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     default:
       return [];
   }
+}
+
+function tasksLine(lead: string, keys: string[], state: RunState): Line {
+  const detail = keys.map((key) => taskLabel(taskOf(state, key))).join('\n');
+  return { tone: 'info', text: `${lead} ${countWords(keys.length, 'task')}`, detail };
 }
 
 function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Line | undefined {

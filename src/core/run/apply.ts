@@ -86,6 +86,15 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return { ...state, status: event.status };
     case 'run-undone':
       return { ...state, undoneBy: event.commit, discarded: true };
+    case 'tasks-kept': {
+      const [keys, review] = [new Set(event.items), event.isKept ? ('kept' as const) : undefined];
+      const halted = afresh();
+      return { ...halted, tasks: halted.tasks.map((task) => (keys.has(task.key) ? { ...task, review } : task)) };
+    }
+    case 'drop-begun':
+      return { ...state, dropping: event.drop };
+    case 'drop-ended':
+      return { ...state, dropping: undefined };
     case 'noted': {
       const task = taskOf(state, event.item);
       return withTask(state, { ...task, remarks: [...task.remarks, event.text] });
@@ -120,6 +129,8 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'waits-skipped':
     case 'delivery-chosen':
     case 'items-unticked':
+    case 'changes-requested':
+    case 'tasks-reopened':
     case 'item-retried':
     case 'item-skipped':
     case 'looked-again':

@@ -3,7 +3,7 @@ import { parseAgent } from './agents';
 import { NOTE_WAITING } from './hearing';
 import type { RunSettings } from './spec';
 import { lastTryOf, type RunState } from './state';
-import type { Task } from './task';
+import { type Task, tryNumberOf } from './task';
 
 export function chainOf({ roles, agents }: Pick<RunSettings, 'roles' | 'agents'>, role: string | undefined): string[] {
   const chain = role !== undefined && Object.hasOwn(roles, role) ? roles[role] : undefined;
@@ -64,7 +64,9 @@ export function delayOf(
 export function conversationFor(state: RunState, task: Task, agent: string): string | undefined {
   const { resume } = stageOf(state.spec.flow, task);
   const last = lastTryOf(state, task);
-  const isWanted = resume || last?.failure?.kind === 'denied' || task.evidence?.reason === NOTE_WAITING;
+  // What was said before a task was reopened is about work that is gone.
+  const isAnew = task.review === 'reopened' && tryNumberOf(task) === 1;
+  const isWanted = (resume && !isAnew) || last?.failure?.kind === 'denied' || task.evidence?.reason === NOTE_WAITING;
   const goesOn = last?.isTakeover || (isWanted && task.retries === 0 && last?.stage === task.stage);
   if (!goesOn || (last?.id ?? 0) < (state.firstJob ?? 0)) return undefined;
   // Agents file their conversations by folder.

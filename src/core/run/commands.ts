@@ -5,9 +5,11 @@ import { isPastHearing } from './hearing';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
+import { commentsRefusal, isDropped, reviewRefusal } from './review';
 import { enterStage, passGate, sendBack } from './routes';
 import { findTask, jobOf, type RunState } from './state';
 import { isSettled, type Question, type Task } from './task';
+import { restarted } from './task-list';
 import { fail, finish, running, toPhase } from './transitions';
 
 /** A plain yes picks the first of their alternatives, and a no sends the work back. */
@@ -19,6 +21,8 @@ type Answer = Extract<Command, { type: 'answered' }>;
 /** Why the run cannot take this command now, if it cannot. */
 export function refusalOf(state: RunState, command: Command): string | undefined {
   if (command.type === 'delivery-chosen') return deliveryRefusal(state, command.deliver);
+  if (command.type === 'changes-requested') return reviewRefusal(state) ?? commentsRefusal(state, command.comments);
+  if (command.type === 'tasks-reopened') return reviewRefusal(state);
   if (command.type === 'tests-excused') {
     const known = new Set(state.baseline?.failing.map(labelOf));
     return command.tests.every((test) => known.has(test))
@@ -72,6 +76,7 @@ export function resolutionOf(
 
 /** The person allows a fresh set of tries and retries. The counts themselves go on rising. */
 export function retry(state: RunState, task: Task): Task {
+  if (isDropped(task)) return { ...restarted(state, task), remarks: task.remarks, review: 'reopened' };
   const hasStarted = Object.keys(task.tries).length > 0;
   const again = { ...running(task), forgiven: task.tries, retries: 0, notBefore: undefined };
   const forgiven: Task = hasStarted ? again : { ...again, status: 'todo' };

@@ -134,6 +134,29 @@ export interface Landing {
   stat: string;
 }
 
+/** A branch goes from one commit to another. */
+export interface Move {
+  branch: string;
+  from: string;
+  to: string;
+}
+
+/** How some tasks' work is taken back. */
+export interface Drop {
+  items: string[];
+  moves: Move[];
+  /** What has become of each commit of the run's branch, from the first that goes. */
+  rewritten: Record<string, { id: string; message?: string }>;
+}
+
+/** What the person says in a review: of the whole run, of the task `item`, or of one line. */
+export interface Comment {
+  item?: string;
+  /** `code` is kept because later edits move the numbers. */
+  place?: { path: string; line: number; side: 'before' | 'after'; code: string };
+  text: string;
+}
+
 /** What a run has to wait for because of the others. */
 export type Shortage = 'agents' | 'budget';
 
@@ -284,6 +307,9 @@ export type Command =
   | { type: 'tests-excused'; tests: string[] }
   /** The sandbox is to let these through. */
   | { type: 'permitted'; permits: Permit[] }
+  /** These two also let a run that was done go on. */
+  | { type: 'changes-requested'; comments: Comment[] }
+  | { type: 'tasks-reopened'; items: string[]; comments: Comment[] }
   | { type: 'item-retried'; item: string }
   | { type: 'item-skipped'; item: string };
 
@@ -311,6 +337,10 @@ export type Fact =
   | { type: 'pool-taken'; pool: number }
   | { type: 'run-halted'; status: HaltStatus }
   | { type: 'run-undone'; commit: string }
+  | { type: 'tasks-kept'; items: string[]; isKept: boolean }
+  | { type: 'drop-begun'; drop: Drop }
+  /** Unless it is done, it was refused and has changed nothing. */
+  | { type: 'drop-ended'; isDone: boolean }
   /** `isCleared`: its branches were deleted too. */
   | { type: 'run-discarded'; isCleared?: boolean }
   | {

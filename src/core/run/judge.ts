@@ -7,7 +7,9 @@ import { afterNote, beforeTrackerTry } from './classic/agents';
 import { withCompletion, withRound } from './classic/rounds';
 import { answer, resolutionOf, retry } from './commands';
 import { afterDelivery } from './deliveries';
+import { afterDrop, afterLaterLanding } from './dropping';
 import type { Fact, Outcome, RunEvent, Step } from './events';
+import { withReopened, withRequest } from './follow-up';
 import { withDestination } from './holds';
 import { runAfterLanding, withDelivery } from './landing';
 import { outagesAfter } from './outages';
@@ -60,7 +62,8 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
   const each = (change: (task: Task) => Task): RunState => ({ ...state, tasks: state.tasks.map(change) });
   switch (event.type) {
     case 'run-resumed':
-      return resumed(state);
+      // A flow is given anew when the person runs it, and then its task files count again.
+      return resumed(event.spec?.flow ? { ...state, isFollowingUp: undefined } : state);
     case 'run-upgraded':
       return {
         ...each((task) => upgraded(state, task, event.works[task.key])),
@@ -75,6 +78,12 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return branch(state, event);
     case 'delivery-chosen':
       return withDelivery(state, event.deliver);
+    case 'changes-requested':
+      return withRequest(state, event.comments);
+    case 'tasks-reopened':
+      return withReopened(state, event.items, event.comments);
+    case 'drop-ended':
+      return event.isDone && before.dropping ? afterDrop(state, before.dropping) : state;
     case 'loop-completed':
       return withCompletion(state, event.loop);
     case 'round-started':
@@ -114,6 +123,8 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return withTask(state, started(state, taskOf(state, event.item), event.step));
     case 'run-started':
     case 'run-undone':
+    case 'tasks-kept':
+    case 'drop-begun':
     case 'run-queued':
     case 'limit-learned':
     case 'pool-taken':
@@ -244,6 +255,7 @@ function ended(noted: RunState, task: Task, step: Step, outcome: Outcome, at: nu
   const next = afterStep(state, task, step, outcome, at);
   if (!next) throw new Error(`Unknown event "${outcome.type}"`);
   const after = withBlockQuestion(state, task, next, outcome);
+  if (outcome.type === 'landed') return afterLaterLanding(withTask(state, after), after);
   return outcome.type === 'delivered'
     ? afterDelivery(withTask(state, after), after, outcome.items)
     : withTask(state, after);

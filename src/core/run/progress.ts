@@ -36,6 +36,7 @@ export function progressOf(state: RunState): object {
       loop: state.spec.flow.folder && task.loop,
       title: task.title,
       status: task.status === 'waiting' ? 'running' : task.status,
+      review: task.review,
       blocked: blocked.has(task.key) || undefined,
       turns: tries.get(task.key)?.length,
       tools: toolsOf(tries.get(task.key) ?? []),

@@ -21,6 +21,7 @@ const DECIDED = [
   'deliver',
   'target',
   'isDeferring',
+  'isFollowingUp',
   'tip',
   'verified',
   'version1',

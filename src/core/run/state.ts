@@ -2,6 +2,7 @@ import type { Baseline, NamedTest, Trial } from '../proof/proof';
 import type {
   AgentResult,
   Change,
+  Drop,
   HaltStatus,
   Shortage,
   Step,
@@ -75,6 +76,10 @@ export interface RunState {
   changes: Change[];
   warnings: string[];
   undoneBy?: string;
+  /** It has begun and not ended. */
+  dropping?: Drop;
+  /** It had done all its tasks, and goes on only for what the review asked. What its task files gained since is not its work. */
+  isFollowingUp?: boolean;
   discarded: boolean;
   /** It was not only closed: the work on its own branches was thrown away. */
   isCleared?: boolean;

@@ -39,9 +39,9 @@ export function withMarks(state: RunState, loop: string, specs: TaskSpec[]): Run
 /** The task as it was before anything was done for it. */
 export function restarted(
   state: RunState,
-  { id, title, text, needs, file, timeoutMs, loop, rank, origin }: Task,
+  { id, title, text, needs, file, timeoutMs, loop, rank, origin, about, takenBack }: Task,
 ): Task {
-  return { ...newTask(state, loop, { id, title, text, needs, file, timeoutMs }), rank, origin };
+  return { ...newTask(state, loop, { id, title, text, needs, file, timeoutMs }), rank, origin, about, takenBack };
 }
 
 /** The tasks of a loop that has no task file: one for each agent if they find their own work, else one for the round. */
@@ -58,11 +58,13 @@ export function ownTasks(loop: Loop, round: number, text = ''): TaskSpec[] {
 }
 
 export function canBeRemoved(task: Task | undefined): boolean {
+  if (task?.about || task?.review) return false;
   return task?.status === 'todo' && task.slot === undefined && Object.keys(task.tries).length === 0;
 }
 
-/** A tick on a running task may be its agent's own, and proves nothing. */
+/** A tick on a running task may be its agent's own, and proves nothing. One on a reopened task is from before. */
 export function canBeMarked(task: Task): boolean {
+  if (task.review === 'reopened' && task.status === 'todo') return false;
   return task.status !== 'running' && !task.step && !isSettled(task);
 }
 

@@ -160,6 +160,8 @@ interface Identity extends Omit<TaskSpec, 'mark'> {
   rank: number;
   /** The key of the task that this one came from. */
   origin?: string;
+  /** It makes the changes that the person asked for in these tasks' work, by key. No task file lists it. */
+  about?: string[];
 }
 
 /** Its way through the stages. */
@@ -196,6 +198,8 @@ interface Dealings {
   remarksHeard: number;
   /** What they have decided about its files and its checks. */
   resolutions: Resolution[];
+  /** Their last word on it in the run's review. */
+  review?: 'kept' | 'dropped' | 'reopened';
 }
 
 /** Its workspace, and the work in it. */
@@ -260,6 +264,8 @@ interface Arrival {
   commits: Commit[];
   changes: Change[];
   stat?: string;
+  /** What it had made when it was dropped or reopened. */
+  takenBack?: Change[];
   /** Its tick has been written to the task file. */
   isTicked: boolean;
 }

@@ -1,12 +1,21 @@
 // A task's work as git holds it, and where a run's work goes.
 import { loopOf } from '../flow/flow';
 import { usesWorkspace, workspaceOf } from '../flow/workspace';
-import type { LeftOut, Resolution, Work } from './events';
+import type { Change, LeftOut, Resolution, Work } from './events';
 import type { RunState } from './state';
 import type { Task } from './task';
 
 export function headOf({ base, commits }: Pick<Work, 'base' | 'commits'>): string {
   return commits.at(-1)?.id ?? base;
+}
+
+/** Its commits, and what it has made beyond them up to `files`. */
+export function unlandedChanges(work: Work, files: string = work.files): Change[] {
+  const made = [
+    { before: work.base, after: headOf(work) },
+    { before: work.start, after: files },
+  ];
+  return made.filter(({ before, after }) => before !== after);
 }
 
 /** The files for which the person has made one of these choices. */

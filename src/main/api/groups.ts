@@ -8,6 +8,7 @@ export { preview } from './preview';
 export { app, projects } from './projects';
 export { prompts, rehearsal } from './rehearsal';
 export { replay } from './replay';
+export { review } from './review';
 export { changes, runs, sessions } from './runs';
 export { posts, server } from './server';
 export { sharing, storage } from './sharing';

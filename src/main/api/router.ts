@@ -11,7 +11,8 @@ import * as groups from './groups';
 import { callDriver, NOT_HERE } from './socket/call';
 
 /** All that can be asked about a run that came from a file. A new procedure is refused until it is named here. */
-const FOR_REPLAYS = /^(runs\.(list|watch|diff)|sessions\.(read|prompt)|posts\.watch|(replay|sharing|storage)\.\w+)$/;
+const FOR_REPLAYS =
+  /^(runs\.(list|watch|diff)|sessions\.(read|prompt)|posts\.watch|review\.changes|(replay|sharing|storage)\.\w+)$/;
 
 const watchOnly = os.$context<Context>().middleware(({ context, path, next }, input) => {
   const { project } = (input ?? {}) as { project?: unknown };

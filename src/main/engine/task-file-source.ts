@@ -5,6 +5,7 @@ import { writeMarks } from '../../core/formats/tasks';
 import type { ListedStatus, ListedTask } from '../../core/formats/tasks/types';
 import { messageOf } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
+import { isDropped } from '../../core/run/review';
 import type { TaskSpec } from '../../core/run/spec';
 import { findTask, isActive, type RunState } from '../../core/run/state';
 import { type Task, taskKey } from '../../core/run/task';
@@ -64,6 +65,7 @@ export class TaskFileSource implements TaskSource {
     const marks = new Map(tasks.map((task) => [task.id, task.status]));
     const known = (id: string): Task | undefined => findTask(state, taskKey(this.loop, id));
 
+    const takesNew = !state.isFollowingUp || state.tasks.some((task) => task.step?.kind === 'deliver');
     // A mark that has not changed is not news: it may be one that we wrote and have yet to correct.
     const items = tasks
       .map((task) => ({
@@ -71,7 +73,7 @@ export class TaskFileSource implements TaskSource {
         needs: steadyNeeds(task, known),
         ...(this.marks.get(task.id) === task.status && { mark: undefined }),
       }))
-      .filter((spec) => isNews(spec, known(spec.id)));
+      .filter((spec) => (takesNew || known(spec.id)) && isNews(spec, known(spec.id)));
     const removed = state.tasks
       .filter((each) => each.loop === this.loop && !marks.has(each.id) && canBeRemoved(each))
       .map((each) => each.id);
@@ -147,6 +149,8 @@ function isLess(spec: TaskSpec, task: Task | undefined): boolean {
 }
 
 function markOf(state: RunState, task: Task, written: ListedStatus | undefined): ListedStatus {
+  // The box is the person's again, and a later run may have ticked it.
+  if (isDropped(task) || (state.isFollowingUp && (task.isTicked || task.mark))) return written ?? 'todo';
   // A tick there is the person's, unless an agent could reach the file.
   if (isUnconfirmed(task)) return written === 'done' && state.deliver !== 'in-place' ? written : 'todo';
   // "In review" or "in progress" on a task that the run has not come to is somebody else's word.

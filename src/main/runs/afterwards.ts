@@ -1,6 +1,7 @@
 // What a person can do with a run that has halted.
 import { messageOf, Problem } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
+import { interrupt } from '../../core/run/resume';
 import { findTask } from '../../core/run/state';
 import { hasWorkApart, writesViews } from '../../core/run/work';
 import { Journal } from '../engine/journal';
@@ -11,6 +12,7 @@ import { tidyBranches } from '../workspace/run-branch';
 import { undo } from '../workspace/undo';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
 import { needOfJournal } from './claims';
+import { settleDrop } from './dropping';
 import type { Engine } from './engine';
 import { refuseReplays } from './replays';
 
@@ -63,7 +65,8 @@ export async function undoRun(engine: Engine, project: string, run: string): Pro
 function untick({ state }: RunContext, isQueuedOnly: boolean): void {
   for (const { key, taskFile } of state.spec.branchedFrom || !writesViews(state) ? [] : state.spec.flow.loops) {
     const worked = state.tasks.filter(
-      (task) => task.loop === key && task.status === 'done' && !task.mark && (task.queued || !isQueuedOnly),
+      (task) =>
+        task.loop === key && task.status === 'done' && !task.mark && !task.about && (task.queued || !isQueuedOnly),
     );
     try {
       if (taskFile) markTasks(state.spec.project, taskFile, new Map(worked.map((task) => [task.id, 'todo'])));
@@ -88,13 +91,26 @@ async function conclude(
   act: (context: RunContext, journal: Journal) => Promise<Fact>,
 ): Promise<void> {
   await stopHalted(engine, project, run);
-  await engine.exclusively(
+  await withJournal(engine, project, run, async (context, journal) => {
+    journal.append(await act(context, journal));
+  });
+}
+
+/** Lets `act` write the journal of a run that nothing drives. */
+export function withJournal(
+  engine: Engine,
+  project: string,
+  run: string,
+  act: (context: RunContext, journal: Journal) => Promise<void>,
+): Promise<void> {
+  return engine.exclusively(
     project,
     async () => {
       const context = await contextOf(engine, project, run);
       const journal = new Journal(context.runFolder);
       try {
-        journal.append(await act(context, journal));
+        await settleDrop({ ...context, home: engine.home }, journal);
+        await act({ ...context, state: interrupt(journal.state) }, journal);
         journal.sync();
       } finally {
         journal.close();

@@ -18,6 +18,7 @@ import type { Environment } from '../system/environment';
 import { endTree } from '../system/tree';
 import type { RunContext } from '../workspace/places';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
+import { type RunPlace, settleDrop } from './dropping';
 import { requireAgents, requireNoGuards, withSandbox } from './settings';
 import { clearedByHand } from './stowed-marks';
 
@@ -27,6 +28,8 @@ export interface Resumption {
   spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions' | 'presets'>>;
   /** What the person asked for that made the run resume. */
   command?: Command;
+  /** Done once it is certain that the run can go on, and before it does. A refusal leaves it halted. */
+  first?(place: RunPlace, journal: Journal): Promise<void>;
   /** Gives facts to record before anything starts. */
   prelude?(state: RunState): Fact[];
 }
@@ -44,6 +47,7 @@ export async function reopen(
   how: Resumption,
 ): Promise<void> {
   const { overrides, command, prelude } = how;
+  await settleDrop({ home, runFolder, env }, journal);
   const state = interrupt(journal.state);
   const deliver = overrides?.deliver;
   const asked: Command[] = [
@@ -52,8 +56,9 @@ export async function reopen(
   ];
   const isAdding =
     !state.discarded && asked.some((each) => each.type === 'delivery-chosen' && each.deliver === 'merge');
+  const isAfterReview = command?.type === 'changes-requested' || command?.type === 'tasks-reopened';
   const refusal =
-    isResumable(state) || isAdding
+    isResumable(state) || isAdding || isAfterReview
       ? asked.map((each) => refusalOf(state, each)).find(Boolean)
       : 'This run is over, and cannot be resumed.';
   if (refusal) throw new Problem(refusal, 'conflict');
@@ -76,7 +81,11 @@ export async function reopen(
   };
   const context = { state, runFolder, env };
   if (isOfVersion1(state)) record(await upgrade(context));
-  const edits = await marksCleared({ ...context, state: { ...journal.state, status: state.status } });
+  await how.first?.({ home, runFolder, env }, journal);
+  const isListClosed = (isAfterReview && state.status === 'done') || (state.isFollowingUp && !flow);
+  const edits = isListClosed
+    ? { unticked: [], forgiven: [] }
+    : await marksCleared({ ...context, state: { ...journal.state, status: state.status } });
   record({ type: 'run-resumed', settings, spec });
   for (const fact of asked) record(fact);
   if (!command) for (const fact of impliedBy({ ...journal.state, status: state.status }, edits, isAdding)) record(fact);

@@ -112,7 +112,7 @@ async function entriesOf(source: Source): Promise<Map<string, Content>> {
 
   const isReplay = isReplays(home, project);
   for (const [position, task] of state.tasks.entries()) {
-    if (task.changes.length === 0 && !task.branch && !task.work) continue;
+    if (task.changes.length === 0 && !task.branch && !task.work && !task.takenBack?.length) continue;
     try {
       const diff = isReplay ? readDiff(runFolder, diffEntry(position)) : await diffOf({ state, runFolder, env, task });
       entries.set(diffEntry(position), () => [masker.json(diff)]);

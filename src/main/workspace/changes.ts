@@ -2,7 +2,8 @@
 import type { ChangedFile, ChangedTexts, Diff } from '../../core/api/models';
 import { Problem } from '../../core/problem';
 import type { Change } from '../../core/run/events';
-import { headOf, targetOf } from '../../core/run/work';
+import { isDropped } from '../../core/run/review';
+import { targetOf, unlandedChanges } from '../../core/run/work';
 import { blobSize, blobText, mergeBase } from '../system/git/commits';
 import { filesBetween, patchBetween } from '../system/git/patches';
 import { filesSoFar } from './open-try';
@@ -56,17 +57,12 @@ export async function changedTexts(
 }
 
 /** Under version 1, uncommitted work is in no snapshot, and is read from its folder only `withOldFolder`. */
-async function changesOf(context: TaskContext, withOldFolder: boolean): Promise<Change[]> {
+export async function changesOf(context: TaskContext, withOldFolder: boolean): Promise<Change[]> {
   const { state, task } = context;
   const { work, branch, changes } = task;
   if (!state.spec.repository || task.queued) return changes;
-  if (work) {
-    const made = [
-      { before: work.base, after: headOf(work) },
-      { before: work.start, after: await filesSoFar(context) },
-    ];
-    return [...changes, ...made.filter(({ before, after }) => before !== after)];
-  }
+  if (isDropped(task)) return task.takenBack ?? [];
+  if (work) return [...changes, ...unlandedChanges(work, await filesSoFar(context))];
   const old =
     isOfVersion1(state) &&
     ((withOldFolder && (await oldChange(context))) || (branch && (await changeOnBranch(context, branch))));

@@ -38,6 +38,10 @@ type Later =
   | 'round-started'
   | 'looked-again'
   | 'delivery-chosen'
+  | 'changes-requested'
+  | 'tasks-reopened'
+  | 'drop-begun'
+  | 'drop-ended'
   | 'items-ticked'
   | 'items-unticked';
 

@@ -96,6 +96,7 @@ function consequenceOf(before: RunState, state: RunState, event: Event): RunStat
     case 'step-started':
       return withTask(state, started(state, taskOf(state, event.item), event.step));
     case 'run-undone':
+    case 'tasks-kept':
     case 'run-discarded':
     case 'batch-chosen':
     case 'loop-chosen':

@@ -4,11 +4,10 @@ import { type ReactNode, useCallback, useEffect, useEffectEvent, useState } from
 import type { ChangedFile } from '../../../core/api/models';
 import { Button, IconButton } from '../../ui/Button';
 import { TextArea } from '../../ui/Field';
-import { type Place, placeWords, useComments } from './comments';
+import { type Place, placeAt, placeWords, useComments } from './comments';
 import { FileChange } from './FileChange';
 
 const SIDES = ['before', 'after'] as const;
-const QUOTED_LENGTH = 200;
 
 type View = editor.IStandaloneDiffEditor;
 
@@ -26,7 +25,7 @@ export function CommentedFile({ taskKey, file }: { taskKey: string; file: Change
 
   const commentOn = ({ side, line }: typeof cursor): void => {
     const code = (view && editorOf(view, side).getModel()?.getLinesContent()[line - 1]) ?? '';
-    const place = { path, side, line, code: code.trim().slice(0, QUOTED_LENGTH) };
+    const place = placeAt(path, side, line, code);
     const name = placeWords(place);
     if (!comments.some((each) => placeWords(each) === name)) setComments([...comments, { ...place, text: '' }]);
     setNewest({ name });

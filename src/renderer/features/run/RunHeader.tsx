@@ -26,6 +26,7 @@ import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
 import { BackToComparison } from '../best/BackToComparison';
+import { ReviewSwitch, type ReviewView } from '../review/ReviewSwitch';
 import { RunBadge } from '../runs/RunBadge';
 import { takenBackWord } from '../runs/runStatus';
 import { ExportMenu } from '../sharing/ExportMenu';
@@ -34,7 +35,7 @@ import { DiscardButton } from './side/DiscardButton';
 import { useNow } from './useNow';
 import { WayBack } from './WayBack';
 
-export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
+export function RunHeader({ onReplay, review }: { onReplay: () => void; review: ReviewView }): ReactNode {
   const { state, ref, replay, isReadOnly, isFromElsewhere } = useRunContext();
   const summary = summarise(state);
   const { spend, settled, total, title } = summary;
@@ -76,6 +77,7 @@ export function RunHeader({ onReplay }: { onReplay: () => void }): ReactNode {
         <Cost spend={spend} />
         <Elapsed />
       </ul>
+      <ReviewSwitch {...review} />
       <ExportMenu />
       <ReplaySwitch onReplay={onReplay} />
       {!isReadOnly && <Controls {...summary} />}
@@ -106,8 +108,8 @@ function Level(): ReactNode {
   const levels = useRunContext().state.tasks.flatMap((task) => proofOfTask(task)?.level ?? []);
   const proven = levels.filter((level) => level === 'proven').length;
   if (levels.length === 0) return null;
-  if (proven === 0) return <li>{LEVEL_WORDS.checked}</li>;
-  return <li>{proven === levels.length ? LEVEL_WORDS.proven : `${proven} proven`}</li>;
+  if (proven === 0) return <li className="run-summed">{LEVEL_WORDS.checked}</li>;
+  return <li className="run-summed">{proven === levels.length ? LEVEL_WORDS.proven : `${proven} proven`}</li>;
 }
 
 function Cost({ spend }: { spend: Spend }): ReactNode {
@@ -137,7 +139,7 @@ function Elapsed(): ReactNode {
   const now = useNow(state);
   const ms = state.elapsedMs + (isActive(state.status) ? now - state.updatedAt : 0);
   return (
-    <li title="Time spent running">
+    <li className="run-summed" title="Time spent running">
       <Clock />
       {timerWords(ms)}
     </li>

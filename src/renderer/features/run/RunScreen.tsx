@@ -9,6 +9,8 @@ import { Split, SplitHandle, SplitPanel } from '../../ui/Split';
 import { type Details, JobDialog } from '../replay/JobDialog';
 import { ReplayBar } from '../replay/ReplayBar';
 import { useReplay } from '../replay/useReplay';
+import { Review } from '../review/Review';
+import { useReviewView } from '../review/ReviewSwitch';
 import { RecordingScreen } from '../sharing/RecordingScreen';
 import { RunContext, type RunContextValue } from './context';
 import { GraphPane } from './panes/GraphPane';
@@ -45,6 +47,7 @@ export function RunScreen({ project, run, isFromElsewhere }: RunScreenProps): Re
 
 function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view: RunView }): ReactNode {
   const { state, activity, replay, startReplay } = useReplay(view, ref, isFromElsewhere);
+  const review = useReviewView(view.state, replay, isFromElsewhere);
   const { breakdown } = view;
   const [details, setDetails] = useState<Details>();
   const panes = usePanes(state, view.state);
@@ -93,24 +96,28 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
     >
       <div className="run headed">
         <div>
-          <RunHeader onReplay={startReplay} />
+          <RunHeader onReplay={startReplay} review={review} />
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}
         </div>
         <main>
-          <Split>
-            <SplitPanel id="work" minSize={520}>
-              <div className="run-work">
-                {work()}
-                <Timeline />
-              </div>
-            </SplitPanel>
-            <SplitHandle label="Resize the side panel" />
-            <SplitPanel id="side" defaultSize={356} minSize={310} groupResizeBehavior="preserve-pixel-size">
-              <SidePanel activity={activity} opening={opening} />
-            </SplitPanel>
-          </Split>
+          {review.isShown ? (
+            <Review onLeave={review.hide} />
+          ) : (
+            <Split>
+              <SplitPanel id="work" minSize={520}>
+                <div className="run-work">
+                  {work()}
+                  <Timeline />
+                </div>
+              </SplitPanel>
+              <SplitHandle label="Resize the side panel" />
+              <SplitPanel id="side" defaultSize={356} minSize={310} groupResizeBehavior="preserve-pixel-size">
+                <SidePanel activity={activity} opening={opening} />
+              </SplitPanel>
+            </Split>
+          )}
         </main>
-        {replay && <ReplayBar />}
+        {replay && !review.isShown && <ReplayBar />}
         {details && (
           <JobDialog
             state={view.state}

@@ -64,6 +64,7 @@ export function finishedLook(task: Task): Look {
 
 /** Where a task stands, as a shape and a few words. */
 export function taskLook(state: RunState, task: Task): Look {
+  if (task.review === 'dropped') return { status: 'skipped', note: 'Dropped' };
   if (isAskedAbout(state, task)) return plain('waiting');
   if (task.status === 'done') return finishedLook(task);
   if (task.status !== 'running') return plain(task.status);

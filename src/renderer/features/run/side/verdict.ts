@@ -1,4 +1,5 @@
 import { needsBudget } from '../../../../core/run/budget';
+import { isDropped } from '../../../../core/run/review';
 import type { RunState } from '../../../../core/run/state';
 import { proofOfTask, summarise } from '../../../../core/run/summary';
 import { isPrivate } from '../../../../core/run/work';
@@ -32,6 +33,10 @@ export function verdictOf(state: RunState): string {
 function doneWords(state: RunState): string {
   const { nothingToVerify, verified, isProven } = summarise(state);
   const levels = new Set(state.tasks.flatMap((task) => proofOfTask(task)?.level ?? []));
+  if (state.tasks.some(isDropped) && state.tasks.every((task) => isDropped(task) || task.mark))
+    return 'You dropped all of its work.';
+  if (state.tasks.some(({ proof }) => proof?.isLapsed))
+    return 'Some work was taken back, and what came after it has not been checked without it.';
   if (nothingToVerify) return 'This flow changes no code, so there was nothing to check.';
   if (isProven) return 'Ralph Studio ran the checks itself: something that failed before passes now.';
   if (verified && levels.has('checked')) {
