@@ -6,6 +6,7 @@ import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Split, SplitHandle, SplitPanel } from '../../ui/Split';
+import { WithPreview } from '../preview/WithPreview';
 import { type Details, JobDialog } from '../replay/JobDialog';
 import { ReplayBar } from '../replay/ReplayBar';
 import { useReplay } from '../replay/useReplay';
@@ -101,7 +102,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         </div>
         <main>
           {review.isShown ? (
-            <Review onLeave={review.hide} />
+            <WithPreview>{(tools) => <Review onLeave={review.hide} tools={tools} />}</WithPreview>
           ) : (
             <Split>
               <SplitPanel id="work" minSize={520}>
