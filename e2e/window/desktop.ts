@@ -4,8 +4,13 @@ import type { ElectronApplication } from '@playwright/test';
 /** Keeps notifications from the screen of whoever runs the tests, and notes what the app asks of the desktop. */
 export async function watchDesktop(electron: ElectronApplication) {
   await electron.evaluate(({ Notification, Tray, powerSaveBlocker, shell }) => {
-    const seen = { notifications: [], blockers: [], links: [] };
+    const seen = { notifications: [], blockers: [], links: [], files: [] };
     shell.openExternal = async (url) => void seen.links.push(url);
+    shell.openPath = async (path) => {
+      seen.files.push(`opened ${path}`);
+      return '';
+    };
+    shell.showItemInFolder = (path) => void seen.files.push(`shown ${path}`);
     globalThis.seen = seen;
     Notification.isSupported = () => true;
     Notification.prototype.show = function () {
@@ -25,6 +30,7 @@ export async function watchDesktop(electron: ElectronApplication) {
   return {
     notifications: () => electron.evaluate(() => seen.notifications.map(({ title, body }) => `${title} | ${body}`)),
     openedLinks: () => electron.evaluate(() => seen.links),
+    givenFiles: () => electron.evaluate(() => seen.files),
     clickNotification: () => electron.evaluate(() => seen.notifications.at(-1).emit('click')),
     isKeptAwake: () =>
       electron.evaluate(({ powerSaveBlocker }) => seen.blockers.some((id) => powerSaveBlocker.isStarted(id))),

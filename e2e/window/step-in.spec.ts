@@ -35,6 +35,7 @@ test('the person sends Claude Code a note, takes its conversation over and hands
     await runTask(page);
     await expect(screenOf(page)).toContainText('npm test -- hang');
     await button(page, 'Send a note').click();
+    await expect(page.getByLabel('Your note')).toBeFocused();
     await page.getByLabel('Your note').fill('Mind the $(style) guide');
     await expectPresentable(page);
     await button(page, 'Send').click();
@@ -89,6 +90,7 @@ else ${FIX_SUM}; rm first.txt; fi; finish`);
   await button(page, 'Branch from here').click();
   const prompt = page.getByLabel('Prompt for this try');
   await expect(prompt).toHaveValue(/add\(2, 3\) should be 5/);
+  await expect(prompt).toBeFocused();
   await expectPresentable(page);
   await prompt.fill('Mend it in French');
   await button(page, 'Start the new run').click();
@@ -106,4 +108,10 @@ else ${FIX_SUM}; rm first.txt; fi; finish`);
   ]);
   expect([world.git('rev-parse', 'HEAD'), world.git('status', '--short'), journalOf(world, 0)]).toEqual(before);
   expect(world.git('worktree', 'list').split('\n')).toHaveLength(1);
+
+  await expect(region(page, 'Kept apart')).toContainText('Your project has another result of “Make add() add”');
+  await expectPresentable(page);
+  await button(page, 'Add to my project').click();
+  await expect(region(page, 'What landed')).toContainText('1 change in your project');
+  expect(world.read('voila.txt')).toBe('first\nuncommitted');
 });

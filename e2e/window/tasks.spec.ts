@@ -211,7 +211,10 @@ test('a file is started from nothing, edited by mouse and keyboard, and followed
   await expect(region(page, 'Graph')).toContainText('No tasks were found in this file');
 
   await button(page, 'Another file').click();
-  await expect(region(page, 'Found in this project').getByRole('button')).toHaveText(['garden.md', 'docs/tasks.yaml']);
+  await expect(region(page, 'Found in this project').locator('.task-found')).toHaveText([
+    'garden.md',
+    'docs/tasks.yaml',
+  ]);
   await button(page, 'docs/tasks.yaml').click();
   await expect(task(page, /^0 Step/)).toBeVisible();
   expect(await page.getByRole('button', { name: /Step/ }).count()).toBeLessThan(200);

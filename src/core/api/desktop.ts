@@ -1,3 +1,4 @@
+import type { Mentions, NamedFile, ShownFile } from './named-files';
 import type { Placement, ViewAction } from './preview';
 import type { Theme } from './theme';
 
@@ -47,6 +48,11 @@ export interface Desktop {
   /** Unlike the page's own clipboard, it works while another window has the focus. */
   copy(text: string): Promise<void>;
   showFolder(path: string): Promise<void>;
+  /** Never runs it: what the system might run comes back as text, or is shown in its folder. */
+  openFile(file: NamedFile): Promise<ShownFile>;
+  showFile(file: NamedFile): Promise<ShownFile>;
+  /** Those of the paths that name a file there. */
+  findFiles(mentions: Mentions): Promise<string[]>;
   /** The folder or file that the app was started with. It is given once, so that a reload stays where it was. */
   takeFolder(): Promise<string | undefined>;
   /** Says which run is on the screen, if any, so that the person is not notified of what they see. */
@@ -81,6 +87,9 @@ export const CHANNELS = {
   openLink: 'desktop:open-link',
   copy: 'desktop:copy',
   showFolder: 'desktop:show-folder',
+  openFile: 'desktop:open-file',
+  showFile: 'desktop:show-file',
+  findFiles: 'desktop:find-files',
   takeFolder: 'desktop:take-folder',
 } as const;
 

@@ -64,15 +64,15 @@ export const runs = {
   copyLeftOut: oc.input(inTask),
   /** Takes back what a halted run delivered, with one new commit. One that delivered nothing is discarded. */
   undo: oc.input(inRun),
-  /** Resumes a run that kept to its own branch, to add its work to the person's. */
-  add: oc.input(inRun),
+  /** Resumes a run that kept to its own branch, to add its work to the person's. A rival's result makes way for it. */
+  add: oc.input(inRun.extend({ keepsBoth: z.boolean().optional() })),
   /** Closes a halted run and deletes its branches. What it has delivered stays. */
   discard: oc.input(inRun),
 };
 
 export const changes = {
-  /** What a task landed, and what its workspace or its branch holds beyond that. */
-  files: oc.input(inTask).output(type<ChangedFile[]>()),
+  /** What a task landed, and what it holds beyond that: now, or after that many `events` of the journal. */
+  files: oc.input(inTask.extend({ events: z.int().min(1).optional() })).output(type<ChangedFile[]>()),
   texts: oc.input(inRun.extend({ before: blobId, after: blobId })).output(type<ChangedTexts>()),
 };
 

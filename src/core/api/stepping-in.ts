@@ -1,5 +1,5 @@
 import { oc, type } from '@orpc/contract';
-import { inJob, inTask, text } from './inputs';
+import { inJob, inRun, inTask, text } from './inputs';
 import { agentChain } from './models';
 
 /** What the person can do besides watching. `item` is the task's key. */
@@ -10,6 +10,8 @@ export const stepIn = {
   takeOver: oc.input(inTask),
   /** The part of a try's prompt that can be edited for a branch. */
   prompt: oc.input(inJob).output(type<string>()),
+  /** The titles of the tasks of which the project has another result, from a run of the same past. */
+  rivals: oc.input(inRun).output(type<string[]>()),
   /** Starts a new run from just before this try, on a new git branch, and answers with its id. */
   branch: oc
     .input(

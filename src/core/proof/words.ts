@@ -35,8 +35,14 @@ export interface ProofLine {
   text: string;
   /** Tests, files or commands. */
   entries: NamedTest[];
+  /** The entries are files: those of the work, or the person's own. */
+  files?: 'work' | 'yours';
   /** The terminals that show it. */
   jobs: number[];
+}
+
+function ofFiles(files: ProofLine['files']): (line: ProofLine) => ProofLine {
+  return (line) => ({ ...line, files });
 }
 
 export function proofLines(proof: Proof): ProofLine[] {
@@ -108,13 +114,13 @@ export function proofLines(proof: Proof): ProofLine[] {
       'attention',
       of(notRun, 'changed file', 'was not run by any test', 'were not run by any test'),
       notRun,
-    ),
+    ).map(ofFiles('work')),
     ...line(
       unwatched.length,
       'info',
       `It is not known whether a test ran ${countWords(unwatched.length, 'changed file')}.`,
       unwatched,
-    ),
+    ).map(ofFiles('work')),
     ...line(
       allowed.length,
       'attention',
@@ -142,7 +148,7 @@ export function proofLines(proof: Proof): ProofLine[] {
       'info',
       `The checks had ${countWords(local.length, 'file')} of yours from outside the project’s history.`,
       local,
-    ),
+    ).map(ofFiles('yours')),
   ];
 }
 

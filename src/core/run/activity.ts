@@ -139,6 +139,8 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
           particulars: isPrivate(after) ? undefined : `by commit ${event.commit.slice(0, 7)}`,
         },
       ];
+    case 'rival-taken-back':
+      return event.change ? [{ tone: 'info', text: 'The other result of this work was taken back' }] : [];
     case 'run-discarded':
       return event.isCleared ? [{ tone: 'info', text: 'Discarded' }] : [];
     case 'loop-completed':

@@ -95,6 +95,8 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return { ...state, dropping: event.drop };
     case 'drop-ended':
       return { ...state, dropping: undefined };
+    case 'rival-taken-back':
+      return event.change ? { ...state, changes: [...state.changes, event.change] } : state;
     case 'noted': {
       const task = taskOf(state, event.item);
       return withTask(state, { ...task, remarks: [...task.remarks, event.text] });

@@ -341,6 +341,8 @@ export type Fact =
   | { type: 'drop-begun'; drop: Drop }
   /** Unless it is done, it was refused and has changed nothing. */
   | { type: 'drop-ended'; isDone: boolean }
+  /** Another result of the same work was taken off the person's branch, to make way for this run's. */
+  | { type: 'rival-taken-back'; change?: Change }
   /** `isCleared`: its branches were deleted too. */
   | { type: 'run-discarded'; isCleared?: boolean }
   | {

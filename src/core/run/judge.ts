@@ -125,6 +125,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'run-undone':
     case 'tasks-kept':
     case 'drop-begun':
+    case 'rival-taken-back':
     case 'run-queued':
     case 'limit-learned':
     case 'pool-taken':

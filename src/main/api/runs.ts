@@ -4,12 +4,14 @@ import { isAmong } from '../../core/run/permits';
 import { jobFolder, readPrompt } from '../engine/context';
 import type { Attended } from '../engine/person';
 import { readRecording } from '../engine/playback';
+import { asItWas } from '../engine/replay/task-then';
 import { startLoop } from '../flows/verified-task';
 import { addPermits } from '../projects/project';
 import { contextOf, discardRun, taskContextOf, undoRun } from '../runs/afterwards';
 import { needOfJournal } from '../runs/claims';
 import type { Engine } from '../runs/engine';
 import { isReplays } from '../runs/replays';
+import { takeBackRivals } from '../runs/rivals';
 import { storedDiff } from '../sharing/diffs';
 import { changedFiles, changedTexts, diffOf } from '../workspace/changes';
 import { copyIntoProject } from '../workspace/left-out';
@@ -76,7 +78,8 @@ export const runs: Handlers<'runs'> = {
       context.task.leftOut.map(({ path }) => path),
     );
   },
-  add: async (engine, { project, run }) => {
+  add: async (engine, { project, run, keepsBoth }) => {
+    if (!keepsBoth) await takeBackRivals(engine, project, run);
     await engine.resume(project, run, { command: { type: 'delivery-chosen', deliver: 'merge' } });
   },
   discard: (engine, { project, run }) => discardRun(engine, project, run),
@@ -84,7 +87,11 @@ export const runs: Handlers<'runs'> = {
 };
 
 export const changes: Handlers<'changes'> = {
-  files: async (engine, { project, run, item }) => changedFiles(await taskContextOf(engine, project, run, item)),
+  files: async (engine, { project, run, item, events }) => {
+    const context = await taskContextOf(engine, project, run, item);
+    const then = events === undefined ? context : asItWas(context, events);
+    return then ? changedFiles(then) : [];
+  },
   texts: async (engine, { project, run, ...ids }) => changedTexts(await contextOf(engine, project, run), ids),
 };
 

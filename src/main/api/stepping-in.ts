@@ -4,6 +4,7 @@ import { jobFolder, readPrompt } from '../engine/context';
 import { withoutContract } from '../engine/prompts/prompt';
 import { branchRun } from '../runs/branch';
 import type { Engine } from '../runs/engine';
+import { rivalTasks } from '../runs/rivals';
 import type { Handlers } from './base';
 
 /** Unlike an answer, these never resume a run. */
@@ -24,5 +25,6 @@ export const stepIn: Handlers<'stepIn'> = {
   },
   prompt: (engine, { project, run, session }) =>
     withoutContract(readPrompt(jobFolder(engine.runs(project).locate(run), session))),
+  rivals: (engine, { project, run }) => rivalTasks(engine.runs(project), run),
   branch: async (engine, input) => (await branchRun(engine, input)).id,
 };

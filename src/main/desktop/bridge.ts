@@ -2,11 +2,13 @@ import { RPCHandler } from '@orpc/server/message-port';
 import { type BrowserWindow, clipboard, shell } from 'electron';
 import * as z from 'zod';
 import { CHANNELS, type Reply } from '../../core/api/desktop';
+import { mentionsSchema, namedFileSchema } from '../../core/api/named-files';
 import { placementSchema, viewActionSchema } from '../../core/api/preview';
 import { THEMES } from '../../core/api/theme';
 import { messageOf } from '../../core/problem';
 import type { Context } from '../api/base';
 import { router } from '../api/router';
+import { findFiles, openFile, showFile } from './files';
 import { openLink } from './links';
 import { pickDestination, pickFile, pickFolder, pickProgram, pickReplay } from './pickers';
 import type { Presence } from './presence';
@@ -52,5 +54,8 @@ export function serveBridge(
   answer(CHANNELS.pickDestination, (name) => pickDestination(window, text.parse(name)));
   answer(CHANNELS.openLink, (url) => openLink(text.parse(url)));
   answer(CHANNELS.copy, (value) => clipboard.writeText(z.string().parse(value)));
+  answer(CHANNELS.openFile, (file) => openFile(context.engine, namedFileSchema.parse(file)));
+  answer(CHANNELS.showFile, (file) => showFile(context.engine, namedFileSchema.parse(file)));
+  answer(CHANNELS.findFiles, (mentions) => findFiles(context.engine, mentionsSchema.parse(mentions)));
   answer(CHANNELS.showFolder, (path) => shell.showItemInFolder(text.parse(path)));
 }

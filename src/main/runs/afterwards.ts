@@ -84,7 +84,8 @@ export async function stopHalted(engine: Engine, project: string, run: string): 
   }
 }
 
-async function conclude(
+/** Adds one fact to a halted run's journal, while nothing else can. */
+export async function conclude(
   engine: Engine,
   project: string,
   run: string,

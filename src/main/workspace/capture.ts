@@ -72,7 +72,8 @@ export async function capture(agentTry: OpenTry, since: number, env: Environment
     work.files,
     sorted.paths.filter((path) => !isNews(path)),
   );
-  const untracked = isNews('.git/index') ? await untrackedByAgent(own, checkout, headOf(work)) : [];
+  const unstaged = isNews('.git/index') ? await untrackedByAgent(own, checkout, headOf(work)) : [];
+  const untracked = unstaged.filter((path) => !covers(agentTry.enginePaths)(path));
   const paths = [...sorted.paths.filter((path) => !untouched.includes(path)), ...modules.moved, ...untracked];
   const isIdle = paths.length === 0 && work.files === work.start && work.commits.length === 0;
   const found: LeftOut[] = [

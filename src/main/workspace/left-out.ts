@@ -7,7 +7,7 @@ import { statsOf } from '../system/git/trees';
 import { filesUnder } from './file-kinds';
 import { leftOutFolder, repositoryOf, type TaskContext } from './places';
 
-function isSame(one: string, other: string): boolean {
+export function isSame(one: string, other: string): boolean {
   const [a, b] = [statsOf(one), statsOf(other)];
   return Boolean(a?.isFile() && b?.isFile() && a.size === b.size) && readFileSync(one).equals(readFileSync(other));
 }

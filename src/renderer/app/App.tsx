@@ -5,6 +5,7 @@ import { SetupDialog } from '../features/home/SetupDialog';
 import { useNavigation } from '../store/navigation';
 import { followTools } from '../store/readiness';
 import { attempt } from '../store/useAction';
+import { keepFocus } from '../ui/focus';
 import { Toasts } from '../ui/Toasts';
 import { CrashGuard } from './CrashGuard';
 import { DropZone } from './DropZone';
@@ -19,6 +20,7 @@ export function App(): ReactNode {
   const rest = useRest(place.screen !== 'home');
   useEffect(listenToDesktop, []);
   useEffect(followTools, []);
+  useEffect(keepFocus, []);
   return (
     <>
       <CrashGuard key={place.screen}>

@@ -23,6 +23,7 @@ export function Button(props: ButtonProps): ReactNode {
       className={`button ${className ?? ''}`}
       data-variant={variant}
       data-size={size}
+      data-busy={isBusy || undefined}
       disabled={disabled || isBusy}
       onClick={act && action.run}
       {...rest}

@@ -4,6 +4,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../store/useAction';
 import { Button, type ButtonProps, IconButton } from './Button';
+import { useFirstFocus } from './useFirstFocus';
 import './Dialog.css';
 
 interface DialogProps {
@@ -19,12 +20,13 @@ interface DialogProps {
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, wide, full, extra, onClose, children }: DialogProps): ReactNode {
+  const firstFocus = useFirstFocus();
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className="dialog-backdrop" />
-        <Base.Popup className="dialog" data-wide={wide || undefined} data-full={full || undefined}>
-          <div className="row">
+        <Base.Popup className="dialog" data-wide={wide || undefined} data-full={full || undefined} {...firstFocus}>
+          <div className="dialog-heading row">
             <Base.Title className="dialog-title grow truncate">{title}</Base.Title>
             {extra}
             <IconButton label="Close" icon={X} onClick={onClose} />

@@ -35,6 +35,7 @@ type Later =
   | 'tests-excused'
   | 'unchanged-asked'
   | 'run-upgraded'
+  | 'rival-taken-back'
   | 'round-started'
   | 'looked-again'
   | 'delivery-chosen'

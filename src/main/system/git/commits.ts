@@ -51,6 +51,11 @@ export async function blobText(checkout: Checkout, id: string): Promise<string> 
   return (await git(checkout, ['cat-file', 'blob', id])).stdout;
 }
 
+/** Byte for byte, which a string could not hold. */
+export async function saveBlob(checkout: Checkout, id: string, file: string): Promise<void> {
+  await gitScript(withEnv(checkout, { BLOB: id, FILE: file }), 'cat-file', 'git cat-file blob "$BLOB" > "$FILE"');
+}
+
 export function writeBlob(checkout: Checkout, text: string): Promise<string> {
   return gitValue(checkout, ['hash-object', '-w', '--stdin'], { input: text });
 }

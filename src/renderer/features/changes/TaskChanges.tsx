@@ -3,6 +3,8 @@ import { type ReactNode, useState } from 'react';
 import type { ChangedFile } from '../../../core/api/models';
 import type { Task } from '../../../core/run/task';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
+import { FileActions } from '../files/FileActions';
+import { hasAllTries, TriesSoFar } from '../replay/TriesSoFar';
 import { useRunContext } from '../run/context';
 import { CommentedFile } from './CommentedFile';
 import { FileChange } from './FileChange';
@@ -18,7 +20,11 @@ export function awaitsApproval({ question, phase }: Task): boolean {
 
 /** A task's changed files, and the chosen one in the diff editor. Give it the task's key as its `key`. */
 export function TaskChanges({ task }: { task: Task }): ReactNode {
-  return useRunContext().isFromElsewhere ? <StoredPatch taskKey={task.key} /> : <ChangedFiles task={task} />;
+  const { state, replay, isFromElsewhere } = useRunContext();
+  // These two kinds of run hold no snapshots of the work on its way, only what each try changed.
+  if ((isFromElsewhere || state.version1) && replay && !hasAllTries(state, replay, task))
+    return <TriesSoFar task={task} />;
+  return isFromElsewhere ? <StoredPatch taskKey={task.key} /> : <ChangedFiles task={task} />;
 }
 
 function ChangedFiles({ task }: { task: Task }): ReactNode {
@@ -37,7 +43,13 @@ function ChangedFiles({ task }: { task: Task }): ReactNode {
       <div>
         <FileList files={files} chosen={file} onChoose={setChoice} />
         <div className="changed-view column" key={file.path}>
-          {replay && <p className="changed-note faint">As the work stands now, wherever the playhead is.</p>}
+          <div className="file-heading row">
+            <code className="grow truncate soft" title={file.path}>
+              {file.path}
+            </code>
+            {file.after && <FileActions path={file.path} task={task.key} isLabelled />}
+          </div>
+          {replay && task.unsaved && <p className="changed-note faint">As it was when this try began.</p>}
           {file.movedFrom && <p className="changed-note faint truncate">Moved from {file.movedFrom}</p>}
           {awaitsApproval(task) && !isReadOnly ? (
             <CommentedFile taskKey={task.key} file={file} />

@@ -7,14 +7,16 @@ import { useRunContext } from '../run/context';
 const REFRESH_MS = 1500;
 
 /** Kept up to date while an agent is at work on them. */
-export function useChangedFiles({ key, status, phase, changes }: Task): Queried<ChangedFile[]> {
+export function useChangedFiles({ key, status, phase, changes, work }: Task): Queried<ChangedFile[]> {
   const { state, ref, replay } = useRunContext();
   const { project, run } = ref;
-  const progress = replay ? '' : [state.status, status, phase, changes.length].join();
+  // A run of version 1 has only its final files.
+  const events = state.version1 ? undefined : replay?.events;
+  const progress = [state.status, status, phase, changes.length, replay && [work?.files, work?.start, !events]].join();
   const isLive = !replay && isActive(state.status) && status === 'running';
   return useSteadyQuery(
     queries.changes.files.queryOptions({
-      input: { project, run, item: key },
+      input: { project, run, item: key, events },
       // Each step of the task is a reason to look again.
       queryKey: ['changed-files', project, run, key, progress],
       refetchOnWindowFocus: true,

@@ -12,6 +12,7 @@ import { Notice } from '../../ui/Notice';
 import { Output } from '../../ui/Output';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
+import { FileActions } from '../files/FileActions';
 import { FileContent } from './FileBrowser';
 import type { FlowRef } from './inputs';
 
@@ -47,7 +48,12 @@ export function LiveFile({ project, flow, file: { path, generated } }: FlowRef &
   if (error && !(edit && data))
     return <Failed title="This file could not be read" message={error.message} onRetry={refetch} />;
   if (!data) return <Loading />;
-  const name = <code className="grow truncate soft">{path}</code>;
+  const name = (
+    <>
+      <code className="grow truncate soft">{path}</code>
+      <FileActions project={project} path={`.ralph-flow/${flow}/${path}`} />
+    </>
+  );
 
   if (!edit) {
     return (

@@ -9,6 +9,7 @@ import { useLiveQuery } from '../../store/flowChanges';
 import { showRun } from '../../store/navigation';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
+import { FileActions } from '../files/FileActions';
 import type { FlowRef } from './inputs';
 import './Plans.css';
 
@@ -48,11 +49,12 @@ function Plan({ project, flow, file, path }: FlowRef & { file: string; path: str
         </h2>
         <p className="soft">Agents can build it in parallel. Each task lands once it passes the checks.</p>
       </div>
-      <div className="row">
+      <div className="wrap">
         <Button variant="primary" icon={Play} act={start}>
           Run as a task graph
         </Button>
         <Button onClick={() => showTaskFile(project, file)}>View</Button>
+        <FileActions project={project} path={file} />
       </div>
     </section>
   );

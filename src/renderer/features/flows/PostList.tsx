@@ -8,8 +8,14 @@ import { Few } from '../../ui/Few';
 import { agoWords } from '../../ui/words';
 import './PostList.css';
 
+interface PostListProps {
+  project: string;
+  posts: Post[];
+  isReadOnly?: boolean;
+}
+
 /** Decisions that agents of classic loops made by themselves, and their calls for attention. */
-export function PostList({ project, posts }: { project: string; posts: Post[] }): ReactNode {
+export function PostList({ project, posts, isReadOnly }: PostListProps): ReactNode {
   return (
     <div className="stack">
       <Few rows={posts} first={30}>
@@ -32,11 +38,13 @@ export function PostList({ project, posts }: { project: string; posts: Post[] })
                 {isDecision && <p className="soft">{post.reasoning}</p>}
                 <p className="faint">{[...source, agoWords(Date.parse(timestamp))].join(' · ')}</p>
               </div>
-              <IconButton
-                label="Dismiss"
-                icon={X}
-                onClick={() => attempt(() => api.posts.dismiss({ project, kind, id }))}
-              />
+              {!isReadOnly && (
+                <IconButton
+                  label="Dismiss"
+                  icon={X}
+                  onClick={() => attempt(() => api.posts.dismiss({ project, kind, id }))}
+                />
+              )}
             </article>
           );
         }}

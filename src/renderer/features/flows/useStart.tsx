@@ -67,7 +67,7 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
           {terms}
           <div className="dialog-actions">
             <Button onClick={() => setAsking(undefined)}>Cancel</Button>
-            <Button variant="primary" icon={Play} onClick={() => run(asking.loop, asking.commands)}>
+            <Button variant="primary" data-weighty icon={Play} onClick={() => run(asking.loop, asking.commands)}>
               Allow and run
             </Button>
           </div>

@@ -15,7 +15,7 @@ export function Questions(ref: RunContextValue['ref']): ReactNode {
     <RunContext
       value={{ state: view.state, ref, openJob: open, openTask: open, isReadOnly: false, isFromElsewhere: false }}
     >
-      <NeedsYou first={20} />
+      <NeedsYou />
     </RunContext>
   );
 }

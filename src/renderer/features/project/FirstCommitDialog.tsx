@@ -4,8 +4,9 @@ import { api } from '../../store/api';
 import { queries } from '../../store/queries';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { Output } from '../../ui/Output';
 import { Failed, Loading } from '../../ui/Placeholder';
+import { Scroller } from '../../ui/Scroller';
+import { FileNames } from '../files/FileNames';
 
 interface FirstCommitDialogProps {
   project: string;
@@ -28,21 +29,30 @@ export function FirstCommitDialog({ project, title, onClose }: FirstCommitDialog
       {data && (
         <>
           <strong>To be committed ({data.files.length})</strong>
-          <Output label="To be committed">{data.files.join('\n') || 'No files yet'}</Output>
+          <Files label="To be committed" paths={data.files} />
         </>
       )}
       {data && data.leftOut.length > 0 && (
         <>
           <strong>Left out: likely secrets, installed packages and ignored files</strong>
-          <Output label="Left out">{data.leftOut.join('\n')}</Output>
+          <Files label="Left out" paths={data.leftOut} />
         </>
       )}
       <div className="dialog-actions">
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={!data} act={commit}>
+        <Button variant="primary" data-weighty disabled={!data} act={commit}>
           Commit
         </Button>
       </div>
     </Dialog>
+  );
+}
+
+function Files({ label, paths }: { label: string; paths: string[] }): ReactNode {
+  return (
+    <Scroller label={label} className="file-list framed">
+      {paths.length === 0 && <p className="soft">No files yet</p>}
+      <FileNames files={paths.map((path) => ({ path }))} first={50} />
+    </Scroller>
   );
 }

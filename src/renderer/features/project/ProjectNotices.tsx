@@ -7,6 +7,7 @@ import { useReadiness } from '../../store/readiness';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
+import { MentionedFiles } from '../files/MentionedFiles';
 import { Remedy } from '../home/Remedy';
 import { CheckSettings } from '../settings/CheckSettings';
 import { useSettings } from '../settings/useSettings';
@@ -65,6 +66,7 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
           action={at === 0 && Mend && <Mend project={project} onRecheck={onRecheck} />}
         >
           {notice}
+          <MentionedFiles text={notice} />
         </Notice>
       ))}
       <BillingNotice project={project} roles={roles} onSaved={onRecheck} />

@@ -13,7 +13,7 @@ export function DoubtsInBrief({ question: { doubts, reason, output } }: { questi
   if (!doubts) return output && <FramedPatch>{output}</FramedPatch>;
   return (
     <>
-      <Few rows={[...doubts.entries()]} first={2}>
+      <Few rows={[...doubts.entries()]} first={10}>
         {([at, doubt]) => <Heading key={at} doubt={doubt} />}
       </Few>
       <Reason reason={reason} />

@@ -5,6 +5,7 @@ import { type ProofLine, proofLines } from '../../../core/proof/words';
 import { Disclosure } from '../../ui/Disclosure';
 import { Few } from '../../ui/Few';
 import { STATUSES, type Tone } from '../../ui/Status';
+import { FileNames } from '../files/FileNames';
 import { useRunContext } from '../run/context';
 import { jobName, TRIAL_NAMES } from '../run/jobWords';
 import { JobLine } from '../run/side/JobLine';
@@ -46,7 +47,7 @@ export function ProofLines({ proof }: { proof: Proof }): ReactNode {
   );
 }
 
-function Grounds({ proof, line: { entries, jobs } }: { proof: Proof; line: ProofLine }): ReactNode {
+function Grounds({ proof, line: { entries, files, jobs } }: { proof: Proof; line: ProofLine }): ReactNode {
   const { state } = useRunContext();
   // One task's check can be the next one's baseline, so a terminal is named by its part in this proof.
   const partOf = (id: number): string => {
@@ -55,9 +56,13 @@ function Grounds({ proof, line: { entries, jobs } }: { proof: Proof; line: Proof
   };
   return (
     <>
-      <Few rows={[...entries.entries()]} first={5}>
-        {([at, test]) => <TestLine key={at} test={test} caption="Before, it failed with" />}
-      </Few>
+      {files ? (
+        <FileNames files={entries.map(({ name }) => ({ path: name }))} isYours={files === 'yours'} />
+      ) : (
+        <Few rows={[...entries.entries()]} first={5}>
+          {([at, test]) => <TestLine key={at} test={test} caption="Before, it failed with" />}
+        </Few>
+      )}
       {jobs.includes(CACHED) && <p className="faint">{CACHED_WORDS}</p>}
       {jobs
         .flatMap((id) => state.jobs[id - 1] ?? [])

@@ -7,6 +7,7 @@ import { Disclosure } from '../../ui/Disclosure';
 import { Few } from '../../ui/Few';
 import { Section } from '../../ui/Page';
 import { StatusBadge, StatusIcon } from '../../ui/Status';
+import { FilesOfTask } from '../files/place';
 import { ProofLines } from './ProofLines';
 import { tallyWords } from './tally';
 
@@ -21,7 +22,9 @@ export function Proofs({ tasks }: { tasks: Task[] }): ReactNode {
   if (tasks.length === 1) {
     return (
       <Section title="Proof" extra={<StatusBadge status={first.proof.level} />}>
-        <ProofLines proof={first.proof} />
+        <FilesOfTask value={first.task.key}>
+          <ProofLines proof={first.proof} />
+        </FilesOfTask>
       </Section>
     );
   }
@@ -40,7 +43,9 @@ export function Proofs({ tasks }: { tasks: Task[] }): ReactNode {
               </>
             }
           >
-            <ProofLines proof={proof} />
+            <FilesOfTask value={task.key}>
+              <ProofLines proof={proof} />
+            </FilesOfTask>
           </Disclosure>
         )}
       </Few>

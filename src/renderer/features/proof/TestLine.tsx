@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import type { NamedTest } from '../../../core/proof/proof';
 import { Output } from '../../ui/Output';
+import { FileActions } from '../files/FileActions';
 import './Proof.css';
 
 export function TestName({ name, file }: NamedTest): ReactNode {
   return (
     <span className="grow prose">
       {name} {file && !name.includes(file) && <code className="faint">{file}</code>}
+      {file && <FileActions path={file} isFromProject />}
     </span>
   );
 }

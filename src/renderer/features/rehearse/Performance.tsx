@@ -36,13 +36,13 @@ function Scene({ view: { state, activity, breakdown }, ...ref }: RunRef & { view
   return (
     <RunContext value={{ state, ref, openJob, openTask: () => undefined, isReadOnly: false, isFromElsewhere: false }}>
       <div className="performance">
+        <NeedsYou />
         <section className="performance-graph card headed" aria-label="Graph">
           <Standing state={state} {...ref} />
           <FlowGraph flow={state.spec.flow} progress={flowProgress(state)} />
         </section>
         <div className="performance-side column">
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}
-          <NeedsYou />
           <div className="performance-activity card">
             <ActivityFeed activity={activity} />
           </div>

@@ -14,6 +14,7 @@ import { Loading } from '../../ui/Placeholder';
 import { StatusBadge, StatusIcon } from '../../ui/Status';
 import { Tabs } from '../../ui/Tabs';
 import { tokenWords } from '../../ui/words';
+import { FilesOfTask } from '../files/place';
 import { useRunContext } from '../run/context';
 import { jobName, jobTitle } from '../run/jobWords';
 import { FramedPatch } from '../run/side/Patch';
@@ -72,7 +73,9 @@ export function JobDialog(props: Omit<Subject, 'job'> & { details: Details; onCl
         {shown.map((each) => (
           <section key={each.id} className="stack" aria-label={jobTitle(state, each)}>
             <Facts state={state} history={history} job={each} />
-            <Body state={state} history={history} job={each} />
+            <FilesOfTask value={each.item}>
+              <Body state={state} history={history} job={each} />
+            </FilesOfTask>
           </section>
         ))}
       </div>

@@ -68,7 +68,7 @@ export function useReplay(view: RunView, ref: RunContextValue['ref'], isFromElse
   return {
     state,
     activity,
-    replay: at === undefined ? undefined : { at, whole, seek, end, markers, silences, playhead },
+    replay: at === undefined ? undefined : { at, events: count, whole, seek, end, markers, silences, playhead },
     startReplay: () => playhead.setState({ at: start, settledAt: start, isPlaying: true }),
   };
 }

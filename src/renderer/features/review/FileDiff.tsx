@@ -4,6 +4,7 @@ import { IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { CommentedFile } from '../changes/CommentedFile';
 import { FileChange } from '../changes/FileChange';
+import { FileActions } from '../files/FileActions';
 import { DiffLines } from './DiffLines';
 import type { PatchedFile } from './patch';
 import '../changes/changes.css';
@@ -41,6 +42,7 @@ export function FileDiff({ file, owner, startsOpen }: FileDiffProps): ReactNode 
         <span className="faint">{KIND_WORDS[kind]}</span>
         {added > 0 && <span data-tone="good">+{added}</span>}
         {removed > 0 && <span data-tone="bad">−{removed}</span>}
+        {kind !== 'deleted' && <FileActions path={path} isLabelled />}
         {whole && <IconButton label={`Show all of ${path}`} icon={Maximize2} onClick={() => setEnlarged(true)} />}
       </div>
       {isOpen && <DiffLines file={file} owner={owner} />}

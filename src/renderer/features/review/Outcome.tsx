@@ -9,6 +9,7 @@ import { Button } from '../../ui/Button';
 import { Disclosure } from '../../ui/Disclosure';
 import { Notice } from '../../ui/Notice';
 import { STATUSES, StatusIcon } from '../../ui/Status';
+import { MentionedFiles } from '../files/MentionedFiles';
 import { tallyWords } from '../proof/tally';
 import { useRunContext } from '../run/context';
 import { UndoButton } from '../run/side/UndoButton';
@@ -66,9 +67,10 @@ export function Outcome(): ReactNode {
           }
         >
           {notices.map((notice) => (
-            <p key={notice} className="prose soft">
-              {notice}
-            </p>
+            <div key={notice}>
+              <p className="prose soft">{notice}</p>
+              <MentionedFiles text={notice} />
+            </div>
           ))}
         </Disclosure>
       )}

@@ -5,6 +5,7 @@ import { hasWorktrees } from '../../../core/run/work';
 import { Few } from '../../ui/Few';
 import { Empty } from '../../ui/Placeholder';
 import { type Tab, Tabs } from '../../ui/Tabs';
+import { FilesOfTask } from '../files/place';
 import { RunContext, type RunContextValue, useRunContext } from '../run/context';
 import { Documents } from '../run/side/Documents';
 import { AskForChanges } from './AskForChanges';
@@ -91,7 +92,11 @@ function TaskCards(): ReactNode {
         {!isReadOnly && hasWorktrees(state) && "Click a line's number to comment on it."}
       </p>
       <Few rows={ordered} first={SHOWN_AT_FIRST}>
-        {(task) => <TaskCard key={task.key} task={task} startsOpen={tasks.length === 1 || open.includes(task)} />}
+        {(task) => (
+          <FilesOfTask key={task.key} value={task.key}>
+            <TaskCard task={task} startsOpen={tasks.length === 1 || open.includes(task)} />
+          </FilesOfTask>
+        )}
       </Few>
       <Documents />
     </>

@@ -18,6 +18,7 @@ import { GraphPane } from './panes/GraphPane';
 import { TerminalGrid } from './panes/TerminalGrid';
 import { TerminalPane } from './panes/TerminalPane';
 import { GRID, usePanes } from './panes/usePanes';
+import { QuestionsAbove } from './QuestionsAbove';
 import { RunHeader } from './RunHeader';
 import { SidePanel } from './side/SidePanel';
 import { Timeline } from './Timeline';
@@ -104,18 +105,20 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
           {review.isShown ? (
             <WithPreview>{(tools) => <Review onLeave={review.hide} tools={tools} />}</WithPreview>
           ) : (
-            <Split>
-              <SplitPanel id="work" minSize={520}>
-                <div className="run-work">
-                  {work()}
-                  <Timeline />
-                </div>
-              </SplitPanel>
-              <SplitHandle label="Resize the side panel" />
-              <SplitPanel id="side" defaultSize={356} minSize={310} groupResizeBehavior="preserve-pixel-size">
-                <SidePanel activity={activity} opening={opening} />
-              </SplitPanel>
-            </Split>
+            <QuestionsAbove>
+              <Split>
+                <SplitPanel id="work" minSize={520}>
+                  <div className="run-work">
+                    {work()}
+                    <Timeline />
+                  </div>
+                </SplitPanel>
+                <SplitHandle label="Resize the side panel" />
+                <SplitPanel id="side" defaultSize={356} minSize={310} groupResizeBehavior="preserve-pixel-size">
+                  <SidePanel activity={activity} opening={opening} />
+                </SplitPanel>
+              </Split>
+            </QuestionsAbove>
           )}
         </main>
         {replay && !review.isShown && <ReplayBar />}

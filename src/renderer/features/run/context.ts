@@ -7,6 +7,8 @@ import type { Playhead } from '../replay/playhead';
 export interface Replay {
   /** The moment shown, on the journal's clock. `state` is the fold of the journal up to it. */
   at: number;
+  /** How many of the journal's events had happened by then. Absent at the very end. */
+  events?: number;
   /** The whole run, also what lies after that moment. */
   whole: RunState;
   seek: (at: number) => void;

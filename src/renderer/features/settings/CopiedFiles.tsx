@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { TaskSetup } from '../../../core/api/models';
 import { Checkbox } from '../../ui/Field';
 import { VirtualList } from '../../ui/VirtualList';
+import { FileActions } from '../files/FileActions';
 
 const TITLE = 'Ignored files to copy';
 /** A list with more than this can be searched. */
@@ -41,7 +42,12 @@ export function CopiedFiles({ setup: { config, detected, localFiles }, onChange 
       )}
       {found.length > 0 && (
         <VirtualList label={TITLE} rows={found} keyOf={String} rowHeight={28}>
-          {(path) => <Checkbox label={path} checked={chosen.has(path)} onChange={() => toggle(path)} />}
+          {(path) => (
+            <div className="file-row row">
+              <Checkbox label={path} checked={chosen.has(path)} onChange={() => toggle(path)} />
+              <FileActions path={path} />
+            </div>
+          )}
         </VirtualList>
       )}
       {found.length === 0 && paths.length > 0 && <p className="soft">No file has that in its name.</p>}

@@ -10,6 +10,7 @@ import { TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { Section } from '../../ui/Page';
 import { Empty, Loading } from '../../ui/Placeholder';
+import { FileActions } from '../files/FileActions';
 
 interface FilePickerProps {
   project: string;
@@ -66,11 +67,14 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
         {found.data?.length === 0 && <p className="soft">No file here has a name such as tasks.md or prd.json.</p>}
         <div className="card rows" hidden={!found.data?.length}>
           {found.data?.map((file) => (
-            <button key={file} type="button" className="task-found row pressable" onClick={() => onOpen(file)}>
-              <FileText className="faint" />
-              <span className="grow truncate">{file}</span>
-              <ChevronRight className="faint" />
-            </button>
+            <div key={file} className="file-row row">
+              <button type="button" className="task-found grow row pressable" onClick={() => onOpen(file)}>
+                <FileText className="faint" />
+                <span className="grow truncate">{file}</span>
+                <ChevronRight className="faint" />
+              </button>
+              <FileActions path={file} />
+            </div>
           ))}
         </div>
       </Section>

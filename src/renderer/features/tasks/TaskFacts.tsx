@@ -6,6 +6,7 @@ import { taskLabel } from '../../../core/run/activity';
 import { durationWords } from '../../../core/run/words';
 import { IconButton } from '../../ui/Button';
 import { Code } from '../../ui/Output';
+import { FileActions } from '../files/FileActions';
 
 export function TaskFacts({ task }: { task: ListedTask }): ReactNode {
   return (
@@ -13,6 +14,7 @@ export function TaskFacts({ task }: { task: ListedTask }): ReactNode {
       {task.file && (
         <p>
           The agent also gets <Code>{task.file}</Code>
+          <FileActions path={task.file} />
         </p>
       )}
       {task.timeoutMs && <p>A try may take {durationWords(task.timeoutMs)}.</p>}

@@ -6,6 +6,7 @@ import { desktop } from '../../store/api';
 import { attempt } from '../../store/useAction';
 import { Button, QuietButton } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
+import { FileActions } from '../files/FileActions';
 import { PlanView } from './PlanView';
 import { ReadingOptions } from './ReadingOptions';
 import { ResetButton } from './ResetButton';
@@ -31,6 +32,7 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
         <h2 className="truncate" title={file}>
           {file}
         </h2>
+        <FileActions path={file} />
         <span className="faint grow truncate">{plan && factsOf(plan)}</span>
         {plan?.canUndo && (
           <QuietButton icon={Undo2} act={open.undo}>

@@ -3,6 +3,7 @@ import { type TerminalChunk, terminalSizeSchema } from '../../../core/api/models
 import { inPieces } from '../../../core/formats/text';
 import { api } from '../../store/api';
 import { attempt } from '../../store/useAction';
+import { isFocusFree } from '../../ui/focus';
 import { type OpenedTerminal, openTerminal } from './openTerminal';
 import { Ration } from './ration';
 import { refuseTyping, takeTyping } from './typing';
@@ -90,7 +91,7 @@ function attend({ terminal, fit }: OpenedTerminal, job: JobRef, signal: AbortSig
     sent = sent.then(() => attempt(call));
   };
   takeTyping(terminal, (keys) => inOrder(() => api.sessions.type({ ...job, keys })));
-  if (document.activeElement === document.body) terminal.focus();
+  if (isFocusFree()) terminal.focus();
 
   let rest: number | undefined;
   return () => {

@@ -16,6 +16,7 @@ import { Checkbox } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
+import { FileActions } from '../files/FileActions';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { RunRow } from '../runs/RunRow';
 
@@ -97,6 +98,9 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
             {countWords(config.continuations + 1, 'try', 'tries')} to build,{' '}
             {config.reviews ? countWords(config.reviews, 'review') : 'no review'}
             {config.files.length > 0 && <span className="faint">from {config.files.join(' and ')}</span>}
+            {config.files.map((file) => (
+              <FileActions key={file} path={file} />
+            ))}
           </dd>
         </WhatWillRun>
         <div className="composer-footer wrap">

@@ -5,6 +5,7 @@ import { edit, isReadable, select, showPanel, useBuilder } from '../../../store/
 import { positionOf } from '../../../store/selection';
 import { Button, IconButton } from '../../../ui/Button';
 import { Dialog } from '../../../ui/Dialog';
+import { isFocusFree } from '../../../ui/focus';
 import { Notice } from '../../../ui/Notice';
 import { Empty } from '../../../ui/Placeholder';
 import { FittedFlow } from '../../graph/Canvas';
@@ -65,13 +66,13 @@ export function BuilderCanvas(): ReactNode {
   useEffect(() => {
     const frame = requestAnimationFrame(() => {
       const active = document.activeElement;
-      if (hasFocus.current && (active === document.body || active?.matches('.builder-part, .builder-canvas')))
-        focusCanvas();
+      if (hasFocus.current && (isFocusFree() || active?.matches('.builder-part, .builder-canvas'))) focusCanvas();
     });
     return () => cancelAnimationFrame(frame);
   }, [selection, nodes]);
   useEffect(() => {
     const note = ({ target }: Event): void => {
+      if (target instanceof Element && target.matches('[data-parked]')) return;
       hasFocus.current = target instanceof Element && target.closest('.builder-canvas') !== null;
     };
     document.addEventListener('focusin', note);

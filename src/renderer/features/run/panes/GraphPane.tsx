@@ -6,6 +6,7 @@ import { taskKey } from '../../../../core/run/task';
 import { showTaskFile } from '../../../store/composer';
 import { QuietButton } from '../../../ui/Button';
 import { Badge } from '../../../ui/Status';
+import { FileActions } from '../../files/FileActions';
 import { FlowGraph } from '../../graph/FlowGraph';
 import { LoopsGraph } from '../../graph/LoopsGraph';
 import { TaskGraph } from '../../graph/TaskGraph';
@@ -23,7 +24,7 @@ interface GraphPaneProps {
 }
 
 export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): ReactNode {
-  const { state, ref } = useRunContext();
+  const { state, ref, isReadOnly } = useRunContext();
   const { flow } = state.spec;
   const withTasks = flow.loops.filter((loop) => loop.taskFile);
   const opened = withTasks.find((loop) => loop.key === openedLoop);
@@ -53,7 +54,8 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
         </QuietButton>
         {round}
         <span className="faint truncate">{opened?.taskFile}</span>
-        {ownFile && (
+        {opened?.taskFile && <FileActions project={ref.project} path={opened.taskFile} />}
+        {ownFile && !isReadOnly && (
           <QuietButton icon={Pencil} onClick={() => showTaskFile(ref.project, ownFile)}>
             Edit tasks
           </QuietButton>

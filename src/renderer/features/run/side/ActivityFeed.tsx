@@ -6,6 +6,7 @@ import { Button } from '../../../ui/Button';
 import { Output } from '../../../ui/Output';
 import { VirtualList } from '../../../ui/VirtualList';
 import { clockWords } from '../../../ui/words';
+import { MentionedFiles } from '../../files/MentionedFiles';
 import { useRunContext } from '../context';
 import { AllowButton } from './AllowButton';
 import './ActivityFeed.css';
@@ -68,6 +69,7 @@ function Line({
       {isExpanded && (
         <div className="activity-detail stack">
           {detail && <Output label="Details">{detail}</Output>}
+          <MentionedFiles text={`${text}\n${detail ?? ''}`} />
           <div className="row">
             <span className="faint grow">At {clockWords(at)}</span>
             {session !== undefined && (

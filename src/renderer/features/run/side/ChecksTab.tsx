@@ -13,13 +13,13 @@ import { JobLine } from './JobLine';
 
 /** Each check, with every time that it ran, newest first. */
 export function ChecksTab(): ReactNode {
-  const { state, ref } = useRunContext();
+  const { state, ref, isReadOnly } = useRunContext();
   const jobs = state.jobs.filter((job) => job.kind === 'check').reverse();
   const commands = [
     ...new Set([...state.settings.checks.map(({ command }) => command), ...jobs.map(({ label }) => label)]),
   ];
   if (commands.length === 0) {
-    const add = <Button onClick={() => showProject(ref.project, 'settings')}>Add a check</Button>;
+    const add = !isReadOnly && <Button onClick={() => showProject(ref.project, 'settings')}>Add a check</Button>;
     return (
       <Empty icon={ShieldOff} title="No checks" action={add}>
         Without one, only the agent’s word says that the work is right.

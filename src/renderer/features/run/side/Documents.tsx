@@ -49,8 +49,15 @@ export function Documents(): ReactNode {
   );
 }
 
-/** `children` go below the text when it is read at full size. */
-export function DocumentPreview({ document, children }: { document: Document; children?: ReactNode }): ReactNode {
+interface DocumentPreviewProps {
+  document: Document;
+  /** All of it is shown, however long. */
+  isWhole?: boolean;
+  /** Go below the text when it is read at full size. */
+  children?: ReactNode;
+}
+
+export function DocumentPreview({ document, isWhole, children }: DocumentPreviewProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { title, text } = document;
   return (
@@ -62,8 +69,10 @@ export function DocumentPreview({ document, children }: { document: Document; ch
           Read at full size
         </QuietButton>
       </div>
-      <Scroller label={title} className="document-preview-text">
-        <Markdown>{text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text}</Markdown>
+      <Scroller label={title} className={isWhole ? 'document-whole' : 'document-preview-text'}>
+        <Markdown>
+          {!isWhole && text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text}
+        </Markdown>
       </Scroller>
       {isOpen && (
         <DocumentDialog document={document} onClose={() => setOpen(false)}>

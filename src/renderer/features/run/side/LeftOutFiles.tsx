@@ -8,8 +8,8 @@ import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Section } from '../../../ui/Page';
 import { toast } from '../../../ui/Toasts';
+import { FileNames } from '../../files/FileNames';
 import { useRunContext } from '../context';
-import { FileNames } from './FileNames';
 
 /** What these tasks made that neither a commit nor the person's folder got. */
 export function LeftOutFiles({ tasks }: { tasks: Task[] }): ReactNode {
@@ -34,7 +34,7 @@ function OfTask({ task, isNamed }: { task: Task; isNamed: boolean }): ReactNode 
   return (
     <>
       {isNamed && <strong className="truncate">{taskLabel(task)}</strong>}
-      <FileNames files={stillLeftOut(task)} />
+      <FileNames files={stillLeftOut(task)} task={task.key} />
       {!isReadOnly && (
         <div className="side-actions wrap">
           <Button size="small" icon={FolderInput} act={copy}>

@@ -4,7 +4,7 @@ import { untrustedIn } from '../../../../core/api/trust';
 import { loopOf, stageOf } from '../../../../core/flow/flow';
 import { taskLabel } from '../../../../core/run/activity';
 import { needsBudget } from '../../../../core/run/budget';
-import { jobOf, waitOf } from '../../../../core/run/state';
+import { jobOf, type RunState, waitOf } from '../../../../core/run/state';
 import { isSettled, type Question, type Task } from '../../../../core/run/task';
 import { QUESTION_TITLES, waitWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
@@ -17,6 +17,9 @@ import { Scroller } from '../../../ui/Scroller';
 import { StatusIcon } from '../../../ui/Status';
 import { ReviewButton } from '../../changes/ReviewButton';
 import { awaitsApproval } from '../../changes/TaskChanges';
+import { FileNames } from '../../files/FileNames';
+import { MentionedFiles } from '../../files/MentionedFiles';
+import { FilesOfTask } from '../../files/place';
 import { DoubtsInBrief, DoubtsInFull } from '../../proof/Doubts';
 import { focusTerminal } from '../../terminal/typing';
 import { useRunContext } from '../context';
@@ -24,25 +27,34 @@ import { AbsenceWords, AgentRemedies, absentAgents } from './AgentRemedies';
 import { AnswerForm } from './AnswerForm';
 import { BudgetCard } from './BudgetCard';
 import { DocumentPreview } from './Documents';
-import { FileNames } from './FileNames';
 import { useDocumentDraft } from './useDocumentDraft';
+import { WorkToApprove } from './WorkToApprove';
 import './NeedsYou.css';
 
-/** A card for a used-up budget, for each open question, and for each task that gave up. */
-export function NeedsYou({ first = 3 }: { first?: number }): ReactNode {
-  const { state, isReadOnly } = useRunContext();
-  const tasks = [
+const CARDS_AT_ONCE = 50;
+
+function tasksInNeed(state: RunState): Task[] {
+  return [
     ...state.tasks.filter((task) => waitOf(state, task)),
     ...state.tasks.filter((task) => task.question),
     ...state.tasks.filter((task) => task.status === 'failed'),
   ];
-  if (isReadOnly) return null;
-  const lacksBudget = needsBudget(state);
-  if ((tasks.length === 0 && !lacksBudget) || state.discarded || state.status === 'stopped') return null;
+}
+
+export function hasCards(state: RunState): boolean {
+  return !state.discarded && state.status !== 'stopped' && (needsBudget(state) || tasksInNeed(state).length > 0);
+}
+
+/** A card for a used-up budget, for each open question, and for each task that gave up. */
+export function NeedsYou(): ReactNode {
+  const { state, isReadOnly } = useRunContext();
+  if (isReadOnly || !hasCards(state)) return null;
+  const tasks = tasksInNeed(state);
   return (
     <section className="needs-you column" aria-label="Needs you">
-      {lacksBudget && <BudgetCard />}
-      <Few rows={tasks} first={first}>
+      {tasks.length > 1 && <p className="caption">{tasks.length} tasks need you</p>}
+      {needsBudget(state) && <BudgetCard />}
+      <Few rows={tasks} first={CARDS_AT_ONCE}>
         {(task) =>
           task.question ? (
             <QuestionCard key={task.key} task={task} question={task.question} />
@@ -66,21 +78,21 @@ function Card({ task, title, children }: { task: Task; title: string; children: 
       data-tone={task.status === 'failed' ? 'bad' : 'attention'}
       aria-label={title}
     >
-      <div>
+      <div className="needs-you-heading row">
         <h2 className="row">
           <StatusIcon status={task.status === 'failed' ? 'failed' : 'waiting'} />
           {title}
         </h2>
         {isOneOfMany && !isSettled(task) && (
-          <div className="row">
-            <span className="faint grow truncate">{taskLabel(task)}</span>
+          <div className="row grow">
+            <span className="soft grow prose">{taskLabel(task)}</span>
             {!task.step && (
               <QuietButton act={() => api.runs.skip({ ...ref, item: task.key })}>Skip this task</QuietButton>
             )}
           </div>
         )}
       </div>
-      {children}
+      <FilesOfTask value={task.key}>{children}</FilesOfTask>
     </article>
   );
 }
@@ -93,6 +105,7 @@ function QuestionCard({ task, question }: { task: Task; question: Question }): R
   const absent = kind === 'blocked' ? absentAgents(state, task) : [];
   const title = absent.some(({ isSignedOut }) => isSignedOut) ? 'An agent needs you to sign in' : QUESTION_TITLES[kind];
   const resolution = options?.[0]?.resolution;
+  const heldFiles = resolution && 'files' in resolution ? resolution.files : undefined;
   const form = <AnswerForm task={task} question={question} />;
   const words =
     kind === 'agent' || kind === 'approval' ? (
@@ -106,26 +119,38 @@ function QuestionCard({ task, question }: { task: Task; question: Question }): R
   const hasWork = awaitsApproval(task) || (resolution && kind !== 'cannot-check' && kind !== 'unchanged');
   return (
     <Card task={task} title={title}>
-      {words}
-      {resolution && 'files' in resolution ? (
-        <HeldFiles task={task} paths={resolution.files} />
-      ) : isDoubted ? (
-        <DoubtsInBrief question={question} />
-      ) : (
-        output && <Output label="Output">{output}</Output>
-      )}
-      {absent.length > 0 && <AgentRemedies agents={absent.map(({ agent }) => agent)} />}
-      {permissions?.map((permission) => (
-        <Code key={permission}>{permission}</Code>
-      ))}
-      {document && <DocumentPreview document={{ ...document, text: edited ?? document.text }}>{form}</DocumentPreview>}
-      {hasWork && <ReviewButton task={task} />}
-      {(kind === 'choice' || isDoubted) && (
-        <Button size="small" icon={Columns3} onClick={() => setEnlarged(true)}>
-          {isDoubted ? 'See it before and after' : 'Compare side by side'}
-        </Button>
-      )}
-      {form}
+      <div className="question" data-has-options={options ? true : undefined}>
+        <div className="question-text stack">
+          {words}
+          {!heldFiles && <MentionedFiles text={text} />}
+          {heldFiles ? (
+            <HeldFiles task={task} paths={heldFiles} />
+          ) : isDoubted ? (
+            <DoubtsInBrief question={question} />
+          ) : (
+            output && <Output label="Output">{output}</Output>
+          )}
+          {absent.length > 0 && <AgentRemedies agents={absent.map(({ agent }) => agent)} />}
+          {permissions?.map((permission) => (
+            <Code key={permission}>{permission}</Code>
+          ))}
+          {document && (
+            <DocumentPreview document={{ ...document, text: edited ?? document.text }} isWhole>
+              {form}
+            </DocumentPreview>
+          )}
+          {awaitsApproval(task) && <WorkToApprove task={task} />}
+        </div>
+        <div className="question-answer stack">
+          {hasWork && <ReviewButton task={task} />}
+          {(kind === 'choice' || isDoubted) && (
+            <Button size="small" icon={Columns3} onClick={() => setEnlarged(true)}>
+              {isDoubted ? 'See it before and after' : 'Compare side by side'}
+            </Button>
+          )}
+          {form}
+        </div>
+      </div>
       {isEnlarged && (
         <Dialog title={title} wide onClose={() => setEnlarged(false)}>
           {words}
@@ -143,7 +168,8 @@ function QuestionCard({ task, question }: { task: Task; question: Question }): R
 
 function HeldFiles({ task, paths }: { task: Task; paths: string[] }): ReactNode {
   const reasons = new Map(task.leftOut.map(({ path, why }) => [path, why]));
-  return <FileNames files={paths.map((path) => ({ path, why: reasons.get(path) }))} />;
+  const isYours = task.question?.kind !== 'left-out';
+  return <FileNames files={paths.map((path) => ({ path, why: reasons.get(path) }))} first={12} isYours={isYours} />;
 }
 
 function TerminalCard({ task }: { task: Task }): ReactNode {
@@ -173,6 +199,7 @@ function LimitCard({ task }: { task: Task }): ReactNode {
   return (
     <Card task={task} title={isOutOfTries ? 'Out of tries' : 'It could not go on'}>
       <p className="prose">{task.trouble}</p>
+      <MentionedFiles text={task.trouble ?? ''} />
       <div className="side-actions wrap">
         <Button variant="primary" icon={RotateCcw} act={() => api.runs.retry({ ...ref, item: task.key })}>
           {isOutOfTries ? `Allow ${more} more ${more === 1 ? 'try' : 'tries'}` : 'Try again'}

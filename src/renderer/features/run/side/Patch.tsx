@@ -1,16 +1,18 @@
 import { type ReactNode, useMemo } from 'react';
 import { VirtualList } from '../../../ui/VirtualList';
+import { FileActions } from '../../files/FileActions';
 import { diffLines } from './diffLines';
 import './Patch.css';
 
 /** Fills its parent's height. */
-export function Patch({ children }: { children: string }): ReactNode {
+export function Patch({ label = 'Changes', children }: { label?: string; children: string }): ReactNode {
   const lines = useMemo(() => diffLines(children), [children]);
   return (
-    <VirtualList label="Changes" rows={lines} rowHeight={20}>
+    <VirtualList label={label} rows={lines} rowHeight={20}>
       {({ kind, text }) => (
         <div className="diff-line mono prose" data-kind={kind}>
           {text}
+          {kind === 'file' && <FileActions path={text} />}
         </div>
       )}
     </VirtualList>

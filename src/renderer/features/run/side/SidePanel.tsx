@@ -13,7 +13,6 @@ import { Checkpoints } from './Checkpoints';
 import { ChecksTab } from './ChecksTab';
 import { Documents, documentsOf } from './Documents';
 import { LimitWait } from './LimitWait';
-import { NeedsYou } from './NeedsYou';
 import { Summary } from './Summary';
 import { TasksTab } from './TasksTab';
 import './SidePanel.css';
@@ -43,9 +42,11 @@ function useSideTab(state: RunState, opening: SidePanelProps['opening']): [SideT
 
 /** It keeps its own tab, so that a click there does not draw the graph and every pane again. */
 export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
-  const { state, ref } = useRunContext();
+  const { state, ref, replay, isReadOnly } = useRunContext();
   const [tab, onTab] = useSideTab(state, opening);
-  const posts = usePosts(ref.project).filter((post) => post.app === state.spec.flow.name);
+  const posts = usePosts(ref.project).filter(
+    (post) => post.app === state.spec.flow.name && (!replay || Date.parse(post.timestamp) <= replay.at),
+  );
   const count = taskCount(state).total;
   const tabs: Tab<SideTab>[] = [
     { value: 'activity', title: 'Activity', content: <ActivityFeed activity={activity} /> },
@@ -68,14 +69,13 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
   if (posts.length > 0 || tab === 'posts') {
     const content = (
       <div className="side-page">
-        <PostList project={ref.project} posts={posts} />
+        <PostList project={ref.project} posts={posts} isReadOnly={isReadOnly} />
       </div>
     );
     tabs.push({ value: 'posts', title: 'Posts', count: posts.length, content });
   }
   return (
     <div className="side column">
-      <NeedsYou />
       <Checkpoints />
       <LimitWait />
       <BaselineBar />

@@ -10,10 +10,11 @@ import { attempt } from '../../../store/useAction';
 import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Notice } from '../../../ui/Notice';
-import { Output } from '../../../ui/Output';
 import { Section } from '../../../ui/Page';
 import { STATUSES, StatusIcon } from '../../../ui/Status';
 import { tokenWords } from '../../../ui/words';
+import { FileNames } from '../../files/FileNames';
+import { MentionedFiles } from '../../files/MentionedFiles';
 import { Plans } from '../../flows/Plans';
 import { Proofs } from '../../proof/Proofs';
 import { runStatus, takenBackWord } from '../../runs/runStatus';
@@ -82,12 +83,13 @@ export function Summary(): ReactNode {
       {uncommitted.length > 0 && (
         <Section title="Left out of the history">
           {shared.length > 0 && <p className="soft">Files that hold your own edits are never saved there for you.</p>}
-          <Output label="Files outside the history">{uncommitted.join('\n')}</Output>
+          <FileNames files={uncommitted.map((path) => ({ path }))} isYours />
         </Section>
       )}
       {[...new Set([...state.spec.notices, ...state.warnings])].map((notice) => (
         <Notice key={notice} tone="attention">
           {notice}
+          <MentionedFiles text={notice} />
         </Notice>
       ))}
       {state.changes.length > 0 && !undone && !isReadOnly && <UndoButton />}

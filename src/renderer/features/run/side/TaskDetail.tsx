@@ -15,6 +15,7 @@ import { Section } from '../../../ui/Page';
 import { StatusBadge } from '../../../ui/Status';
 import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
+import { MentionedFiles } from '../../files/MentionedFiles';
 import { Proofs } from '../../proof/Proofs';
 import { useRunContext } from '../context';
 import { jobName, TRIAL_NAMES } from '../jobWords';
@@ -61,6 +62,7 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
         </div>
       </div>
       {task.text.trim() && task.text.trim() !== task.title && <Output label="The task">{task.text}</Output>}
+      <MentionedFiles text={[task.file, task.text, task.summary, task.trouble].join('\n')} />
       <Proofs tasks={[task]} />
       {task.branch && !task.step && <UnlandedWork task={task} branch={task.branch} onView={openDiff} />}
       {awaited.length > 0 && (

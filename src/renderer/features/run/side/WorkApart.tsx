@@ -1,8 +1,11 @@
+import { useQuery } from '@tanstack/react-query';
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { summarise } from '../../../../core/run/summary';
+import { countWords } from '../../../../core/run/words';
 import { hasQueue, hasWorkApart, isPrivate, targetOf } from '../../../../core/run/work';
 import { api } from '../../../store/api';
+import { queries } from '../../../store/queries';
 import { Button } from '../../../ui/Button';
 import { useRunContext } from '../context';
 import { DiscardButton } from './DiscardButton';
@@ -23,6 +26,7 @@ export function WorkApart(): ReactNode {
           </p>
         )}
       </div>
+      {canAdd && <Rivals />}
       <div className="side-actions wrap">
         {canAdd && (
           <Button
@@ -37,5 +41,27 @@ export function WorkApart(): ReactNode {
         <DiscardButton />
       </div>
     </section>
+  );
+}
+
+/** After "Branch from here", the project may hold what the other run made of the same tasks. */
+function Rivals(): ReactNode {
+  const { project, run } = useRunContext().ref;
+  const { data: titles = [] } = useQuery(queries.stepIn.rivals.queryOptions({ input: { project, run } }));
+  if (titles.length === 0) return null;
+  return (
+    <div className="rivals stack">
+      <p className="prose">
+        Your project has another result of {titles.length === 1 ? `“${titles[0]}”` : countWords(titles.length, 'task')}.
+        Adding this one takes its place, and “Undo this run” brings it back.
+      </p>
+      <Button
+        size="small"
+        title="Add this work on top of the other. Where they clash, an agent merges them"
+        act={() => api.runs.add({ project, run, keepsBoth: true })}
+      >
+        Keep both
+      </Button>
+    </div>
   );
 }

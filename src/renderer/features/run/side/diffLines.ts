@@ -15,6 +15,8 @@ export function diffLines(patch: string): DiffLine[] {
     }
     inHunk ||= text.startsWith('@@');
     if (text === '' || (!inHunk && BOOKKEEPING.test(text))) return [];
+    if (!inHunk && text.startsWith('new file mode')) return { kind: 'hunk', text: 'A new file' };
+    if (!inHunk && text.startsWith('deleted file mode')) return { kind: 'hunk', text: 'This file is deleted' };
     if (!inHunk || text.startsWith('@@')) return { kind: 'hunk', text };
     return { kind: text.startsWith('+') ? 'added' : text.startsWith('-') ? 'removed' : 'same', text };
   });
