@@ -10,6 +10,8 @@ export const LIMITS = {
   promptBytes: 2 * MB,
   contextBytes: MB,
   attachmentBytes: 256 * KB,
+  screenshotBytes: 5 * MB,
+  screenshots: 8,
   skillBytes: 64 * KB,
   loops: 100,
   stages: 100,

@@ -3,6 +3,7 @@ import { journalOf, run, start } from '../../support/cli';
 import { bash, claimDone, write } from '../../support/model';
 import { eventually, MEND_SUM } from '../fixtures';
 import { type Cli, connected, testContract, turnsOf } from './contract';
+import { testScreenshots } from './screenshots';
 
 const claude: Cli = {
   agent: 'claude',
@@ -23,6 +24,7 @@ const claude: Cli = {
 };
 
 testContract(claude);
+testScreenshots(claude, (file_path) => ({ tool: 'Read', input: { file_path } }));
 
 const LOOP = ['loop', 'Fix add', '--agent', 'claude', '--json'];
 

@@ -6,6 +6,7 @@ import { startServer } from '../../support/sandbox';
 import { MEND_SUM } from '../fixtures';
 import { type Cli, connected, testContract } from './contract';
 import { testOwnInterface } from './own-interface';
+import { testScreenshots } from './screenshots';
 
 const shell = (cmd: string) => ({ tool: 'exec_command', input: { cmd } });
 const settings = (url: string) => `model_provider = "scripted"
@@ -42,6 +43,7 @@ const codex: Cli = {
 };
 
 testContract(codex);
+testScreenshots(codex);
 testOwnInterface(codex, {
   guarded: (cmd) => ({
     tool: 'exec_command',

@@ -6,8 +6,10 @@ import { atTerminal } from '../terminal';
 import { gemini } from './clis';
 import { connected, storyOf, testContract } from './contract';
 import { testOwnInterface } from './own-interface';
+import { testScreenshots } from './screenshots';
 
 testContract(gemini);
+testScreenshots(gemini, (file_path) => ({ tool: 'read_file', input: { file_path } }));
 testOwnInterface(gemini, { guarded: gemini.shell, permission: 'Allow once', isMute: true });
 
 test("a check of several commands runs, the person's own policy holds, and the prompt is not told back", async () => {

@@ -3,8 +3,10 @@ import { run } from '../../support/cli';
 import { opencode } from './clis';
 import { connected, testContract } from './contract';
 import { testOwnInterface } from './own-interface';
+import { testScreenshots } from './screenshots';
 
 testContract(opencode);
+testScreenshots(opencode);
 testOwnInterface(opencode, { guarded: opencode.shell, permission: 'Permission required' });
 
 test('allowing one address allows no other', async () => {

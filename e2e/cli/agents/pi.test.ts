@@ -3,6 +3,7 @@ import { electronPath } from '../../../scripts/machine.mjs';
 import { agentsBin } from '../../support/world';
 import { type Cli, testContract } from './contract';
 import { testOwnInterface } from './own-interface';
+import { testScreenshots } from './screenshots';
 
 const pi: Cli = {
   agent: 'pi:anthropic/claude-sonnet-4-5',
@@ -25,4 +26,5 @@ const pi: Cli = {
 };
 
 testContract(pi);
+testScreenshots(pi);
 testOwnInterface(pi, { guarded: pi.shell, permission: 'Allow this?' });

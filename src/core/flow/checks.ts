@@ -10,6 +10,12 @@ export interface Check {
   command: string;
 }
 
+export interface ProposedCheck extends Check {
+  name: CheckName;
+  /** What it makes sure of, in the agent's words. */
+  about: string;
+}
+
 /** A command that the project judges itself by elsewhere. It is run only once the person has added it. */
 export interface OfferedCheck {
   command: string;

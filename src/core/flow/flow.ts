@@ -87,6 +87,8 @@ export interface Stage {
   resume: boolean;
   /** `shows` names a field of the result, whose text the check's output has to contain. */
   check?: { run: string; expect: 'pass' | 'fail'; shows?: string; junit?: string };
+  /** Its checks are those that its agent proposes. They become the project's once its work has been delivered. */
+  proposesChecks?: boolean;
   /** Another agent writes tests from the task's text, and this stage's checks run them too. */
   secondOpinion?: boolean;
   /** This is the stage in which it does. What it writes is put aside. */
@@ -114,8 +116,15 @@ export interface Stage {
   checkpoint?: string;
   /** The agent offers this many alternatives, and the person picks one. */
   choose?: { min: number; max: number };
-  /** New tasks, handed over when this task is finished: to a loop, or to a task file that no loop runs. */
-  produces?: { loop?: string; file?: string; min: number; max: number; fields: Record<string, Field> };
+  /** New tasks, handed over when this task is finished: to a loop, to a task file that no loop runs, or as a proposal to the person. */
+  produces?: {
+    loop?: string;
+    file?: string;
+    proposal?: boolean;
+    min: number;
+    max: number;
+    fields: Record<string, Field>;
+  };
   /** A review. Blocking findings become tasks of `loop` or, without one, fail the stage. */
   findings?: { loop?: string; blocking: Severity[] };
 }
@@ -139,7 +148,7 @@ export function isGuarded(loop: Loop, stage: Stage): boolean {
 
 /** Changes may have to be thrown away, which cannot be done in the person's own folder. */
 export function needsWorktree(loop: Loop): boolean {
-  return loop.scratch || loop.stages.some((stage) => isGuarded(loop, stage));
+  return loop.scratch || loop.stages.some((stage) => isGuarded(loop, stage) || stage.proposesChecks);
 }
 
 /** Other loops add to this one's tasks. */

@@ -96,6 +96,7 @@ export function resolveStage(entry: StageEntry, following: string | undefined, p
     retry_prompt,
     escalate_at,
     second_opinion,
+    proposes_checks,
     next = following,
     produces,
     ...rest
@@ -112,6 +113,7 @@ export function resolveStage(entry: StageEntry, following: string | undefined, p
     retryPrompt: retry_prompt,
     escalateAt: escalate_at,
     secondOpinion: second_opinion,
+    proposesChecks: proposes_checks,
     produces: produces && { ...produces, file: produces.file && place(produces.file) },
   };
 }

@@ -93,6 +93,7 @@ const stage = entry({
       junit: name.optional(),
     }),
   ).optional(),
+  proposes_checks: z.boolean().optional(),
   second_opinion: z.boolean().optional(),
   approve: z.union([z.boolean(), name]).default(false),
   commit: z.boolean().default(false),
@@ -113,10 +114,14 @@ const stage = entry({
     entry({
       loop: name.optional(),
       file: name.optional(),
+      proposal: z.boolean().optional(),
       min: z.int().min(0).default(1),
       max: z.int().min(1).max(200).default(50),
       fields,
-    }).refine(({ loop, file }) => Boolean(loop) !== Boolean(file), 'give either a loop or a file'),
+    }).refine(
+      ({ loop, file, proposal }) => [loop, file, proposal].filter(Boolean).length === 1,
+      'give either a loop or a file, or make it a proposal',
+    ),
   ).optional(),
   findings: brief(
     'loop',

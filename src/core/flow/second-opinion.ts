@@ -36,7 +36,8 @@ export function hasSecondOpinion({ loops }: Flow): boolean {
 
 function withSecondOpinion(loop: Loop, isForAll: boolean): Loop {
   const isWanted = loop.stages.some(
-    ({ check, secondOpinion }) => check?.expect === 'pass' && (secondOpinion ?? isForAll),
+    ({ check, secondOpinion, proposesChecks }) =>
+      check?.expect === 'pass' && !proposesChecks && (secondOpinion ?? isForAll),
   );
   if (!isWanted || !runsStages(loop) || loop.scratch || loop.stages.some(({ name }) => name === NAME)) return loop;
   const stage = resolveStage(stageEntry({ name: NAME, role: NAME, prompt: PROMPT }), loop.stages[0]?.name, String);

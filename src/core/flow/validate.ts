@@ -95,6 +95,13 @@ function* findingsOfStage({ stages }: Loop, stage: Stage): Generator<Finding> {
       `${has} whose check looks for the field "${stage.check.shows}", which the stage does not ask for`,
     ];
   }
+  const isPutToPerson = stage.agent && stage.check?.run === 'all' && stage.check.expect === 'pass' && stage.approve;
+  if (stage.proposesChecks && !isPutToPerson)
+    yield [
+      'error',
+      ['proposes_checks'],
+      `${has} that proposes checks, which needs an agent, "check: all" and "approve"`,
+    ];
   const asksAgent =
     stage.document || stage.choose || stage.produces || stage.findings || Object.keys(stage.fields).length > 0;
   if (asksAgent && !stage.agent) yield ['error', ['agent'], `${has} that asks for a result but has no agent`];

@@ -18,6 +18,8 @@ export type Trial =
   | 'with-edits'
   /** With files of the person's that a copy lacks. */
   | 'with-extras'
+  /** With the code broken on purpose, which a proposed check has to notice. */
+  | 'spoiled'
   /** With the tests of a second opinion. */
   | 'opinion';
 

@@ -15,6 +15,7 @@ export const TRIAL_WORDS: Record<Trial, string> = {
   'new-tests': 'Running the new tests on the earlier code',
   'with-edits': 'Checking with your own changes',
   'with-extras': 'Checking with files that the copy lacked',
+  spoiled: 'Making sure that it fails on broken code',
   opinion: "Running the second opinion's tests",
 };
 

@@ -10,7 +10,7 @@ import { worksApart } from './work';
  * alone after an approval or a commit may be there to act, as a deployment is.
  */
 export function isJudging({ stages, scratch }: Loop, stage: Stage): boolean {
-  if (scratch || stage.check?.expect !== 'pass') return false;
+  if (scratch || stage.proposesChecks || stage.check?.expect !== 'pass') return false;
   const isLate = stages.slice(0, stages.indexOf(stage)).some(({ approve, commit }) => approve !== false || commit);
   return stage.agent || !isLate || CHECK_CHOICES.some((choice) => choice === stage.check?.run);
 }

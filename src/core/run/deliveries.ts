@@ -21,7 +21,7 @@ export function deliveriesOf(flow: Flow, task: Task): Delivery[] {
     const fixes = findings?.loop && note?.review ? blockingFindings(note.review, findings.blocking) : [];
     const tasks = fixes.map(({ severity, title, text }) => ({ title, text: `${severity}: ${text}`, needs: [] }));
     return [
-      { loop: produces?.loop, file: produces?.file, tasks: note?.items ?? [] },
+      { loop: produces?.loop, file: produces?.file, tasks: (!produces?.proposal && note?.items) || [] },
       { loop: findings?.loop, tasks },
     ];
   });

@@ -1,4 +1,4 @@
-import type { Check } from '../flow/checks';
+import type { Check, ProposedCheck } from '../flow/checks';
 import type { Severity } from '../flow/flow';
 import type { NewTask } from '../formats/tasks/append';
 import type { Baseline, Finding, NamedTest, Trial } from '../proof/proof';
@@ -45,6 +45,7 @@ export interface AgentResult {
   options?: Option[];
   items?: NewTask[];
   review?: Review;
+  checks?: ProposedCheck[];
 }
 
 export interface Document {

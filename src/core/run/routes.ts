@@ -4,6 +4,7 @@ import { blankProof, type Proof } from '../proof/proof';
 import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
 import { hearerOf, NOTE_WAITING } from './hearing';
+import { proposedChecks } from './proposals';
 import { lineageOf, type RunState } from './state';
 import type { Evidence, Phase, PlainPhase, Question, Task } from './task';
 import { ask, fail, finish, running, toLand, toMerge, toPhase } from './transitions';
@@ -15,11 +16,12 @@ export function tryLimit(state: RunState, task: Task, stage: string = task.stage
   return stageOf(state.spec.flow, { loop: task.loop, stage }).maxVisits + (task.forgiven[stage] ?? 0);
 }
 
-type Position = Pick<Task, 'loop' | 'stage' | 'phase'>;
+type Position = Pick<Task, 'loop' | 'stage' | 'phase'> & Partial<Pick<Task, 'notes'>>;
 
 /** The checks of the task's stage or, once the target has been merged in, the last ones that it had to pass. */
 export function checksFor(state: RunState, task: Position): Check[] {
-  const check = checkingStage(state, task)?.check;
+  const { check, proposesChecks } = checkingStage(state, task) ?? {};
+  if (proposesChecks) return proposedChecks(task);
   return check ? selectChecks(state.settings.checks, check.run) : [];
 }
 

@@ -15,7 +15,7 @@ export function withFinalProof(state: RunState, task: Task, commit?: string): Ta
   const last = tried.at(-1);
   // One that ends in a report is there to look, and commits only what it has had to mend.
   const wasToChange =
-    !(last?.document || last?.findings) &&
+    !(last?.document || last?.findings || last?.proposesChecks) &&
     tried.some((stage) => stage.commit) &&
     tried.some(
       ({ agent, readOnly, document, findings, produces }) => agent && !(readOnly || document || findings || produces),

@@ -27,6 +27,8 @@ export interface TryRequest {
   folder: string;
   /** Holds what arrives on standard input. */
   promptFile: string;
+  /** The task's screenshots, in `resultFolder`. The prompt names them too, for a CLI that has no option for images. */
+  images?: string[];
   /** From a classic loop's `claude_args`. */
   claudeArgs: string[];
 }

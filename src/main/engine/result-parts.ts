@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
+import { CHECK_NAMES } from '../../core/flow/checks';
 import { type Field, SEVERITIES, type Stage } from '../../core/flow/flow';
 import { bullets, fenced, paragraphs } from '../../core/formats/markdown';
 import { sectionOf } from '../../core/formats/outline';
@@ -33,6 +34,24 @@ const review = z.object({
   strengths: list,
 });
 
+const proposedCheck = z.object({
+  name: z.enum(CHECK_NAMES, `it has to be one of ${CHECK_NAMES.join(', ')}`),
+  command: words.max(1000, 'put so long a command in a script').regex(/^\P{Cc}*$/u, 'give one line'),
+  about: z.string().trim().max(1000).default(''),
+});
+const proposal = z.object({
+  checks: z
+    .array(proposedCheck, 'give a list')
+    .min(1, 'give at least one')
+    .refine(
+      (checks) =>
+        [checks.map(({ name }) => name), checks.map(({ command }) => command)].every(
+          (each) => new Set(each).size === each.length,
+        ),
+      'give each name and each command once',
+    ),
+});
+
 function between<T>(key: string, entry: z.ZodType<T>, { min, max }: { min: number; max: number }, json: unknown): T[] {
   const message = `give ${min} to ${max}`;
   const entries = z.preprocess(
@@ -54,6 +73,7 @@ export async function readStageParts(
     options:
       stage.choose && between('options', z.object({ title: words, text: words, tradeoffs: words }), stage.choose, json),
     items: stage.produces && (await readTasks(context, stage.produces, json)),
+    checks: stage.proposesChecks ? proposal.parse(json).checks : undefined,
     review: stage.findings && review.parse(json),
     document: stage.document ? readDocument(stage.document, stage.sections, json, documentPath(resultPath)) : undefined,
   };

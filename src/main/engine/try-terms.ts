@@ -1,5 +1,7 @@
 // What an agent's try is allowed, and what it owes.
+
 import { existsSync } from 'node:fs';
+import { stageOf } from '../../core/flow/flow';
 import { parseAgent } from '../../core/run/agents';
 import { modelFor } from '../../core/run/chain';
 import type { Step } from '../../core/run/events';
@@ -28,9 +30,11 @@ export function resultFileContract(context: StepContext, path: string): TryContr
 export function requestFor(
   { state, task, env }: StepContext,
   step: TryStep,
-  paths: Pick<TryRequest, 'cwd' | 'folder' | 'promptFile' | 'resultFolder'>,
+  paths: Pick<TryRequest, 'cwd' | 'folder' | 'promptFile' | 'resultFolder' | 'images'>,
 ): TryRequest {
-  const checks = [...state.settings.checks, ...checksFor(state, task)].map((check) => check.command);
+  // An agent does not get to run a command by proposing it.
+  const own = stageOf(state.spec.flow, task).proposesChecks ? [] : checksFor(state, task);
+  const checks = [...state.settings.checks, ...own].map((check) => check.command);
   const commands = [...new Set([...checks, ...(state.settings.tools ?? []), ...state.settings.allowedCommands])];
   // In the sandbox there is nothing to ask about.
   const settings = { ...state.settings, allowAll: state.settings.allowAll || state.settings.sandbox === 'on' };

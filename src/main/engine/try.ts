@@ -25,6 +25,7 @@ import { type JobEnd, runJob } from './job';
 import { readLinkedFile } from './linked-file';
 import { withEditedPrompts } from './prompts/edited';
 import { buildPrompt, type PromptSources } from './prompts/prompt';
+import { lendScreenshots, takeBackScreenshots } from './prompts/screenshots';
 import { readSkills } from './prompts/skills';
 import { requestFor, resultFileContract, type TryStep } from './try-terms';
 import { TryWatch } from './try-watch';
@@ -65,6 +66,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   if (step.isTakeover && !tui) return { type: 'step-interrupted', conversation: step.resume };
   // A conversation that never came to a result may not have taken in its first prompt.
   const isResumed = state.jobs.some((each) => step.resume && each.conversation === step.resume && each.result);
+  const images = lendScreenshots(context, resultFolder);
   const prompt =
     step.isTakeover && step.resume
       ? TAKEN_OVER
@@ -72,6 +74,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
           resultPath,
           isInteractive: tui !== undefined,
           isResumed,
+          images,
           log: await logOfFailure(context, resultFolder),
         });
   writeFileSync(promptPath(folder), prompt, PRIVATE_FILE);
@@ -81,7 +84,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   const cwd = workFolder(context);
   const terms = tui?.startsAfresh && !step.isTakeover ? { ...step, resume: undefined } : step;
   const given = tui ? { ...terms, budgetUsd: undefined } : terms;
-  const paths = { cwd, folder, promptFile: promptPath(folder), resultFolder };
+  const paths = { cwd, folder, promptFile: promptPath(folder), resultFolder, images };
   const request = contract.amend(requestFor(context, given, paths));
   const tuiReader = tui?.reader(request);
   const reader = tuiReader ?? adapter.reader?.(request);
@@ -127,6 +130,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
   }).finally(() => {
     tidy();
     keepPlain(resultFolder);
+    takeBackScreenshots(resultFolder);
     rmSync(eventsFolder(folder), { recursive: true, force: true });
   });
 
@@ -158,7 +162,7 @@ async function runAgent(context: StepContext, step: TryStep): Promise<Outcome> {
 
 async function promptFor(
   context: StepContext,
-  agentTry: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed' | 'log'>,
+  agentTry: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed' | 'log' | 'images'>,
 ): Promise<string> {
   const { task } = context;
   const state = withEditedPrompts(context.state, task);

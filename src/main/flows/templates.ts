@@ -31,6 +31,11 @@ export function builtInFlow(name: string): Flow {
   return loadTemplate(join(BUILT_IN, name)).flow;
 }
 
+/** One that the app runs for a button of its own, and that is no template to start from. */
+export function ownFlow(name: string): Flow {
+  return loadTemplate(join(appRoot, 'resources', 'flows', name)).flow;
+}
+
 /** The folder that holds custom templates: the project's own, or those for all projects. */
 export function shelfOf(project: string, forAllProjects?: boolean): string {
   return forAllProjects ? join(dataHome(), COMMON_FOLDER) : inside(project, TEMPLATES_FOLDER);

@@ -1,4 +1,5 @@
 // Checks a task's work as it would be delivered, with nothing but what its commit holds.
+
 import { join } from 'node:path';
 import { loopOf } from '../../core/flow/flow';
 import { blankProof, type CheckRun, type Finding, type Proof } from '../../core/proof/proof';
@@ -22,6 +23,7 @@ import { editsBetween } from './edits';
 import { explain, failureOf, setupFailureOf } from './failures';
 import { leanings } from './lacking';
 import { runsBefore, scrutinise } from './scrutiny';
+import { unfailingAmong } from './spoil';
 import { Trials } from './trials';
 
 /** Three snapshots. */
@@ -125,10 +127,14 @@ class Proving {
       return 'type' in cause ? cause : { failure: cause };
     }
 
+    const unfailing =
+      stage?.proposesChecks && task.phase === 'check' && (await unfailingAmong(context, range[1], runs));
+    if (unfailing) return { failure: unfailing };
+
     const finding: Finding =
       isCompared && !isIdle
         ? await scrutinise(context, trials, { range, checks, before: earlier, runs })
-        : { proof: task.proof?.tree === tree ? task.proof : bareProof(runs) };
+        : { proof: task.proof?.tree === tree && !stage?.proposesChecks ? task.proof : bareProof(runs) };
     const local = (await context.survey()).copies.filter(
       (path) => !withheld.includes(path) && !path.includes('.husky'),
     );

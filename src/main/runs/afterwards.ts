@@ -1,4 +1,5 @@
 // What a person can do with a run that has halted.
+
 import { messageOf, Problem } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
@@ -7,6 +8,7 @@ import { hasWorkApart, writesViews } from '../../core/run/work';
 import { Journal } from '../engine/journal';
 import { markTasks } from '../engine/task-file';
 import { betweenLandings } from '../engine/together/landing-queue';
+import { dropChecks } from '../projects/proposed-checks';
 import type { RunContext, TaskContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { undo } from '../workspace/undo';
@@ -59,6 +61,7 @@ export async function undoRun(engine: Engine, project: string, run: string): Pro
     type: 'run-undone',
     commit: await betweenLandings(engine.home, state, () => undo(halted)),
   }));
+  dropChecks(engine.home, state);
   untick(context, false);
 }
 

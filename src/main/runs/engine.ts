@@ -8,6 +8,7 @@ import type { Person } from '../engine/person';
 import { type Cipher, LinearKey } from '../projects/linear-key';
 import { withChosenPrograms } from '../projects/programs';
 import { addPermits } from '../projects/project';
+import { adoptChecks } from '../projects/proposed-checks';
 import { rememberProject } from '../projects/recent';
 import { withOwnNode } from '../projects/sample';
 import { restrictDataFolder } from '../system/data-folder';
@@ -168,6 +169,8 @@ export class Engine {
       const runFolder = this.runs(project).folderOf(id);
       const listener: Listener = (event, before, after) => {
         if (before && after.permits.length > before.permits.length) addPermits(this.home, project, after.permits);
+        // The halt makes up for a crash just after the landing.
+        if (event.type === 'landed' || event.type === 'run-halted') adoptChecks(this.home, after);
         this.options.listener?.(event, before, after);
       };
       const context = { state: expected, runFolder, env: await this.env };

@@ -112,7 +112,7 @@ async function specOf(
   const stages = flow.loops.flatMap((loop) => loop.stages);
   const unread = stages.some((stage) => stage.skills) ? readSkills(project.path).problems : [];
   const lacking = stages
-    .flatMap((stage) => stage.check?.run ?? [])
+    .flatMap((stage) => (!stage.proposesChecks && stage.check?.run) || [])
     .find((name) => selectChecks(checks, name).length === 0);
   if (lacking && lacking !== 'all')
     throw new Problem(`This project has no "${lacking}" check. Add one, or choose another.`);

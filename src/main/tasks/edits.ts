@@ -2,6 +2,7 @@ import { editTasks } from '../../core/formats/tasks';
 import type { ReadOptions, TaskEdit } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { taskTextOrNone } from '../engine/task-file';
+import { limitScreenshots } from '../projects/screenshots';
 import { inside } from '../system/files';
 import { save } from '../system/stored';
 
@@ -16,6 +17,7 @@ function textsUpTo(path: string, text: string): string[] {
 }
 
 export function editTaskFile(project: string, file: string, edit: TaskEdit, options: ReadOptions): void {
+  if ('text' in edit) limitScreenshots(edit.text ?? '');
   const path = inside(project, file);
   const before = taskTextOrNone(project, file);
   const after = editTasks(file, before, edit, options);

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import type { TaskPlan } from '../../core/api/models';
 import { tuned } from '../../core/flow/flow';
 import { VIEW_PATHS } from '../../core/flow/view-paths';
+import { fenced, paragraphs } from '../../core/formats/markdown';
 import { batchesOf } from '../../core/formats/tasks/batches';
 import { warningWords } from '../../core/formats/tasks/places';
 import type { ListedTask, ReadOptions } from '../../core/formats/tasks/types';
@@ -22,6 +23,8 @@ import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
 import { inside } from '../system/files';
 import { readTaskFile, taskFileName } from './files';
+
+const PART_OF = 'The plan was made for this request of the person. Your task is one part of it.';
 
 export interface TasksRequest extends ReadOptions {
   project: string;
@@ -53,12 +56,13 @@ export async function runTasks(
 ): Promise<ActiveRun> {
   const { project, overrides = {} } = request;
   const plan = planTasks(engine.runs(project), request);
-  const { maxParallel, maxRetries } = readTaskConfig(project);
+  const { maxParallel, maxRetries, projectContext } = readTaskConfig(project);
   const flow = tuned(
     builtInFlow('task-graph'),
     { taskFile: plan.file, maxAgents: maxParallel },
     { maxVisits: maxRetries + 1 },
   );
+  const presets = plan.request ? { context: paragraphs([projectContext, PART_OF, fenced(plan.request)]) } : undefined;
   const prelude = (state: RunState): Fact[] => {
     if (request.nextBatchOnly) return [nextBatch(state)];
     return request.nextBatchOnly === false && state.batch ? [{ type: 'batch-chosen' }] : [];
@@ -67,7 +71,7 @@ export async function runTasks(
   if (plan.unfinished) {
     return engine.resume(project, plan.unfinished.id, {
       overrides,
-      spec: { flow, taskOptions: plan.options },
+      spec: { flow, taskOptions: plan.options, presets },
       prelude,
     });
   }
@@ -76,6 +80,7 @@ export async function runTasks(
     flow,
     title: titleOfTasks(askedTitles(plan.tasks), plan.objective) || plan.file,
     items: () => plan.tasks.map(taskSpecOf),
+    presets,
     overrides,
     taskOptions: plan.options,
     notices: plan.warnings.slice(0, 20).map((warning) => warningWords(plan.file, warning)),

@@ -14,6 +14,7 @@ import './DropZone.css';
 async function take(file: File, isFolder: boolean): Promise<void> {
   if (isFolder) return openProject(desktop.pathOf(file));
   if (isReplayFile(file.name)) return openReplay(desktop.pathOf(file));
+  if (file.type.startsWith('image/')) return toast('To add a screenshot, drop it on the box for a task.');
   const project = currentProject();
   if (project) return plan(project, file);
   toast(`Which project is ${file.name} for?`, 'info', {
@@ -31,6 +32,11 @@ async function planElsewhere(file: File): Promise<void> {
   if (folder) await plan((await api.projects.open({ project: folder })).path, file);
 }
 
+function isImageOverItsBox({ target, dataTransfer }: DragEvent): boolean {
+  const hasImage = [...(dataTransfer?.items ?? [])].some(({ type }) => type.startsWith('image/'));
+  return hasImage && target instanceof Element && target.closest('[data-takes-images]') !== null;
+}
+
 /** The whole window takes a dropped folder as a project, a replay as one to watch, and any other file as the project's task file. */
 export function DropZone(): ReactNode {
   const [isOver, setOver] = useState(false);
@@ -42,12 +48,14 @@ export function DropZone(): ReactNode {
 
     on('dragover', (event) => {
       event.preventDefault();
-      setOver(true);
+      setOver(!isImageOverItsBox(event));
     });
     on('dragleave', (event) => setOver(event.relatedTarget !== null));
     on('drop', (event) => {
-      event.preventDefault();
       setOver(false);
+      // The box for a task has taken it as a screenshot.
+      if (event.defaultPrevented) return;
+      event.preventDefault();
       const item = [...(event.dataTransfer?.items ?? [])].find(({ kind }) => kind === 'file');
       const file = item?.getAsFile();
       const isFolder = item?.webkitGetAsEntry()?.isDirectory ?? false;

@@ -48,6 +48,7 @@ export type Spellings = Splice[][];
 /** What every format offers: what it found, and how to mark it in place. */
 export interface TaskDocument<E extends Entry = Entry> {
   objective?: string;
+  request?: string;
   entries: E[];
   statements: Statement[];
   warnings: TaskWarning[];

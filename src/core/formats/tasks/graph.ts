@@ -23,13 +23,15 @@ export function graphOf<D extends TaskDocument>(document: D, { flip = false }: R
 export function taskFileOf(graph: Graph, { independent = false }: ReadOptions): TaskFile {
   const { document, nodes, stated, hasArrows, looksReversed } = graph;
   const grouped = nodes.some(({ entry }) => entry.group !== undefined);
-  const statesOrder = grouped || (stated && !document.sequential);
+  // Tasks that were planned from a request wait only for what they name, even if none names anything.
+  const statesOrder = grouped || Boolean(document.request) || (stated && !document.sequential);
   const warnings = [...graph.warnings, ...orderStated(graph)];
   if (grouped) orderInGroups(nodes, !stated);
   if (statesOrder || independent) prerequisitesFirst(nodes);
   else orderInSequence(nodes);
   return {
     ...(document.objective ? { objective: document.objective } : {}),
+    ...(document.request ? { request: document.request } : {}),
     tasks: nodes.map((node) => taskOf(node, document)),
     warnings: warnings
       .sort((a, b) => a.line - b.line)

@@ -29,6 +29,8 @@ export interface TaskWarning extends TaskPlace {
 export interface TaskFile {
   /** The file's title or objective. */
   objective?: string;
+  /** What the person asked for, of which each task is a part. */
+  request?: string;
   tasks: ListedTask[];
   warnings: TaskWarning[];
   /** The arrows look as if they point from a task to its prerequisite. */

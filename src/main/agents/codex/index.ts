@@ -36,6 +36,7 @@ export const codex: Adapter = {
       // Nobody is there to approve, and its model does better if it knows.
       ...['exec', '--json', '--skip-git-repo-check', '-c', 'approval_policy="never"', ...flagsFor(request)],
       ...(request.resume ? ['resume', request.resume] : []),
+      ...imageFlags(request),
       '-',
     ],
   }),
@@ -46,7 +47,15 @@ export const codex: Adapter = {
     startsAfresh: true,
     command: (request) => {
       // A daemon would outlive the try, and do its work out of our reach.
-      const flags = ['--no-daemon', '--no-alt-screen', '-c', TITLE_SETTING, ...flagsFor(request), '--'];
+      const flags = [
+        '--no-daemon',
+        '--no-alt-screen',
+        '-c',
+        TITLE_SETTING,
+        ...flagsFor(request),
+        ...imageFlags(request),
+        '--',
+      ];
       const args = request.resume ? ['resume', ...flags, request.resume] : flags;
       return withPromptArgument({ program: 'codex', args }, request);
     },
@@ -90,6 +99,11 @@ function flagsFor({ settings, profile, model, resultFolder, cwd }: TryRequest): 
       ? ['--dangerously-bypass-approvals-and-sandbox']
       : ['--sandbox=workspace-write', `--add-dir=${resultFolder}`]),
   ];
+}
+
+/** It would split a path at a comma. */
+function imageFlags({ images = [] }: TryRequest): string[] {
+  return images.filter((path) => !path.includes(',')).map((path) => `--image=${path}`);
 }
 
 function hasSubscription(env: Environment): boolean {

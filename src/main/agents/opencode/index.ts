@@ -37,6 +37,7 @@ export const opencode: Adapter = {
       '--format=json',
       // Without a title, it pays a model to think of one.
       request.resume ? `--session=${request.resume}` : '--title=Ralph Studio',
+      ...(request.images ?? []).map((path) => `--file=${path}`),
     ]),
   needs,
   reader: () => new OpenCodeStream(),

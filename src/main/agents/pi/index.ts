@@ -58,7 +58,7 @@ function needs(env: Environment): Needs {
 }
 
 function commandFor(request: TryRequest, more: string[]): AgentCommand {
-  const { model, resume } = request;
+  const { model, resume, images = [] } = request;
   return withAllowance(request, {
     program: 'pi',
     args: [
@@ -66,6 +66,7 @@ function commandFor(request: TryRequest, more: string[]): AgentCommand {
       ...(model ? ['--model', model] : []),
       ...(resume ? ['--session', resume] : []),
       ...more,
+      ...images.map((path) => `@${path}`),
     ],
   });
 }

@@ -1,10 +1,14 @@
 import { dirname, join } from 'node:path';
+import { CHECK_NAMES } from '../../../core/flow/checks';
 import { type Field, loopOf, type Stage, stageOf } from '../../../core/flow/flow';
 import { COMMIT_TYPES } from '../../../core/formats/commit-message';
 import { bullets, fenced, paragraphs } from '../../../core/formats/markdown';
 import type { RunState } from '../../../core/run/state';
 import type { Task } from '../../../core/run/task';
 import { headOf, worksApart } from '../../../core/run/work';
+
+const PROPOSED_CHECKS =
+  'Give at least one check, and each name at most once. Each is run after your turn, from the folder that you work in, in a fresh copy with only what git would commit and the dependencies that the project declares. There it has to pass. Then the code is broken on purpose, and it has to fail.';
 
 export function documentPath(resultPath: string): string {
   return join(dirname(resultPath), 'document.md');
@@ -31,6 +35,9 @@ export function contract(state: RunState, task: Task, checks: string, resultPath
     items: stage.produces && [
       { title: 'one line', text: 'all that is needed to do it', needs: [], ...exampleOf(stage.produces.fields) },
     ],
+    checks: stage.proposesChecks
+      ? [{ name: CHECK_NAMES.join(', or '), command: 'one line for the shell', about: 'what it makes sure of' }]
+      : undefined,
     findings: stage.findings && [
       { severity: 'Critical, Important or Minor', title: 'one line', text: 'where, why it matters, how to mend it' },
     ],
@@ -46,9 +53,12 @@ export function contract(state: RunState, task: Task, checks: string, resultPath
     ...countsOf(stage),
     'Use "status": "continue" if there is more to do, "fail" with "findings" if what you were given is at fault, or "question" with "question" if only the person can decide.',
     'If the task cannot honestly be done as asked, that is a good answer too: give "status": "question" with "question": "This cannot be done, because …". It goes to the person.',
+    stage.proposesChecks && PROPOSED_CHECKS,
     checks &&
+      !stage.proposesChecks &&
       `These are run after your turn, and have to ${stage.check?.expect === 'fail' ? 'run and fail' : 'pass'}:\n${checks}`,
     checks &&
+      !stage.proposesChecks &&
       isApart &&
       !loop.scratch &&
       stage.check?.expect === 'pass' &&

@@ -10,6 +10,7 @@ import type { RunState } from '../../../core/run/state';
 import { laneOf, slotName, type Task, tryNumberOf } from '../../../core/run/task';
 import { history, reflections, upstream } from './background';
 import { contract } from './contract';
+import { screenshotsText } from './screenshots';
 import { skillsText } from './skills';
 
 /** What the agent has to know even if the prompt has no place for it, and the heading that it then gets. */
@@ -30,6 +31,7 @@ const ASK_DIRECTLY =
 const ESCALATION =
   'Several tries have failed, so another small patch is unlikely to help. Before you edit anything, list what was tried and what each failure showed. Ask whether you have misread the task, or whether the design itself is wrong, and be ready to take your changes back and go another way. If you need a decision or a fact that only the person has, ask for help with "status": "question".';
 
+const SCREENSHOTS_HEADING = 'Screenshots for this try';
 const CONTRACT_HEADING = 'When you stop';
 
 const AS_BEFORE = 'As given earlier in this conversation.';
@@ -47,6 +49,8 @@ export interface PromptSources {
   isResumed?: boolean;
   /** The file with all the output of the checks that failed. */
   log?: string;
+  /** The paths of the task's screenshots. Absent where no try is being started. */
+  images?: string[];
 }
 
 export function buildPrompt(state: RunState, task: Task, sources: PromptSources): string {
@@ -68,7 +72,7 @@ function filled(text: string, values: Variables): string {
 function assemble(
   state: RunState,
   task: Task,
-  { written, linked, skills, diff = '', resultPath, isInteractive, isResumed, log }: PromptSources,
+  { written, linked, skills, diff = '', resultPath, isInteractive, isResumed, log, images }: PromptSources,
 ): string {
   const { flow } = state.spec;
   const loop = loopOf(flow, task.loop);
@@ -131,6 +135,7 @@ function assemble(
       task.lastFailure ? `${task.lastFailure}. Any changes that it made are still there.` : '',
     ),
     section('The person is here', isInteractive ? ASK_DIRECTLY : ''),
+    section(SCREENSHOTS_HEADING, images ? screenshotsText(state, task, images) : ''),
     section(CONTRACT_HEADING, contract(state, task, values.CHECKS, resultPath)),
   ])}\n`;
 }
@@ -141,6 +146,9 @@ function section(heading: string, body: string): string {
 
 /** A prompt without the closing lines that hold for its own job only. */
 export function withoutContract(prompt: string): string {
-  const start = prompt.lastIndexOf(`\n## ${CONTRACT_HEADING}\n`);
-  return (start < 0 ? prompt : prompt.slice(0, start)).trim();
+  const upTo = (text: string, heading: string): string => {
+    const start = text.lastIndexOf(`\n## ${heading}\n`);
+    return start < 0 ? text : text.slice(0, start);
+  };
+  return upTo(upTo(prompt, CONTRACT_HEADING), SCREENSHOTS_HEADING).trim();
 }

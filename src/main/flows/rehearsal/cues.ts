@@ -39,6 +39,9 @@ export function tryPart(state: RunState, task: Task, fails: boolean, range: stri
     status: 'done' as const,
     summary,
     document: stage.document && documentOf(stage),
+    checks: stage.proposesChecks
+      ? [{ name: 'tests' as const, command: 'run-the-tests', about: 'An example' }]
+      : undefined,
     options: stage.choose && optionsOf(stage.choose.min),
     items: stage.produces && tasksOf(flow, task, stage.produces, `${agentTry}`, range),
     ...(stage.findings && { findings: fails ? [finding] : [], strengths: ['It was quick.'] }),
@@ -48,7 +51,8 @@ export function tryPart(state: RunState, task: Task, fails: boolean, range: stri
 
 export function checkPart(state: RunState, task: Task, fails: boolean): Part {
   const { check } = stageOf(state.spec.flow, task);
-  const isRed = (task.phase === 'check' && check?.expect === 'fail') !== fails;
+  const isSpoiled = task.step?.kind === 'check' && task.step.trial === 'spoiled';
+  const isRed = isSpoiled || (task.phase === 'check' && check?.expect === 'fail') !== fails;
   const shown = check?.shows && task.notes.at(-1)?.fields?.[check.shows];
   const outcome = isRed ? paragraphs(['1 failed', shown]) : 'All passed';
   return {

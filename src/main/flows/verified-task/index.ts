@@ -1,6 +1,7 @@
 import type { LoopInput, LoopOutline, LoopPreview, SkillEntry } from '../../../core/api/loop';
 import { selectChecks } from '../../../core/flow/checks';
 import { type Flow, loopOf, stageOf, tuned } from '../../../core/flow/flow';
+import { withoutScreenshots } from '../../../core/formats/screenshots';
 import { chooseSkills, type Skill } from '../../../core/formats/skill';
 import { LIMITS } from '../../../core/limits';
 import { Problem } from '../../../core/problem';
@@ -12,6 +13,7 @@ import { taskKey } from '../../../core/run/task';
 import { buildPrompt } from '../../engine/prompts/prompt';
 import { readSkills } from '../../engine/prompts/skills';
 import { readSettings } from '../../projects/project';
+import { limitScreenshots } from '../../projects/screenshots';
 import type { ActiveRun, Engine } from '../../runs/engine';
 import { tryBudgetOf } from '../../runs/settings';
 import { draftRun, type RunRequest, startRun } from '../../runs/start';
@@ -50,8 +52,9 @@ export function outlineLoop(home: string, { project, task }: LoopInput): LoopOut
 
 export async function runRequestOf(engine: Engine, request: LoopRequest): Promise<RunRequest> {
   const { task, budget } = request;
-  if (!task.trim()) throw new Problem('Say what should be done.');
+  if (!withoutScreenshots(task).trim()) throw new Problem('Say what should be done.');
   if (Buffer.byteLength(task) > LIMITS.promptBytes) throw new Problem('The task is larger than the limit of 2 MB.');
+  limitScreenshots(task);
 
   const title = titleOf(task);
   const flow = flowFor(request);

@@ -9,6 +9,7 @@ import { Problem } from '../../../core/problem';
 import { titleOf } from '../../../core/run/run-name';
 import type { RunSettings } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
+import { limitScreenshots } from '../../projects/screenshots';
 import type { ActiveRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
 import type { RunStore } from '../../runs/store';
@@ -56,6 +57,7 @@ export async function startWorkflow(
 ): Promise<ActiveRun> {
   const text = plainText(readPrompt(project).content).trim();
   if (!text) throw new Problem(`Write what should be done in ${PROMPT_FILE} first.`);
+  limitScreenshots(text);
   const config = readWorkflowConfig(project);
   const flow = configured(config, approvePlan);
   const title = titleOf(text.replace(/^#+\s*/, ''));

@@ -14,6 +14,9 @@ import { Button } from '../../ui/Button';
 import { optionsOf, Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { BestButton } from '../best/BestButton';
+import { PlanButton } from '../proposals/PlanButton';
+import { ScreenshotTray } from '../screenshots/ScreenshotTray';
+import { useScreenshots } from '../screenshots/useScreenshots';
 import { LoopOptionsDialog } from './LoopOptionsDialog';
 import { LoopPreviewDialog } from './LoopPreviewDialog';
 import { LoopTerms } from './LoopTerms';
@@ -32,6 +35,7 @@ function takeFocus(box: HTMLTextAreaElement | null): void {
 export function Composer({ project }: { project: Project }): ReactNode {
   const { path } = project;
   const [task, setTask] = useDraft(`task:${path}`, project.suggestedTask ?? '');
+  const asked = useScreenshots(path, task, setTask);
   const [tries, setTries] = useDraft(`tries:${path}`, '10');
   const [wanted, setWanted] = useDraft<CheckChoice>(`checks:${path}`, 'all');
   const [options, changeOptions] = useLoopOptions(path);
@@ -53,26 +57,28 @@ export function Composer({ project }: { project: Project }): ReactNode {
     setTask(undefined);
     changeOptions(NO_CONTEXT);
   };
-  const start = useFormAction(async () => {
-    showRun(path, await api.runs.start(request));
+  const start = useFormAction(async (begin: (request: LoopInput) => Promise<string> = api.runs.start) => {
+    showRun(path, await begin(request));
     clear();
   });
-  const canRun = task.trim() !== '' && hasTries && !budget.error && !project.obstacle && !start.busy;
+  const canRun =
+    asked.words.trim() !== '' && !asked.isAdding && hasTries && !budget.error && !project.obstacle && !start.busy;
   const runByKey = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && (event.metaKey || event.ctrlKey) && canRun) void start.run();
   };
 
   return (
-    <div className="composer card">
+    <div className="composer card" {...asked.target}>
       <textarea
         ref={takeFocus}
         aria-label="What should be done?"
         placeholder="Describe the change as you would to a colleague. For example: make the search box ignore accents, and add a test for it."
         maxLength={LIMITS.promptBytes}
-        value={task}
-        onChange={(event) => setTask(event.target.value)}
+        value={asked.words}
+        onChange={(event) => asked.setWords(event.target.value)}
         onKeyDown={runByKey}
       />
+      <ScreenshotTray of={asked} />
       {start.refusal && <Notice tone="bad">{start.refusal}</Notice>}
       {(outline.error ? [outline.error.message] : outline.data?.problems)?.map((problem) => (
         <Notice key={problem} tone="attention">
@@ -115,6 +121,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
         <Button variant="ghost" disabled={!canRun} onClick={() => setPreviewed(request)}>
           Show the prompt
         </Button>
+        <PlanButton disabled={!canRun} onStart={start.run} />
         <Button
           variant="primary"
           size="large"

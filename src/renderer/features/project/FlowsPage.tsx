@@ -10,6 +10,7 @@ import { QuietButton } from '../../ui/Button';
 import { Choice, type Option } from '../../ui/Choice';
 import { Page, Section } from '../../ui/Page';
 import { FlowList } from '../flows/FlowList';
+import { ReadyPlans } from '../proposals/plans';
 import { oneForEachGroup, RunOrGroupRow } from '../runs/GroupRow';
 import { TaskFileSetup } from '../tasks/TaskFileSetup';
 import { TemplateGallery } from '../templates/TemplateGallery';
@@ -59,6 +60,7 @@ export function FlowsPage({ project, flows, runs, onRecheck }: FlowsPageProps): 
   return (
     <Page title="What should be done?" layout={how === 'verify' || how === 'workflow' ? undefined : 'wide'}>
       <Choice label="How it should be done" options={WAYS} value={how} onChange={setHow} />
+      <ReadyPlans runs={runs} />
       <ProjectNotices project={project} onRecheck={onRecheck} />
       {(how === 'verify' || how === 'workflow') && <NoChecksNotice project={project} onRecheck={onRecheck} />}
       {how === 'verify' && <Composer project={project} />}

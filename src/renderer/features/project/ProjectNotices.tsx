@@ -9,6 +9,7 @@ import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { MentionedFiles } from '../files/MentionedFiles';
 import { Remedy } from '../home/Remedy';
+import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
 import { CheckSettings } from '../settings/CheckSettings';
 import { useSettings } from '../settings/useSettings';
 import { AgentNotice } from './AgentNotice';
@@ -101,9 +102,12 @@ export function NoChecksNotice({ project, onRecheck }: NoticeProps): ReactNode {
   const settings = useSettings(project, onRecheck);
   const offers = project.offeredChecks.length;
   const add = (
-    <Button size="small" onClick={() => setOpen(true)}>
-      Add a check…
-    </Button>
+    <>
+      <SetUpChecksButton project={project.path} />
+      <Button size="small" onClick={() => setOpen(true)}>
+        Add a check…
+      </Button>
+    </>
   );
   return (
     <>
@@ -118,7 +122,6 @@ export function NoChecksNotice({ project, onRecheck }: NoticeProps): ReactNode {
           <p className="soft">
             A check is a command that fails when something is wrong, such as the one that runs your tests. One is
             enough.
-            {offers === 0 && project.checks.length === 0 && ' If there is none yet, make “Add tests” your first task.'}
           </p>
           <CheckSettings {...settings} />
           <div className="dialog-actions">

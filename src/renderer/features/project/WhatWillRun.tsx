@@ -11,6 +11,7 @@ import { showProject } from '../../store/navigation';
 import { QuietButton } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { listWords } from '../../ui/words';
+import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
 import { deliveryOf } from '../settings/deliveries';
 import { useSandbox } from '../settings/useSandbox';
 import { CheckNames, Commands } from './Commands';
@@ -20,12 +21,14 @@ import './WhatWillRun.css';
 interface WhatWillRunProps extends PlaceTermsProps {
   /** Left out where the commands are shown in full beside it. */
   checks?: Check[];
+  /** Where no notice above it offers to set up checks. */
+  offersChecks?: boolean;
   /** Further terms and their descriptions. */
   children?: ReactNode;
 }
 
 /** Everything that pressing Run would start, and what it may spend. */
-export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): ReactNode {
+export function WhatWillRun({ checks, offersChecks, children, ...place }: WhatWillRunProps): ReactNode {
   const { path, settings } = place.project;
   const chains = chainsFor(settings, place.flow);
   const agents = chains.flatMap(({ chain }) => chain);
@@ -66,6 +69,9 @@ export function WhatWillRun({ checks, children, ...place }: WhatWillRunProps): R
             <dd>
               <CheckNames checks={checks} />
               {checks.length === 0 && 'None, so the work will not be verified'}
+              {offersChecks && place.project.checks.length === 0 && (
+                <SetUpChecksButton project={path} variant="ghost" />
+              )}
             </dd>
           </>
         )}

@@ -7,6 +7,7 @@ import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Split, SplitHandle, SplitPanel } from '../../ui/Split';
 import { WithPreview } from '../preview/WithPreview';
+import { Proposal } from '../proposals/Proposal';
 import { type Details, JobDialog } from '../replay/JobDialog';
 import { ReplayBar } from '../replay/ReplayBar';
 import { useReplay } from '../replay/useReplay';
@@ -100,6 +101,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         <div>
           <RunHeader onReplay={startReplay} review={review} />
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}
+          <Proposal />
         </div>
         <main>
           {review.isShown ? (

@@ -13,6 +13,7 @@ export const TRIAL_NAMES: Record<Trial, string> = {
   'new-tests': 'earlier code',
   'with-edits': 'with your changes',
   'with-extras': 'with your files',
+  spoiled: 'on broken code',
   opinion: 'second opinion',
 };
 

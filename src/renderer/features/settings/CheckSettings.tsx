@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { CHECK_NAMES, CHECK_TITLES, type CheckName } from '../../../core/flow/checks';
+import { Notice } from '../../ui/Notice';
+import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
 import { ExtraChecks } from './ExtraChecks';
 import { CommandField } from './SavedField';
 import type { SettingsProps } from './useSettings';
@@ -7,6 +9,11 @@ import type { SettingsProps } from './useSettings';
 export function CheckSettings(props: SettingsProps): ReactNode {
   return (
     <>
+      {props.project.checks.length === 0 && (
+        <Notice action={<SetUpChecksButton project={props.project.path} />}>
+          An agent can propose checks, if you do not know what to put here.
+        </Notice>
+      )}
       <div className="settings-grid">
         {CHECK_NAMES.map((name) => (
           <CheckField key={name} name={name} {...props} />

@@ -39,7 +39,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
   return (
     <footer>
       {trouble && <Notice tone="bad">{trouble}</Notice>}
-      <WhatWillRun project={project} checks={project.checks} setup={setup} unfinished={unfinished} />
+      <WhatWillRun project={project} checks={project.checks} offersChecks setup={setup} unfinished={unfinished} />
       <div className="workbench-actions row">
         <Button icon={SlidersHorizontal} disabled={!setup} onClick={() => setConfiguring(true)}>
           Run settings

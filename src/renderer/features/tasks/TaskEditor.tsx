@@ -9,6 +9,8 @@ import { Button, IconButton } from '../../ui/Button';
 import { TextArea, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { toast } from '../../ui/Toasts';
+import { ScreenshotTray } from '../screenshots/ScreenshotTray';
+import { useScreenshots } from '../screenshots/useScreenshots';
 import { Prerequisites } from './Prerequisites';
 import { TaskFacts } from './TaskFacts';
 import type { OpenTaskFile } from './useTaskPlan';
@@ -39,6 +41,7 @@ export function NewTask({ plan, open, onClose }: EditorProps): ReactNode {
 
   return (
     <Panel
+      project={open.request.project}
       heading="New task"
       words={{ title, text }}
       refusal={change.refusal}
@@ -86,6 +89,7 @@ export function TaskEditor(props: EditorProps & { task: ListedTask; onRenamed: (
 
   return (
     <Panel
+      project={open.request.project}
       heading={taskLabel(task)}
       words={{ title, text }}
       refusal={change.refusal}
@@ -126,6 +130,7 @@ function useChange(): { run: (act: () => Promise<unknown>) => Promise<void>; bus
 }
 
 interface PanelProps {
+  project: string;
   heading: string;
   words: Required<Words>;
   refusal?: string;
@@ -136,19 +141,32 @@ interface PanelProps {
   children: ReactNode;
 }
 
-function Panel({ heading, words, refusal, actions, onType, onSubmit, onClose, children }: PanelProps): ReactNode {
+function Panel({
+  project,
+  heading,
+  words,
+  refusal,
+  actions,
+  onType,
+  onSubmit,
+  onClose,
+  children,
+}: PanelProps): ReactNode {
   const titleBox = useRef<HTMLInputElement>(null);
+  const details = useScreenshots(project, words.text, (text) => onType({ text }));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     titleBox.current?.focus();
     void onSubmit();
   };
   const takeKey = (event: KeyboardEvent): void => {
+    // A screenshot's dialog lies elsewhere in the page, and has keys of its own.
+    if (!event.currentTarget.contains(event.target as Node)) return;
     if (event.key === 'Escape') onClose();
     if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) submit(event);
   };
   return (
-    <form className="task-editor column" aria-label="Task" onSubmit={submit} onKeyDown={takeKey}>
+    <form className="task-editor column" aria-label="Task" onSubmit={submit} onKeyDown={takeKey} {...details.target}>
       <div className="row">
         <h3 className="grow truncate">{heading}</h3>
         {actions}
@@ -160,9 +178,10 @@ function Panel({ heading, words, refusal, actions, onType, onSubmit, onClose, ch
         <TextArea
           label="Details"
           placeholder="What the agent should know"
-          value={words.text}
-          onChange={(text) => onType({ text })}
+          value={details.words}
+          onChange={details.setWords}
         />
+        <ScreenshotTray of={details} />
         {children}
       </div>
     </form>

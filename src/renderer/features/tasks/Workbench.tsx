@@ -7,6 +7,7 @@ import { attempt } from '../../store/useAction';
 import { Button, QuietButton } from '../../ui/Button';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { FileActions } from '../files/FileActions';
+import { PlanRequest } from './PlanRequest';
 import { PlanView } from './PlanView';
 import { ReadingOptions } from './ReadingOptions';
 import { ResetButton } from './ResetButton';
@@ -30,10 +31,11 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
       <header className="row">
         <FileText className="faint" />
         <h2 className="truncate" title={file}>
-          {file}
+          {(plan?.request && plan.objective) || file}
         </h2>
         <FileActions path={file} />
         <span className="faint grow truncate">{plan && factsOf(plan)}</span>
+        {plan?.request && <PlanRequest project={project.path} request={plan.request} />}
         {plan?.canUndo && (
           <QuietButton icon={Undo2} act={open.undo}>
             Undo edit
@@ -57,13 +59,13 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
   );
 }
 
-function factsOf({ tasks, batches, objective }: TaskPreview): string {
+function factsOf({ tasks, batches, objective, request }: TaskPreview): string {
   const done = tasks.filter((task) => task.status === 'done').length;
   const facts = [
     countWords(tasks.length, 'task'),
     done > 0 && `${done} done`,
     batches.length > 0 && `${batches.length} ${batches.length === 1 ? 'batch' : 'batches'}`,
-    objective,
+    !request && objective,
   ];
   return facts.filter(Boolean).join(' · ');
 }

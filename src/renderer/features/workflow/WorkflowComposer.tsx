@@ -19,6 +19,8 @@ import { toast } from '../../ui/Toasts';
 import { FileActions } from '../files/FileActions';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { RunRow } from '../runs/RunRow';
+import { ScreenshotTray } from '../screenshots/ScreenshotTray';
+import { useScreenshots } from '../screenshots/useScreenshots';
 
 const FOLLOW_MS = 1000;
 
@@ -46,6 +48,9 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
   const [approvePlan, setApprovePlan] = useDraft(`approve-plan:${path}`, true);
   const setup = useTaskSetup(path);
   const content = edit?.content ?? prompt.content;
+  const asked = useScreenshots(path, content, (text) =>
+    setEdit({ content: text, version: edit?.version ?? prompt.version }),
+  );
 
   const act = useFormAction(async (andRun: boolean, version: string | undefined = edit?.version) => {
     const outcome = version === undefined ? undefined : await api.workflow.save({ project: path, content, version });
@@ -77,15 +82,16 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
           <RunRow run={unfinished} />
         </div>
       )}
-      <div className="composer card">
+      <div className="composer card" {...asked.target}>
         <textarea
           aria-label="PROMPT.md"
           placeholder="Describe what should be built, and how you will know that it is right. This is saved in your project as PROMPT.md."
           maxLength={LIMITS.promptBytes}
           readOnly={act.busy}
-          value={content}
-          onChange={({ target }) => setEdit({ content: target.value, version: edit?.version ?? prompt.version })}
+          value={asked.words}
+          onChange={({ target }) => asked.setWords(target.value)}
         />
+        <ScreenshotTray of={asked} />
         {isOutdated && (
           <Notice tone="attention" action={choices}>
             PROMPT.md changed while you were editing.
@@ -113,7 +119,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
             variant="primary"
             size="large"
             icon={Play}
-            disabled={!content.trim() || isOutdated || Boolean(project.obstacle)}
+            disabled={!asked.words.trim() || asked.isAdding || isOutdated || Boolean(project.obstacle)}
             busy={act.busy}
             onClick={() => act.run(true)}
           >

@@ -9,7 +9,7 @@ import { jsonLinesTree, jsonTree } from './json-tree';
 import { mark, vocabularyOf } from './mark';
 import { readStructured } from './read';
 import { Syntax } from './syntax';
-import type { Value } from './tree';
+import { pairIn, textOf, type Value } from './tree';
 import { link, remove, setText, setTitle } from './write';
 import { yamlTree } from './yaml-tree';
 
@@ -30,6 +30,7 @@ function openList(root: Value | undefined, syntax: Syntax): EditableDocument<Str
   const { objective, entries, statements, warnings } = file;
   return {
     objective,
+    request: textOf(pairIn(root, ['request'])?.value),
     entries,
     statements,
     warnings,

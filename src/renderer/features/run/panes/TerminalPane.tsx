@@ -3,12 +3,14 @@ import { type ReactNode, useRef, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
 import { agentTitle } from '../../../../core/run/agents';
 import { chainOf, chainsOf } from '../../../../core/run/chain';
+import { proposesChecks, proposesPlan } from '../../../../core/run/proposals';
 import { findTask, isActive, type Job, type RunState } from '../../../../core/run/state';
 import { slotName } from '../../../../core/run/task';
 import { Button, IconButton } from '../../../ui/Button';
 import { type Action, Menu } from '../../../ui/Menu';
 import { StatusIcon } from '../../../ui/Status';
 import { useWidth } from '../../../ui/useWidth';
+import { SetUpChecksForRun } from '../../proposals/SetUpChecksButton';
 import { ReplayTerminal } from '../../replay/ReplayTerminal';
 import { useStepIn } from '../../step-in/useStepIn';
 import { JobTerminal } from '../../terminal/JobTerminal';
@@ -74,7 +76,12 @@ export function TerminalPane({ pane }: { pane: TerminalPaneModel }): ReactNode {
     // The line keeps its room, so that headers stay level and a seek does not resize the terminal.
     <div className="pane-facts">&nbsp;</div>
   );
-  const placeholder = <p className="placeholder faint">{emptyWords(state, pane)}</p>;
+  const placeholder = (
+    <div className="placeholder faint">
+      <p>{emptyWords(state, pane)}</p>
+      {pane.kind === 'checks' && <SetUpChecksForRun />}
+    </div>
+  );
   return (
     <Pane
       label={pane.kind === 'checks' ? 'Check terminal' : `Terminal of ${pane.id}`}
@@ -171,6 +178,8 @@ function titleOf(state: RunState, { id, kind, shown }: TerminalPaneModel): strin
 function emptyWords(state: RunState, { id, kind }: TerminalPaneModel): string {
   const isGoing = isActive(state.status);
   if (kind === 'agent') return isGoing && id === slotName(1) ? 'Getting ready…' : 'The agent has not started.';
-  if (state.settings.checks.length === 0) return 'This project has no checks, so the work cannot be verified.';
+  if (proposesPlan(state.spec.flow)) return 'Planning changes nothing, so there is nothing to check.';
+  if (state.settings.checks.length === 0 && !proposesChecks(state.spec.flow))
+    return 'This project has no checks, so the work cannot be verified.';
   return isGoing ? 'The checks run here once the agent says it is done.' : 'No check has run.';
 }

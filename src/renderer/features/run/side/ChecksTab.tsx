@@ -7,6 +7,7 @@ import { Button } from '../../../ui/Button';
 import { Few } from '../../../ui/Few';
 import { Empty } from '../../../ui/Placeholder';
 import { Commands } from '../../project/Commands';
+import { SetUpChecksForRun } from '../../proposals/SetUpChecksButton';
 import { useRunContext } from '../context';
 import { jobSubject } from '../jobWords';
 import { JobLine } from './JobLine';
@@ -19,7 +20,14 @@ export function ChecksTab(): ReactNode {
     ...new Set([...state.settings.checks.map(({ command }) => command), ...jobs.map(({ label }) => label)]),
   ];
   if (commands.length === 0) {
-    const add = !isReadOnly && <Button onClick={() => showProject(ref.project, 'settings')}>Add a check</Button>;
+    const add = !isReadOnly && (
+      <>
+        <SetUpChecksForRun />
+        <Button size="small" onClick={() => showProject(ref.project, 'settings')}>
+          Add a check
+        </Button>
+      </>
+    );
     return (
       <Empty icon={ShieldOff} title="No checks" action={add}>
         Without one, only the agent’s word says that the work is right.

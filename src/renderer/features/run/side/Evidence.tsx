@@ -5,6 +5,7 @@ import { type CheckResult, hasPassed } from '../../../../core/run/task';
 import { countWords } from '../../../../core/run/words';
 import { Section } from '../../../ui/Page';
 import { StatusIcon } from '../../../ui/Status';
+import { SetUpChecksForRun } from '../../proposals/SetUpChecksButton';
 import { useRunContext } from '../context';
 
 /** Each command that judged the final work, and how it went. It opens to the output, a failure's first. */
@@ -16,6 +17,11 @@ export function Evidence(): ReactNode {
   return (
     <Section title="Evidence">
       {commands.length === 0 && <p className="soft">No check has judged this work.</p>}
+      {commands.length === 0 && (
+        <div className="wrap">
+          <SetUpChecksForRun />
+        </div>
+      )}
       {commands.map((command) => {
         const own = results.filter((result) => result.command === command).sort((a, b) => b.session - a.session);
         const failed = own.filter((result) => !hasPassed(result));

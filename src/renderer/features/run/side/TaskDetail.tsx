@@ -1,6 +1,7 @@
 import { ChevronLeft, FileDiff, RotateCcw, SkipForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { loopOf } from '../../../../core/flow/flow';
+import { withoutScreenshots } from '../../../../core/formats/screenshots';
 import { taskLabel } from '../../../../core/run/activity';
 import { refusalOf } from '../../../../core/run/commands';
 import { type Job, prerequisitesOf, type RunState } from '../../../../core/run/state';
@@ -17,6 +18,7 @@ import { statWords } from '../../../ui/words';
 import { ChangesDialog } from '../../changes/ChangesDialog';
 import { MentionedFiles } from '../../files/MentionedFiles';
 import { Proofs } from '../../proof/Proofs';
+import { TaskScreenshots } from '../../screenshots/TaskScreenshots';
 import { useRunContext } from '../context';
 import { jobName, TRIAL_NAMES } from '../jobWords';
 import { placeWords } from '../places';
@@ -40,6 +42,7 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
   const { stages } = loopOf(state.spec.flow, task.loop);
   const opinion = stages.find(({ isOpinion }) => isOpinion)?.name;
   const hasStages = state.spec.flow.folder !== undefined || stages.length > (opinion ? 2 : 1);
+  const asked = withoutScreenshots(task.text).trim();
   const changes = (
     <QuietButton icon={FileDiff} onClick={openDiff}>
       View changes
@@ -61,7 +64,8 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
           <Actions task={task} />
         </div>
       </div>
-      {task.text.trim() && task.text.trim() !== task.title && <Output label="The task">{task.text}</Output>}
+      {asked && asked !== task.title && <Output label="The task">{asked}</Output>}
+      <TaskScreenshots task={task} />
       <MentionedFiles text={[task.file, task.text, task.summary, task.trouble].join('\n')} />
       <Proofs tasks={[task]} />
       {task.branch && !task.step && <UnlandedWork task={task} branch={task.branch} onView={openDiff} />}
