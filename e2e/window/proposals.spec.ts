@@ -62,24 +62,24 @@ test('checks are set up, and a paragraph with screenshots is planned, edited and
   await page.reload();
   await expect(thumbnails(page)).toHaveCount(2);
   await expect(taskBox(page)).toHaveValue(REQUEST);
-  await expectPresentable(page, BOTH_THEMES); //S composer
+  await expectPresentable(page, BOTH_THEMES);
   await button(page, 'Remove screenshot 2').click();
   await expect(thumbnails(page)).toHaveCount(1);
 
-  await button(page, 'Set up checks').click(); //S setup
+  await button(page, 'Set up checks').click();
   await button(page, 'Propose checks').click();
   const proposal = page.getByRole('dialog', { name: 'Proposed checks' });
   await expect(proposal.getByRole('listitem', { name: 'Tests' })).toContainText(/Passed.*the shop has a README/s, {
     timeout: 60_000,
   });
   expect(existsSync(join(world.project, 'shop.test.js'))).toBe(false);
-  await expectPresentable(page, BOTH_THEMES); //S checks
+  await expectPresentable(page, BOTH_THEMES);
   await button(page, 'Use these checks').click();
   await expect(region(page, 'What will run')).toContainText('node --test', { timeout: 60_000 });
   await expect(button(page, 'Set up checks')).toHaveCount(0);
 
   await button(page, 'Plan it for me').click();
-  await expect(runStatus(page)).toContainText('Running'); //S planning
+  await expect(runStatus(page)).toContainText('Running');
   release(world);
   await region(page, 'Graph')
     .getByRole('button', { name: /Add the menu: Batch 2/ })
@@ -90,7 +90,7 @@ test('checks are set up, and a paragraph with screenshots is planned, edited and
   await button(page, 'Save').click();
   await expect(button(page, 'Undo edit')).toBeVisible();
   await page.getByLabel('Where the work goes').selectOption('branch');
-  await expectPresentable(page, BOTH_THEMES); //S plan
+  await expectPresentable(page, BOTH_THEMES);
   await button(page, 'Run').click();
   await expect(page.getByRole('heading', { name: REQUEST, level: 1 })).toBeVisible();
   await expect(runStatus(page)).toContainText('Done', { timeout: 90_000 });
