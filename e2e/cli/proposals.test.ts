@@ -51,6 +51,7 @@ test('a plan goes back until it is sound, changes nothing, and its tasks know th
   expect(await api.proposals.openPlan({ project, run })).toBe(file);
   const plan = await api.tasks.plan({ project, file });
   expect([plan.batches, plan.warnings, plan.tasks[0].text]).toEqual([[['1', '2'], ['3']], [], '# a: b\n- [ ] c']);
+  expect((await api.tasks.setup({ project })).localFiles).toEqual([]);
   expect(await api.tasks.find({ project })).toEqual([file]);
 
   const state = await halted(await api.tasks.run({ project, file }), 'done');

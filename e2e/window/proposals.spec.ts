@@ -64,6 +64,9 @@ test('checks are set up, and a paragraph with screenshots is planned, edited and
   await expect(taskBox(page)).toHaveValue(REQUEST);
   await expectPresentable(page, BOTH_THEMES);
   await button(page, 'Remove screenshot 2').click();
+  await button(page, 'Put it back').click();
+  await expect(thumbnails(page)).toHaveCount(2);
+  await button(page, 'Remove screenshot 2').click();
   await expect(thumbnails(page)).toHaveCount(1);
 
   await button(page, 'Set up checks').click();
@@ -75,7 +78,7 @@ test('checks are set up, and a paragraph with screenshots is planned, edited and
   expect(existsSync(join(world.project, 'shop.test.js'))).toBe(false);
   await expectPresentable(page, BOTH_THEMES);
   await button(page, 'Use these checks').click();
-  await expect(region(page, 'What will run')).toContainText('node --test', { timeout: 60_000 });
+  await expect(region(page, 'What will run')).toContainText('Tests', { timeout: 60_000 });
   await expect(button(page, 'Set up checks')).toHaveCount(0);
 
   await button(page, 'Plan it for me').click();

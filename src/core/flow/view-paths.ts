@@ -8,6 +8,9 @@ export const VIEW_PATHS = {
   sessions: '.ralph/sessions',
 } as const;
 
+/** Holds the task files that agents have planned. */
+export const PLANS_FOLDER = '.ralph/plans';
+
 export const WORKFLOW_PATHS = {
   plan: ['PLAN.md', '.agent/tmp/plan.xml'],
   issues: ['ISSUES.md', '.agent/tmp/issues.xml'],

@@ -1,5 +1,6 @@
 // From a paragraph to a task file, by way of a run that changes nothing.
 
+import { PLANS_FOLDER } from '../../core/flow/view-paths';
 import { existsSync } from 'node:fs';
 import { stringify } from 'yaml';
 import type { Inputs } from '../../core/api/contract';
@@ -10,7 +11,7 @@ import { Problem } from '../../core/problem';
 import { proposedPlan } from '../../core/run/proposals';
 import type { RunSettings } from '../../core/run/spec';
 import type { RunState } from '../../core/run/state';
-import { titleOf } from '../../core/run/words';
+import { titleOf } from '../../core/run/run-name';
 import { ownFlow } from '../flows/templates';
 import { gatherContext } from '../flows/verified-task/gather';
 import { readProject } from '../projects/project';
@@ -20,7 +21,6 @@ import { startRun } from '../runs/start';
 import { inside } from '../system/files';
 import { requireFit, save } from '../system/stored';
 
-const PLANS_FOLDER = '.ralph/plans';
 const NAME_WORDS = 5;
 
 type PlanningRequest = Inputs['proposals']['plan'] & { overrides?: Partial<RunSettings> };

@@ -3,7 +3,7 @@ import { constants, existsSync, readlinkSync, realpathSync, rmSync, symlinkSync 
 import { cp, rm } from 'node:fs/promises';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import type { LocalFile } from '../../core/api/models';
-import { ALL_VIEW_PATHS } from '../../core/flow/view-paths';
+import { ALL_VIEW_PATHS, PLANS_FOLDER } from '../../core/flow/view-paths';
 import { relativeWithin } from '../system/files';
 import { covers } from '../system/git/status';
 import { fileAbove, statsOf, statsWithin } from '../system/git/trees';
@@ -14,7 +14,7 @@ const MOST = { bytesEach: 20 * 2 ** 20, filesEach: 2000, bytes: 100 * 2 ** 20 };
 
 /** The ignored paths that could be copied, each from the repository's root, with those that are by default. */
 export function localFiles(root: string, prefix: string, ignored: string[]): LocalFile[] {
-  const isView = covers(ALL_VIEW_PATHS.map((path) => prefix + path));
+  const isView = covers([...ALL_VIEW_PATHS, PLANS_FOLDER].map((path) => prefix + path));
   let room = MOST.bytes;
   return ignored
     .filter(

@@ -1,3 +1,4 @@
+import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
 import { Play } from 'lucide-react';
 import { type ReactNode, useContext, useRef, useState } from 'react';
 import type { LoopInput } from '../../../core/api/loop';
@@ -68,10 +69,7 @@ function Contenders(props: BestRequest & SettingsProps & { onClose: () => void }
     return onStarted();
   });
   const isEnough = agents.length >= FEWEST_CONTENDERS;
-  const notices = [
-    project.checks.length === 0 && 'This project has no checks, so no result can be proven and none will be proposed.',
-    unmeteredNotice(agents),
-  ];
+  const unmetered = unmeteredNotice(agents);
 
   return (
     <>
@@ -100,14 +98,12 @@ function Contenders(props: BestRequest & SettingsProps & { onClose: () => void }
           ? `The budget of ${budgetWords(settings.runBudgetUsd)} holds for each of them, so together they may spend ${budgetWords(settings.runBudgetUsd * agents.length)}.`
           : 'Add another agent, or the same one with another model.'}
       </Notice>
-      {notices.map(
-        (notice) =>
-          notice && (
-            <Notice key={notice} tone="attention">
-              {notice}
-            </Notice>
-          ),
+      {project.checks.length === 0 && (
+        <Notice tone="attention" action={<SetUpChecksButton project={path} />}>
+          This project has no checks, so no result can be proven and none will be proposed.
+        </Notice>
       )}
+      {unmetered && <Notice tone="attention">{unmetered}</Notice>}
       {start.refusal && <Notice tone="bad">None was started. {start.refusal}</Notice>}
       <div className="dialog-actions">
         <Button onClick={onClose}>Cancel</Button>

@@ -77,7 +77,7 @@ function Compared({
         )}
       </header>
       <main className="best stack">
-        <Outcome ref={outcome} comparison={comparison} />
+        <Outcome ref={outcome} project={project} comparison={comparison} />
         <div className="best-columns">
           {contenders.map((run) => (
             <ContenderColumn

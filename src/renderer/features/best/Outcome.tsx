@@ -1,3 +1,5 @@
+import { screenshotsIn, withoutScreenshots } from '../../../core/formats/screenshots';
+import { Thumbnails } from '../screenshots/Thumbnails';
 import type { ReactNode, Ref } from 'react';
 import type { Comparison } from '../../../core/api/best';
 import { canBePicked, pickOf, standingOf } from '../../../core/best/group';
@@ -7,7 +9,7 @@ import { Disclosure } from '../../ui/Disclosure';
 import { Scroller } from '../../ui/Scroller';
 
 /** What is proposed and why, or what came of the pick. */
-export function Outcome({ comparison, ref }: { comparison: Comparison; ref: Ref<HTMLDivElement> }): ReactNode {
+export function Outcome({ project, comparison, ref }: { project: string; comparison: Comparison; ref: Ref<HTMLDivElement> }): ReactNode {
   const [headline, detail] = wordsOf(comparison);
   return (
     <div className="best-outcome card">
@@ -18,8 +20,9 @@ export function Outcome({ comparison, ref }: { comparison: Comparison; ref: Ref<
       <div>
         <Disclosure line={<span className="grow">What was asked</span>}>
           <Scroller label="The task" className="best-text prose">
-            {comparison.task}
+            {withoutScreenshots(comparison.task)}
           </Scroller>
+          <Thumbnails project={project} names={screenshotsIn(comparison.task)} />
         </Disclosure>
         <Disclosure line={<span className="grow">How the best is chosen</span>}>
           <p className="soft">{RANKING_WORDS}</p>

@@ -10,7 +10,6 @@ import {
 import { LIMITS } from '../../../core/limits';
 import { messageOf, Problem } from '../../../core/problem';
 import { api } from '../../store/api';
-import { toast } from '../../ui/Toasts';
 
 export interface Illustrated {
   project: string;
@@ -20,6 +19,8 @@ export interface Illustrated {
   names: string[];
   add: (files: File[]) => Promise<void>;
   remove: (name: string) => void;
+  /** Undoes the last removal, if there is one to undo. */
+  putBack?: () => void;
   isAdding: boolean;
   refusal?: string;
   /** For the element in which images can be pasted and dropped. */
@@ -34,6 +35,7 @@ export interface Illustrated {
 export function useScreenshots(project: string, text: string, setText: (text: string) => void): Illustrated {
   const [adding, setAdding] = useState(0);
   const [refusal, setRefusal] = useState<string>();
+  const [removed, setRemoved] = useState<string>();
   // The person goes on typing while an image is saved.
   const latest = useRef({ text, setText });
   latest.current = { text, setText };
@@ -62,7 +64,7 @@ export function useScreenshots(project: string, text: string, setText: (text: st
   const remove = (name: string): void => {
     setRefusal(undefined);
     setNames((names) => names.filter((each) => each !== name));
-    toast('The screenshot was removed.', 'info', { label: 'Undo', act: () => setNames((names) => [...names, name]) });
+    setRemoved(name);
   };
   const take = (event: ClipboardEvent | DragEvent, { files }: DataTransfer): void => {
     if (![...files].some(({ type }) => type.startsWith('image/'))) return;
@@ -78,6 +80,7 @@ export function useScreenshots(project: string, text: string, setText: (text: st
     names,
     add,
     remove,
+    putBack: removed && !names.includes(removed) ? () => setNames((all) => [...all, removed]) : undefined,
     isAdding: adding > 0,
     refusal,
     target: {
