@@ -9,7 +9,6 @@ import { run } from '../../support/cli';
 import { png } from '../../support/images';
 import type { Move } from '../../support/model';
 import { isFull } from '../../support/sweep';
-import { MEND_SUM } from '../fixtures';
 import { type Cli, connected } from './contract';
 
 /** The scripted model keeps only the text of a request, so this stands before it and keeps the whole. */
@@ -35,14 +34,18 @@ export function testScreenshots(cli: Cli, look?: (path: string) => Move) {
   test.runIf(isFull).each([[[]], [['--no-sandbox']]])(
     'a screenshot reaches the model on each try, unasked %j',
     async (flags) => {
-      const { world, model } = await connected(cli, ({ prompt, resultPath }) => [
-        ...(look ? [look([...prompt.matchAll(/`([^`]+\.png)`/g)].at(-1)[1])] : []),
-        ...(prompt.includes('add(2, 3) should be 5') ? [cli.shell(MEND_SUM)] : []),
-        cli.write(resultPath, '{"status":"done","summary":"Mended"}'),
-      ]);
+      const { world, model } = await connected(
+        cli,
+        ({ prompt, resultPath }) => [
+          ...(look ? [look([...prompt.matchAll(/`([^`]+\.png)`/g)].at(-1)[1])] : []),
+          ...(prompt.includes('The logo is missing') ? [cli.write('logo.txt', 'Tea')] : []),
+          cli.write(resultPath, '{"status":"done","summary":"Mended"}'),
+        ],
+        { 'test.js': "require('node:assert').ok(require('node:fs').existsSync('logo.txt'), 'The logo is missing');" },
+      );
       const recorder = await startRecorder(model.url);
       cli.connect(world, recorder.url);
-      const task = withScreenshots('Fix add', [addScreenshot(world.data, world.project, png())]);
+      const task = withScreenshots('Add the logo', [addScreenshot(world.data, world.project, png())]);
       const { stdout } = await run(world, [
         'loop',
         task,
@@ -54,11 +57,11 @@ export function testScreenshots(cli: Cli, look?: (path: string) => Move) {
         ...flags,
       ]);
 
-      expect(JSON.parse(stdout)).toMatchObject({ status: 'done', sandboxed: flags.length === 0 });
+      expect(JSON.parse(stdout), stdout).toMatchObject({ status: 'done', sandboxed: flags.length === 0 });
       const counts = recorder.bodies.map((body) => body.split(png().toString('base64')).length - 1);
       // The second try goes on with the conversation, which has the first one's copy.
       expect(Math.max(...counts)).toBe(2);
-      expect(world.git('show', '--format=', '--name-only')).toBe('sum.js');
+      expect(world.git('show', '--format=', '--name-only')).toBe('logo.txt');
     },
   );
 }

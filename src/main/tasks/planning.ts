@@ -1,17 +1,17 @@
 // From a paragraph to a task file, by way of a run that changes nothing.
 
-import { PLANS_FOLDER } from '../../core/flow/view-paths';
 import { existsSync } from 'node:fs';
 import { stringify } from 'yaml';
 import type { Inputs } from '../../core/api/contract';
+import { PLANS_FOLDER } from '../../core/flow/view-paths';
 import { paragraphs } from '../../core/formats/markdown';
 import { withoutScreenshots } from '../../core/formats/screenshots';
 import { LIMITS } from '../../core/limits';
 import { Problem } from '../../core/problem';
 import { proposedPlan } from '../../core/run/proposals';
+import { titleOf } from '../../core/run/run-name';
 import type { RunSettings } from '../../core/run/spec';
 import type { RunState } from '../../core/run/state';
-import { titleOf } from '../../core/run/run-name';
 import { ownFlow } from '../flows/templates';
 import { gatherContext } from '../flows/verified-task/gather';
 import { readProject } from '../projects/project';

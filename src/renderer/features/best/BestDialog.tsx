@@ -1,4 +1,3 @@
-import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
 import { Play } from 'lucide-react';
 import { type ReactNode, useContext, useRef, useState } from 'react';
 import type { LoopInput } from '../../../core/api/loop';
@@ -17,6 +16,7 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { ProjectSaved } from '../project/context';
+import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
 import { Chain } from '../settings/Chain';
 import { offeredAgents, usesScriptedAgent } from '../settings/offeredAgents';
 import { type SettingsProps, useSettings } from '../settings/useSettings';

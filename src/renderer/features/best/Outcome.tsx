@@ -1,15 +1,23 @@
-import { screenshotsIn, withoutScreenshots } from '../../../core/formats/screenshots';
-import { Thumbnails } from '../screenshots/Thumbnails';
 import type { ReactNode, Ref } from 'react';
 import type { Comparison } from '../../../core/api/best';
 import { canBePicked, pickOf, standingOf } from '../../../core/best/group';
 import { RANKING_WORDS } from '../../../core/best/ranking';
+import { screenshotsIn, withoutScreenshots } from '../../../core/formats/screenshots';
 import { isActive } from '../../../core/run/state';
 import { Disclosure } from '../../ui/Disclosure';
 import { Scroller } from '../../ui/Scroller';
+import { Thumbnails } from '../screenshots/Thumbnails';
 
 /** What is proposed and why, or what came of the pick. */
-export function Outcome({ project, comparison, ref }: { project: string; comparison: Comparison; ref: Ref<HTMLDivElement> }): ReactNode {
+export function Outcome({
+  project,
+  comparison,
+  ref,
+}: {
+  project: string;
+  comparison: Comparison;
+  ref: Ref<HTMLDivElement>;
+}): ReactNode {
   const [headline, detail] = wordsOf(comparison);
   return (
     <div className="best-outcome card">

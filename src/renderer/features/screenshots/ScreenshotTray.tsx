@@ -8,7 +8,11 @@ import { Thumbnails } from './Thumbnails';
 import type { Illustrated } from './useScreenshots';
 
 /** Below the box for a task: its screenshots, and the way to add one. */
-export function ScreenshotTray({ of: { project, names, add, remove, putBack, refusal } }: { of: Illustrated }): ReactNode {
+export function ScreenshotTray({
+  of: { project, names, add, remove, putBack, refusal },
+}: {
+  of: Illustrated;
+}): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const button = useRef<HTMLButtonElement>(null);
   // The button that was pressed goes away, and would take the focus with it.
@@ -25,7 +29,11 @@ export function ScreenshotTray({ of: { project, names, add, remove, putBack, ref
       <span className="faint">
         or paste or drop one. Up to {LIMITS.screenshots}, of {SCREENSHOT_SIZE} each.
       </span>
-      {putBack && <QuietButton icon={Undo2} onClick={() => staying(putBack)}>Put it back</QuietButton>}
+      {putBack && (
+        <QuietButton icon={Undo2} onClick={() => staying(putBack)}>
+          Put it back
+        </QuietButton>
+      )}
       <input
         ref={picker}
         hidden
