@@ -14,14 +14,20 @@ export function proposesChecks({ loops }: Flow): boolean {
   return loops.some(({ stages }) => stages.some((stage) => stage.proposesChecks));
 }
 
-/** With the task that asked for it, once that is finished. */
-export function proposedPlan({ spec, tasks }: RunState): { asked: Task; tasks: NewTask[] } | undefined {
+/** The newest, once it is finished. `version` counts the plans that the run has made, since a review can ask for another. */
+export function proposedPlan({
+  spec,
+  tasks,
+  jobs,
+}: RunState): { asked: Task; tasks: NewTask[]; version: number } | undefined {
   if (!proposesPlan(spec.flow)) return undefined;
   const plans = tasks.flatMap((asked) => {
     const note = asked.notes.findLast(({ stage }) => stageOf(spec.flow, { ...asked, stage }).produces?.proposal);
     return asked.status === 'done' && note?.items?.length ? { asked, tasks: note.items } : [];
   });
-  return plans.at(-1);
+  const [first, last] = [plans[0], plans.at(-1)];
+  const version = jobs.filter(({ result }) => result?.items?.length).length;
+  return first && last && { asked: first.asked, tasks: last.tasks, version };
 }
 
 export function proposedChecks({ notes = [] }: Partial<Pick<Task, 'notes'>>): ProposedCheck[] {
@@ -38,7 +44,8 @@ export function proposalToAnswer({ spec, tasks, status, discarded }: RunState): 
 
 /** Those that the person has accepted, and whose files have reached the project. */
 export function acceptedChecks({ tasks }: RunState): ProposedCheck[] {
-  return tasks.filter((task) => task.status === 'done' && !task.queued && isProved(task)).flatMap(proposedChecks);
+  const accepted = tasks.filter((task) => task.status === 'done' && !task.queued && isProved(task));
+  return accepted.map(proposedChecks).findLast((checks) => checks.length > 0) ?? [];
 }
 
 function isProved({ proof }: Task): boolean {

@@ -1,4 +1,5 @@
 // Takes tasks' work back. The journal has the whole plan before any branch moves, so a crash leaves it to be finished.
+
 import { messageOf, Problem } from '../../core/problem';
 import type { Drop } from '../../core/run/events';
 import { taskOf } from '../../core/run/state';
@@ -6,6 +7,7 @@ import { writesViews } from '../../core/run/work';
 import type { Journal } from '../engine/journal';
 import { markTasks } from '../engine/task-file';
 import { betweenLandings } from '../engine/together/landing-queue';
+import { dropChecks } from '../projects/proposed-checks';
 import { carryOut, planDrop, tidyAfterDrop } from '../workspace/drop';
 import type { RunContext } from '../workspace/places';
 
@@ -37,6 +39,7 @@ async function finish(place: RunPlace, journal: Journal, drop: Drop): Promise<vo
     if (error instanceof Problem) journal.append({ type: 'drop-ended', isDone: false });
     throw error;
   });
+  dropChecks(place.home, { ...before.state, tasks: drop.items.map((item) => taskOf(before.state, item)) });
   try {
     openBoxes(before, drop);
   } catch (error) {

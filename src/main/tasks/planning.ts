@@ -57,7 +57,7 @@ export function openPlan(state: RunState): string {
   const { project, id: run } = state.spec;
   const { title, text } = plan.asked;
   const words = title.toLowerCase().match(/[\p{L}\p{N}]{1,12}/gu) ?? [];
-  const file = `${PLANS_FOLDER}/${[...words.slice(0, NAME_WORDS), run].join('-')}.tasks.yaml`;
+  const file = `${PLANS_FOLDER}/${[...words.slice(0, NAME_WORDS), run, plan.version].join('-')}.tasks.yaml`;
   if (existsSync(inside(project, file))) return file;
 
   const tasks = plan.tasks.map((task, position) => ({

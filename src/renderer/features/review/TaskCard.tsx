@@ -1,5 +1,6 @@
 import { ChevronRight, MessageSquare, MessageSquarePlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { withoutScreenshots } from '../../../core/formats/screenshots';
 import { taskLabel } from '../../../core/run/activity';
 import { isDropped } from '../../../core/run/review';
 import { isTaskVerified, proofOfTask } from '../../../core/run/summary';
@@ -14,10 +15,12 @@ import { Scroller } from '../../ui/Scroller';
 import { Badge, StatusBadge } from '../../ui/Status';
 import { useComments, written } from '../changes/comments';
 import { ProofLines } from '../proof/ProofLines';
+import { SetUpChecksForRun } from '../proposals/SetUpChecksButton';
 import { useRunContext } from '../run/context';
 import { placeWords } from '../run/places';
 import { LeftOutFiles } from '../run/side/LeftOutFiles';
 import { taskLook } from '../run/taskLook';
+import { TaskScreenshots } from '../screenshots/TaskScreenshots';
 import { Changes, IN_PLACE, useChanges } from './Changes';
 import { sizeWords } from './patch';
 import { TaskActions } from './TaskActions';
@@ -64,6 +67,7 @@ function Body({ task }: { task: Task }): ReactNode {
         <div>
           <h3 className="caption">What was asked</h3>
           <Asked task={task} />
+          <TaskScreenshots task={task} />
         </div>
         <div>
           <h3 className="caption">What changed</h3>
@@ -77,6 +81,11 @@ function Body({ task }: { task: Task }): ReactNode {
         <div>
           <h3 className="caption">Proof</h3>
           <Grounds task={task} />
+          {proofOfTask(task)?.level === 'unchecked' && (
+            <div className="wrap">
+              <SetUpChecksForRun />
+            </div>
+          )}
         </div>
       </div>
       <LeftOutFiles tasks={[task]} />
@@ -100,7 +109,7 @@ function Text({ label, children }: { label: string; children: string }): ReactNo
 }
 
 function Asked({ task: { title, text, about } }: { task: Task }): ReactNode {
-  const whole = <Text label={`What was asked for ${title}`}>{text.trim() || title}</Text>;
+  const whole = <Text label={`What was asked for ${title}`}>{withoutScreenshots(text).trim() || title}</Text>;
   if (!about) return whole;
   return (
     <>
