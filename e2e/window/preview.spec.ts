@@ -15,6 +15,7 @@ async function finishRun(app, world, work) {
   await chooseCommandAgent(app.page, world.agent(`${work}; finish`));
   await runTask(app.page, 'Rename the shop');
   await expect(runStatus(app.page)).toContainText('Done');
+  await button(app.page, 'Review').click();
 }
 
 const copies = (world) => (existsSync(join(world.data, 'previews')) ? readdirSync(join(world.data, 'previews')) : []);

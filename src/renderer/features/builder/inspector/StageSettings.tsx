@@ -9,6 +9,8 @@ import { Count, Group, Lines, linesOf, Many, type Options, Pick, Subject, Text, 
 import { Answers } from './Entries';
 import { loopOptions, NameSetting } from './LoopSettings';
 
+/** An empty command would not be a valid check. */
+const EXAMPLE = { command: 'npm test' };
 const CHECKS: Record<CheckChoice, string> = {
   all: 'All of the project’s checks',
   tests: 'The tests',
@@ -143,7 +145,7 @@ function Check({ stage: { check, fields } }: { stage: Stage }): ReactNode {
         label="Which"
         value={isCommand ? '' : check?.run}
         options={[...Object.entries(CHECKS), ['', 'A command of my own']]}
-        edits={(choice) => run(choice || 'npm test')}
+        edits={(choice) => run(choice || EXAMPLE.command)}
       />
       {isCommand && (
         <Text
