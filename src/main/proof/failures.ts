@@ -15,6 +15,7 @@ import { lacking, lacksText } from './lacking';
 import { lackHold, missingProgramHold, unstartable } from './obstacles';
 import type { Trials } from './trials';
 
+const FOR_AGENTS = { ...LEFT_OUT_WORDS, ignored: 'git ignores it' };
 const FAILED_BEFORE =
   'These tests failed before your change too. If they are no part of the task, leave them and say so: the person is then asked.';
 const CLEAN_COPY = 'The checks ran in a fresh copy of your commit, as anyone who clones it would have it. That lacks:';
@@ -63,7 +64,7 @@ export async function explain(
   );
   const stuck = unstartable(context, await trials.run(range[0], unstartable(context, failed), 'before'));
   if (stuck.length) return missingProgramHold(stuck);
-  const named = absent.slice(0, 20).map(({ path, why }) => `${path} (${LEFT_OUT_WORDS[why]})`);
+  const named = absent.slice(0, 20).map(({ path, why }) => `${path} (${FOR_AGENTS[why]})`);
   const missing = [bullets(named), lacksText(lacks)].filter(Boolean).join('\n');
   const hold = !missing && (await lackHold(context, trials, range[1], failed, false));
   const output = paragraphs([failure.output, missing && `${CLEAN_COPY}\n${missing}`]);

@@ -18,11 +18,11 @@ export interface BuilderTarget {
 export type Place =
   | { screen: 'home' }
   | { screen: 'project'; project: string; tab: ProjectTab; flow?: string; group?: SettingsGroup }
-  | { screen: 'run'; project: string; run: string; isFromElsewhere?: boolean }
+  | { screen: 'run'; project: string; run: string; isFromElsewhere?: boolean; isWatched?: boolean }
   | { screen: 'comparison'; project: string; group: string }
   | ({ screen: 'builder' } & BuilderTarget);
 
-/** Kept in job storage: a reload returns to the same place, and a new start begins at Home. */
+/** Kept in session storage: a reload returns to the same place, and a new start begins at Home. */
 export const useNavigation = create<{ place: Place }>()(
   persist((): { place: Place } => ({ place: { screen: 'home' } }), {
     name: 'navigation',
@@ -48,6 +48,20 @@ export function showFlow(project: string, flow: string): void {
 
 export function showRun(project: string, run: string): void {
   useNavigation.setState({ place: { screen: 'run', project, run } });
+}
+
+/** Shows a run's terminals, even if it has finished by the time that they appear. */
+export function watchRun(project: string, run: string): void {
+  useNavigation.setState({ place: { screen: 'run', project, run, isWatched: true } });
+}
+
+export function isWatched(): boolean {
+  const { place } = useNavigation.getState();
+  return place.screen === 'run' && place.isWatched === true;
+}
+
+export function setWatched(isWatched: boolean): void {
+  useNavigation.setState(({ place }) => (place.screen === 'run' ? { place: { ...place, isWatched } } : {}));
 }
 
 export function showComparison(project: string, group: string): void {

@@ -1,5 +1,5 @@
 import { api, desktop } from './api';
-import { showProject, showRun } from './navigation';
+import { showProject, watchRun } from './navigation';
 
 export async function openProject(folder: string): Promise<void> {
   const { path } = await api.projects.open({ project: folder });
@@ -15,5 +15,5 @@ export async function pickProject(): Promise<void> {
 export async function trySample(): Promise<void> {
   const { path, suggestedTask, obstacle } = await api.projects.sample();
   if (obstacle || !suggestedTask) showProject(path);
-  else showRun(path, await api.runs.start({ project: path, task: suggestedTask }));
+  else watchRun(path, await api.runs.start({ project: path, task: suggestedTask }));
 }

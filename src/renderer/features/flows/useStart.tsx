@@ -5,7 +5,7 @@ import type { Project } from '../../../core/api/models';
 import { findsOwnWork } from '../../../core/flow/source';
 import { api } from '../../store/api';
 import { getDraft, setDraft, useDraft } from '../../store/drafts';
-import { showRun } from '../../store/navigation';
+import { watchRun } from '../../store/navigation';
 import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -43,7 +43,7 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
 
     for (const each of inputs.filter(({ taskFile }) => taskFile)) await addTyped(ref, each.key);
     const single = inputs.find(({ taskFile }) => !taskFile);
-    showRun(ref.project, await api.flows.run({ ...ref, loop, task: single && typedFor(single.key) }));
+    watchRun(ref.project, await api.flows.run({ ...ref, loop, task: single && typedFor(single.key) }));
     if (single && !unfinished) setDraft(inputKey(ref, single.key), undefined);
   };
   const { run, busy, refusal } = useFormAction((loop?: string, seen?: string[]) => {

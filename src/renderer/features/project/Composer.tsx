@@ -6,7 +6,7 @@ import { CHECK_CHOICES, CHECK_TITLES, type CheckChoice, selectChecks } from '../
 import { LIMITS } from '../../../core/limits';
 import { api, desktop } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { showRun } from '../../store/navigation';
+import { watchRun } from '../../store/navigation';
 import { queries, useSteadyQuery } from '../../store/queries';
 import { useFormAction } from '../../store/useAction';
 import { useTaskSetup } from '../../store/useTaskSetup';
@@ -58,7 +58,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
     changeOptions(NO_CONTEXT);
   };
   const start = useFormAction(async (begin: (request: LoopInput) => Promise<string> = api.runs.start) => {
-    showRun(path, await begin(request));
+    watchRun(path, await begin(request));
     clear();
   });
   const canRun =

@@ -7,7 +7,7 @@ import { chainOf } from '../../../core/run/chain';
 import { proposesChecks, proposesPlan } from '../../../core/run/proposals';
 import { budgetWords } from '../../../core/run/words';
 import { api } from '../../store/api';
-import { showRun } from '../../store/navigation';
+import { watchRun } from '../../store/navigation';
 import { queries } from '../../store/queries';
 import { useFormAction } from '../../store/useAction';
 import { Button, type ButtonProps } from '../../ui/Button';
@@ -43,7 +43,7 @@ export function SetUpChecksForRun(): ReactNode {
 function SetUpDialog({ project, onClose }: { project: string; onClose: () => void }): ReactNode {
   const { data, error, refetch } = useQuery(queries.projects.read.queryOptions({ input: { project } }));
   const start = useFormAction(async () => {
-    showRun(project, awaitRun(await api.proposals.setUpChecks({ project })));
+    watchRun(project, awaitRun(await api.proposals.setUpChecks({ project })));
     onClose();
   });
   return (

@@ -6,7 +6,7 @@ import { findTask, isActive, type RunState } from '../../../core/run/state';
 import { countWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { showRun } from '../../store/navigation';
+import { watchRun } from '../../store/navigation';
 import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -48,7 +48,7 @@ function Request({ unsent: { comments, forget }, onClose }: { unsent: Unsent; on
     const id = await api.review.askForChanges({ ...ref, comments });
     forget();
     onClose();
-    if (id !== ref.run) showRun(ref.project, id);
+    if (id !== ref.run) watchRun(ref.project, id);
   });
   const placed = comments.filter(({ item, place }) => item || place);
   return (

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { isActive, type RunState } from '../../../core/run/state';
 import { summarise } from '../../../core/run/summary';
 import { isSettled } from '../../../core/run/task';
+import { isWatched, setWatched } from '../../store/navigation';
 import { Button } from '../../ui/Button';
 import type { Replay } from '../run/context';
 
@@ -17,19 +18,28 @@ export interface ReviewView {
 export function useReviewView(state: RunState, replay: Replay | undefined, isFromElsewhere: boolean): ReviewView {
   const isFinished = !isActive(state.status) && state.status !== 'waiting';
   const [isWanted, setWanted] = useState(
-    () => isFinished && !isFromElsewhere && state.status !== 'interrupted' && summarise(state).needsYou === 0,
+    () =>
+      isFinished &&
+      !isFromElsewhere &&
+      !isWatched() &&
+      state.status !== 'interrupted' &&
+      summarise(state).needsYou === 0,
   );
   if (isWanted && !isFinished && hasMoreToWatch(state)) setWanted(false);
   const isReplaying = replay !== undefined && !isFromElsewhere;
   const show = (): void => {
     replay?.playhead.setState({ at: replay.end, settledAt: Number.POSITIVE_INFINITY, isPlaying: false });
     setWanted(true);
+    setWatched(false);
   };
   return {
     isShown: isWanted && !isReplaying,
     isOffered: (isFinished || isWanted) && !isReplaying,
     show,
-    hide: () => setWanted(false),
+    hide: () => {
+      setWanted(false);
+      setWatched(true);
+    },
   };
 }
 

@@ -6,10 +6,10 @@ import { hasCards, NeedsYou } from './side/NeedsYou';
 /** The most of the height that the cards take by themselves. */
 const SHARES = { working: 0.48, idle: 0.7 };
 
-/** Whatever needs the person, at the full width of the screen, above the rest of it. */
+/** What the person has to decide, at the full width of the screen, above the rest of it. */
 export function QuestionsAbove({ children }: { children: ReactNode }): ReactNode {
   const { state, isReadOnly } = useRunContext();
-  const isAsking = !isReadOnly && hasCards(state);
+  const isAsking = !isReadOnly && hasCards(state, 'decisions');
   const pace = state.jobs.some(({ status }) => status === 'running') ? 'working' : 'idle';
   return (
     <Split orientation="vertical">
@@ -53,7 +53,7 @@ function Band({ share }: { share: number }): ReactNode {
     <>
       <SplitPanel id="questions" panelRef={panel} defaultSize="25%" minSize={70}>
         <div ref={cards}>
-          <NeedsYou />
+          <NeedsYou cards="decisions" />
         </div>
       </SplitPanel>
       <SplitHandle

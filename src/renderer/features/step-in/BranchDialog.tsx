@@ -5,7 +5,7 @@ import { agentTitle } from '../../../core/run/agents';
 import type { Job } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { showRun } from '../../store/navigation';
+import { watchRun } from '../../store/navigation';
 import { queries } from '../../store/queries';
 import { useReadiness } from '../../store/readiness';
 import { Button } from '../../ui/Button';
@@ -31,7 +31,7 @@ export function BranchDialog({ job, onClose }: { job: Job; onClose: () => void }
   const start = async (): Promise<void> => {
     const id = await api.stepIn.branch({ ...ref, session: job.id, prompt, agent: agent || undefined });
     setPrompt(undefined);
-    showRun(project, id);
+    watchRun(project, id);
   };
 
   const { agents, roles, commandAgents } = state.settings;

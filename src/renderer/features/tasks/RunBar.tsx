@@ -4,7 +4,7 @@ import type { Project, TaskPreview } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import { countWords, statusWords } from '../../../core/run/words';
 import { api } from '../../store/api';
-import { showRun } from '../../store/navigation';
+import { showRun, watchRun } from '../../store/navigation';
 import { useFormAction } from '../../store/useAction';
 import { showTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
@@ -28,7 +28,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
   const setup = open.setup.error ? undefined : open.setup.data;
   const [isConfiguring, setConfiguring] = useState(false);
   const start = useFormAction(async (nextBatchOnly: boolean) => {
-    showRun(project.path, await api.tasks.run({ ...open.request, nextBatchOnly }));
+    watchRun(project.path, await api.tasks.run({ ...open.request, nextBatchOnly }));
   });
   const trouble = open.setup.error?.message ?? start.refusal;
   const canStart = setup !== undefined && !project.obstacle && !start.busy && tasks.length > 0;

@@ -7,7 +7,7 @@ import { LIMITS } from '../../../core/limits';
 import { countWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
-import { showRun } from '../../store/navigation';
+import { watchRun } from '../../store/navigation';
 import { overwrite, queries, useSteadyQuery } from '../../store/queries';
 import { useFormAction } from '../../store/useAction';
 import { useTaskSetup } from '../../store/useTaskSetup';
@@ -57,7 +57,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
     if (outcome) onRead(outcome.saved ? outcome.file : outcome.onDisk);
     if (outcome?.saved === false) return;
     setEdit(undefined);
-    if (andRun) showRun(path, await api.workflow.run({ project: path, approvePlan }));
+    if (andRun) watchRun(path, await api.workflow.run({ project: path, approvePlan }));
   });
   const isOutdated = edit !== undefined && edit.version !== prompt.version && !act.busy;
   const takeTheirs = (): void => {

@@ -33,27 +33,35 @@ import './NeedsYou.css';
 
 const CARDS_AT_ONCE = 50;
 
-function tasksInNeed(state: RunState): Task[] {
-  return [
-    ...state.tasks.filter((task) => waitOf(state, task)),
+/** Some cards are answered where they stand. The others only lead to a terminal, and must leave it its room. */
+type Cards = 'all' | 'decisions' | 'terminals';
+
+function inNeed(state: RunState, cards: Cards): { tasks: Task[]; lacksBudget: boolean } {
+  if (state.discarded || state.status === 'stopped') return { tasks: [], lacksBudget: false };
+  const talking = state.tasks.filter((task) => waitOf(state, task));
+  if (cards === 'terminals') return { tasks: talking, lacksBudget: false };
+  const tasks = [
+    ...(cards === 'all' ? talking : []),
     ...state.tasks.filter((task) => task.question),
     ...state.tasks.filter((task) => task.status === 'failed'),
   ];
+  return { tasks, lacksBudget: needsBudget(state) };
 }
 
-export function hasCards(state: RunState): boolean {
-  return !state.discarded && state.status !== 'stopped' && (needsBudget(state) || tasksInNeed(state).length > 0);
+export function hasCards(state: RunState, cards: Cards): boolean {
+  const { tasks, lacksBudget } = inNeed(state, cards);
+  return lacksBudget || tasks.length > 0;
 }
 
 /** A card for a used-up budget, for each open question, and for each task that gave up. */
-export function NeedsYou(): ReactNode {
+export function NeedsYou({ cards = 'all' }: { cards?: Cards }): ReactNode {
   const { state, isReadOnly } = useRunContext();
-  if (isReadOnly || !hasCards(state)) return null;
-  const tasks = tasksInNeed(state);
+  if (isReadOnly || !hasCards(state, cards)) return null;
+  const { tasks, lacksBudget } = inNeed(state, cards);
   return (
     <section className="needs-you column" aria-label="Needs you">
       {tasks.length > 1 && <p className="caption">{tasks.length} tasks need you</p>}
-      {needsBudget(state) && <BudgetCard />}
+      {lacksBudget && <BudgetCard />}
       <Few rows={tasks} first={CARDS_AT_ONCE}>
         {(task) =>
           task.question ? (

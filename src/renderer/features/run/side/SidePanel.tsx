@@ -13,6 +13,7 @@ import { Checkpoints } from './Checkpoints';
 import { ChecksTab } from './ChecksTab';
 import { Documents, documentsOf } from './Documents';
 import { LimitWait } from './LimitWait';
+import { NeedsYou } from './NeedsYou';
 import { Summary } from './Summary';
 import { TasksTab } from './TasksTab';
 import './SidePanel.css';
@@ -76,6 +77,7 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
   }
   return (
     <div className="side column">
+      <NeedsYou cards="terminals" />
       <Checkpoints />
       <LimitWait />
       <BaselineBar />
