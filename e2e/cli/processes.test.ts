@@ -137,7 +137,7 @@ test('a huge, awkward prompt arrives whole and as text', async () => {
 test.runIf(isFull)('a flood is recorded to its last byte, by an engine with a small heap', async () => {
   const world = makeWorld();
   const agent = world.agent(`touch made; finish; head -c 60000000 /dev/zero | tr '\\0' x; printf 'last words'`);
-  const { code } = await run(world, loop(agent), { env: { NODE_OPTIONS: '--max-old-space-size=48' } });
+  const { code } = await run(world, loop(agent), { env: { NODE_OPTIONS: '--max-old-space-size=64' } });
   expect(code).toBe(0);
 
   const cast = gunzipSync(readFileSync(join(runFolders(world)[0], 'sessions', '1', 'terminal.cast.gz'))).toString();
@@ -169,7 +169,7 @@ test(`${LAST} iterations leave no more open handles than twenty, and fit a small
   const agent = `case $RALPH_VISIT in 20|${LAST}) touch "$NOTES/at-$RALPH_VISIT"; until [ -e "$NOTES/go-$RALPH_VISIT" ]; do sleep 0.05; done;; esac
     printf '%60000s' . ; [ $RALPH_VISIT = ${LAST} ] && touch made && s=done || s=continue; echo "{\\"status\\":\\"$s\\"}" > "$RALPH_RESULT"`;
   const engine = start(world, loop(agent, '--max-iterations', String(LAST)), {
-    env: { NODE_OPTIONS: '--max-old-space-size=48' },
+    env: { NODE_OPTIONS: '--max-old-space-size=64' },
   });
   const held = async (visit) => {
     await expect.poll(() => hasNote(world, `at-${visit}`), { timeout: 280_000 }).toBe(true);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runFolders } from '../support/cli';
+import { run, runFolders } from '../support/cli';
 import { restore, STORED } from '../support/stored';
 import { isFull } from '../support/sweep';
 import { connect } from './connect';
@@ -170,6 +170,38 @@ test.runIf(isFull)('changes to a classic loop are made by a new run, in the fold
   await done(next);
   expect(world.git('status', '--porcelain', 'task.txt')).toBe('?? task.txt');
   expect(world.note('prompt-task-1')).toMatch(/More.*recorded in ".*tracker\.md"/s);
+});
+
+test.runIf(isFull)('in a flow of several loops, a change is made by the loop that did the work', async () => {
+  const world = makeWorld({
+    '.ralph-flow/shop/prompt.md': 'Do the work.\n',
+    '.ralph-flow/shop/ralphflow.yaml': `name: shop
+loops:
+  plan-loop: { order: 0, prompt: prompt.md, items: once, stages: [{ name: plan, produces: build-loop }] }
+  build-loop: { order: 1, prompt: prompt.md, items: tasks.yaml, stages: [{ name: build, check: 'true', commit: true }] }
+`,
+  });
+  const plan = `report '{"status":"done","items":[{"title":"Build it","text":"With care","needs":[]}]}'`;
+  const agent = world.agent(`case $RALPHFLOW_LOOP in plan*) ${plan};; *) ${WRITE};; esac`);
+  const { code, output } = await run(world, [
+    'e2e',
+    '-f',
+    'shop',
+    '--agent-command',
+    agent,
+    '--verify-command',
+    'true',
+  ]);
+  expect(code, output).toBe(0);
+  const [api, { project }] = [connect(world), world];
+  const ref = { project, run: (await api.runs.list({ project })).runs[0].id };
+
+  await api.review.askForChanges({ ...ref, comments: [{ text: 'Louder' }] });
+  await eventually(async () => (await api.runs.get(ref)).status).toBe('done');
+  expect((await api.runs.get(ref)).tasks.at(-1)).toMatchObject({ key: `build-loop/${FOLLOW_UP}`, status: 'done' });
+  expect(world.turns()).toHaveLength(3);
+  expect(world.note(`prompt-${FOLLOW_UP}-1`)).toMatch(/Louder.*With care/s);
+  expect(world.read(`${FOLLOW_UP}.txt`)).toBe(`by ${FOLLOW_UP}\n`);
 });
 
 test.runIf(isFull)('an opened run shows its changes, and takes no decision', async () => {

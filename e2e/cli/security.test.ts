@@ -14,8 +14,10 @@ const WITHOUT_INPUT = [
   'app.readiness',
   'loop.linearKey',
   'projects.sample',
+  'projects.usualPlace',
   'server.watch',
   'setup.diagnostics',
+  'setup.watch',
   'sharing.opened',
 ];
 

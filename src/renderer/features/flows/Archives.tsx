@@ -7,6 +7,7 @@ import { useLiveQuery } from '../../store/flowChanges';
 import { queries } from '../../store/queries';
 import { optionsOf, Select } from '../../ui/Field';
 import { Empty, Failed, Loading } from '../../ui/Placeholder';
+import { FileActions } from '../files/FileActions';
 import { FileBrowser, FileContent, folderOf } from './FileBrowser';
 import type { FlowRef } from './inputs';
 
@@ -70,5 +71,14 @@ function ArchivedFile({ project, flow, timestamp, path }: ArchiveRef & { path: s
     queries.flows.readArchived.queryOptions({ input: { project, flow, timestamp, path } }),
   );
   if (error) return <Failed title="This file could not be read" message={error.message} onRetry={refetch} />;
-  return data ? <FileContent {...data} /> : <Loading />;
+  if (!data) return <Loading />;
+  return (
+    <>
+      <header className="row">
+        <code className="grow truncate soft">{path}</code>
+        <FileActions project={project} path={`.ralph-flow/.archives/${flow}/${timestamp}/${path}`} />
+      </header>
+      <FileContent {...data} />
+    </>
+  );
 }

@@ -19,7 +19,13 @@ export function WithPreview({ children }: { children: (button: ReactNode) => Rea
   };
 
   const button = !isReadOnly && (
-    <Button ref={opener} icon={AppWindow} aria-expanded={isOpen} onClick={isOpen ? close : () => setOpenedFor(ref.run)}>
+    <Button
+      ref={opener}
+      size="small"
+      icon={AppWindow}
+      aria-expanded={isOpen}
+      onClick={isOpen ? close : () => setOpenedFor(ref.run)}
+    >
       Preview
     </Button>
   );

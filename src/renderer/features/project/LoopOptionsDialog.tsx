@@ -8,6 +8,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Checkbox, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
+import { FileActions } from '../files/FileActions';
 import { LinearKeyField } from './LinearKeyField';
 import { budgetOf, useLoopOptions } from './loopOptions';
 
@@ -81,6 +82,9 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
   );
 }
 
+/** Only a file of the project can be opened, and those are named from its folder. */
+const ABSOLUTE = /^([\\/]|[a-z]:)/i;
+
 function Attachments({ project }: { project: string }): ReactNode {
   const [{ attachments }, change] = useLoopOptions(project);
   const [refusal, setRefusal] = useState<string>();
@@ -101,6 +105,7 @@ function Attachments({ project }: { project: string }): ReactNode {
           <span className="truncate grow" title={name}>
             {name}
           </span>
+          {!ABSOLUTE.test(name) && <FileActions project={project} path={name} />}
           <IconButton label={`Remove ${name}`} icon={X} onClick={() => change({ attachments: without(name) })} />
         </div>
       ))}
