@@ -325,6 +325,8 @@ test('templates and flows are cloned, edited, mended, archived, deleted and brou
     await button(page, 'Archive').click();
     await inside(page.getByRole('alertdialog'), 'Archive').click();
     await expect(page.getByLabel('Archive of')).toContainText('1 story');
+    await page.locator('.flow-archives').getByRole('button', { name: 'Show in folder' }).click();
+    await expect.poll(app.desktop.givenFiles).toEqual([expect.stringMatching(/^shown .*\/\.archives\/.*\.\w+$/)]);
     await button(page, 'stories.md').click();
     await expect(region(page, '00-story-loop/stories.md')).toContainText('STORY-1: Mine');
     expect(world.read(STORIES)).not.toContain('Mine');

@@ -62,6 +62,8 @@ test('a task gets its skills, context and options, is previewed, and runs with t
   await app.willPick(join(world.project, 'docs/totals.md'));
   await button(page, 'Attach a file').click();
   await expect(button(page, 'Remove docs/totals.md')).toBeVisible();
+  await dialog.getByRole('button', { name: 'Open file' }).click();
+  await expect.poll(app.desktop.givenFiles).toEqual([`opened ${join(world.project, 'docs/totals.md')}`]);
   await page.getByLabel('Review before it lands').check();
   await page.getByLabel('Keep the conversation').uncheck();
   await page.getByLabel('Show every detail').check();
