@@ -42,7 +42,8 @@ export function innerScript({ program, args }: Command, temporary: string, ports
     [program, ...args].map(quoted).join(' '),
     'code=$?',
     // All that is in the sandbox ends with this script. What has been told to go gets the same grace as outside.
-    isLinux ? 'while [ "$term" ] && kill -0 -1 2>/dev/null; do sleep 0.02; done 2>/dev/null' : '',
+    // It opens no file, not even /dev/null: here that waits on the library's watcher, and the next signal would fail it.
+    isLinux ? 'while [ "$term" ] && kill -0 -1; do sleep 0.02; done 2>&-' : '',
     hasOwnNetwork ? `[ $code = 0 ] || cat /proc/net/snmp >"$TMPDIR/${NETWORK_COUNTS}" 2>/dev/null` : '',
     '[ $code != 0 ] && [ "$int" ] && code=130',
     'exit $code',
