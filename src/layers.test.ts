@@ -7,6 +7,7 @@ import { root } from '../e2e/support/world';
 
 const MAIN = [
   'system',
+  'forges',
   'workspace',
   'proof',
   'agents',
@@ -15,6 +16,8 @@ const MAIN = [
   'runs',
   'flows',
   'tasks',
+  'pulls',
+  'schedules',
   'sharing',
   'preview',
   'api',

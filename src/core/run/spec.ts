@@ -89,6 +89,8 @@ export interface RunSettings extends AgentCommands {
   /** Sets a worktree up. Absent means "as detected", here and for the private copies of ignored files. */
   setupCommand?: string;
   copyFiles?: string[];
+  /** The id of the schedule that began the run. */
+  schedule?: string;
 }
 
 export interface TaskSpec {
