@@ -27,7 +27,7 @@ export async function createProject(
   { name, parent }: { name: string; parent?: string },
   env: Environment,
 ): Promise<string> {
-  const cwd = makeFolder(name, parent);
+  const cwd = makeFolder(name, parent, { [README]: `# ${name.trim().replace(/\s+/g, ' ')}\n` });
   const [agent, hasGit] = await Promise.all([likeliestAgent(env), gitVersion(env)]);
   saveSettings(home, cwd, projectSettingsSchema.parse({ agents: agent && [agent] }));
   if (!hasGit) return cwd;
@@ -42,7 +42,7 @@ export async function createProject(
 }
 
 /** Only the usual place is made if it is missing: a chosen one may be on a drive that is not plugged in. */
-function makeFolder(name: string, parent: string = usualPlace()): string {
+export function makeFolder(name: string, parent: string = usualPlace(), files: Record<string, string> = {}): string {
   const { folder, problem } = folderNameOf(name);
   if (folder === undefined) throw new Problem(problem);
   if (!isAbsolute(parent)) throw new Problem('Choose the place for the project again.');
@@ -55,7 +55,7 @@ function makeFolder(name: string, parent: string = usualPlace()): string {
     if (parent === usualPlace()) mkdirSync(parent, { recursive: true });
     // It fails if anything has appeared there meanwhile.
     mkdirSync(path);
-    writeFileSync(join(path, README), `# ${name.trim().replace(/\s+/g, ' ')}\n`, { flag: 'wx' });
+    for (const [file, text] of Object.entries(files)) writeFileSync(join(path, file), text, { flag: 'wx' });
     return realpathSync(path);
   } catch (error) {
     throw new Problem(`The project cannot be made in ${parent}: ${causeOf(error)}. Choose another place.`);

@@ -5,21 +5,24 @@ import type { Echo } from '../engine/context';
 import { Driver, type Listener } from '../engine/driver';
 import { Journal } from '../engine/journal';
 import type { Person } from '../engine/person';
-import { type Cipher, LinearKey } from '../projects/linear-key';
+import { Forges } from '../forges/forges';
+import { LinearKey } from '../projects/linear-key';
 import { withChosenPrograms } from '../projects/programs';
 import { addPermits } from '../projects/project';
 import { adoptChecks } from '../projects/proposed-checks';
 import { rememberProject } from '../projects/recent';
 import { withOwnNode } from '../projects/sample';
 import { restrictDataFolder } from '../system/data-folder';
-import { type Environment, inheritable } from '../system/environment';
+import { type Environment, inheritable, ourSecretsIn } from '../system/environment';
 import { causeOf } from '../system/files';
+import { addKnownSecrets } from '../system/known-secrets';
 import { claim, type Release } from '../system/lock';
 import { dataHome } from '../system/paths';
 
 import { personalEnvironment } from '../system/personal-environment';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
+import { type Cipher, SecretStore } from '../system/secret-store';
 import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
 import { asOnlyPick } from './one-pick';
 import { refuseReplays } from './replays';
@@ -56,6 +59,7 @@ export class Engine {
   /** Takes the interactive tries. */
   readonly person?: Person;
   readonly linearKey: LinearKey;
+  readonly forges: Forges;
   readonly runner: Runner;
   /** The port to which a classic loop's prompts post. */
   restPort?: () => Promise<number | undefined>;
@@ -71,13 +75,17 @@ export class Engine {
     this.environment = rehearsal?.env;
     this.runner = rehearsal?.runner ?? runInPty;
     this.person = person;
-    this.linearKey = new LinearKey(this.home, cipher);
+    const secrets = new SecretStore(this.home, cipher);
+    this.linearKey = new LinearKey(secrets);
+    this.forges = new Forges(secrets, () => this.env);
   }
 
   /** For the processes that it starts. It may take a login shell, so it waits until it is needed. */
   get env(): Promise<Environment> {
     this.environment ??= personalEnvironment(this.options.loginShell ?? false).then((env) => {
       this.linearKey.fromEnvironment = env.LINEAR_API_KEY;
+      this.forges.useVariables(env);
+      addKnownSecrets(...ourSecretsIn(env));
       return withChosenPrograms(this.home, inheritable(env));
     });
     return this.environment;

@@ -10,9 +10,23 @@ const ENV_FILE = /^(\.env(\.(?!example$|sample$|template$).+)?|.+\.env)$/;
 const NOT_OURS = /^(\.git|node_modules|\.?venv|vendor|target|dist|build|src)$/;
 const MOST_FOLDERS = 300;
 
+const handled = new Set<string>();
+let unlockStored: (() => void) | undefined;
+
+/** For secrets that we hold and no environment shows. They stay known after a sign-out, which does not revoke them. */
+export function addKnownSecrets(...secrets: string[]): void {
+  for (const secret of secrets) handled.add(secret);
+}
+
+/** `unlock` adds the stored secrets. It waits until something is masked, because the system may ask the person first. */
+export function beforeMasking(unlock: () => void): void {
+  unlockStored = unlock;
+}
+
 /**
- * The secrets that a process could print, as they stand now: those of its environment, and of the `.env` files at the top
- * of the project or among `extraPaths`, which start from the project. `isStrict` takes ordinary values of those files too.
+ * The secrets that a process could print, as they stand now: our own, those of its environment, and of the `.env` files at
+ * the top of the project or among `extraPaths`, which start from the project. `isStrict` takes ordinary values of those
+ * files too.
  */
 export function knownSecrets(
   env: Environment,
@@ -25,7 +39,9 @@ export function knownSecrets(
         .filter((path) => ENV_FILE.test(basename(path)))
         .map((path) => join(project, path))
     : [];
+  unlockStored?.();
   return [
+    ...handled,
     // What is withheld from a process, such as our own token, it can still find in its parent or a shell's profile.
     ...secretsOfEnvironment(process.env),
     ...secretsOfEnvironment(env),

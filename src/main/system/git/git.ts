@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../environment';
 import { type Command, isWindows, SHELL } from '../platform';
-import { runDetached } from './output';
+import { type Limits, runDetached } from './output';
 import { refusalIn } from './ownership';
 
 /** A worktree lies deep in the data folder, and Windows limits a path to 260 characters unless asked. */
@@ -29,11 +29,13 @@ export interface Checkout {
   env: Environment;
 }
 
-interface GitOptions {
+interface GitOptions extends Limits {
   /** Exit codes besides 0 that the caller deals with. */
   expect?: number[];
   input?: string;
   runsHooks?: boolean;
+  /** Each is `key=value`. */
+  settings?: string[];
 }
 
 interface GitResult {
@@ -54,7 +56,8 @@ export class GitError extends Error {
 /** @package */
 export function git(checkout: Checkout, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const flags = options.runsHooks ? FLAGS : [...FLAGS, ...NO_HOOKS];
-  return run(checkout, { program: 'git', args: [...flags, ...args] }, args[0] ?? '', options);
+  const settings = options.settings?.flatMap((each) => ['-c', each]) ?? [];
+  return run(checkout, { program: 'git', args: [...flags, ...settings, ...args] }, args[0] ?? '', options);
 }
 
 /**
@@ -81,10 +84,10 @@ async function run(
   { cwd, env }: Checkout,
   command: Omit<Command, 'env'>,
   verb: string,
-  { expect = [], input }: GitOptions,
+  { expect = [], input, ...limits }: GitOptions,
 ): Promise<GitResult> {
   const whole = { ...command, env: { ...env, GIT_TERMINAL_PROMPT: '0' } };
-  const { code, stdout, stderr } = await runDetached(whole, cwd, input).catch((error: Error) => {
+  const { code, stdout, stderr } = await runDetached(whole, cwd, input, limits).catch((error: Error) => {
     // Node blames the program for a missing folder.
     throw existsSync(cwd) ? error : new GitError(verb, `the folder ${cwd} is gone`);
   });

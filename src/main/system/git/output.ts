@@ -13,12 +13,23 @@ export interface Output {
   stderr: string;
 }
 
+export interface Limits {
+  timeLimitMs?: number;
+  signal?: AbortSignal;
+}
+
 /**
  * Detached, so that Ctrl-C in our terminal does not cut a write to the repository short. At a limit it is ended with its
  * whole group, so that a filter goes too.
  * @package
  */
-export async function runDetached(command: Command, cwd: string, input?: string): Promise<Output> {
+export async function runDetached(
+  command: Command,
+  cwd: string,
+  input?: string,
+  { timeLimitMs = TIME_LIMIT_MS, signal }: Limits = {},
+): Promise<Output> {
+  signal?.throwIfAborted();
   const { program, args, ...options } = startable(command);
   const stdin = input === undefined ? 'ignore' : 'pipe';
   const child = spawn(program, args, {
@@ -41,7 +52,11 @@ export async function runDetached(command: Command, cwd: string, input?: string)
       output[name] += text;
       if (output[name].length > OUTPUT_LIMIT) end();
     });
-  const timer = setTimeout(end, TIME_LIMIT_MS);
-  const [code] = await once(child, 'close').finally(() => clearTimeout(timer));
+  const timer = setTimeout(end, timeLimitMs);
+  signal?.addEventListener('abort', end);
+  const [code] = await once(child, 'close').finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
+  });
   return { code, ...output };
 }
