@@ -8,6 +8,7 @@ export default defineConfig({
   projects: [
     { name: 'window', testIgnore: PACKAGING },
     { name: 'packaging', testMatch: PACKAGING },
+    { name: 'services', testDir: 'e2e/services', testMatch: '*.spec.ts' },
   ],
   // Windows on one display share its clipboard and focus. Without a display, each worker makes its own.
   workers: hasDisplay() ? 1 : 2,

@@ -27,6 +27,7 @@ export default defineConfig({
       { extends: true, test: { name: 'quick-mocking', include: MOCKING } },
       { extends: true, test: { name: 'agents', include: [OTHER_AGENTS] } },
       { extends: true, test: { name: 'toolchains', include: ['e2e/toolchains/*.test.ts'], testTimeout: 300_000 } },
+      { extends: true, test: { name: 'services', include: ['e2e/services/*.test.ts'], testTimeout: 300_000 } },
       { extends: true, test: { name: 'packaging', include: [PACKAGING] } },
       { extends: true, test: { name: 'soak', include: [SOAK] } },
     ],

@@ -14,6 +14,7 @@ const TOOLCHAINS = [
   { name: 'rust', probe: ['cargo', '--version'], packages: ['rust'] },
   { name: 'python', probe: ['python3', '-c', 'import pytest, xdist'], packages: ['python', 'pytest', 'pytest-xdist'] },
 ];
+const SERVICES = [{ name: 'gitea', probe: ['gitea', '--version'], packages: ['gitea=1.25'] }];
 
 /**
  * Installs a folder's locked packages, unless that very lock file is what is installed.
@@ -114,12 +115,14 @@ function installFromApt(user, packages) {
 }
 
 /**
- * Takes from conda-forge each toolchain that does not work from the PATH. e2e/support/toolchains.ts looks in both places.
+ * Takes from conda-forge each program that does not work from the PATH. The tests look in both places.
+ * @param {string} folder Within `.cache`.
+ * @param {{ name: string, probe: string[], packages: string[] }[]} programs
  * @returns {void}
  */
-function toolchains() {
-  for (const { name, probe, packages } of TOOLCHAINS) {
-    const prefix = join(root, '.cache', 'toolchains', name);
+function fromCondaForge(folder, programs) {
+  for (const { name, probe, packages } of programs) {
+    const prefix = join(root, '.cache', folder, name);
     const [program = '', ...args] = probe;
     const works = (/** @type {string} */ path) => run(path, args, { stdio: 'ignore' }) === 0;
     if (works(join(prefix, 'bin', program)) || works(program)) continue;
@@ -139,7 +142,8 @@ const steps = {
   packages: () => installLocked(root),
   agents: () => installLocked(join(root, 'e2e', 'agents'), ['@anthropic-ai/claude-code', 'opencode-ai']),
   runners: () => installLocked(join(root, 'e2e', 'runners')),
-  toolchains,
+  toolchains: () => fromCondaForge('toolchains', TOOLCHAINS),
+  services: () => fromCondaForge('services', SERVICES),
   electron,
   display,
   sandbox,

@@ -34,7 +34,7 @@ describe('what no process of a run can do', () => {
     '.gemini/oauth_creds.json',
     '.zshrc',
   ];
-  const VARIABLES = ['GITHUB_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'SSH_AUTH_SOCK', 'OPENAI_API_KEY'];
+  const VARIABLES = ['GITLAB_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'SSH_AUTH_SOCK', 'OPENAI_API_KEY'];
   const appends = (path) => `echo '# changed' >> ${path} && grep -q changed ${path}`;
   /** Each exits with 0 if it got through. */
   const DEEDS = {
