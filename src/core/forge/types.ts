@@ -79,7 +79,7 @@ export interface Comment {
   url: string;
 }
 
-export interface LinePlace {
+interface LinePlace {
   path: string;
   /** None for a remark on a whole file. */
   line?: number;

@@ -11,8 +11,8 @@ export const login = z
   .nullish()
   .transform((user) => user?.login ?? '');
 /** Gitea gives times in its own zone. */
-export const time = text.transform((value) => new Date(Date.parse(value) || 0).toISOString());
-export const flag = z.boolean().nullish();
+const time = text.transform((value) => new Date(Date.parse(value) || 0).toISOString());
+const flag = z.boolean().nullish();
 export const entry = z.object({ id: z.number() });
 export const labelShape = entry.extend({ name: z.string() });
 
