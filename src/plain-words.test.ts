@@ -10,8 +10,9 @@ import { root } from '../e2e/support/world';
 /** Whatever these say is for the window. */
 const WORDING = [
   /^src\/renderer\/.*(?<!\.test)\.tsx?$/,
-  /^src\/main\/desktop\/(menu|pickers|quit|run-alerts)\.ts$/,
+  /^src\/main\/desktop\/(menu|pickers|presence|quit|run-alerts|staying)\.ts$/,
   /^src\/core\/run\/(activity|branching|command-words|holds|news|words)\.ts$/,
+  /^src\/core\/schedule\/(policy|times|words)\.ts$/,
   /^src\/core\/(proof\/words|flow\/variables)\.ts$/,
 ];
 /** Their values are for programs, or are examples of what a field or a variable holds. */

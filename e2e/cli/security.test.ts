@@ -19,6 +19,8 @@ const WITHOUT_INPUT = [
   'setup.diagnostics',
   'setup.watch',
   'sharing.opened',
+  'webhook.read',
+  'webhook.test',
 ];
 
 test("every procedure of the window's refuses input of the wrong shape", async () => {

@@ -3,7 +3,7 @@
 type Variables = Record<string, string | undefined>;
 
 const SECRET_NAME =
-  /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|COOKIE)S?(_|\d*$)|(^|_)(PASS|PAT|DSN)(_|$)|_(AUTH|AUTHORIZATION|PWD|HEADERS)$/i;
+  /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|COOKIE)S?(_|\d*$)|(^|_)(PASS|PAT|DSN)(_|$)|_(AUTH|AUTHORIZATION|PWD|HEADERS|WEBHOOK)$/i;
 /** These say where a secret is, or what it is like. The last is a model's limit. */
 const ONLY_DESCRIBES = /_(FILE|PATH|DIR|URL|DOMAIN|HOST|NAME|TYPE)$|^GIT_CONFIG_KEY_|MAX_\w*TOKENS$/i;
 const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:([^\s/@]+)@/g;

@@ -11,6 +11,7 @@ export { prompts, rehearsal } from './rehearsal';
 export { replay } from './replay';
 export { review } from './review';
 export { changes, runs, sessions } from './runs';
+export { schedules, webhook } from './schedules';
 export { screenshots } from './screenshots';
 export { posts, server } from './server';
 export { sharing, storage } from './sharing';

@@ -1,37 +1,54 @@
 // Puts an engine behind the API, the same for the window and for a command.
 import { attendContender, whenTidied } from '../flows/best/pick';
 import { Engine, type EngineOptions } from '../runs/engine';
+import { WebhookAlerts } from '../schedules/webhook/alerts';
+import { type BackgroundWork, startBackgroundWork } from './background';
 import type { Context } from './base';
 import { RestServer } from './rest-server';
 import { serveSocket } from './socket/serve';
 
 export interface Host extends Context {
   server: RestServer;
+  /** For a host that stays up: begins the work that nobody asks for, until `close`. */
+  stayUp(log?: (line: string) => void): void;
   /** Leaves its runs interrupted, and stops listening. */
   close(): Promise<void>;
 }
 
 export function openHost(options: EngineOptions = {}): Host {
   let serving: Promise<() => void> | undefined;
+  let background: BackgroundWork[] | undefined;
   const engine: Engine = new Engine({
     ...options,
     beforeLaunch: () => {
       serving ??= serveSocket({ engine, server });
       return serving;
     },
+    listener: (event, before, after) => {
+      options.listener?.(event, before, after);
+      alerts.notice(event, before, after);
+    },
     onLaunch: (run) => {
       options.onLaunch?.(run);
+      alerts.attend(run);
       attendContender(engine, run);
     },
   });
   const server = new RestServer(engine);
+  const alerts = new WebhookAlerts(engine.home);
   return {
     engine,
     server,
+    stayUp: (log) => {
+      background ??= startBackgroundWork(engine, alerts, log);
+    },
     close: async () => {
+      // First, or it would resume the runs that closing interrupts.
+      if (background) await Promise.all(background.map((work) => work.close()));
       await Promise.all([server.close(), engine.close()]);
       await whenTidied(engine);
       (await serving?.catch(() => undefined))?.();
+      await alerts.close();
     },
   };
 }

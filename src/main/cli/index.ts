@@ -10,6 +10,7 @@ import { addLoopCommand } from './loop-command';
 import { openWindow } from './open-window';
 import { withCommands } from './remedies';
 import { addRunCommands } from './run-commands';
+import { addScheduleCommands } from './schedule-commands';
 import { addServeCommand } from './serve-command';
 import { addTaskCommands } from './task-commands';
 import { EXIT, print } from './terminal';
@@ -23,6 +24,7 @@ const COMMANDS = [
   addWorkflowCommand,
   addFlowCommands,
   addLibraryCommands,
+  addScheduleCommands,
   addServeCommand,
 ];
 

@@ -14,7 +14,7 @@ export function addServeCommand(program: Command): void {
   const serving = (name: string): Command =>
     withRunFlags(program.command(name).option('-p, --port <port>', 'by default 4242; 0 takes any free port', port));
   serving('serve')
-    .description('serve the REST API on this computer, until Ctrl-C')
+    .description("serve the REST API on this computer and run every project's schedules, until Ctrl-C")
     .action((flags: ServeFlags) => serve(flags, false));
   serving('dashboard')
     .alias('ui')
@@ -23,7 +23,8 @@ export function addServeCommand(program: Command): void {
 }
 
 async function serve(flags: ServeFlags, withWindow: boolean): Promise<void> {
-  const { server, close } = openHost({ listener: activityPrinter(flags.json ? process.stderr : process.stdout) });
+  const stream = flags.json ? process.stderr : process.stdout;
+  const { server, stayUp, close } = openHost({ listener: activityPrinter(stream) });
   server.overrides = overridesOf(flags);
   const stopped = new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.once(signal, resolve);
@@ -33,7 +34,8 @@ async function serve(flags: ServeFlags, withWindow: boolean): Promise<void> {
   const shown = process.env.RALPH_STUDIO_TOKEN ? undefined : token;
   if (flags.json) print(JSON.stringify({ url, token: shown }));
   else print(`Serving ${project} at ${url}\nThe token for runs: ${shown ?? 'that in RALPH_STUDIO_TOKEN'}`);
-  if (withWindow) await offerWindow(locateProject('.'), flags.json ? process.stderr : process.stdout);
+  stayUp((line) => print(line, stream));
+  if (withWindow) await offerWindow(locateProject('.'), stream);
 
   await stopped;
   await close();

@@ -25,4 +25,5 @@ export function attachEngine(window: BrowserWindow, presence: Presence, takeFold
   sweepPreviews(host.engine);
   serveBridge(window, host, presence, takeFolder);
   guardQuit(window, host, presence);
+  host.stayUp();
 }

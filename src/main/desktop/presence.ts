@@ -1,4 +1,4 @@
-import { app, type BrowserWindow, Menu, nativeImage, shell, Tray } from 'electron';
+import { app, type BrowserWindow, dialog, Menu, Notification, nativeImage, shell, Tray } from 'electron';
 import { CHANNELS, type RunRef } from '../../core/api/desktop';
 import { ICON_PATH } from './icon';
 
@@ -11,6 +11,8 @@ export class Presence {
   /** The run that the window comes back on. */
   latestRun?: RunRef;
   private tray?: Tray;
+  /** Holding on to it keeps its click alive. */
+  private explanation?: Notification;
   private shownRun?: string;
   /** The runs with news that the person has not seen. */
   private readonly marked = new Set<string>();
@@ -65,6 +67,21 @@ export class Presence {
     // On macOS a click opens the menu.
     if (process.platform !== 'darwin') this.tray.on('click', () => this.show());
     this.window.hide();
+  }
+
+  /** Says why the app is still there, to a person who closed its window. */
+  explainTray(why: string): void {
+    const title = 'Ralph Studio is in the tray';
+    const sayInBox = (): void => void dialog.showMessageBox({ type: 'info', message: title, detail: why });
+    this.tray?.setToolTip(`Ralph Studio: ${why}`);
+    if (!Notification.isSupported()) {
+      sayInBox();
+      return;
+    }
+    this.explanation?.close();
+    this.explanation = new Notification({ title, body: why, icon: ICON_PATH, silent: true });
+    this.explanation.on('click', () => this.show()).on('failed', sayInBox);
+    this.explanation.show();
   }
 
   /** Brings the window to the front: on this run or, coming from the tray, on the latest. */

@@ -1,4 +1,5 @@
 import {
+  CalendarClock,
   Film,
   Folder,
   FolderOpen,
@@ -26,7 +27,7 @@ import { statusWords } from '../../core/run/words';
 import { takenBackWord } from '../features/runs/runStatus';
 import { THEME_ICONS } from '../features/theme/ThemeSwitch';
 import { api, desktop } from '../store/api';
-import { currentProject, type Place, showBuilder, showRun } from '../store/navigation';
+import { currentProject, type Place, showBuilder, showProject, showRun } from '../store/navigation';
 import { openProject } from '../store/projects';
 import { respondTo } from './signals';
 
@@ -87,6 +88,7 @@ function projectCommands(project: string): PaletteCommand[] {
   return [
     fromMenu('new-run', 'New run', Plus),
     fromMenu('runs', 'Runs', History),
+    { title: 'Schedules', icon: CalendarClock, act: () => showProject(project, 'schedules') },
     fromMenu('templates', 'Templates', LayoutTemplate),
     { title: 'Create Template', icon: Workflow, act: () => showBuilder({ project, kind: 'template' }) },
     fromMenu('settings', 'Settings', Settings),

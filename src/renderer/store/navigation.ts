@@ -3,7 +3,7 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Draft } from '../../core/builder/draft';
 import type { RunSummary } from '../../core/run/summary';
 
-export type ProjectTab = 'flows' | 'runs' | 'needs-you' | 'posts' | 'templates' | 'settings';
+export type ProjectTab = 'flows' | 'runs' | 'schedules' | 'needs-you' | 'posts' | 'templates' | 'settings';
 
 /** The groups of Settings to which other screens lead. */
 export type SettingsGroup = 'copies';

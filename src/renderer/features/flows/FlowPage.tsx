@@ -4,6 +4,7 @@ import type { Project } from '../../../core/api/models';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { api } from '../../store/api';
+import { useDraft } from '../../store/drafts';
 import { showBuilder, showProject, showRun } from '../../store/navigation';
 import type { Post } from '../../store/usePosts';
 import { useTaskSetup } from '../../store/useTaskSetup';
@@ -14,10 +15,12 @@ import { Failed, Loading } from '../../ui/Placeholder';
 import { type Tab, Tabs } from '../../ui/Tabs';
 import { ProjectNotices } from '../project/ProjectNotices';
 import { WhatWillRun } from '../project/WhatWillRun';
+import { ScheduleButton } from '../schedules/ScheduleButton';
 import { offerUndo } from '../templates/trash';
 import { Archives } from './Archives';
 import { FlowFiles } from './FlowFiles';
 import { FlowOverview } from './FlowOverview';
+import { inputKey, inputLoops } from './inputs';
 import { PostList } from './PostList';
 import { type FlowProps, useFlow } from './useFlow';
 import { useStart } from './useStart';
@@ -57,6 +60,8 @@ function OpenFlow(
   const own = { project: project.path, detail };
   const posted = posts.filter((post) => post.app === name);
   const isGoing = unfinished !== undefined && isActive(unfinished.status);
+  const first = flow && inputLoops(flow)[0];
+  const [typed] = useDraft(inputKey({ project: project.path, flow: name }, first?.key ?? ''), '');
 
   const tabs = [
     flow && {
@@ -102,6 +107,11 @@ function OpenFlow(
           >
             Edit
           </Button>
+          <ScheduleButton
+            project={project}
+            request={{ kind: 'flow', flow: name, task: typed, commands: detail.commands }}
+            disabled={!flow || project.obstacle !== undefined}
+          />
           {unfinished && (isGoing || unfinished.needsYou > 0) ? (
             <Button variant="primary" onClick={() => showRun(project.path, unfinished.id)}>
               {unfinished.needsYou > 0 ? 'Answer in the run' : 'Watch the run'}

@@ -15,6 +15,7 @@ import { optionsOf, Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { BestButton } from '../best/BestButton';
 import { PlanButton } from '../proposals/PlanButton';
+import { ScheduleButton } from '../schedules/ScheduleButton';
 import { ScreenshotTray } from '../screenshots/ScreenshotTray';
 import { useScreenshots } from '../screenshots/useScreenshots';
 import { LoopOptionsDialog } from './LoopOptionsDialog';
@@ -121,18 +122,21 @@ export function Composer({ project }: { project: Project }): ReactNode {
         <Button variant="ghost" disabled={!canRun} onClick={() => setPreviewed(request)}>
           Show the prompt
         </Button>
-        <PlanButton disabled={!canRun} onStart={start.run} />
-        <Button
-          variant="primary"
-          size="large"
-          icon={Play}
-          title={`${desktop.platform === 'darwin' ? '⌘' : 'Ctrl'} Enter`}
-          disabled={!canRun}
-          busy={start.busy}
-          onClick={() => start.run()}
-        >
-          Run
-        </Button>
+        <div className="row">
+          <PlanButton disabled={!canRun} onStart={start.run} />
+          <ScheduleButton project={project} request={{ ...request, kind: 'task' }} disabled={!canRun} onSaved={clear} />
+          <Button
+            variant="primary"
+            size="large"
+            icon={Play}
+            title={`${desktop.platform === 'darwin' ? '⌘' : 'Ctrl'} Enter`}
+            disabled={!canRun}
+            busy={start.busy}
+            onClick={() => start.run()}
+          >
+            Run
+          </Button>
+        </div>
       </div>
       {showsOptions && (
         <LoopOptionsDialog project={path} defaultBudget={outline.data?.budget} onClose={() => setShowsOptions(false)} />

@@ -11,6 +11,7 @@ import { Failed, Loading } from '../../ui/Placeholder';
 import { FlowPage } from '../flows/FlowPage';
 import { PostsPage } from '../flows/PostsPage';
 import { NeedsYouPage, RunsPage } from '../runs/RunsPage';
+import { SchedulesPage } from '../schedules/SchedulesPage';
 import { SettingsPage } from '../settings/SettingsPage';
 import { TemplatesPage } from '../templates/TemplatesPage';
 import { ProjectSaved } from './context';
@@ -59,6 +60,8 @@ export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectT
         return <FlowsPage project={project.data} flows={flows} runs={runs} onRecheck={project.refetch} />;
       case 'runs':
         return <RunsPage project={path} list={list} />;
+      case 'schedules':
+        return <SchedulesPage project={project.data} />;
       case 'needs-you':
         return <NeedsYouPage list={list} />;
       case 'posts':

@@ -1,5 +1,6 @@
 import {
   Bell,
+  CalendarClock,
   CircleAlert,
   FolderSearch,
   GitBranch,
@@ -29,6 +30,7 @@ import { folderName } from '../../ui/words';
 const TABS: [ProjectTab, string, LucideIcon][] = [
   ['flows', 'Flows', Workflow],
   ['runs', 'Runs', History],
+  ['schedules', 'Schedules', CalendarClock],
   ['needs-you', 'Needs you', Hand],
   ['posts', 'From agents', Bell],
   ['templates', 'Templates', LayoutTemplate],

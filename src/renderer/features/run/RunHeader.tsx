@@ -1,4 +1,5 @@
 import {
+  CalendarClock,
   CirclePause,
   CircleStop,
   Clock,
@@ -61,6 +62,12 @@ export function RunHeader({ onReplay, review }: { onReplay: () => void; review: 
         <RunBadge run={summary} />
       </span>
       <ul className="run-facts" aria-label="Progress">
+        {state.settings.schedule && (
+          <li title="A schedule began this run">
+            <CalendarClock />
+            <span className="run-extra">Scheduled</span>
+          </li>
+        )}
         {total > 0 && (
           <li>
             <ListChecks />

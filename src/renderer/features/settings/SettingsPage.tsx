@@ -19,6 +19,7 @@ import { ServerSettings } from './ServerSettings';
 import { SharedLimits } from './SharedLimits';
 import { TimeoutSettings } from './TimeoutSettings';
 import { useSettings } from './useSettings';
+import { WebhookSettings } from './WebhookSettings';
 import './SettingsPage.css';
 
 export function SettingsPage({
@@ -90,6 +91,12 @@ export function SettingsPage({
       </Group>
       <Group title="Time limits" lead="An agent that reaches one is stopped, and its try is started again.">
         <TimeoutSettings {...settings} />
+      </Group>
+      <Group
+        title="Webhook"
+        lead="Sends a message to Slack or ntfy when a run needs you or ends, so that it reaches your phone. For every project."
+      >
+        <WebhookSettings onSaved={copies.onSaved} />
       </Group>
       <Group
         title="REST API"

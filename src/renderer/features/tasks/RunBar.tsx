@@ -12,6 +12,7 @@ import { Notice } from '../../ui/Notice';
 import { StatusBadge } from '../../ui/Status';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { runStatus } from '../runs/runStatus';
+import { ScheduleButton } from '../schedules/ScheduleButton';
 import { deliveryOf } from '../settings/deliveries';
 import { RunSettings } from './RunSettings';
 import type { OpenTaskFile } from './useTaskPlan';
@@ -40,7 +41,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
     <footer>
       {trouble && <Notice tone="bad">{trouble}</Notice>}
       <WhatWillRun project={project} checks={project.checks} offersChecks setup={setup} unfinished={unfinished} />
-      <div className="workbench-actions row">
+      <div className="workbench-actions wrap">
         <Button icon={SlidersHorizontal} disabled={!setup} onClick={() => setConfiguring(true)}>
           Run settings
         </Button>
@@ -56,6 +57,11 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
             </StatusBadge>
           </button>
         )}
+        <ScheduleButton
+          project={project}
+          request={{ ...open.request, kind: 'tasks' }}
+          disabled={Boolean(project.obstacle)}
+        />
         {isWatched ? (
           <Button variant="primary" icon={Eye} onClick={() => showRun(project.path, unfinished.id)}>
             Open the run

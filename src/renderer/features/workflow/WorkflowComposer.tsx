@@ -19,6 +19,7 @@ import { toast } from '../../ui/Toasts';
 import { FileActions } from '../files/FileActions';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { RunRow } from '../runs/RunRow';
+import { ScheduleButton } from '../schedules/ScheduleButton';
 import { ScreenshotTray } from '../screenshots/ScreenshotTray';
 import { useScreenshots } from '../screenshots/useScreenshots';
 
@@ -60,6 +61,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
     if (andRun) watchRun(path, await api.workflow.run({ project: path, approvePlan }));
   });
   const isOutdated = edit !== undefined && edit.version !== prompt.version && !act.busy;
+  const canRun = asked.words.trim() !== '' && !asked.isAdding && !isOutdated && !project.obstacle;
   const takeTheirs = (): void => {
     setEdit(undefined);
     toast('Your edit was discarded.', 'info', { label: 'Undo', act: () => setEdit(edit) });
@@ -115,11 +117,17 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
           <Button disabled={!edit || isOutdated || act.busy} onClick={() => act.run(false)}>
             Save PROMPT.md
           </Button>
+          <ScheduleButton
+            project={project}
+            request={{ kind: 'workflow', approvePlan }}
+            disabled={!canRun}
+            onOpen={() => edit && act.run(false)}
+          />
           <Button
             variant="primary"
             size="large"
             icon={Play}
-            disabled={!asked.words.trim() || asked.isAdding || isOutdated || Boolean(project.obstacle)}
+            disabled={!canRun}
             busy={act.busy}
             onClick={() => act.run(true)}
           >

@@ -1,0 +1,59 @@
+import { oc, type } from '@orpc/contract';
+import * as z from 'zod';
+import type { RunSummary } from '../run/summary';
+import {
+  choicesSchema,
+  type Entry,
+  NAME_LENGTH,
+  requestSchema,
+  type Schedule,
+  triggerSchema,
+} from '../schedule/schedule';
+import { inProject } from './inputs';
+import { dollars } from './models';
+
+export interface ScheduleView extends Schedule {
+  /** When it next fires or looks. Absent while it is paused, and when no time is left. */
+  nextAt?: number;
+  /** Why it would start no run just now. */
+  hold?: string;
+  /** Why the last look for new issues failed. */
+  trouble?: string;
+  /** Newest first. A run that has been deleted has no `summary`. */
+  history: (Entry & { summary?: RunSummary })[];
+}
+
+export interface ScheduleList {
+  /** Oldest first. */
+  schedules: ScheduleView[];
+  /** Their files are left as they are. */
+  unreadable: { id: string; message: string }[];
+}
+
+const scheduleId = z.string().regex(/^[\w-]{1,64}$/, 'this project has no schedule of that name');
+const inSchedule = inProject.extend({ schedule: scheduleId });
+
+export const schedules = {
+  list: oc.input(inProject).output(type<ScheduleList>()),
+  /** Adds a schedule, or changes the one that is named. A command's run flags are saved with it. */
+  save: oc
+    .input(
+      inProject.extend({
+        schedule: scheduleId.optional(),
+        name: z.string().trim().max(NAME_LENGTH).optional(),
+        trigger: triggerSchema,
+        request: requestSchema,
+        /** For each run. By default the project's, as far as the daily budget allows. */
+        budgetUsd: dollars.optional(),
+        settings: choicesSchema.optional(),
+      }),
+    )
+    .output(type<ScheduleView>()),
+  /** The times that pass while it is paused are not made up for. */
+  setPaused: oc.input(inSchedule.extend({ isPaused: z.boolean() })).output(type<ScheduleView>()),
+  /** Starts its run now, even if it is paused, and answers with the run's id. */
+  run: oc.input(inSchedule).output(type<string>()),
+  /** Its runs stay. */
+  remove: oc.input(inSchedule),
+  restore: oc.input(inSchedule),
+};

@@ -1,0 +1,21 @@
+import { titleOf } from '../run/run-name';
+import type { Entry, SavedRequest } from './schedule';
+
+/** Also the name of a schedule that was given none. */
+export function requestWords(request: SavedRequest): string {
+  switch (request.kind) {
+    case 'task':
+      return titleOf(request.task);
+    case 'tasks':
+      return `The tasks of ${request.file}`;
+    case 'flow':
+      return request.loop ? `The loop ${request.loop} of ${request.flow}` : `The flow ${request.flow}`;
+    case 'workflow':
+      return 'Plan, build and review PROMPT.md';
+  }
+}
+
+/** For a time at which no run began. */
+export function entryWords({ outcome, times }: Entry): string {
+  return `${outcome === 'failed' ? 'Could not start' : 'Passed over'}${times > 1 ? ` ${times} times` : ''}`;
+}
