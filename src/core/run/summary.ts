@@ -30,6 +30,8 @@ export interface RunSummary {
   taskFile?: string;
   /** The run that it was branched from. */
   branchedFrom?: string;
+  /** The schedule that began it. */
+  schedule?: string;
   /** Its part in a best of several. */
   contender?: ContenderSummary;
   /** In a list: it speaks for its group, in which the person has yet to pick. That is counted in `needsYou`. */
@@ -74,6 +76,7 @@ export function summarise(state: RunState): RunSummary {
     isFlow: flow.folder !== undefined,
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
+    schedule: state.settings.schedule,
     contender: contenderOf(state),
     status: state.status,
     queuedFor: state.status === 'running' && !state.tasks.some((task) => task.step) ? state.shortage : undefined,

@@ -95,6 +95,7 @@ export function confine(context: ConfinedContext, given: Environment, wants: Wan
     hidden: real([
       ...secrets.filter((path) => !readable.includes(path)),
       join(data, 'secrets.json'),
+      join(data, 'webhook.json'),
       isInPlace(data) ? data : enginesFolder(data),
     ]),
     shown:

@@ -32,6 +32,7 @@ export function RunRow({
         <strong className="truncate">{title}</strong>
         <span className="faint truncate">{facts.filter(Boolean).join(' · ')}</span>
       </span>
+      {run.schedule && <Badge>Scheduled</Badge>}
       {run.branchedFrom && <Badge>Branched</Badge>}
       {run.needsYou > 0 && !run.awaitsPick && runStatus(run) !== 'waiting' && <StatusBadge status="waiting" />}
       {run.contender?.pick && <Badge tone="info">Picked</Badge>}
