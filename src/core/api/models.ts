@@ -6,6 +6,7 @@ import { parseAgent } from '../run/agents';
 import { BILLINGS } from '../run/billing';
 import type { RunEvent } from '../run/events';
 import { PERMIT_KINDS, type Permit } from '../run/permits';
+import { MEND_ROUNDS, PULL_PERS } from '../run/pulls/model';
 import { DELIVERIES } from '../run/spec';
 import type { RunSummary } from '../run/summary';
 
@@ -17,6 +18,7 @@ export const durationMs = z
   .max(2 ** 31 - 1);
 
 export const dollars = z.number().positive().max(1_000_000);
+export const mendRounds = z.int().min(0).max(MEND_ROUNDS.most);
 export const agentChain = z
   .array(
     z
@@ -75,6 +77,10 @@ export const projectSettingsSchema = z.object({
   timeoutMs: durationMs.default(60 * 60_000),
   /** Where a new run's work goes. */
   deliver: z.enum(DELIVERIES).default('merge'),
+  /** Absent until the person has chosen, and then the kind of run decides. */
+  pullPer: z.enum(PULL_PERS).optional(),
+  mergesPull: z.boolean().default(false),
+  mendRounds: mendRounds.default(MEND_ROUNDS.usual),
 });
 export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
 

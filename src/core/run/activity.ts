@@ -14,6 +14,8 @@ import { deliveriesOf } from './deliveries';
 import type { RunEvent, Step } from './events';
 import { LEFT_OUT_WORDS } from './holds';
 import { type Permit, permitWords } from './permits';
+import { pullLines } from './pulls/activity';
+import { isPullCommand } from './pulls/model';
 import { tryLimit } from './routes';
 import { sandboxNotice } from './sandbox';
 import type { RunSettings } from './spec';
@@ -52,7 +54,7 @@ export function activityOf(event: RunEvent, before: RunState | undefined, after:
   const [was, task] = [taskOf(before, event.item), taskOf(after, event.item)];
   const session = jobIdOf(task.step ?? was.step);
   const { flow } = after.spec;
-  const subject = flow.folder || loopOf(flow, task.loop).taskFile ? taskLabel(task) : undefined;
+  const subject = flow.folder || loopOf(flow, task.loop).taskFile || task.mend ? taskLabel(task) : undefined;
   const label = subject === undefined ? '' : `${subject} · `;
   return [eventLine(event, was, task, after), checkpointLine(event, session, after), consequence(was, task, after, at)]
     .filter((line) => line !== undefined)
@@ -79,6 +81,7 @@ function billingLines({ billing, overridingKeys = [] }: RunSettings): Line[] {
 }
 
 function runLines(event: RunEvent, before: RunState | undefined, after: RunState): Line[] {
+  if (isPullCommand(event)) return pullLines(event, before ?? { ...after, base: undefined }, after);
   switch (event.type) {
     case 'run-started':
       return [
@@ -87,7 +90,10 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
         ...sittingLines(event.settings),
       ];
     case 'run-resumed':
-      return [{ tone: 'info', text: 'Resumed' }, ...sittingLines(event.settings)];
+      return [
+        { tone: 'info', text: event.isTending ? 'Going on for its pull requests' : 'Resumed' },
+        ...sittingLines(event.settings),
+      ];
     case 'permitted':
       return event.permits.map((permit) => ({ tone: 'info', text: `You allowed ${permitWords(permit)}` }));
     case 'halt-requested':
@@ -113,6 +119,7 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
     case 'run-branched':
       return [{ tone: 'info', text: 'Branched here. The work is kept apart', particulars: `on ${event.branch}` }];
     case 'delivery-chosen':
+      if (event.deliver === 'pr') return [{ tone: 'info', text: 'Preparing the work for a pull request' }];
       return event.deliver === 'merge'
         ? [{ tone: 'info', text: `Adding the work to your ${isPrivate(after) ? 'folder' : 'project'}` }]
         : [];
@@ -222,7 +229,7 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
     case 'committed':
     case 'landed': {
       const { commits = [], stat = '', branch = targetOf(state) } = event.landing ?? {};
-      if (commits.length === 0) return undefined;
+      if (commits.length === 0 || (task.pull && task.phase === 'merge')) return undefined;
       if (isPrivate(state))
         return {
           tone: 'good',
@@ -232,7 +239,11 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
       const detail = [...commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`), stat].join('\n');
       return {
         tone: 'good',
-        text: branch === state.spec.branch ? 'Kept apart' : 'Added to your project',
+        text: task.pull
+          ? 'Ready for its pull request'
+          : branch === state.spec.branch
+            ? 'Kept apart'
+            : 'Added to your project',
         particulars: `${countWords(commits.length, 'commit')} on ${branch}`,
         detail,
       };

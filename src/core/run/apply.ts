@@ -1,9 +1,12 @@
 // Book-keeping only: what happened is noted, and what was decided on it is taken from the journal.
+
 import { stageOf } from '../flow/flow';
 import { hasRun } from '../proof/runs';
 import { withEditedDocument } from './documents';
 import type { Outcome, RunEvent, Step, Usage } from './events';
 import { together } from './permits';
+import { isPullCommand } from './pulls/model';
+import { notePull } from './pulls/noting';
 import { interrupt } from './resume';
 import { withRuling } from './ruling';
 import { withSpans } from './spans';
@@ -33,6 +36,7 @@ export function conclude(before: RunState | undefined, noted: RunState, event: R
 export function note(before: RunState | undefined, event: RunEvent): RunState {
   if (event.type === 'run-started') return begin(event);
   if (!before) throw new Error('A journal has to begin with the start of its run');
+  if (isPullCommand(event)) return notePull(before, event, event.at);
   const elapsedMs = before.elapsedMs + (isActive(before.status) ? Math.max(0, event.at - before.updatedAt) : 0);
   const state = { ...before, elapsedMs, updatedAt: event.at };
   /** For an event that can follow a crash. */
@@ -50,6 +54,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
         permits: [],
         wasUnconfined,
         shortage: undefined,
+        isTending: event.isTending,
       };
     }
     case 'permitted':
@@ -167,6 +172,7 @@ function begin({ spec, settings, at }: Extract<RunEvent, { type: 'run-started' }
     excused: [],
     spentUsd: 0,
     deliver: settings.deliver,
+    pulls: [],
     verified: false,
     changes: [],
     warnings: [],

@@ -5,9 +5,12 @@ import { isPastHearing } from './hearing';
 import { resolve } from './holds';
 import { deliveryRefusal } from './landing';
 import { afterAnswer } from './proving';
+import { isPullCommand } from './pulls/model';
+import { pullRefusal } from './pulls/refusals';
+import { isTended } from './pulls/tending';
 import { commentsRefusal, isDropped, reviewRefusal } from './review';
 import { enterStage, passGate, sendBack } from './routes';
-import { findTask, jobOf, type RunState } from './state';
+import { findTask, isActive, jobOf, type RunState } from './state';
 import { isSettled, type Question, type Task } from './task';
 import { restarted } from './task-list';
 import { fail, finish, running, toPhase } from './transitions';
@@ -20,6 +23,7 @@ type Answer = Extract<Command, { type: 'answered' }>;
 
 /** Why the run cannot take this command now, if it cannot. */
 export function refusalOf(state: RunState, command: Command): string | undefined {
+  if (isPullCommand(command)) return pullRefusal(state, command);
   if (command.type === 'delivery-chosen') return deliveryRefusal(state, command.deliver);
   if (command.type === 'changes-requested') return reviewRefusal(state) ?? commentsRefusal(state, command.comments);
   if (command.type === 'tasks-reopened') return reviewRefusal(state);
@@ -32,6 +36,9 @@ export function refusalOf(state: RunState, command: Command): string | undefined
   if (!('item' in command)) return undefined;
   const task = findTask(state, command.item);
   if (!task) return 'This run has no such task.';
+  const wouldWork = command.type !== 'noted' && command.type !== 'item-skipped';
+  if (wouldWork && state.isTending && isActive(state.status) && !isTended(task))
+    return 'This run is busy with its pull requests. Try again when that has ended.';
   switch (command.type) {
     case 'answered':
       return task.question ? choiceRefusal(task.question, command) : ANSWERED;

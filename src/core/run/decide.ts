@@ -7,6 +7,7 @@ import { nextRound } from './classic/rounds';
 import { type Decision, type Room, start, startTry, waitForRoom } from './decision';
 import type { HaltStatus } from './events';
 import { firstInQueue, owesDelivery } from './landing';
+import { heldBack, isTended } from './pulls/tending';
 import { lastTryOf, prerequisitesOf, type RunState, tasksInScope } from './state';
 import { inWorktree, isSettled, PROJECT_SLOT, type RunningTask, type Task } from './task';
 import { awaitsWord } from './unchanged';
@@ -22,7 +23,10 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
 
   // Longest path first, which also decides who lands next.
   const idle = seated.filter((task) => !task.step).sort((a, b) => b.rank - a.rank);
-  const active = idle.filter((task) => task.status === 'running');
+  const isHeld = heldBack(state);
+  const active = idle
+    .filter((task) => task.status === 'running')
+    .filter((task) => task.phase === 'land' || !isHeld(task));
   const isBusy = state.tasks.some((task) => task.step);
 
   // A landing that was decided may have happened already, so it is always seen through.
@@ -51,11 +55,13 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
   }
 
   const open = openLoops(flow, state);
+  // One that is held back must not keep its place, or its turn to land, from the task that it waits for.
+  const contending = seated.filter((task) => task.step || !isHeld(task));
   const decisions = [
-    ...active.map((task) => advance(state, task, seated, now, room)),
+    ...active.map((task) => advance(state, task, contending, now, room)),
     ...open.filter(findsOwnWork).flatMap((loop) => advanceByTracker(state, loop, now, room) ?? []),
   ];
-  const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open);
+  const action = decisions.find((decision) => decision.kind === 'record') ?? seatNext(state, seated, open, isHeld);
   if (action) return action;
 
   const times = decisions.flatMap((decision) => (decision.kind === 'wait' && decision.until) || []);
@@ -72,7 +78,9 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
 
 /** The loops that may work now: those with tasks left, and nothing left upstream. */
 function openLoops(flow: Flow, state: RunState): Loop[] {
-  const unfinished = new Set(state.tasks.filter((task) => !isSettled(task)).map((task) => task.loop));
+  const unfinished = new Set(
+    state.tasks.filter((task) => !isSettled(task) && !isTended(task)).map((task) => task.loop),
+  );
   return flow.loops.filter(
     ({ key }) =>
       unfinished.has(key) &&
@@ -119,8 +127,10 @@ function advance(state: RunState, task: RunningTask, seated: Task[], now: number
     case 'deliver':
       return start(task, { kind: task.phase });
     case 'merge': {
-      // Landing is serial, from the merge to the fast-forward.
-      const isTaken = seated.some((other) => other !== task && (other.merge || other.step?.kind === 'merge'));
+      // Landing on one branch is serial, from the merge to the fast-forward.
+      const isTaken = seated.some(
+        (other) => other !== task && other.pull === task.pull && (other.merge || other.step?.kind === 'merge'),
+      );
       if (isTaken) return { kind: 'wait' };
       return room.landing ? start(task, { kind: 'merge' }) : waitForRoom(now);
     }
@@ -130,11 +140,17 @@ function advance(state: RunState, task: RunningTask, seated: Task[], now: number
 }
 
 /** Gives a slot to the ready task with the longest path behind it. */
-function seatNext(state: RunState, seated: Task[], open: Loop[]): Decision | undefined {
-  const working = seated.filter((task) => task.status === 'running' || task.step);
+function seatNext(
+  state: RunState,
+  seated: Task[],
+  open: Loop[],
+  isHeld: (task: Task) => boolean,
+): Decision | undefined {
+  const working = seated.filter((task) => (task.status === 'running' && !isHeld(task)) || task.step);
   const occupant = seated.find((task) => task.slot === PROJECT_SLOT);
+  const isOpen = new Set(open.map((loop) => loop.key));
   const hasRoom = new Set(
-    open
+    state.spec.flow.loops
       .filter((loop) => !findsOwnWork(loop))
       .filter((loop) => working.filter((task) => task.loop === loop.key).length < loop.maxAgents)
       .map((loop) => loop.key),
@@ -146,6 +162,7 @@ function seatNext(state: RunState, seated: Task[], open: Loop[]): Decision | und
   let best: Task | undefined;
   for (const task of state.tasks) {
     if (!hasRoom.has(task.loop) || (best && best.rank >= task.rank) || !wantsSlot(state, task)) continue;
+    if (isHeld(task) || !(isOpen.has(task.loop) || isTended(task))) continue;
     if (worksApart(state, task) || !isProjectBusy) best = task;
   }
   if (!best) return undefined;
@@ -167,7 +184,7 @@ function freeSlot(state: RunState, task: Task, seated: Task[]): number {
 function wantsSlot(state: RunState, task: Task): boolean {
   if (task.slot !== undefined || task.phase === 'deliver' || (task.status !== 'todo' && task.status !== 'running'))
     return false;
-  if (state.batch && !state.batch.includes(task.key)) return false;
+  if (state.batch && !state.batch.includes(task.key) && !isTended(task)) return false;
   if (task.phase === 'turn' && isOverBudget(state)) return false;
   return task.status === 'running' || prerequisitesOf(state, task).every(isSettled);
 }

@@ -28,12 +28,12 @@ export function afterDrop(before: RunState, { items, moves, rewritten }: Drop): 
 
 /** The checks that a later task has passed ran on the remaining work too. */
 export function afterLaterLanding(state: RunState, landed: Task): RunState {
-  const { proof, queued } = landed;
+  const { proof, queued, pull } = landed;
   if (!proof?.commit || !verifies(proof) || !state.tasks.some((task) => task.proof?.isLapsed)) return state;
   const { tree, commit, checks, excused, sessions } = proof;
   const renewed = { ...blankProof('checked'), tree, commit, checks, excused, sessions: { work: sessions.work } };
   const isCovered = (task: Task): boolean | undefined =>
-    task.status === 'done' && task.proof?.isLapsed && Boolean(task.queued) === Boolean(queued);
+    task.status === 'done' && task.proof?.isLapsed && Boolean(task.queued) === Boolean(queued) && task.pull === pull;
   return { ...state, tasks: state.tasks.map((task) => (isCovered(task) ? { ...task, proof: renewed } : task)) };
 }
 

@@ -3,6 +3,7 @@ import type { Severity } from '../flow/flow';
 import type { NewTask } from '../formats/tasks/append';
 import type { Baseline, Finding, NamedTest, Trial } from '../proof/proof';
 import type { Block, Permit } from './permits';
+import type { PullCommand } from './pulls/model';
 import type { Deliver, RunSettings, RunSpec, TaskSpec } from './spec';
 
 export const JOURNAL_VERSION = 2;
@@ -302,7 +303,7 @@ export type Command =
   | { type: 'taken-over'; item: string }
   /** The person may have moved whatever was in the task's way. */
   | { type: 'looked-again'; item: string }
-  /** `merge` also adds to the person's branch what has landed on the run's. */
+  /** `merge` also adds to the person's branch what has landed on the run's, and `pr` takes all that has landed to pull requests. */
   | { type: 'delivery-chosen'; deliver: Deliver }
   /** These tests, by label, may go on failing. */
   | { type: 'tests-excused'; tests: string[] }
@@ -312,7 +313,8 @@ export type Command =
   | { type: 'changes-requested'; comments: Comment[] }
   | { type: 'tasks-reopened'; items: string[]; comments: Comment[] }
   | { type: 'item-retried'; item: string }
-  | { type: 'item-skipped'; item: string };
+  | { type: 'item-skipped'; item: string }
+  | PullCommand;
 
 export type Fact =
   | { type: 'run-started'; spec: RunSpec; settings: RunSettings }
@@ -320,6 +322,8 @@ export type Fact =
       type: 'run-resumed';
       settings: RunSettings;
       spec?: Partial<Pick<RunSpec, 'flow' | 'taskOptions' | 'overrides' | 'presets'>>;
+      /** It goes on for its pull requests alone. */
+      isTending?: boolean;
     }
   /** Ends the part of a journal that is of version 1. `works` holds what each unfinished task had made, by key. */
   | { type: 'run-upgraded'; branch: string; works: Record<string, { work: Work; branch?: string; commit?: string }> }

@@ -23,8 +23,8 @@ export function commentsText(comments: Comment[], tasks: Task[] = []): string {
   );
 }
 
-/** The task that answers these comments on the work of `tasks`. */
-export function requestOf(comments: Comment[], tasks: Task[], isTakenBack = false): { title: string; text: string } {
+/** What these tasks were, for one that goes on from their work. */
+export function backgroundOf(tasks: Task[]): string {
   const told = tasks.slice(0, MOST_TASKS);
   const share = Math.floor(BACKGROUND_LENGTH / 2 / Math.max(1, told.length));
   const background = told.map(({ title, text, summary }) =>
@@ -33,6 +33,14 @@ export function requestOf(comments: Comment[], tasks: Task[], isTakenBack = fals
       summary && `Its agent said:\n${fenced(summary.slice(0, share))}`,
     ]),
   );
+  return paragraphs([
+    ...background,
+    tasks.length > told.length && `${tasks.length - told.length} more tasks are not quoted here.`,
+  ]);
+}
+
+/** The task that answers these comments on the work of `tasks`. */
+export function requestOf(comments: Comment[], tasks: Task[], isTakenBack = false): { title: string; text: string } {
   const first = comments.find(({ item, place }) => !item && !place) ?? comments[0];
   return {
     title: titleOf(`Change: ${first?.text.trim() ?? ''}`),
@@ -41,8 +49,7 @@ export function requestOf(comments: Comment[], tasks: Task[], isTakenBack = fals
         ? 'The person reviewed earlier work, which has since been taken back. Do it anew, as their comments ask.'
         : 'The person reviewed the work so far, and asks for changes. Build on that work, and answer every comment.',
       commentsText(comments, tasks),
-      ...background,
-      tasks.length > told.length && `${tasks.length - told.length} more tasks are not quoted here.`,
+      backgroundOf(tasks),
     ]),
   };
 }

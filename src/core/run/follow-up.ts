@@ -13,7 +13,7 @@ const REOPENED = 'This task was given to an agent before. The person has reviewe
 
 /** The tasks that comments on the whole run are about: what it finished or, failing that, what it began. */
 export function subjectsOf({ tasks }: RunState): Task[] {
-  const own = tasks.filter((task) => !task.mark && !isDropped(task));
+  const own = tasks.filter((task) => !task.mark && !task.mend && !isDropped(task));
   const done = own.filter(({ status }) => status === 'done');
   const open = own.filter((task) => !isSettled(task));
   const choices = [
@@ -25,7 +25,7 @@ export function subjectsOf({ tasks }: RunState): Task[] {
   return choices.find((choice) => choice.length > 0) ?? [];
 }
 
-/** An unfinished task hears its comments in its next try. Those on finished work become one new task. */
+/** An unfinished task hears its comments in its next try. Those on finished work become one new task for each pull request, or one in all. */
 export function withRequest(before: RunState, comments: Comment[]): RunState {
   const named = [...new Set(comments.flatMap(({ item }) => item ?? []))].map((key) => taskOf(before, key));
   const isWide = named.length === 0 || comments.some(({ item, place }) => !item && place);
@@ -39,22 +39,31 @@ export function withRequest(before: RunState, comments: Comment[]): RunState {
     state = withTask(state, task.status === 'failed' || task.status === 'skipped' ? retry(state, told) : told);
   }
   const finished = subjects.filter(({ status }) => status === 'done');
-  return finished.length > 0 || subjects.length === 0 ? withFollowUp(state, finished, on(finished)) : state;
+  if (subjects.length === 0) return withFollowUp(state, [], on([]));
+  for (const pull of new Set(finished.map((task) => task.pull))) {
+    const group = finished.filter((task) => task.pull === pull);
+    if (on(group).length > 0) state = withFollowUp(state, group, on(group));
+  }
+  return state;
 }
 
 function withFollowUp(before: RunState, subjects: Task[], comments: Comment[]): RunState {
   const loop = loopFor(before, subjects);
-  let number = 1;
-  while (before.tasks.some(({ id }) => id === `requested-change-${number}`)) number += 1;
-  const id = `requested-change-${number}`;
+  const id = unusedId(before, 'requested-change');
   const needs = subjects.filter((task) => task.loop === loop).map((task) => task.id);
   const state = listTasks(before, loop, [{ id, needs, ...requestOf(comments, subjects) }], []);
   const task = { ...taskOf(state, taskKey(loop, id)), about: subjects.map(({ key }) => key) };
   return withScope(withTask(state, task), [task]);
 }
 
+export function unusedId({ tasks }: RunState, stem: string): string {
+  let number = 1;
+  while (tasks.some(({ id }) => id === `${stem}-${number}`)) number += 1;
+  return `${stem}-${number}`;
+}
+
 /** The loop that made most of the changes in question, since its stages and checks are the ones that fit. */
-function loopFor({ tasks, spec: { flow } }: RunState, subjects: Task[]): string {
+export function loopFor({ tasks, spec: { flow } }: RunState, subjects: Task[]): string {
   const makers = [subjects, tasks].map((list) => list.filter(({ changes }) => changes.length > 0));
   const candidates = [...makers, subjects].find((list) => list.length > 0) ?? [];
   const share = (key: string): number => candidates.filter(({ loop }) => loop === key).length;

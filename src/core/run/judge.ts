@@ -1,4 +1,5 @@
 // What follows from each fact. The journal records the answer, so a later change here leaves earlier runs as they were.
+
 import { stageOf } from '../flow/flow';
 import { labelOf } from '../proof/proof';
 import { conclude, note } from './apply';
@@ -16,6 +17,10 @@ import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
 import { isAmong, together } from './permits';
 import { withExcused } from './proving';
+import { withPullFor } from './pulls/grouping';
+import { afterPullCommand } from './pulls/judging';
+import { isPullCommand } from './pulls/model';
+import { isOvertaken } from './pulls/moves';
 import { checksFor, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { permitsOf, withBlockQuestion } from './sandbox';
@@ -23,7 +28,7 @@ import { type RunState, taskOf, tasksInScope, withTask } from './state';
 import { isVerified } from './summary';
 import { isSettled, type Task, tryNumberOf } from './task';
 import { restarted, withMarks } from './task-list';
-import { ask, running, skip, toMerge } from './transitions';
+import { ask, backToMerge, running, skip, toMerge } from './transitions';
 import { unchangedQuestion, withWord } from './unchanged';
 import type { Version1Task } from './version-1-task';
 
@@ -60,6 +65,7 @@ export function judgeAll(
 /** `state` has the fact noted already. */
 function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunState {
   const each = (change: (task: Task) => Task): RunState => ({ ...state, tasks: state.tasks.map(change) });
+  if (isPullCommand(event)) return afterPullCommand(state, event, event.at);
   switch (event.type) {
     case 'run-resumed':
       // A flow is given anew when the person runs it, and then its task files count again.
@@ -119,8 +125,11 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return withPermits(state);
     case 'tests-excused':
       return withExcused(state, event.tests);
-    case 'step-started':
-      return withTask(state, started(state, taskOf(state, event.item), event.step));
+    case 'step-started': {
+      const needsPull = event.step.kind === 'prepare' || event.step.kind === 'merge';
+      const placed = needsPull ? withPullFor(state, taskOf(state, event.item)) : state;
+      return withTask(placed, started(placed, taskOf(placed, event.item), event.step));
+    }
     case 'run-started':
     case 'run-undone':
     case 'tasks-kept':
@@ -148,7 +157,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
 }
 
 function resumed(state: RunState): RunState {
-  const keepsScope = !tasksInScope(state).every(isSettled);
+  const keepsScope = state.isTending || !tasksInScope(state).every(isSettled);
   const failing = (state.settings.excusesFailing && state.baseline?.failing.map(labelOf)) || [];
   const { excused, tasks } = failing.length ? withExcused(state, failing) : state;
   return {
@@ -239,6 +248,7 @@ function started(state: RunState, task: Task, step: Step): Task {
 }
 
 function ended(noted: RunState, task: Task, step: Step, outcome: Outcome, at: number): RunState {
+  if (outcome.type === 'landed' && isOvertaken(noted, task)) return withTask(noted, backToMerge(task));
   let state = noted;
   if (outcome.type === 'turn-ended' && step.kind === 'turn')
     state = { ...state, outages: outagesAfter(state, step.agent, outcome.failure, at) };

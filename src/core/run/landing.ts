@@ -1,5 +1,8 @@
 // From a task's commit to the person's branch.
+
 import type { Landing, Outcome } from './events';
+import { intoPulls, outOfPulls, withLanding } from './pulls/moves';
+import { turningRefusal } from './pulls/refusals';
 import { checksFor, sendToMend, toLanding, wrapUp } from './routes';
 import type { Deliver } from './spec';
 import { isActive, type RunState } from './state';
@@ -38,13 +41,17 @@ export function afterMerge(
 }
 
 export function afterLanding(state: RunState, task: Task, { branch, commits, changes, stat }: Landing): Task {
-  const isApart = branch === state.spec.branch && commits.length + resolvedAs(task, 'copy').length > 0;
+  const isApart = task.pull
+    ? commits.length > 0
+    : branch === state.spec.branch && commits.length + resolvedAs(task, 'copy').length > 0;
   const isRepeat = task.queued !== undefined;
+  // Where a pull request has its change already, the commits that it had still show what it did.
+  const replaces = isRepeat && (!task.pull || commits.length > 0);
   const landed: Task = {
     ...task,
     // Landing again replaces what the run's own branch had.
-    commits: isRepeat ? commits : [...task.commits, ...commits],
-    changes: isRepeat ? changes : [...task.changes, ...changes],
+    commits: replaces ? commits : [...task.commits, ...commits],
+    changes: replaces ? changes : [...task.changes, ...changes],
     stat: stat || task.stat,
     branch: undefined,
     shelved: undefined,
@@ -54,12 +61,13 @@ export function afterLanding(state: RunState, task: Task, { branch, commits, cha
     work: isApart ? task.work : undefined,
   };
   const proved = withFinalProof(state, landed, task.hasCommitted || commits.length ? task.merge?.head : undefined);
-  return isRepeat ? finish(proved) : wrapUp(state, proved);
+  return isRepeat || task.mend ? finish(proved) : wrapUp(state, proved);
 }
 
 /** What a landing means for the run as a whole. */
-export function runAfterLanding(state: RunState, task: Task, { branch, changes }: Landing): RunState {
-  const tip = task.merge?.head;
+export function runAfterLanding(state: RunState, task: Task, landing: Landing): RunState {
+  if (task.pull) return withLanding(state, task, landing);
+  const [tip, { branch, changes }] = [task.merge?.head, landing];
   if (branch !== state.spec.branch) return { ...state, tip, changes: [...state.changes, ...changes] };
   return state.deliver === 'merge' ? { ...state, isDeferring: true } : state;
 }
@@ -67,6 +75,8 @@ export function runAfterLanding(state: RunState, task: Task, { branch, changes }
 export function deliveryRefusal(state: RunState, deliver: Deliver): string | undefined {
   if (isActive(state.status)) return 'This run is still going. Wait for it to end, or pause it first.';
   if (deliver === state.deliver) return state.status === 'done' ? 'Its work is where it belongs already.' : undefined;
+  const refusal = [deliver, state.deliver].includes('pr') && turningRefusal(state, deliver);
+  if (refusal) return refusal;
   if (state.deliver === 'in-place') return 'This run works in the project folder, and has to end there.';
   if (deliver !== 'in-place') return undefined;
   const hasWork =
@@ -78,7 +88,9 @@ export function deliveryRefusal(state: RunState, deliver: Deliver): string | und
 }
 
 /** With `merge`, each task on the run's branch sets out to land again, on the person's. */
-export function withDelivery(state: RunState, deliver: Deliver): RunState {
+export function withDelivery(before: RunState, deliver: Deliver): RunState {
+  if (deliver === 'pr') return before.deliver === 'pr' ? before : intoPulls(before);
+  const state = outOfPulls(before);
   const moved = (task: Task): Task => {
     if (deliver === 'in-place') return { ...task, slot: undefined, ready: false, work: undefined, setup: undefined };
     const isDue = deliver === 'merge' && task.queued !== undefined && task.status === 'done';
@@ -92,8 +104,10 @@ export function owesDelivery({ deliver, tasks }: RunState): boolean {
   return deliver === 'merge' && tasks.some((task) => task.queued && task.status === 'done');
 }
 
-/** The first of the tasks that have to land again. They keep their order, and nothing else works meanwhile. */
+/** The first of the tasks that have to land again. They keep their order, and nothing else works meanwhile. Pull requests each keep their own (see `heldBack`). */
 export function firstInQueue({ tasks }: RunState): Task | undefined {
-  const due = tasks.filter((task) => task.queued !== undefined && !isSettled(task) && task.phase !== 'deliver');
+  const due = tasks.filter(
+    (task) => task.queued !== undefined && !task.pull && !isSettled(task) && task.phase !== 'deliver',
+  );
   return due.sort((a, b) => (a.queued ?? 0) - (b.queued ?? 0))[0];
 }

@@ -1,14 +1,14 @@
-import { loopOf } from '../flow/flow';
 import { chainFor } from './chain';
 import type { Outcome, Step, TryFailure } from './events';
 import { questionOf } from './holds';
 import { afterGuard, afterTry } from './judging';
 import { afterLanding, afterMerge, afterRefusal } from './landing';
 import { afterCheck, afterProving } from './proving';
-import { enterStage, passGate, sendToMend, wrapUp } from './routes';
+import { onlyMerges } from './pulls/pull';
+import { enterStage, firstStageOf, passGate, sendToMend, wrapUp } from './routes';
 import type { RunState } from './state';
 import type { Task } from './task';
-import { ask, backToMerge, fail, finish, inTry } from './transitions';
+import { ask, backToMerge, fail, finish, inTry, toMerge } from './transitions';
 import { worksApart } from './work';
 
 /** Where a task goes when its step has ended. */
@@ -17,8 +17,11 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
     case 'workspace-ready': {
       const ready = { ...task, ready: true };
       if (outcome.isLost) return redo(state, ready);
-      const first = loopOf(state.spec.flow, task.loop).stages[0];
-      return first && !task.tries[first.name] ? enterStage(state, ready, first.name) : ready;
+      const first = firstStageOf(state, task);
+      if (!first || task.tries[first]) return ready;
+      // Resolving what a merge of the base leaves uses up no try.
+      const entered = enterStage(state, task.mend?.base ? { ...ready, forgiven: { [first]: 1 } } : ready, first);
+      return onlyMerges(task) ? toMerge(entered) : entered;
     }
     case 'turn-ended': {
       const ended = outcome.isLost ? { ...task, ready: false } : task;
@@ -46,7 +49,10 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
       return sendToMend(
         state,
         { ...task, conflicts: outcome.files },
-        { reason: 'It conflicts with work that landed meanwhile', output: outcome.output },
+        {
+          reason: task.mend?.base ? 'It conflicts with newer work' : 'It conflicts with work that landed meanwhile',
+          output: outcome.output,
+        },
       );
     case 'landed':
       return afterLanding(state, task, outcome.landing);
@@ -78,7 +84,7 @@ export function afterStep(state: RunState, task: Task, step: Step, outcome: Outc
 /** What was said or proven of work that has vanished is void. Doing it again uses up no try. */
 function redo(state: RunState, task: Task): Task {
   if (task.phase === 'drop') return task;
-  const stage = loopOf(state.spec.flow, task.loop).stages[0]?.name ?? task.stage;
+  const stage = firstStageOf(state, task) ?? task.stage;
   const tries = { [stage]: (task.tries[stage] ?? 1) - 1 };
   const blank = {
     conflicts: [],

@@ -1,5 +1,6 @@
 import type { Proof } from '../proof/proof';
 import { proofLines } from '../proof/words';
+import { findPull, pullOf, tasksOfPull } from './pulls/pull';
 import { isSandboxed, sandboxNotice } from './sandbox';
 import type { RunState } from './state';
 import { blockedTasks, proofOfTask, summarise, toolsOf } from './summary';
@@ -11,7 +12,7 @@ const PROGRESS_VERSION = 1;
 
 /** A run as other programs read it: `.ralph/progress.json`, and the output of `--json`. */
 export function progressOf(state: RunState): object {
-  const { id, status, verified, taskFile, spend, startedAt, elapsedMs } = summarise(state);
+  const { id, status, verified, taskFile, spend, startedAt, elapsedMs, pulls } = summarise(state);
   const tries = new Map(state.tasks.map((task) => [task.key, [] as RunState['jobs']]));
   for (const job of state.jobs) if (job.kind === 'turn') tries.get(job.item)?.push(job);
   const blocked = blockedTasks(state);
@@ -23,6 +24,22 @@ export function progressOf(state: RunState): object {
     verified,
     sandboxed: isSandboxed(state),
     branch: branchWithWork(state),
+    pullRequest: pulls?.find(({ url }) => url)?.url,
+    pullRequests: pulls?.map(({ branch, title, number, url, standing }) => {
+      const pull = pullOf(state, branch);
+      const tasks = tasksOfPull(state, pull).map((task) => task.id);
+      return {
+        url,
+        number,
+        branch,
+        title,
+        state: standing,
+        draft: pull.isDraft,
+        commit: pull.tip,
+        tasks,
+        error: pull.trouble?.message,
+      };
+    }),
     costUsd: spend.costUsd ?? null,
     costEstimated: spend.estimated,
     inputTokens: spend.inputTokens,
@@ -48,6 +65,7 @@ export function progressOf(state: RunState): object {
       uncommitted: asVersion1(task).left?.length ? asVersion1(task).left : undefined,
       leftOut: task.leftOut.length ? stillLeftOut(task) : undefined,
       branch: task.branch,
+      pullRequest: findPull(state, task.pull)?.url,
       question: task.question?.text,
       options: task.question?.options?.map(({ title, text, tradeoffs }) => ({ title, text, tradeoffs })),
       document: task.question?.document,

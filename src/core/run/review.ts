@@ -1,9 +1,11 @@
 // What the person may do with the tasks of a halted run, and in which order those are shown.
+
 import { loopOf } from '../flow/flow';
 import { findsOwnWork } from '../flow/source';
 import type { Level } from '../proof/proof';
 import type { Comment } from './events';
 import { firstInQueue } from './landing';
+import { takeBackFromPullRefusal } from './pulls/refusals';
 import { findTask, isActive, prerequisitesOf, type RunState } from './state';
 import { isTaskVerified } from './summary';
 import { type Task, taskKey } from './task';
@@ -88,6 +90,8 @@ function takeBackRefusal(state: RunState, task: Task): string | undefined {
   if (findsOwnWork(loopOf(state.spec.flow, task.loop)))
     return 'A classic loop works in your folder itself, and keeps its tasks in its tracker.';
   if (firstInQueue(state)) return 'This run was adding its work to your project. Resume it first.';
+  const inPull = takeBackFromPullRefusal(state, withDependants(state, task));
+  if (inPull) return inPull;
   const delivered = new Set(state.changes.map(({ after }) => after));
   const isInherited = (each: Task): boolean => !each.queued && each.changes.some(({ after }) => !delivered.has(after));
   return state.spec.branchedFrom && withDependants(state, task).some(isInherited)

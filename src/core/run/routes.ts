@@ -11,6 +11,18 @@ import { ask, fail, finish, running, toLand, toMerge, toPhase } from './transiti
 import { withFinalProof } from './unchanged';
 import { worksApart } from './work';
 
+/** The stage with which the task begins. */
+export function firstStageOf({ spec: { flow } }: RunState, task: Task): string | undefined {
+  return task.mend?.stage ?? loopOf(flow, task.loop).stages[0]?.name;
+}
+
+/** The task's stage, with the ways out of it. A mend keeps to its one stage, and its pull request is where it is approved. */
+function routedStageOf({ spec: { flow } }: RunState, task: Task): Stage {
+  const stage = stageOf(flow, task);
+  const alone = { next: undefined, onFail: stage.name, onLimit: 'fail', approve: false, choose: undefined } as const;
+  return task.mend ? { ...stage, ...alone } : stage;
+}
+
 /** The last try that a stage allows this task. */
 export function tryLimit(state: RunState, task: Task, stage: string = task.stage): number {
   return stageOf(state.spec.flow, { loop: task.loop, stage }).maxVisits + (task.forgiven[stage] ?? 0);
@@ -51,7 +63,7 @@ export function enterStage(state: RunState, task: Task, stage: string, evidence?
   if (count > tryLimit(state, task, stage)) {
     const tries = count === 2 ? '1 try' : `${count - 1} tries`;
     const trouble = `${evidence?.reason ?? `Still at "${stage}"`} after ${tries}`;
-    if (stageOf(state.spec.flow, arrived).onLimit === 'fail') return fail(arrived, trouble);
+    if (routedStageOf(state, arrived).onLimit === 'fail') return fail(arrived, trouble);
     const history = task.notes
       .filter((note) => note.status === 'fail')
       .map((note) => `- ${note.findings ?? note.summary ?? ''}`);
@@ -67,7 +79,7 @@ export function enterStage(state: RunState, task: Task, stage: string, evidence?
 
 /** Follows the stage's failure route. */
 export function sendBack(state: RunState, task: Task, evidence: Evidence): Task {
-  const { name, onFail } = stageOf(state.spec.flow, task);
+  const { name, onFail } = routedStageOf(state, task);
   const sent = enterStage(state, task, onFail, evidence);
   const isAtLimit = sent.tries[onFail] === task.tries[onFail];
   return isAtLimit ? sent : { ...sent, returns: { ...sent.returns, [name]: (sent.returns[name] ?? 0) + 1 } };
@@ -102,7 +114,7 @@ const GATES: PlainPhase[] = ['turn', 'check', 'approve', 'commit'];
 
 /** The task's phase has passed: on to the stage's next gate, the next stage, or landing. */
 export function passGate(state: RunState, task: Task): Task {
-  const stage = stageOf(state.spec.flow, task);
+  const stage = routedStageOf(state, task);
   const passed = (GATES as Phase[]).indexOf(task.phase);
   const gate = GATES.slice(passed + 1).find((each) => hasGate(state, task, stage, each));
   // Between stages, the next one's agent hears it.

@@ -23,6 +23,7 @@ const DECIDED = [
   'isDeferring',
   'isFollowingUp',
   'tip',
+  'pulls',
   'verified',
   'version1',
 ] as const satisfies (keyof RunState)[];

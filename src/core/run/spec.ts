@@ -1,10 +1,12 @@
 // What a run is asked to do, and with which settings.
+
 import type { Check } from '../flow/checks';
 import type { Flow } from '../flow/flow';
 import type { ReadOptions } from '../formats/tasks/types';
 import type { AgentCommands } from './agents';
 import type { Billing, OverridingKey } from './billing';
 import type { Permit } from './permits';
+import type { PullPer } from './pulls/model';
 
 /** What a run is. */
 export interface RunSpec {
@@ -86,6 +88,12 @@ export interface RunSettings extends AgentCommands {
   allowedCommands: string[];
   /** How the run begins. From then on the run's state says where its work goes. */
   deliver: Deliver;
+  /** With `pr`: one pull request for the run, or one for each group of tasks that stands alone. */
+  pullPer?: PullPer;
+  /** A pull request is merged once it is verified and its checks pass. */
+  mergesPull?: boolean;
+  /** How often each may be mended. */
+  mendRounds?: number;
   /** Sets a worktree up. Absent means "as detected", here and for the private copies of ignored files. */
   setupCommand?: string;
   copyFiles?: string[];
@@ -105,5 +113,5 @@ export interface TaskSpec {
   mark?: 'done' | 'skipped';
 }
 
-export const DELIVERIES = ['merge', 'branch', 'in-place'] as const;
+export const DELIVERIES = ['merge', 'branch', 'pr', 'in-place'] as const;
 export type Deliver = (typeof DELIVERIES)[number];

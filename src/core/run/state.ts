@@ -13,6 +13,7 @@ import type {
   Wait,
 } from './events';
 import type { Permit } from './permits';
+import type { Base, Pull } from './pulls/model';
 import type { Deliver, RunSettings, RunSpec } from './spec';
 import { type Task, taskKey } from './task';
 
@@ -56,6 +57,11 @@ export interface RunState {
   isDeferring?: boolean;
   /** The person's branch as the run last left it, or first found it. */
   tip?: string;
+  /** What its pull requests start from. */
+  base?: Base;
+  pulls: Pull[];
+  /** Its last sitting is only for its pull requests, and has neither the task files nor their tasks. */
+  isTending?: boolean;
   /** Decided when it halts. */
   verified: boolean;
   /** Earlier jobs ran in other folders, so their conversations cannot go on. */

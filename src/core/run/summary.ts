@@ -2,6 +2,8 @@ import { type ContenderSummary, contenderOf } from '../best/contender';
 import { type Proof, verifies } from '../proof/proof';
 import { isOverBudget, needsBudget } from './budget';
 import type { Shortage, ToolCounts, ToolKind } from './events';
+import { type PullSummary, pullSummariesOf } from './pulls/standing';
+import { hasOnlyTendingLeft } from './pulls/tending';
 import type { Deliver } from './spec';
 import { isActive, type Job, type RunState, type RunStatus, waitOf } from './state';
 import { hasPassed, isSettled, type Task, taskKey } from './task';
@@ -51,9 +53,13 @@ export interface RunSummary {
   deliver: Deliver;
   /** Work has landed on the run's own branch, and waits there to be added to the person's. */
   awaitsAdding: boolean;
+  /** Those that hold work, opened or not. Absent without any. */
+  pulls?: PullSummary[];
+  /** Its own tasks are over, and it goes on only for its pull requests. */
+  onlyTends?: boolean;
   settled: number;
   total: number;
-  /** Open questions, interactive tries that wait for the person, and a used-up budget. */
+  /** Open questions, interactive tries that wait for the person, a used-up budget, and pull requests that are stuck. */
   needsYou: number;
   awaitsTyping: boolean;
   spend: Spend;
@@ -66,8 +72,15 @@ export interface RunSummary {
 export function summarise(state: RunState): RunSummary {
   const { id, project, title, flow, branchedFrom } = state.spec;
   const verified = state.status === 'done' && state.verified;
-  // A task that only reviewed, or that was stored without a proof, counts neither way.
-  const levels = state.tasks.flatMap(({ proof }) => (proof && (proof.commit || !proof.tree) ? proof.level : []));
+  // A mend, and a task that only reviewed or that was stored without a proof, counts neither way.
+  const levels = state.tasks.flatMap(({ proof, mend }) =>
+    proof && !mend && (proof.commit || !proof.tree) ? proof.level : [],
+  );
+  const pulls = pullSummariesOf(state);
+  // A budget that a mend has used up is counted once.
+  const stuck = pulls.filter(
+    ({ needsYou, standing }) => needsYou && !(standing === 'out-of-budget' && needsBudget(state)),
+  );
   return {
     id,
     project,
@@ -88,11 +101,14 @@ export function summarise(state: RunState): RunSummary {
     discarded: state.isCleared === true,
     deliver: state.deliver,
     awaitsAdding: state.deliver === 'branch' && !state.discarded && hasQueue(state),
+    pulls: pulls.length ? pulls : undefined,
+    onlyTends: (state.isTending && hasOnlyTendingLeft(state)) || undefined,
     ...taskCount(state),
     needsYou:
-      state.discarded || state.status === 'stopped'
+      stuck.length +
+      (state.discarded || state.status === 'stopped'
         ? 0
-        : state.tasks.filter((task) => task.question || waitOf(state, task)).length + Number(needsBudget(state)),
+        : state.tasks.filter((task) => task.question || waitOf(state, task)).length + Number(needsBudget(state))),
     awaitsTyping: state.tasks.some((task) => waitOf(state, task)),
     spend: spendOf(state.jobs),
     overBudget: state.status !== 'done' && isOverBudget(state),

@@ -39,9 +39,10 @@ export function withMarks(state: RunState, loop: string, specs: TaskSpec[]): Run
 /** The task as it was before anything was done for it. */
 export function restarted(
   state: RunState,
-  { id, title, text, needs, file, timeoutMs, loop, rank, origin, about, takenBack }: Task,
+  { id, title, text, needs, file, timeoutMs, loop, rank, origin, about, takenBack, mend, pull }: Task,
 ): Task {
-  return { ...newTask(state, loop, { id, title, text, needs, file, timeoutMs }), rank, origin, about, takenBack };
+  const fresh = newTask(state, loop, { id, title, text, needs, file, timeoutMs });
+  return { ...fresh, rank, origin, about, takenBack, mend, pull, stage: mend?.stage ?? fresh.stage };
 }
 
 /** The tasks of a loop that has no task file: one for each agent if they find their own work, else one for the round. */

@@ -2,6 +2,7 @@ import type { Check } from '../flow/checks';
 import type { Doubt, Finding, Proof } from '../proof/proof';
 import type { AgentResult, Change, Commit, Document, LeftOut, Option, Resolution, Step, Work } from './events';
 import type { Block, Permit } from './permits';
+import type { Mend } from './pulls/model';
 import type { TaskSpec } from './spec';
 
 /** Slot 0 is the project folder, for work in place. Every other slot is a worktree. */
@@ -147,7 +148,7 @@ export interface Judging {
   passedByChance?: boolean;
 }
 
-/** A task's work on top of the newest target. Only one task at a time has one. */
+/** A task's work on top of the newest target. For each target, only one task at a time has one. */
 interface Merge {
   head: string;
   target: string;
@@ -162,6 +163,7 @@ interface Identity extends Omit<TaskSpec, 'mark'> {
   origin?: string;
   /** It makes the changes that the person asked for in these tasks' work, by key. No task file lists it. */
   about?: string[];
+  mend?: Mend;
 }
 
 /** Its way through the stages. */
@@ -259,8 +261,12 @@ interface Committing {
 /** How its work reaches the person. */
 interface Arrival {
   conflicts: string[];
-  /** It has landed on the run's branch, as this one in turn, but not on the person's. */
+  /** The branch of its pull request. */
+  pull?: string;
+  /** It has landed on the run's branch or its pull request's, as this one in turn, but not on the person's. */
   queued?: number;
+  /** What it had put on the person's branch when the run was turned into pull requests. */
+  added?: { commits: Commit[]; changes: Change[]; proof?: Proof };
   commits: Commit[];
   changes: Change[];
   stat?: string;

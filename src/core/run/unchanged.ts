@@ -22,6 +22,8 @@ export function withFinalProof(state: RunState, task: Task, commit?: string): Ta
     );
   // In place, only the checks look at the files.
   const isIdle = inWorktree(task) ? !task.hasCommitted && task.commits.length === 0 : task.hasCommitted === false;
+  // An answer in words is a whole mend, with nothing to prove or to ask about.
+  if (task.mend && task.commits.length === 0) return { ...task, proof: undefined, checks: [] };
   if (isIdle && wasToChange) {
     const level = resolvedAs(task, 'copy').length ? 'unchecked' : 'unchanged';
     return { ...task, proof: { ...blankProof(level), flaky: task.flaky } };

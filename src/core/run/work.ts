@@ -1,7 +1,9 @@
 // A task's work as git holds it, and where a run's work goes.
+
 import { loopOf } from '../flow/flow';
 import { usesWorkspace, workspaceOf } from '../flow/workspace';
 import type { Change, LeftOut, Resolution, Work } from './events';
+import { pullsWithWork } from './pulls/pull';
 import type { RunState } from './state';
 import type { Task } from './task';
 
@@ -58,8 +60,9 @@ export function targetOf({ spec, target }: RunState): string {
   return target ?? spec.repository?.branch ?? '';
 }
 
-/** The branch on which the next task lands. */
-export function destinationOf(state: RunState): string {
+/** The branch on which a task lands. Only with pull requests does that depend on the task. */
+export function destinationOf(state: RunState, task?: Task): string {
+  if (task?.pull) return task.pull;
   return state.deliver === 'branch' || state.isDeferring ? state.spec.branch : targetOf(state);
 }
 
@@ -82,12 +85,13 @@ export function hasWorkApart(state: RunState): boolean {
 export function branchWithWork(state: RunState): string | undefined {
   if (!hasWorktrees(state) || isPrivate(state)) return undefined;
   if (state.isCleared) return targetOf(state);
+  if (state.deliver === 'pr') return pullsWithWork(state)[0]?.branch;
   const isAhead =
     hasQueue(state) || state.tasks.some((task) => task.question?.kind === 'edits' && task.phase === 'merge');
   return isAhead ? state.spec.branch : destinationOf(state);
 }
 
-/** A run that keeps to its own branch leaves the person's folder alone, but for the files of a flow that lives there. */
+/** A run that keeps to its own branches leaves the person's folder alone, but for the files of a flow that lives there. */
 export function writesViews({ deliver, spec }: RunState): boolean {
-  return deliver !== 'branch' || spec.flow.folder !== undefined;
+  return (deliver !== 'branch' && deliver !== 'pr') || spec.flow.folder !== undefined;
 }

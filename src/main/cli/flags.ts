@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { dollars, durationMs } from '../../core/api/models';
+import { dollars, durationMs, mendRounds } from '../../core/api/models';
 import { parseDuration } from '../../core/formats/duration';
 import { parseAgent } from '../../core/run/agents';
 import { BILLINGS, type Billing } from '../../core/run/billing';
+import { MEND_ROUNDS, PULL_PERS, type PullPer } from '../../core/run/pulls/model';
 import type { RunSettings } from '../../core/run/spec';
 
 /** The flags of every command that runs agents. */
@@ -23,7 +24,10 @@ export interface RunFlags {
   billing?: Billing;
   idleTimeout?: number;
   timeout?: number;
-  deliver?: 'merge' | 'branch';
+  deliver?: 'merge' | 'branch' | 'pr';
+  prPer?: PullPer;
+  mergePr?: boolean;
+  mendRounds?: number;
   inPlace?: boolean;
   json?: boolean;
 }
@@ -57,9 +61,16 @@ export function withRunFlags(command: Command): Command {
     .addOption(
       new Option(
         '--deliver <where>',
-        "merge puts each task on your branch; branch leaves the work on the run's own",
-      ).choices(['merge', 'branch']),
+        "merge puts each task on your branch; branch leaves the work on the run's own; pr opens a pull request",
+      ).choices(['merge', 'branch', 'pr']),
     )
+    .addOption(
+      new Option('--pr-per <what>', 'one pull request for the run, or one for each task that stands alone').choices(
+        PULL_PERS,
+      ),
+    )
+    .option('--merge-pr', 'merge a pull request once it is verified and its checks pass')
+    .option('--mend-rounds <count>', 'how often each pull request may be mended', rounds)
     .addOption(new Option('--in-place', 'work in the folder itself, and commit nothing').conflicts('deliver'))
     .option('--json', 'print the outcome as JSON, and the progress on stderr');
 }
@@ -85,6 +96,9 @@ export function overridesOf(flags: RunFlags): Partial<RunSettings> {
     idleTimeoutMs: flags.idleTimeout,
     timeoutMs: flags.timeout,
     deliver: flags.inPlace ? 'in-place' : flags.deliver,
+    pullPer: flags.prPer,
+    mergesPull: flags.mergePr,
+    mendRounds: flags.mendRounds,
   };
   return Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
 }
@@ -107,6 +121,12 @@ function folders(value: string, earlier: string[] = []): string[] {
 function duration(value: string): number {
   const parsed = durationMs.safeParse(parseDuration(value));
   if (!parsed.success) throw new InvalidArgumentError('Give a time of up to 24 days, such as 90s, 10m or 1h.');
+  return parsed.data;
+}
+
+function rounds(value: string): number {
+  const parsed = mendRounds.safeParse(/^\d+$/.test(value) ? Number(value) : undefined);
+  if (!parsed.success) throw new InvalidArgumentError(`Give a whole number from 0 to ${MEND_ROUNDS.most}.`);
   return parsed.data;
 }
 

@@ -3,6 +3,7 @@ import type { Api } from '../../core/api/contract';
 import type { Answer } from '../../core/api/runs';
 import { Problem } from '../../core/problem';
 import { isActive, type RunState } from '../../core/run/state';
+import type { RunSummary } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
 import { targetOf } from '../../core/run/work';
 import { HERE, withApi } from './client';
@@ -94,7 +95,11 @@ async function stop(api: Api, named: string | undefined, { json }: Json): Promis
 
 async function resume(api: Api, named: string | undefined, flags: RunFlags & AnswerFlags): Promise<void> {
   const { runs, unreadable } = await api.runs.list(HERE);
-  const run = named ?? runs.find((each) => each.resumable || (each.awaitsAdding && flags.deliver === 'merge'))?.id;
+  const canMove = ({ awaitsAdding, deliver, status, undone, discarded, pulls = [] }: RunSummary): boolean => {
+    if (flags.deliver === 'pr') return status === 'done' && deliver !== 'pr' && !undone && !discarded;
+    return flags.deliver === 'merge' && (awaitsAdding || pulls.some(({ isWatched, url }) => isWatched && !url));
+  };
+  const run = named ?? runs.find((each) => each.resumable || canMove(each))?.id;
   if (!run) throw new Problem(unreadable.at(-1)?.message ?? 'This project has no run to resume.');
   await api.runs.resume({ ...HERE, run, answer: answerTo(await api.runs.get({ ...HERE, run }), flags) });
 }

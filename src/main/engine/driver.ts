@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
 import { refusalOf } from '../../core/run/commands';
 import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/events';
+import { effectOf } from '../../core/run/pulls/judging';
+import { isPullCommand } from '../../core/run/pulls/model';
 import { isActive, type RunState, taskOf } from '../../core/run/state';
 import { resolvedAs, writesViews } from '../../core/run/work';
 import type { Environment } from '../system/environment';
@@ -87,7 +89,9 @@ export class Driver {
     if (!isActive(this.state.status) || this.abandoned) return false;
     const refusal = refusalOf(this.state, command);
     if (refusal) throw new Problem(refusal, 'conflict');
+    if (isPullCommand(command) && effectOf(this.state, command) === 'none') return true;
     this.record(command);
+    if (isPullCommand(command)) this.options.journal.sync();
     this.sandbox?.allow(hostsOf(this.state.permits));
     if (command.type === 'taken-over') this.steps.get(command.item)?.abort();
     this.wake();
@@ -204,11 +208,13 @@ export class Driver {
   }
 
   private readSources(): void {
-    this.backup.sync();
+    if (!this.state.isTending) this.backup.sync();
     for (const source of this.sources) for (const fact of source.poll(this.state)) this.record(fact);
   }
 
   private async writeViews(): Promise<void> {
+    // They may be a newer run's by now.
+    if (this.state.isTending) return;
     this.writeMarks();
     try {
       await this.files.write(this.state);

@@ -5,6 +5,7 @@ import { GitError } from '../system/git/git';
 import { commit } from '../workspace/commit';
 import { guard, takeBaseline } from '../workspace/guard';
 import { land } from '../workspace/landing';
+import { mergeInBase } from '../workspace/merge-base';
 import { prepare } from '../workspace/prepare';
 import { replay } from '../workspace/replay';
 import { drop, shelve } from '../workspace/shelf';
@@ -45,7 +46,7 @@ function dispatch(context: StepContext, step: Step): Outcome | Promise<Outcome> 
     case 'commit':
       return commit(context, step.session ? hookRunner(context, step.session) : undefined);
     case 'merge':
-      return replay(context);
+      return context.task.mend?.base ? mergeInBase(context, context.task.mend.base) : replay(context);
     case 'land':
       return land(context, step.commit);
     case 'shelve':

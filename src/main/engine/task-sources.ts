@@ -5,8 +5,9 @@ import type { TaskSource } from './context';
 import { PlanSource } from './plan-source';
 import { TaskFileSource } from './task-file-source';
 
-/** A task that was given has no file to follow, and a branched run has left its task files behind. */
+/** A task that was given has no file to follow, and a run that was branched, or only tends its pull requests, has left its task files behind. */
 export function taskSourcesOf(state: RunState): TaskSource[] {
+  if (state.isTending) return [];
   const { project, flow, branchedFrom } = state.spec;
   const ofLoops = flow.loops.flatMap((loop): TaskSource[] => {
     const source = sourceOf(loop);

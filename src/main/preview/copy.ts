@@ -1,4 +1,5 @@
 // One side's own copy of the project.
+
 import { constants, existsSync } from 'node:fs';
 import { cp, lstat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -13,6 +14,7 @@ import { turnLinksInward } from '../workspace/copies';
 import { isEnvironment } from '../workspace/file-kinds';
 import { type RunContext, type Seat, storeCheckout, type TaskContext } from '../workspace/places';
 import { removeWorktree } from '../workspace/pool';
+import { allTogether } from '../workspace/pull-branch';
 import type { SetupPlaces } from '../workspace/setup';
 import { lookAround } from '../workspace/survey';
 import type { Source } from './sources';
@@ -39,7 +41,8 @@ export async function fillCopy(context: CopyContext, source: Source): Promise<vo
   if ((await existing(storeCheckout(context), [source.commit])).length === 0)
     throw new Problem('These files are no longer in the history of the project.');
   const survey = await lookAround(context);
-  await showAlone({ ...context, survey: async () => survey }, source.commit, survey.copies);
+  const commit = await allTogether(context, source.commit, source.others);
+  await showAlone({ ...context, survey: async () => survey }, commit, survey.copies);
 }
 
 /** It needs no git, which is one reason to work in place. */

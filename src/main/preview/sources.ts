@@ -1,12 +1,14 @@
 // Which files each side of a preview shows.
+
 import type { SideName } from '../../core/api/preview';
 import type { RunEvent } from '../../core/run/events';
+import { pullsWithWork } from '../../core/run/pulls/pull';
 import type { RunState } from '../../core/run/state';
 import { isSettled } from '../../core/run/task';
 import { hasWorktrees, queueTip } from '../../core/run/work';
 
-export type Source = { note?: string } & (
-  | { kind: 'commit'; commit: string }
+export type Source = { note?: string } /** `others` are merged into it. */ & (
+  | { kind: 'commit'; commit: string; others?: string[] }
   /** The person's folder. `jobs` tells one state of it from the next, as far as the run has changed it. */
   | { kind: 'folder'; jobs: number }
   | { kind: 'none'; why: string }
@@ -27,6 +29,12 @@ export function sourcesOf(state: RunState, beginning: string | undefined): Recor
         note: 'This run worked in your folder itself. This is a copy of that folder as it is now, with any later changes.',
       },
     };
+  const [pull, ...others] = pullsWithWork(state);
+  if (pull) {
+    const note = others.length ? 'This shows the work of all its pull requests together.' : undefined;
+    const after: Source = { kind: 'commit', commit: pull.tip, others: others.map(({ tip }) => tip), note };
+    return { before: { kind: 'commit', commit: pull.base }, after };
+  }
   const first = beginning ?? state.changes[0]?.before;
   if (!first) {
     const none: Source = { kind: 'none', why: 'This run has not worked on any files yet.' };

@@ -2,6 +2,7 @@
 
 import { messageOf, Problem } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
+import { isPushed } from '../../core/run/pulls/pull';
 import { interrupt } from '../../core/run/resume';
 import { findTask } from '../../core/run/state';
 import { hasWorkApart, writesViews } from '../../core/run/work';
@@ -54,6 +55,8 @@ export async function undoRun(engine: Engine, project: string, run: string): Pro
   if (state.deliver === 'in-place')
     throw new Problem('This run worked in your folder itself, so it cannot be undone.', 'conflict');
   if (state.changes.length === 0) {
+    if (isPushed(state))
+      throw new Problem('The work of this run is in a pull request. Close or revert that to take it back.', 'conflict');
     if (hasWorkApart(state) && !state.discarded) return discardRun(engine, project, run);
     throw new Problem('This run landed nothing, so there is nothing to undo.', 'conflict');
   }
@@ -66,10 +69,15 @@ export async function undoRun(engine: Engine, project: string, run: string): Pro
 }
 
 function untick({ state }: RunContext, isQueuedOnly: boolean): void {
-  for (const { key, taskFile } of state.spec.branchedFrom || !writesViews(state) ? [] : state.spec.flow.loops) {
+  const hasTicked = writesViews(state) || state.tasks.some(({ added }) => added);
+  for (const { key, taskFile } of state.spec.branchedFrom || !hasTicked ? [] : state.spec.flow.loops) {
     const worked = state.tasks.filter(
       (task) =>
-        task.loop === key && task.status === 'done' && !task.mark && !task.about && (task.queued || !isQueuedOnly),
+        task.loop === key &&
+        task.status === 'done' &&
+        !task.mark &&
+        !task.about &&
+        ((task.queued && !task.added) || !isQueuedOnly),
     );
     try {
       if (taskFile) markTasks(state.spec.project, taskFile, new Map(worked.map((task) => [task.id, 'todo'])));

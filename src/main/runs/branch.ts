@@ -5,6 +5,7 @@ import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
 import { branchRefusal } from '../../core/run/branching';
 import type { RunEvent } from '../../core/run/events';
+import { findPull } from '../../core/run/pulls/pull';
 import { jobIdOf, taskOf } from '../../core/run/state';
 import { queueTip } from '../../core/run/work';
 import { jobFolder } from '../engine/context';
@@ -58,7 +59,7 @@ export async function branchRun(
     if (!work || (await existing(store, [work.base, work.files])).length < 2)
       throw new Problem('The files as they were then are no longer in the project’s history.', 'not-found');
     // Other work may have landed since the task began.
-    const landed = queueTip(state) ?? state.changes.at(-1)?.after;
+    const landed = findPull(state, context.task.pull)?.tip ?? queueTip(state) ?? state.changes.at(-1)?.after;
     const isNewer = landed && !(await isAncestor(store, landed, work.base));
     await publish(store, [isNewer ? landed : work.base], `refs/heads/${branch}`);
 

@@ -1,9 +1,12 @@
 // What a run needs to itself in its project. Anything else it shares with the other runs there.
+
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { usesWorkspace } from '../../core/flow/workspace';
 import { Problem } from '../../core/problem';
+import type { Command } from '../../core/run/events';
+import { onlyTends } from '../../core/run/pulls/tending';
 import type { RunState } from '../../core/run/state';
 import { attempt } from '../system/attempt';
 import { type Claim, liveClaims, RETRY_MS, type Release, takeLock, tokenOf } from '../system/lock';
@@ -36,7 +39,23 @@ export function needOfJournal(run: string): Need {
   return { purpose: `journal-${run}`, refusal: `This run is already going. ${WAIT}` };
 }
 
-export function needsOf({ spec: { id, project, flow, branchedFrom }, deliver }: RunState): Need[] {
+/** What the person or the forge wants of a run that goes on. */
+export interface Occasion {
+  command?: Command;
+  spec?: object;
+}
+
+/** `state` has the delivery that is wanted. A run that is given its flow anew is wanted for its task files. */
+export function isForPullsAlone(state: RunState, { command, spec }: Occasion): boolean {
+  return !spec && onlyTends(state, command?.type === 'delivery-chosen' ? command.deliver : state.deliver, command);
+}
+
+export function needsOf(state: RunState, occasion?: Occasion): Need[] {
+  const {
+    spec: { id, project, flow, branchedFrom },
+    deliver,
+  } = state;
+  if (occasion && isForPullsAlone(state, occasion)) return [needOfJournal(id)];
   const files = flow.folder ? [flow.folder] : flow.loops.flatMap(({ taskFile }) => taskFile ?? []);
   if (flow.views.includes('plan')) files.push('PROMPT.md');
   const folder = {

@@ -6,6 +6,7 @@ import { rename } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { FilePlace, Mentions, NamedFile } from '../../core/api/named-files';
 import { Problem } from '../../core/problem';
+import { pullsWithWork } from '../../core/run/pulls/pull';
 import { findTask, type RunState } from '../../core/run/state';
 import type { Task } from '../../core/run/task';
 import { locateProject } from '../projects/project';
@@ -17,6 +18,7 @@ import { entriesAt } from '../system/git/trees';
 import { isSame } from '../workspace/left-out';
 import { filesSoFar } from '../workspace/open-try';
 import { leftOutFolder, storeCheckout } from '../workspace/places';
+import { allTogether } from '../workspace/pull-branch';
 import { contextOf } from './afterwards';
 import type { Engine } from './engine';
 import { refuseReplays } from './replays';
@@ -99,12 +101,13 @@ async function sourceOf(engine: Engine, { run, item, isYours, isFromProject, ...
   const task = item === undefined ? newestApart(state) : findTask(state, item);
   const folders = { project, root, start: isFromProject ? project : root };
   if (!task || isYours) return folders;
+  const [first, ...others] = item === undefined ? pullsWithWork(state).map(({ tip }) => tip) : [];
   return {
     ...folders,
     leftOut: task.leftOut.length > 0 ? leftOutFolder({ runFolder, task }) : undefined,
     work: task.work && {
       store: storeCheckout(context),
-      snapshot: await filesSoFar({ ...context, task }),
+      snapshot: first ? await allTogether(context, first, others) : await filesSoFar({ ...context, task }),
       copies: join(runFolder, 'opened'),
     },
   };

@@ -1,9 +1,12 @@
 // What is recorded when a halted run goes on.
+
 import { hasSecondOpinion, withOpinionsOf } from '../../core/flow/second-opinion';
 import { writeMarks } from '../../core/formats/tasks';
 import { Problem } from '../../core/problem';
 import { canLookAgain, refusalOf } from '../../core/run/commands';
 import type { Command, Fact } from '../../core/run/events';
+import { effectOf } from '../../core/run/pulls/judging';
+import { isPullCommand } from '../../core/run/pulls/model';
 import { interrupt } from '../../core/run/resume';
 import type { RunSettings, RunSpec } from '../../core/run/spec';
 import { findTask, type RunState } from '../../core/run/state';
@@ -17,7 +20,10 @@ import { attempt } from '../system/attempt';
 import type { Environment } from '../system/environment';
 import { endTree } from '../system/tree';
 import type { RunContext } from '../workspace/places';
+import { keepFetched } from '../workspace/pull-branch';
 import { isOfVersion1, upgrade } from '../workspace/version-1';
+import { baseFound, type FindsBase } from './base';
+import { isForPullsAlone } from './claims';
 import { type RunPlace, settleDrop } from './dropping';
 import { requireAgents, requireNoGuards, withSandbox } from './settings';
 import { clearedByHand } from './stowed-marks';
@@ -34,7 +40,7 @@ export interface Resumption {
   prelude?(state: RunState): Fact[];
 }
 
-export interface Reopening {
+export interface Reopening extends FindsBase {
   home: string;
   runFolder: string;
   env: Environment;
@@ -43,7 +49,7 @@ export interface Reopening {
 
 export async function reopen(
   journal: Journal,
-  { home, runFolder, env, announce }: Reopening,
+  { home, runFolder, env, announce, findBase }: Reopening,
   how: Resumption,
 ): Promise<void> {
   const { overrides, command, prelude } = how;
@@ -54,11 +60,12 @@ export async function reopen(
     ...(deliver && deliver !== state.deliver ? [{ type: 'delivery-chosen' as const, deliver }] : []),
     ...(command ? [command] : []),
   ];
-  const isAdding =
-    !state.discarded && asked.some((each) => each.type === 'delivery-chosen' && each.deliver === 'merge');
+  const chosen = asked.findLast((each) => each.type === 'delivery-chosen')?.deliver;
+  const isAdding = !state.discarded && (chosen === 'merge' || chosen === 'pr');
+  const isForPull = isPullCommand(command) && !state.discarded;
   const isAfterReview = command?.type === 'changes-requested' || command?.type === 'tasks-reopened';
   const refusal =
-    isResumable(state) || isAdding || isAfterReview
+    isResumable(state) || isAdding || isAfterReview || isForPull
       ? asked.map((each) => refusalOf(state, each)).find(Boolean)
       : 'This run is over, and cannot be resumed.';
   if (refusal) throw new Problem(refusal, 'conflict');
@@ -72,21 +79,30 @@ export async function reopen(
   const settings =
     command?.type === 'halt-requested'
       ? state.settings
-      : await (isAdding ? withSandbox : requireAgents)(home, { ...state.spec, ...spec }, env);
+      : await (isAdding || (isForPull && command?.type !== 'mend-requested') ? withSandbox : requireAgents)(
+          home,
+          { ...state.spec, ...spec },
+          env,
+        );
+  const context = { state, runFolder, env };
+  const needsBase = (chosen ?? state.deliver) === 'pr' && !isForPull && command?.type !== 'halt-requested';
+  const base = needsBase ? await baseFound(context, findBase) : undefined;
+  if (base) await keepFetched(context, [base.commit]);
 
   await endTree(runMark(state.spec.id));
   const record = (fact: Fact): void => {
     const before = journal.state;
     announce(journal.append(fact), before, journal.state);
   };
-  const context = { state, runFolder, env };
   if (isOfVersion1(state)) record(await upgrade(context));
   await how.first?.({ home, runFolder, env }, journal);
-  const isListClosed = (isAfterReview && state.status === 'done') || (state.isFollowingUp && !flow);
+  const isTending = isForPullsAlone({ ...state, deliver: deliver ?? state.deliver }, how) || undefined;
+  const isListClosed = isTending || (isAfterReview && state.status === 'done') || (state.isFollowingUp && !flow);
   const edits = isListClosed
     ? { unticked: [], forgiven: [] }
     : await marksCleared({ ...context, state: { ...journal.state, status: state.status } });
-  record({ type: 'run-resumed', settings, spec });
+  record({ type: 'run-resumed', settings, spec, isTending });
+  if (base && effectOf(journal.state, base) !== 'none') record(base);
   for (const fact of asked) record(fact);
   if (!command) for (const fact of impliedBy({ ...journal.state, status: state.status }, edits, isAdding)) record(fact);
   if (edits.unticked.length) record({ type: 'items-unticked', items: edits.unticked.map(({ key }) => key) });

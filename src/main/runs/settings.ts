@@ -55,8 +55,12 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
     idleTimeoutMs: own.idleTimeoutMs,
     timeoutMs: own.timeoutMs,
     deliver: own.deliver,
+    mergesPull: own.mergesPull,
+    mendRounds: own.mendRounds,
     ...fromTaskConfig(spec),
     ...spec.presets,
+    // Here a preset is only the default of its kind of run.
+    ...(own.pullPer && { pullPer: own.pullPer }),
     ...spec.overrides,
     ...(!spec.repository && { deliver: 'in-place' }),
   };

@@ -1,4 +1,5 @@
 // Every run begins here, whoever asks for it.
+
 import { selectChecks } from '../../core/flow/checks';
 import type { Loop } from '../../core/flow/flow';
 import { hasSecondOpinion, withSecondOpinions } from '../../core/flow/second-opinion';
@@ -8,6 +9,7 @@ import { Problem } from '../../core/problem';
 import { fold } from '../../core/run/apply';
 import type { Fact, RunEvent } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
+import { unfitForPulls } from '../../core/run/pulls/refusals';
 import type { RunSettings, RunSpec, TaskSpec } from '../../core/run/spec';
 import { isActive, type RunState } from '../../core/run/state';
 import { Journal } from '../engine/journal';
@@ -17,7 +19,9 @@ import { amidChanges } from '../system/files';
 import { withLock } from '../system/lock';
 import { checkoutOfRepository } from '../workspace/places';
 import { privateRepository, recordFolder } from '../workspace/private-repository';
+import { keepFetched } from '../workspace/pull-branch';
 import { runBranchName } from '../workspace/run-branch';
+import { baseFound, type FindsBase } from './base';
 import { needsOf } from './claims';
 import type { ActiveRun, Engine } from './engine';
 import { requireAgents, requireNoGuards, withSandbox } from './settings';
@@ -51,14 +55,19 @@ export interface Draft {
   state: RunState;
 }
 
-export async function startRun(engine: Engine, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
+export async function startRun(engine: Engine & FindsBase, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
   const env = await engine.env;
   const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(engine.home, spec, env);
-  const { events, state } =
-    'past' in request ? await draftBranch(request, settle) : await draftRun(engine, request, settle);
+  const draft = 'past' in request ? await draftBranch(request, settle) : await draftRun(engine, request, settle);
+  const { id } = draft.state.spec;
+  const context = { state: draft.state, runFolder: engine.runs(draft.state.spec.project).folderOf(id), env };
+  const bases = draft.state.deliver === 'pr' ? [await baseFound(context, engine.findBase)] : [];
+  const { events: found, state } = judgeAll(bases, Date.now(), { ...draft, seq: draft.events.length });
+  const events = [...draft.events, ...found];
   const { project, repository } = state.spec;
   return engine.launch(project, state, needsOf(state), async (folder, announce) => {
     const runs = engine.runs(project);
+    for (const { commit } of bases) await keepFetched(context, [commit]);
     await withLock(runs.lockFolder, 'beginning', async () => {
       // Another run may be halfway through a delivery. What has changed since the last record then counts as edits.
       if (repository?.gitDir && !('past' in request) && !runs.list().runs.some((run) => isActive(run.status)))
@@ -121,6 +130,10 @@ async function specOf(
   const repository =
     project.repository ??
     (needsRecord ? privateRepository(projectHome(engine.home, project.path), project.path) : undefined);
+  // Without Git the project's own setting cannot be changed, and does not count.
+  const wanted = overrides.deliver ?? request.presets?.deliver ?? (isInPlace ? 'in-place' : project.settings.deliver);
+  const unfit = wanted === 'pr' && unfitForPulls({ flow, repository });
+  if (unfit) throw new Problem(`${unfit} Choose another place for the work.`);
   const opinionated = withSecondOpinions(flow, overrides.secondOpinion ?? project.settings.secondOpinion);
   const id = RunStore.newId();
   const isKeptApart = (overrides.deliver ?? project.settings.deliver) === 'branch';

@@ -76,7 +76,7 @@ export class RunStore {
   /** The newest run of a kind, if it is going or can go on. An older one would redo what has landed since. */
   unfinished(isOfKind: (run: RunSummary) => boolean): RunSummary | undefined {
     const latest = this.list().runs.find(isOfKind);
-    return latest && (latest.resumable || isActive(latest.status)) ? latest : undefined;
+    return latest && !latest.onlyTends && (latest.resumable || isActive(latest.status)) ? latest : undefined;
   }
 
   async *watch(run: string, signal?: AbortSignal): AsyncGenerator<RunUpdate> {

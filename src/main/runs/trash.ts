@@ -1,4 +1,5 @@
 // Deleted runs wait in the project's trash, from which they come back whole.
+
 import { cpSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -16,6 +17,7 @@ import { listRefs, updateRefs } from '../system/git/refs';
 import { readStored, writeStored } from '../system/stored';
 import { endTree } from '../system/tree';
 import { projectCheckout, type RunContext } from '../workspace/places';
+import { fetchedRefs } from '../workspace/run-branch';
 import { oldWorktrees, removeOldWorktrees } from '../workspace/version-1';
 import { stopHalted } from './afterwards';
 import { needOfJournal } from './claims';
@@ -104,12 +106,14 @@ async function contextIfReadable(engine: Engine, project: string, run: string): 
   return state && { state, runFolder: engine.runs(project).folderOf(run), env: await engine.env };
 }
 
-/** Only a run of version 1 has any. */
+/** The refs that keep commits for it: those before each try under version 1, and what was fetched for pull requests. */
 async function boundariesOf(context: RunContext): Promise<Record<string, string>> {
   const { id, repository } = context.state.spec;
   if (!repository) return {};
   return Object.fromEntries(
-    await listRefs(projectCheckout(context), [`refs/ralph/${id}/before-*`], { isLenient: true }),
+    await listRefs(projectCheckout(context), [`refs/ralph/${id}/before-*`, fetchedRefs(context.state)], {
+      isLenient: true,
+    }),
   );
 }
 

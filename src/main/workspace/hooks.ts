@@ -70,7 +70,7 @@ export async function runHooks(
   noteUse(seat);
   noteOtherHead(seat);
   layRepository(context, await context.survey(), seat, parent);
-  setHead(seat, destinationOf(context.state), parent);
+  setHead(seat, destinationOf(context.state, context.task), parent);
   const edited = await unstage(context, work.files, files);
   const messageFile = join(seat.root, MESSAGE_FILE);
   writeFileSync(messageFile, `${message}\n`);

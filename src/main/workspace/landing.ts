@@ -1,4 +1,6 @@
 import type { Landing, Outcome, Work } from '../../core/run/events';
+import { isOvertaken } from '../../core/run/pulls/moves';
+import { pullOf } from '../../core/run/pulls/pull';
 import { destinationOf, hasQueue, headOf, resolvedAs } from '../../core/run/work';
 import { publish } from '../system/git/commits';
 import { statBetween } from '../system/git/patches';
@@ -8,12 +10,14 @@ import { copyIntoProject } from './left-out';
 import { admittedEdits } from './own-changes';
 import { mirrorBranch } from './own-repository';
 import { projectCheckout, seatAt, storeCheckout, type TaskContext, workOf } from './places';
+import { showPull } from './pull-branch';
 import { isRunBranchLoose, witnessRef } from './run-branch';
 import { dropBranch } from './shelf';
 
 /** Puts the commit that was checked on the run's branch and, unless the run keeps to that, on the person's. */
 export async function land(context: TaskContext, commit: string): Promise<Outcome> {
   const { state, task } = context;
+  if (task.pull) return landOnPull(context, task.pull, commit);
   const work = workOf(context);
   let branch = destinationOf(state);
   // Git may collect commits while no ref has them, so a later attempt copies them again.
@@ -39,6 +43,22 @@ export async function land(context: TaskContext, commit: string): Promise<Outcom
   for (const { slot } of state.tasks)
     if (slot && slot !== task.slot && work.commits.length) mirrorBranch(seatAt(context, slot), branch, commit);
   await dropBranch(context);
+  return { type: 'landed', landing: { ...landingOf(work), branch, stat } };
+}
+
+/** The record of it is what moves the pull request, so doing this again after a crash changes nothing. */
+async function landOnPull(context: TaskContext, branch: string, commit: string): Promise<Outcome> {
+  const { state, task } = context;
+  if (isOvertaken(state, task)) return { type: 'target-moved' };
+  const [store, work] = [storeCheckout(context), workOf(context)];
+  if (work.commits.length) {
+    await publish(store, [commit, `^${pullOf(state, branch).tip}`]);
+    await showPull(context, branch, commit);
+  }
+  // The person has asked for these by name, and no later step would bring them.
+  if (!task.added) copyIntoProject(context, resolvedAs(task, 'copy'));
+  await dropBranch(context);
+  const stat = work.commits.length ? await statBetween(store, work.base, commit) : '';
   return { type: 'landed', landing: { ...landingOf(work), branch, stat } };
 }
 

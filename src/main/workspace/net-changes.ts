@@ -14,7 +14,8 @@ export async function taskChanges(context: TaskContext, isTakenBack = false): Pr
 
 /** All that has landed and was not dropped or, if nothing has, the unfinished work. */
 export async function runChanges(context: RunContext): Promise<ReviewedChanges> {
-  const { tasks, changes: delivered } = context.state;
+  const { tasks, changes: delivered, deliver } = context.state;
+  if (deliver === 'pr' && tasks.some(({ changes }) => changes.length > 0)) return pullChanges(context);
   const known = new Set(delivered.map(({ after }) => after));
   const others = tasks
     .toSorted((a, b) => (a.queued ?? 0) - (b.queued ?? 0))
@@ -23,6 +24,21 @@ export async function runChanges(context: RunContext): Promise<ReviewedChanges> 
   if (changes.length === 0)
     for (const task of subjectsOf(context.state)) changes.push(...(await changesOf({ ...context, task }, true)));
   return netOf(context, changes);
+}
+
+/** One pull request after another, since none holds the work of the rest. */
+async function pullChanges(context: RunContext): Promise<ReviewedChanges> {
+  const tasks = context.state.tasks.toSorted((a, b) => (a.queued ?? 0) - (b.queued ?? 0));
+  const parts: ReviewedChanges[] = [];
+  for (const { branch } of context.state.pulls)
+    parts.push(
+      await netOf(
+        context,
+        tasks.flatMap(({ pull, changes }) => (pull === branch ? changes : [])),
+      ),
+    );
+  const { patch, cut } = cutPatch(parts.map((part) => part.patch).join(''));
+  return { patch, cut: cut || parts.some((part) => part.cut), files: parts.flatMap(({ files = [] }) => files) };
 }
 
 /**

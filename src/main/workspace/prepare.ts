@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Outcome, Work } from '../../core/run/events';
+import { lackedBy } from '../../core/run/pulls/grouping';
 import { inWorktree } from '../../core/run/task';
 import { headOf } from '../../core/run/work';
 import { isExecutable } from '../system/files';
@@ -10,7 +11,8 @@ import { branchTip } from '../system/git/refs';
 import { entriesAt, snapshot } from '../system/git/trees';
 import { rescueCommit } from './hooks';
 import { rescueTry, vacate } from './open-try';
-import { projectCheckout, seatOf, storeCheckout } from './places';
+import { projectCheckout, type Stepping, seatOf, storeCheckout, warnOnce } from './places';
+import { deliveredWork } from './pull-branch';
 import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { workOnBranch } from './shelf';
@@ -20,8 +22,8 @@ import { occupy } from './worktree';
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 
 /** Puts the task's work, or else the newest commit, in its worktree, with the person's edits laid over it. */
-export async function prepare(context: WorkContext): Promise<Outcome> {
-  const { task } = context;
+export async function prepare(context: WorkContext & Stepping): Promise<Outcome> {
+  const { state, task } = context;
   if (!inWorktree(task)) return { type: 'workspace-ready' };
   const doubt = await doubtAboutTarget(context);
   if (doubt) return doubt;
@@ -30,7 +32,13 @@ export async function prepare(context: WorkContext): Promise<Outcome> {
   // Another task's, that a crash has left open here.
   await vacate(seatOf(context).home, context.env, context.runFolder);
 
-  const earlier = rescued?.work ?? task.work;
+  for (const { title } of task.pull ? lackedBy(state, task) : [])
+    warnOnce(
+      context,
+      `"${task.title}" builds on "${title}", which has a pull request of its own, so it is done without that work.`,
+    );
+
+  const earlier = rescued?.work ?? task.work ?? (task.queued ? await deliveredWork(context) : undefined);
   const store = storeCheckout(context);
   const isLost = earlier && (await existing(store, [earlier.start, earlier.files])).length < 2;
   const onBranch = task.branch && (await branchTip(projectCheckout(context), task.branch));

@@ -2,13 +2,15 @@
 
 import { sealed } from '../../core/proof/trailer';
 import type { Outcome, OwnCommit, Work } from '../../core/run/events';
+import { harmless } from '../../core/run/pulls/commit-message';
 import { sealOf } from '../../core/run/routes';
 import { destinationOf, headOf } from '../../core/run/work';
 import { commitTree, treeOf } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
 import { patchBetween } from '../system/git/patches';
-import { indexInfo, setEntries } from '../system/git/trees';
+import { indexInfo, setEntries, snapshot } from '../system/git/trees';
 import { ownCheckout } from './disarm';
+import { admittedEdits } from './own-changes';
 import { seatOf, storeCheckout, workOf } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
@@ -18,18 +20,24 @@ import { show } from './worktree';
 export async function replay(context: WorkContext): Promise<Outcome> {
   const { state, task } = context;
   const work = workOf(context);
-  const isOwnBranch = destinationOf(state) === state.spec.branch;
+  const destination = destinationOf(state, task);
+  const isOwnBranch = !task.pull && destination === state.spec.branch;
   if (work.commits.length === 0 || (isOwnBranch && task.queued))
     return { type: 'merged', head: headOf(work), target: work.base, isProved: true };
   const hold = await doubtAboutTarget(context);
   if (hold) return hold;
   const target = await destinationTip(context);
-  if (target === work.base) return withSeal(context, work);
+  // A pull request gets none of the person's own edits, and no message that the forge would act on.
+  const isTaken = ({ stages }: OwnCommit): boolean => !task.pull || stages.length > 0;
+  const worded = (message: string): string => (task.pull ? harmless(message) : message);
+  const isFit = work.commits.every((each) => isTaken(each) && worded(each.message) === each.message);
+  if (target === work.base && isFit) return withSeal(context, work);
 
   const [store, survey] = [storeCheckout(context), await context.survey()];
   const isSigned = survey.config.signsCommits;
   let commits: OwnCommit[] = [];
   for (const [at, each] of work.commits.entries()) {
+    if (!isTaken(each)) continue;
     const onto = headOf({ base: target, commits });
     const merged = await mergeCommits(store, {
       base: work.commits[at - 1]?.id ?? work.base,
@@ -37,10 +45,12 @@ export async function replay(context: WorkContext): Promise<Outcome> {
       theirs: each.id,
     });
     if (merged.conflicts.length) {
-      const labels: [string, string] = ['this task', destinationOf(state)];
-      const whole = await mergeCommits(store, { base: work.base, ours: headOf(work), theirs: target }, { labels });
-      if (whole.conflicts.length) return conflicted(context, work, target, whole);
-      const one = asOne(work.commits);
+      const labels: [string, string] = ['this task', destination];
+      const base = task.pull ? await snapshot(store, work.base, await admittedEdits(store, work)) : work.base;
+      const whole = await mergeCommits(store, { base, ours: headOf(work), theirs: target }, { labels });
+      const one = asOne(work.commits.map((commit) => ({ ...commit, message: worded(commit.message) })));
+      if (whole.conflicts.length)
+        return conflicted(context, { head: headOf(work), ...one }, target, whole, destination);
       commits = [
         { ...one, id: await commitTree(store, whole.commit, { parents: [target], message: one.message, isSigned }) },
       ];
@@ -48,7 +58,7 @@ export async function replay(context: WorkContext): Promise<Outcome> {
     }
     if (merged.commit === onto) continue;
     // The last one is checked again, which mostly leaves its message true.
-    const message = each === work.commits.at(-1) ? each.message : sealed(each.message, undefined);
+    const message = worded(each === work.commits.at(-1) ? each.message : sealed(each.message, undefined));
     commits.push({
       ...each,
       message,
@@ -61,8 +71,12 @@ export async function replay(context: WorkContext): Promise<Outcome> {
   return withSeal(context, { base: target, commits, start, files: start });
 }
 
-/** Says whether the task's proof is about this work and, if no check is to follow, makes its message say what was shown. */
-async function withSeal(context: WorkContext, work: Work): Promise<Outcome> {
+/** Says whether the task's proof is about this work and, if no check is to follow, makes its message say what was shown. `merged` are the parents of a merge commit. */
+export async function withSeal(
+  context: WorkContext,
+  work: Work,
+  merged?: string[],
+): Promise<Extract<Outcome, { type: 'merged' }>> {
   const { state, task } = context;
   const [store, last] = [storeCheckout(context), work.commits.at(-1)];
   const isProved = task.proof?.tree === (await treeOf(store, headOf(work)));
@@ -71,7 +85,7 @@ async function withSeal(context: WorkContext, work: Work): Promise<Outcome> {
   let { commits, start } = work;
   if (last && message && message !== last.message) {
     const earlier = commits.slice(0, -1);
-    const [parents, { config }] = [[headOf({ ...work, commits: earlier })], await context.survey()];
+    const [parents, { config }] = [merged ?? [headOf({ ...work, commits: earlier })], await context.survey()];
     const id = await commitTree(store, last.id, { parents, message, isSigned: config.signsCommits });
     [commits, start] = [[...earlier, { ...last, id, message }], start === last.id ? id : start];
   }
@@ -88,22 +102,22 @@ function asOne(commits: OwnCommit[]): Omit<OwnCommit, 'id'> {
 }
 
 /** The task's commits become uncommitted work on the target, with the conflict there for its agent to see. */
-async function conflicted(
+export async function conflicted(
   context: WorkContext,
-  work: Work,
+  own: Omit<NonNullable<Work['unmerged']>, 'marked'>,
   target: string,
   { commit, conflicts, stages }: Merged,
+  branch: string,
 ): Promise<Outcome> {
   const [store, survey] = [storeCheckout(context), await context.survey()];
   const [start, marked] = await Promise.all([withEdits(store, survey, target), withEdits(store, survey, commit)]);
-  const unmerged = { head: headOf(work), marked, ...asOne(work.commits) };
-  const moved = { base: target, commits: [], start, files: marked, unmerged };
+  const moved = { base: target, commits: [], start, files: marked, unmerged: { ...own, marked } };
   await show(context, moved);
   const cleared = indexInfo(new Map(conflicts.map((path) => [path, undefined])), target);
   await setEntries(ownCheckout(seatOf(context), context), cleared + stages);
 
   const hunks = await patchBetween(store, target, commit, { only: conflicts.slice(0, 200) });
-  const request = `The newest ${destinationOf(context.state)} has been merged into your work, and these files conflict. Edit them to keep the intent of both sides, and remove every marker.`;
+  const request = `The newest ${branch} has been merged into your work, and these files conflict. Edit them to keep the intent of both sides, and remove every marker.`;
   const output = `${request}\n\n${conflicts.join('\n')}\n\n${hunks}`;
   return { type: 'merge-conflicted', files: conflicts, output, work: moved, setup: setupDue(context) };
 }

@@ -78,7 +78,10 @@ async function takeSurvey(context: RunContext, opensBranch = true): Promise<Surv
   const changed = dirty.filter(({ path }) => !isOurs(path));
   const added = changed.filter((each) => each.isNew).map(({ path }) => path);
   const { committable, leftOut } = await sortNewFiles(store, head, added);
-  const paths = isMerging ? [] : [...changed.filter((each) => !each.isNew).map(({ path }) => path), ...committable];
+  // A pull request holds only what has been shared and the run's own work, so nothing may be built on their edits.
+  const isShared = context.state.deliver === 'pr';
+  const paths =
+    isMerging || isShared ? [] : [...changed.filter((each) => !each.isNew).map(({ path }) => path), ...committable];
   const entries = await entriesOnDisk(store, head, paths);
 
   const repositories = leftOut.filter(({ why }) => why === 'repository').map(({ path }) => path);
@@ -92,7 +95,7 @@ async function takeSurvey(context: RunContext, opensBranch = true): Promise<Surv
     ...(chosen ?? localFiles(root, prefix, local).flatMap(({ path, isUsual }) => (isUsual ? path : []))),
     ...leftOut.filter(({ why }) => why === 'large' || (why === 'secret' && !chosen)).map(({ path }) => path),
     ...ignored.filter(isHook).map((path) => path.replace(/\/$/, '')),
-    ...(await editsInSubmodules(root, changed, context.env)),
+    ...(await editsInSubmodules(root, isShared ? [] : changed, context.env)),
   ];
   const commit = await snapshot(store, head, entries);
   return { edits: entries.size ? { base: head, commit, paths: [...entries.keys()] } : undefined, copies, config, refs };

@@ -120,7 +120,7 @@ function headFor(work: Work): string {
 
 /** As in the person's folder, whatever is not committed is not staged either. */
 async function arrange(context: WorkContext, work: Work): Promise<void> {
-  const [seat, destination, head] = [seatOf(context), destinationOf(context.state), headFor(work)];
+  const [seat, destination, head] = [seatOf(context), destinationOf(context.state, context.task), headFor(work)];
   if (!known.get(seat.home)?.head || !isInOrder(ownCheckout(seat, context)))
     layRepository(context, await context.survey(), seat, head);
   setHead(seat, branchOf(context), head);

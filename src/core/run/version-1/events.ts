@@ -1,5 +1,7 @@
 // The facts of version 1 that have another shape now. All others are the same.
+
 import type { Outcome as Current, Fact as CurrentFact, Landing } from '../events';
+import type { PullCommand } from '../pulls/model';
 import type { Repository, RunSpec } from '../spec';
 
 type Changed =
@@ -26,6 +28,7 @@ type ChangedFact =
 
 type Later =
   | LaterOutcome
+  | PullCommand['type']
   | 'permitted'
   | 'run-queued'
   | 'limit-learned'

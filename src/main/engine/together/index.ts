@@ -41,7 +41,8 @@ export class Together {
         this.tries.set(session, admission.release);
         return { kind: 'record', fact: { ...fact, step: { ...fact.step, budgetUsd: admission.budgetUsd } } };
       }
-      if (fact?.step.kind === 'merge') {
+      // No other run lands on a pull request of this one.
+      if (fact?.step.kind === 'merge' && state.deliver !== 'pr') {
         this.ticket ??= takeTicket(this.home, state);
         room.landing = this.ticket.isUsed = this.ticket.isFirst();
         if (!room.landing) continue;

@@ -1,4 +1,4 @@
-import { FolderInput, FolderPen, Inbox } from 'lucide-react';
+import { FolderInput, FolderPen, GitPullRequest, Inbox } from 'lucide-react';
 import type { Project } from '../../../core/api/models';
 import type { Deliver } from '../../../core/run/spec';
 import type { Option } from '../../ui/Choice';
@@ -18,6 +18,12 @@ export const DELIVERY_OPTIONS: Record<Deliver, Option<Deliver>> = {
     icon: Inbox,
     title: 'Keep it apart until I have looked',
     description: 'Agents work in a copy. At the end you add their work or discard it.',
+  },
+  pr: {
+    value: 'pr',
+    icon: GitPullRequest,
+    title: 'Open a pull request',
+    description: 'Agents start from what your team has shared. Your folder is left as it is.',
   },
   'in-place': {
     value: 'in-place',
