@@ -23,6 +23,7 @@ import { personalEnvironment } from '../system/personal-environment';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
 import { type Cipher, SecretStore } from '../system/secret-store';
+import type { BaseFinder } from './base';
 import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
 import { asOnlyPick } from './one-pick';
 import { refuseReplays } from './replays';
@@ -63,6 +64,7 @@ export class Engine {
   readonly runner: Runner;
   /** The port to which a classic loop's prompts post. */
   restPort?: () => Promise<number | undefined>;
+  findBase?: BaseFinder;
   private environment?: Promise<Environment>;
   private upkeep: Promise<void> = Promise.resolve();
   /** By id. */
@@ -114,11 +116,11 @@ export class Engine {
     await this.letGo(run);
     const state = this.runs(project).load(run);
     const wanted = { ...state, deliver: how.overrides?.deliver ?? state.deliver };
-    const needs = how.command?.type === 'halt-requested' ? [needOfJournal(run)] : needsOf(wanted);
+    const needs = how.command?.type === 'halt-requested' ? [needOfJournal(run)] : needsOf(wanted, how);
     return asOnlyPick(this.runs(project), state, how, () =>
       this.launch(project, wanted, needs, (runFolder, announce) =>
         closingOnError(new Journal(runFolder), async (journal) =>
-          reopen(journal, { home: this.home, runFolder, env: await this.env, announce }, how),
+          reopen(journal, { home: this.home, runFolder, env: await this.env, announce, findBase: this.findBase }, how),
         ),
       ),
     );
