@@ -12,6 +12,7 @@ const WITHOUT_INPUT = [
   'board.watch',
   'app.overview',
   'app.readiness',
+  'forges.sites',
   'loop.linearKey',
   'projects.sample',
   'projects.usualPlace',
@@ -69,4 +70,12 @@ test("no shell reads a task's id, title or file name, or an agent's commit messa
   expect([world.read('id'), world.git('log', '-1', '--format=%s')]).toEqual([text, text]);
   expect(() => world.note('read')).toThrow('ENOENT');
   expect(() => world.read('read')).toThrow('ENOENT');
+});
+
+test('another process can do nothing with the forges', async () => {
+  const world = makeWorld();
+  const guest = connect(world, undefined, { isGuest: true });
+  const input = { project: world.project, address: 'http://127.0.0.1:9/o/r', token: 't', isAgreed: true, appId: 'a' };
+  for (const name of Object.keys(contract.forges))
+    await expect(guest.forges[name](input), name).rejects.toMatchObject({ code: 'FORBIDDEN' });
 });

@@ -269,12 +269,14 @@ describe('what only the real server shows', () => {
     const { url, tokens } = servers.gitea;
     for (const name of ['GITEA_URL', 'GITEA_TOKEN']) delete world.env[name];
     const forges = forgesOf(world, CIPHER);
-    const clone = () => cloneProject(forges, { address: repo.cloneUrl, parent: world.dir }, world.env);
+    const [request, told] = [{ address: repo.cloneUrl, parent: world.dir }, []];
+    const clone = () => cloneProject(forges, request, world.env, undefined, (progress) => told.push(progress));
     expect(await projectStatus(forges, world.project)).toMatchObject({ site: { kind: 'gitea', url }, ways: ['token'] });
     expect(await troubleOf(clone())).toMatchObject({ kind: 'token' });
 
     await signInWithToken(forges, { site: await siteFor(forges, url) }, tokens.writer);
     const folder = await clone();
+    expect(told.at(-1)).toMatchObject({ percent: 100 });
     expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toContain('two');
     expect(readFileSync(join(folder, '.git/config'), 'utf8')).not.toContain(tokens.writer);
     expect(await projectStatus(forgesOf(world, CIPHER), folder)).toMatchObject({

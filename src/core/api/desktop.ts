@@ -4,6 +4,7 @@ import type { Theme } from './theme';
 
 export type MenuCommand =
   | 'new-project'
+  | 'clone'
   | 'open-folder'
   | 'open-replay'
   | 'sample'

@@ -3,6 +3,7 @@ export { best } from './best';
 export { board } from './board';
 export { builder } from './builder';
 export { flows } from './flows';
+export { forges } from './forges';
 export { loop } from './loop';
 export { preview } from './preview';
 export { app, projects } from './projects';

@@ -38,6 +38,13 @@ export function parseAddress(given: string): Address | undefined {
   return { protocol, hostname: url.hostname.toLowerCase(), origin, parts: partsOf(url.pathname), bare: url.href };
 }
 
+/** A repository on a server, as a person gives it. Never a folder, or anything that git would take for a command. */
+export function cloneableAddress(given: string): Address | undefined {
+  const parsed = parseAddress(given.trim().replace(/^(?=\w[\w-]*(\.[\w-]+)+\/)/, 'https://'));
+  const isOnServer = parsed?.parts.length && ['https', 'http', 'ssh'].includes(parsed.protocol);
+  return isOnServer && !/^-|[\s\p{Cc}]/u.test(parsed.bare) ? parsed : undefined;
+}
+
 function partsOf(path: string): string[] {
   return path
     .split(/[/\\]/)

@@ -90,8 +90,14 @@ export function likelyRoot({ protocol, hostname, origin, parts }: Address): stri
   return origin ? [origin, ...parts.slice(0, -2)].join('/') : `https://${hostname}`;
 }
 
+/** What a token needs. Without its second, GitHub refuses a push that changes its CI's files. */
+export const SCOPES: Record<ForgeKind, string[]> = {
+  github: ['repo', 'workflow'],
+  gitea: ['write:repository', 'write:issue', 'read:user', 'read:organization'],
+};
+
 export function tokenPageOf({ kind, url }: Site): string {
   return kind === 'github'
-    ? `${url}/settings/tokens/new?scopes=repo,workflow&description=Ralph%20Studio`
+    ? `${url}/settings/tokens/new?scopes=${SCOPES.github}&description=Ralph%20Studio`
     : `${url}/user/settings/applications`;
 }

@@ -118,6 +118,19 @@ export interface Blocker extends Pick<Issue, 'number' | 'url' | 'title' | 'isOpe
 
 export type SignInWay = 'device' | 'gh' | 'token';
 
+export interface DeviceCode {
+  code: string;
+  /** The page into which it is typed. */
+  url: string;
+  expiresAt: number;
+}
+
+export interface CloneProgress {
+  step: 'download' | 'unpack' | 'files';
+  /** Of that step. */
+  percent: number;
+}
+
 export interface SiteStatus {
   site: Site;
   /** There is a token. `login` is missing if the forge did not confirm it, and `problem` then says why. */
@@ -127,10 +140,13 @@ export interface SiteStatus {
   ways: SignInWay[];
   /** Where the person makes a token to paste. */
   tokenPage: string;
+  /** The one that was set in the window. */
+  appId?: string;
 }
 
 export type ProjectForge =
   | { state: 'no-remote' }
   /** The person has to give the forge's address. A remote that is a folder has no host. */
   | { state: 'unknown'; host?: string }
-  | ({ state: 'found'; repository: RepositoryName } & SiteStatus);
+  /** `alias` is the remote's host, if the person said that it means this site. */
+  | ({ state: 'found'; repository: RepositoryName; alias?: string } & SiteStatus);

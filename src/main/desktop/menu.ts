@@ -19,6 +19,7 @@ export function installMenu(send: (command: MenuCommand) => void): void {
     item('new-run', 'New Run', 'N'),
     item('new-project', 'New Project…', 'Shift+N'),
     item('open-folder', 'Open Folder…', 'O'),
+    item('clone', 'Clone Repository…'),
     item('open-replay', 'Open Replay…', 'Shift+O'),
     item('sample', 'Try the Sample'),
     separator,

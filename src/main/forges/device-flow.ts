@@ -1,13 +1,11 @@
 // GitHub's sign-in by a code that the person types into a page (RFC 8628).
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { hostOf } from '../../core/forge/sites';
+import { hostOf, SCOPES } from '../../core/forge/sites';
 import { ForgeTrouble, quotable } from '../../core/forge/trouble';
-import type { Site } from '../../core/forge/types';
+import type { DeviceCode, Site } from '../../core/forge/types';
 import { exchange } from './transport';
 
-/** Without the second, GitHub refuses a push that changes its CI's files. */
-const SCOPES = 'repo workflow';
 const GRANT = 'urn:ietf:params:oauth:grant-type:device_code';
 const SLOWER_SECONDS = 5;
 const EXPIRED = 'The code has expired. Start again.';
@@ -24,13 +22,6 @@ const codeShape = z.object({
   expires_in: z.number(),
   interval: z.number().default(SLOWER_SECONDS),
 });
-
-export interface DeviceCode {
-  code: string;
-  /** The page into which it is typed. */
-  url: string;
-  expiresAt: number;
-}
 
 /** Gives the token once the person has agreed. When cancelled, it rejects with an `AbortError`. */
 export async function tokenByDevice(
@@ -50,7 +41,7 @@ export async function tokenByDevice(
       WORDS[`${error}`] ?? `${hostOf(site)} refused the sign-in. It said: ${quotable(`${said}`)}`,
     );
 
-  const first = await post('device/code', { scope: SCOPES });
+  const first = await post('device/code', { scope: SCOPES.github.join(' ') });
   const { data: given } = codeShape.safeParse(first);
   if (!given) throw refusal(first);
   const expiresAt = Date.now() + given.expires_in * 1000;

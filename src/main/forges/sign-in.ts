@@ -2,8 +2,8 @@
 import { repositoryIn } from '../../core/forge/address';
 import { hostOf, likelyRoot, rootOf, tokenPageOf } from '../../core/forge/sites';
 import { ForgeTrouble } from '../../core/forge/trouble';
-import type { ProjectForge, SignInWay, Site, SiteStatus } from '../../core/forge/types';
-import { type DeviceCode, tokenByDevice } from './device-flow';
+import type { DeviceCode, ProjectForge, SignInWay, Site, SiteStatus } from '../../core/forge/types';
+import { tokenByDevice } from './device-flow';
 import type { Forges } from './forges';
 import { hasGh, tokenOfGh } from './gh';
 import { identify } from './identify';
@@ -11,10 +11,6 @@ import { identify } from './identify';
 export interface SignInPlace {
   /** From `siteFor` or a status. Never take its `api` from the page: the token goes there. */
   site: Site;
-  /** The host of a remote that reaches the site under another name. */
-  alsoAt?: string;
-  /** The id of an OAuth app on this site. */
-  clientId?: string;
 }
 
 /** The site at an address that the person gave, or that a status showed. */
@@ -31,7 +27,8 @@ export async function projectStatus(forges: Forges, project: string): Promise<Pr
   const repository = found.located?.repository ?? (address && repositoryIn(address));
   const site = found.located?.site ?? (root && repository ? await identify(root).catch(() => undefined) : undefined);
   if (!site || !repository) return { state: 'unknown', host: address?.hostname || undefined };
-  return { state: 'found', repository, ...(await siteStatus(forges, site)) };
+  const alias = forges.secrets.accounts()[hostOf(site)]?.alsoAt?.find((each) => each === address?.hostname);
+  return { state: 'found', repository, alias, ...(await siteStatus(forges, site)) };
 }
 
 /** A token, if there is one, is put to the forge. */
@@ -39,7 +36,7 @@ export async function siteStatus(forges: Forges, site: Site): Promise<SiteStatus
   const ways: SignInWay[] = ['token'];
   if (site.kind === 'github' && (await hasGh(await forges.environment()))) ways.unshift('gh');
   if (await clientIdFor(forges, site)) ways.unshift('device');
-  const status = { site, ways, tokenPage: tokenPageOf(site) };
+  const status = { site, ways, tokenPage: tokenPageOf(site), appId: forges.secrets.accounts()[hostOf(site)]?.clientId };
   const credential = await forges.credential(site);
   if (!credential) return status;
   const signIn = { from: credential.from, isMemoryOnly: credential.isMemoryOnly };
@@ -68,7 +65,7 @@ export async function signInByDevice(
   show: (code: DeviceCode) => void,
   signal?: AbortSignal,
 ): Promise<SiteStatus> {
-  const clientId = place.clientId ?? (await clientIdFor(forges, place.site));
+  const clientId = await clientIdFor(forges, place.site);
   if (!clientId)
     throw new ForgeTrouble('refused', `No app id is set for ${hostOf(place.site)}. Paste a token instead.`);
   return keep(forges, place, 'device', await tokenByDevice(place.site, clientId, show, signal));
@@ -84,9 +81,7 @@ export function signOut(forges: Forges, site: Site): Promise<SiteStatus> {
 async function keep(forges: Forges, place: SignInPlace, way: SignInWay, token: string): Promise<SiteStatus> {
   const { site } = place;
   await forges.loginOn(site, token);
-  const before = forges.secrets.accounts()[hostOf(site)];
-  const alsoAt = [...new Set([...(before?.alsoAt ?? []), ...(place.alsoAt ? [place.alsoAt.toLowerCase()] : [])])];
-  const account = { ...site, way, alsoAt, clientId: place.clientId ?? before?.clientId };
+  const account = { ...forges.secrets.accounts()[hostOf(site)], ...site, way };
   forges.secrets.keepToken(hostOf(site), account, token);
   return siteStatus(forges, site);
 }

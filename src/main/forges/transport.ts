@@ -1,5 +1,6 @@
 // One request to a forge: within a time limit, bounded in size, and with the token going to no other origin.
 import { ForgeTrouble } from '../../core/forge/trouble';
+import { fetchByProxy } from './proxy';
 
 const TIME_LIMIT_MS = 30_000;
 const MOST_BYTES = 32 * 2 ** 20;
@@ -36,7 +37,7 @@ export async function exchange(address: string, init: RequestInit, terms: Terms 
 async function following(start: URL, init: RequestInit, { tailBytes }: Terms): Promise<Response> {
   let url = start;
   for (let hops = 0; hops <= MOST_REDIRECTS; hops += 1) {
-    const response = await fetch(url, url.origin === start.origin ? init : { ...init, headers: {} });
+    const response = await fetchByProxy(url, url.origin === start.origin ? init : { ...init, headers: {} });
     const location = [301, 302, 303, 307, 308].includes(response.status) && response.headers.get('location');
     if (!location) return response;
     await response.body?.cancel();

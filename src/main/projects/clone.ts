@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
-import { parseAddress } from '../../core/forge/address';
+import type { CloneProgress } from '../../core/forge/types';
 import { Problem } from '../../core/problem';
 import type { Forges } from '../forges/forges';
 import type { Environment } from '../system/environment';
 import { gitVersion } from '../system/git/inspect';
 import { cloneInto } from '../system/git/remotes';
 import { makeFolder } from './new-project';
+import { explained, repositoryAt } from './remote';
 
 export interface CloneRequest {
   address: string;
@@ -20,19 +21,17 @@ export async function cloneProject(
   { address, name, parent }: CloneRequest,
   env: Environment,
   signal?: AbortSignal,
+  tell?: (progress: CloneProgress) => void,
 ): Promise<string> {
-  const parsed = parseAddress(address);
-  const last = parsed?.parts.at(-1);
-  if (!parsed || !last || !['https', 'http', 'ssh'].includes(parsed.protocol) || /^-|[\s\p{Cc}]/u.test(parsed.bare))
-    throw new Problem('That is not the address of a repository, such as https://github.com/team/shop.');
+  const parsed = repositoryAt(address);
   if (!(await gitVersion(env))) throw new Problem('Git is not installed. Install it first.');
   const remote = await forges.remoteAt(parsed);
-  const cwd = makeFolder(name ?? last, parent);
+  const cwd = makeFolder(name ?? parsed.parts.at(-1) ?? '', parent);
   try {
-    await cloneInto({ cwd, env }, remote, signal);
+    await cloneInto({ cwd, env }, remote, signal, tell);
     return cwd;
   } catch (error) {
     rmSync(cwd, { recursive: true, force: true, maxRetries: 5 });
-    throw error;
+    throw explained(error, parsed, remote);
   }
 }

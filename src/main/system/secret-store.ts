@@ -83,6 +83,14 @@ export class SecretStore {
     this.tokensInMemory.set(host, token ? '' : given);
   }
 
+  /** The token stays, unless it was for another address on that host. */
+  keepAccount(host: string, account: Account): void {
+    const file = this.file();
+    const before = file.forges?.[host];
+    if (before?.api !== account.api) this.keepToken(host, account, '');
+    else writeStored(this.path, { ...file, forges: { ...file.forges, [host]: { ...account, token: before.token } } });
+  }
+
   private file(): z.infer<typeof fileSchema> {
     return readStored(this.path, fileSchema);
   }

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { useCloning } from '../features/home/cloning';
 import { Home } from '../features/home/Home';
 import { NewProjectDialog } from '../features/home/NewProjectDialog';
 import { SetupDialog } from '../features/home/SetupDialog';
@@ -17,7 +18,8 @@ type Rest = typeof import('./Workbench');
 
 export function App(): ReactNode {
   const place = useNavigation((navigation) => navigation.place);
-  const rest = useRest(place.screen !== 'home');
+  const isCloning = useCloning((cloning) => cloning.isOpen);
+  const rest = useRest(place.screen !== 'home' || isCloning);
   useEffect(listenToDesktop, []);
   useEffect(followTools, []);
   useEffect(keepFocus, []);
@@ -28,6 +30,7 @@ export function App(): ReactNode {
       </CrashGuard>
       <DropZone />
       {rest && <rest.CommandPalette />}
+      {rest && <rest.CloneDialog />}
       <NewProjectDialog />
       <SetupDialog />
       <Toasts />

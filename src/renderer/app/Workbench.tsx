@@ -5,6 +5,7 @@ import { ProjectScreen } from '../features/project/ProjectScreen';
 import { RunScreen } from '../features/run/RunScreen';
 import type { Place } from '../store/navigation';
 
+export { CloneDialog } from '../features/home/CloneDialog';
 export { CommandPalette } from './CommandPalette';
 
 /** Every screen but Home, which shows before these have loaded. */

@@ -2,6 +2,7 @@ import {
   CalendarClock,
   Film,
   Folder,
+  FolderDown,
   FolderOpen,
   FolderPlus,
   FolderSearch,
@@ -62,6 +63,7 @@ export async function commandsAt(place: Place): Promise<CommandGroups> {
     Anywhere: [
       fromMenu('new-project', 'New project…', FolderPlus),
       fromMenu('open-folder', 'Open a folder…', FolderOpen),
+      fromMenu('clone', 'Clone a repository…', FolderDown),
       fromMenu('open-replay', 'Open a replay…', Film),
       fromMenu('sample', 'Try the sample', Sparkles),
       fromMenu('home', 'Home', House),

@@ -1,5 +1,6 @@
 import type { DesktopSignal } from '../../core/api/desktop';
 import { isReplayFile } from '../../core/formats/shared-files';
+import { showClone } from '../features/home/cloning';
 import { showNewProject } from '../features/home/NewProjectDialog';
 import { openReplay, pickReplay } from '../features/sharing/open';
 import { noticeTheme } from '../features/theme/ThemeSwitch';
@@ -39,6 +40,7 @@ const RESPONSES: Record<DesktopSignal, () => unknown> = {
   'folder-given': openGivenFolder,
   'theme-chosen': noticeTheme,
   'new-project': showNewProject,
+  clone: showClone,
   'open-folder': pickProject,
   'open-replay': pickReplay,
   sample: trySample,

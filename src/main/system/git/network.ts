@@ -72,7 +72,13 @@ const MEANINGS: [RegExp, TroubleKind, string][] = [
 /** @package */
 export function troubleIn(output: string, token?: string): ForgeTrouble {
   const [, kind = 'refused', words = 'Git could not do this.'] = MEANINGS.find(([sign]) => sign.test(output)) ?? [];
-  const said = quotable(output.replace(/^(hint:|To |Done$).*|^(remote|fatal|error): ?/gm, ''), token);
+  const said = quotable(
+    output.replace(
+      /^(hint:|To |Done$|Cloning into|remote: (Enumerating|Total)|[\w :]+: +\d+% \().*|^(remote|fatal|error): ?/gm,
+      '',
+    ),
+    token,
+  );
   const until = kind === 'rate-limit' ? Date.now() + RATE_LIMIT_MS : undefined;
   return new ForgeTrouble(kind, `${words} Git said: ${said}`, { until });
 }

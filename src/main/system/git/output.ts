@@ -16,6 +16,8 @@ export interface Output {
 export interface Limits {
   timeLimitMs?: number;
   signal?: AbortSignal;
+  /** Gets what git says about its work, as it comes. */
+  onStderr?: (text: string) => void;
 }
 
 /**
@@ -27,7 +29,7 @@ export async function runDetached(
   command: Command,
   cwd: string,
   input?: string,
-  { timeLimitMs = TIME_LIMIT_MS, signal }: Limits = {},
+  { timeLimitMs = TIME_LIMIT_MS, signal, onStderr }: Limits = {},
 ): Promise<Output> {
   signal?.throwIfAborted();
   const { program, args, ...options } = startable(command);
@@ -52,6 +54,7 @@ export async function runDetached(
       output[name] += text;
       if (output[name].length > OUTPUT_LIMIT) end();
     });
+  if (onStderr) child.stderr?.on('data', onStderr);
   const timer = setTimeout(end, timeLimitMs);
   signal?.addEventListener('abort', end);
   const [code] = await once(child, 'close').finally(() => {

@@ -1,5 +1,6 @@
 // Other repositories. Each verb fails with a `ForgeTrouble`, runs no hook and asks no question.
 import { ForgeTrouble, type Trouble } from '../../../core/forge/trouble';
+import type { CloneProgress } from '../../../core/forge/types';
 import { type Checkout, git, gitValue } from './git';
 import { overNetwork, type Remote, troubleIn } from './network';
 import type { Limits } from './output';
@@ -8,6 +9,11 @@ import { currentBranch } from './refs';
 const LISTING: Limits = { timeLimitMs: 60_000 };
 const TRANSFER: Limits = { timeLimitMs: 10 * 60_000 };
 const CLONING_MS = 60 * 60_000;
+const CLONING_STEPS: Record<string, CloneProgress['step']> = {
+  Receiving: 'download',
+  Resolving: 'unpack',
+  Updating: 'files',
+};
 
 export interface ProjectRemote {
   name: string;
@@ -85,9 +91,19 @@ export async function pushCommit(checkout: Checkout, remote: Remote, commit: str
 }
 
 /** Into the checkout's folder, which has to be empty. A cancelled clone rejects with the signal's reason. */
-export async function cloneInto(checkout: Checkout, remote: Remote, signal?: AbortSignal): Promise<void> {
-  const args = ['clone', '-q', '--no-recurse-submodules', '--', remote.target, '.'];
-  await demand(checkout, remote, args, { timeLimitMs: CLONING_MS, signal });
+export async function cloneInto(
+  checkout: Checkout,
+  remote: Remote,
+  signal?: AbortSignal,
+  tell?: (progress: CloneProgress) => void,
+): Promise<void> {
+  const onStderr = (text: string): void => {
+    const [, verb = '', percent] = [...text.matchAll(/(Receiving|Resolving|Updating) \w+: +(\d+)%/g)].at(-1) ?? [];
+    const step = CLONING_STEPS[verb];
+    if (step) tell?.({ step, percent: Number(percent) });
+  };
+  const args = ['clone', '--progress', '--no-recurse-submodules', '--', remote.target, '.'];
+  await demand(checkout, remote, args, { timeLimitMs: CLONING_MS, signal, onStderr });
 }
 
 async function demand(checkout: Checkout, remote: Remote, args: string[], limits: Limits): Promise<string> {

@@ -1,4 +1,4 @@
-import { FolderOpen, FolderPlus, Play } from 'lucide-react';
+import { FolderDown, FolderOpen, FolderPlus, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { pickProject, trySample } from '../../store/projects';
 import { queries, useSteadyQuery } from '../../store/queries';
@@ -7,6 +7,7 @@ import { Logo } from '../../ui/Logo';
 import { Badge } from '../../ui/Status';
 import { OpenedReplays } from '../sharing/OpenedReplays';
 import { ThemeSwitch } from '../theme/ThemeSwitch';
+import { showClone } from './cloning';
 import { InterruptedRuns } from './InterruptedRuns';
 import { showNewProject } from './NewProjectDialog';
 import { ReadinessCard } from './ReadinessCard';
@@ -47,6 +48,9 @@ export function Home(): ReactNode {
               </Button>
               <Button size="large" icon={FolderOpen} act={pickProject}>
                 Open a folder
+              </Button>
+              <Button size="large" icon={FolderDown} onClick={showClone}>
+                Clone a repository
               </Button>
             </div>
           </section>

@@ -1,18 +1,16 @@
-import { useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { folderNameOf } from '../../../core/formats/project-name';
-import { api, desktop } from '../../store/api';
+import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { showProject } from '../../store/navigation';
-import { queries } from '../../store/queries';
 import { useLastReadiness } from '../../store/readiness';
 import { useFormAction } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
-import './NewProjectDialog.css';
+import { PlaceField, usePlace } from './PlaceField';
 
 const useNewProject = create<{ isOpen: boolean }>(() => ({ isOpen: false }));
 
@@ -30,10 +28,8 @@ export function NewProjectDialog(): ReactNode {
 
 function NewProject(): ReactNode {
   const [name, setName] = useDraft('new-project:name', '');
-  // It is kept afterwards, for the next project.
-  const [parent, setParent] = useDraft<string | undefined>('new-project:parent', undefined);
+  const [parent] = usePlace();
   const [wasTried, setTried] = useState(false);
-  const usual = useQuery(queries.projects.usualPlace.queryOptions());
   const lacksGit = useLastReadiness().some(({ id, status }) => id === 'git' && status === 'missing');
   const { folder, problem } = folderNameOf(name);
 
@@ -52,10 +48,6 @@ function NewProject(): ReactNode {
     setName(typed);
     dismiss();
   };
-  const move = async (): Promise<void> => {
-    setParent((await desktop.pickFolder()) ?? parent);
-    dismiss();
-  };
 
   return (
     <Dialog title="New project" onClose={close}>
@@ -71,10 +63,7 @@ function NewProject(): ReactNode {
           error={name.trim() || wasTried ? problem : undefined}
           onChange={rename}
         />
-        <div className="new-project-place">
-          <TextField label="Place" readOnly value={parent ?? usual.data ?? ''} error={usual.error?.message} />
-          <Button act={move}>Change…</Button>
-        </div>
+        <PlaceField onChange={dismiss} />
         {lacksGit && <Notice>Git is not installed. You can begin without it, and add the history later.</Notice>}
         {refusal && <Notice tone="bad">{refusal}</Notice>}
         <div className="dialog-actions">

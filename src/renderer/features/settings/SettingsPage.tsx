@@ -4,6 +4,8 @@ import type { Project } from '../../../core/api/models';
 import { type SettingsGroup, useNavigation } from '../../store/navigation';
 import { Page } from '../../ui/Page';
 import { StatusBadge } from '../../ui/Status';
+import { ForgeSettings } from '../forge/ForgeSettings';
+import { LinearKeyField } from '../project/LinearKeyField';
 import { ThemeSwitch } from '../theme/ThemeSwitch';
 import { AgentSettings } from './AgentSettings';
 import { BudgetSettings } from './BudgetSettings';
@@ -69,6 +71,13 @@ export function SettingsPage({
       </Group>
       <Group title={DELIVERY_LABEL} lead="For new runs. Classic loops always work in your folder itself.">
         <DeliverySettings {...settings} />
+      </Group>
+      <Group
+        title="GitHub, Gitea and Linear"
+        lead="For pull requests, and for issues as tasks. A sign-in holds for every project on that server."
+      >
+        <ForgeSettings project={project.path} />
+        <LinearKeyField />
       </Group>
       {project.lack !== 'git' && (
         <Group

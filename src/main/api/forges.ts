@@ -1,0 +1,71 @@
+import { EventEmitter, on } from 'node:events';
+import type { CloneProgress, DeviceCode } from '../../core/forge/types';
+import { Problem } from '../../core/problem';
+import { linkProject, setAppId, sitesByUse } from '../forges/known-sites';
+import {
+  projectStatus,
+  signInByDevice,
+  signInWithGh,
+  signInWithToken,
+  signOut,
+  siteFor,
+  siteStatus,
+} from '../forges/sign-in';
+import { cloneProject } from '../projects/clone';
+import { connectRemote, disconnectRemote } from '../projects/remote';
+import type { Handler, Handlers } from './base';
+
+/** What `work` tells on its way, and then its result. */
+async function* reporting<Update, Result>(
+  work: (tell: (update: Update) => void) => Promise<Result>,
+): AsyncGenerator<Update | Result> {
+  const updates = new EventEmitter();
+  const stream = on(updates, 'update', { close: ['end'] }) as AsyncIterable<[Update]>;
+  const result = work((update) => void updates.emit('update', update));
+  void result.catch(() => undefined).then(() => updates.emit('end'));
+  for await (const [update] of stream) yield update;
+  yield await result;
+}
+
+const handlers: Handlers<'forges'> = {
+  project: ({ forges }, { project }) => projectStatus(forges, project),
+  link: async ({ forges }, { project, address }) => linkProject(forges, project, await siteFor(forges, address)),
+  addRemote: ({ forges }, { project, address }) => connectRemote(forges, project, address),
+  removeRemote: ({ forges }, { project, address }) => disconnectRemote(forges, project, address),
+
+  sites: ({ forges }) => sitesByUse(forges),
+  site: async ({ forges }, { address }) => siteStatus(forges, await siteFor(forges, address)),
+  signInWithToken: async ({ forges }, { address, token }) => {
+    await signInWithToken(forges, { site: await siteFor(forges, address) }, token);
+  },
+  signInWithGh: async ({ forges }, { address }) => {
+    await signInWithGh(forges, { site: await siteFor(forges, address) });
+  },
+  signInByDevice: ({ forges }, { address }, { signal }) =>
+    reporting(async (show: (code: DeviceCode) => void) => {
+      await signInByDevice(forges, { site: await siteFor(forges, address) }, show, signal);
+      return { isSignedIn: true as const };
+    }),
+  setAppId: async ({ forges }, { address, appId }) => setAppId(forges, await siteFor(forges, address), appId),
+  signOut: async ({ forges }, { address }) => {
+    await signOut(forges, await siteFor(forges, address));
+  },
+
+  repositories: async ({ forges }, { address }) => forges.repositories(await siteFor(forges, address)),
+  clone: ({ forges, env }, request, { signal }) =>
+    reporting(async (tell: (progress: CloneProgress) => void) => ({
+      path: await cloneProject(forges, request, await env, signal, tell),
+    })),
+};
+
+/** A process of a run may get at the socket, and must not act with the person's sign-in or redirect it. */
+function notForGuests(handle: Handler<never, unknown>): Handler<never, unknown> {
+  return (engine, input, call) => {
+    if (call.isGuest) throw new Problem('That can be done only in the window.', 'forbidden');
+    return handle(engine, input, call);
+  };
+}
+
+export const forges = Object.fromEntries(
+  Object.entries(handlers).map(([name, handle]) => [name, notForGuests(handle)]),
+) as Handlers<'forges'>;
