@@ -2,7 +2,7 @@
 
 import type { Check } from '../flow/checks';
 import type { Flow } from '../flow/flow';
-import type { ReadOptions } from '../formats/tasks/types';
+import type { IssueLink, ReadOptions } from '../formats/tasks/types';
 import type { AgentCommands } from './agents';
 import type { Billing, OverridingKey } from './billing';
 import type { Permit } from './permits';
@@ -109,6 +109,7 @@ export interface TaskSpec {
   needs: string[];
   file?: string;
   timeoutMs?: number;
+  issue?: IssueLink;
   /** The task file says that this needs no work. */
   mark?: 'done' | 'skipped';
 }

@@ -1,9 +1,21 @@
 export type ListedStatus = 'todo' | 'running' | 'done' | 'failed' | 'skipped';
 
+/** The issue on GitHub, Gitea or Linear that a task comes from. */
+export interface IssueLink {
+  /** Such as `#12` or `ENG-12`. */
+  reference: string;
+  url: string;
+  /** The repository's address, or `linear`. */
+  place: string;
+  /** How often it has been opened again. What was done for it before that no longer counts. */
+  opening: number;
+}
+
 export interface TaskPlace {
   line: number;
   /** Where the tasks are a folder, the file in it. */
   part?: string;
+  issue?: IssueLink;
 }
 
 export interface ListedTask extends TaskPlace {
