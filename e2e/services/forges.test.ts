@@ -161,7 +161,7 @@ describe.each(['gitea', 'github'])('%s', (kind) => {
     expect(await forge.blockers(numbers[0])).toEqual([]);
 
     const [{ number }] = issues;
-    expect(await forge.labeller(issues[0], 'for: ralph')).toBe('owner');
+    expect(await forge.labeller(issues[0], 'for: ralph')).toMatchObject({ login: 'owner' });
     for (const _ of [1, 2]) await forge.removeLabel(number, 'for: ralph');
     expect((await forge.issue(number)).labels).toEqual([]);
     const { id } = await forge.addComment(number, 'Begun');
@@ -169,7 +169,7 @@ describe.each(['gitea', 'github'])('%s', (kind) => {
     expect(await forge.comments(number)).toMatchObject([{ id, author: 'owner', body: 'Done' }]);
     world.env[isGitea ? 'GITEA_TOKEN' : 'GITHUB_TOKEN'] = servers[kind].tokens.writer;
     await (await forgesOf(world).connect(world.project)).forge.addLabel(number, 'for: ralph');
-    expect(await forge.labeller(issues[0], 'for: ralph')).toBe('writer');
+    expect(await forge.labeller(issues[0], 'for: ralph')).toMatchObject({ login: 'writer' });
   });
 
   test("a push is never forced and safe to repeat, and leaves the person's repository as it was", async () => {

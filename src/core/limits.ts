@@ -3,6 +3,9 @@ const MB = 1024 * KB;
 
 export const LIMITS = {
   tasks: 10_000,
+  issues: 500,
+  issueBlockers: 50,
+  issueCharacters: 100_000,
   taskFileBytes: 5 * MB,
   sharedTemplateBytes: 5 * MB,
   configBytes: MB,

@@ -4,7 +4,10 @@ import { LIMITS } from '../limits';
 import { id, inProject, path, text } from './inputs';
 import { type TaskPreview, type TaskSetup, taskConfigSchema } from './models';
 
-/** `file` is absolute, or relative to the project; either way it has to lie inside the project. */
+/**
+ * `file` is absolute, or relative to the project; either way it has to lie inside the project. `github:LABEL`,
+ * `gitea:LABEL` and `linear:PROJECT` name a tracker instead.
+ */
 const inTaskFile = inProject.extend({ file: path, flip: z.boolean().optional(), independent: z.boolean().optional() });
 
 const taskEdit = z.discriminatedUnion('kind', [
@@ -15,11 +18,11 @@ const taskEdit = z.discriminatedUnion('kind', [
 ]);
 
 export const tasks = {
-  /** The files in the project that look like task files, after those of `known` that still hold tasks. */
+  /** The files in the project that look like task files, after those of `known` that are trackers or still hold tasks. */
   find: oc.input(inProject.extend({ known: z.array(path).max(20).optional() })).output(type<string[]>()),
   /** A file that does not exist reads as one without tasks, unless such a file is to be refused. */
   plan: oc.input(inTaskFile.extend({ allowEmpty: z.boolean().optional() })).output(type<TaskPreview>()),
-  /** Cheap to ask for, and differs whenever the file, its run or the configuration has changed. */
+  /** Cheap to ask for, and differs whenever the file, its run or the configuration has changed. It asks no tracker. */
   stamp: oc.input(inTaskFile).output(type<string>()),
   /** Adding to a file that does not exist starts it. */
   edit: oc.input(inTaskFile.extend({ edit: taskEdit })).output(type<TaskPreview>()),

@@ -1,5 +1,6 @@
 // Where a loop's tasks come from, and what follows from that. Other code asks for the property that it needs.
-import type { Classic, Loop } from './flow';
+import { type IssueQuery, issueQueryOf } from '../formats/tasks/issues/query';
+import type { Classic, Flow, Loop } from './flow';
 
 /** A classic loop's. Its agents keep the file themselves, and its prompt takes them from stage to stage. */
 export interface TrackerSource extends Classic {
@@ -10,11 +11,14 @@ export interface TrackerSource extends Classic {
 export type Source =
   | TrackerSource
   | { kind: 'task-file'; file: string }
+  | { kind: 'issues'; query: IssueQuery }
   /** One task for each round: what the person asked for, or what the loops before it have led up to. */
   | { kind: 'given' };
 
 export function sourceOf({ classic, tracker = '', taskFile }: Loop): Source {
   if (classic) return { ...classic, kind: 'tracker', file: tracker };
+  const query = issueQueryOf(taskFile);
+  if (query) return { kind: 'issues', query };
   return taskFile ? { kind: 'task-file', file: taskFile } : { kind: 'given' };
 }
 
@@ -40,7 +44,18 @@ export function runsOnce(loop: Loop): boolean {
 /** The file that says what it has to do. */
 export function sourceFileOf(loop: Loop): string | undefined {
   const source = sourceOf(loop);
-  return source.kind === 'given' ? undefined : source.file;
+  return 'file' in source ? source.file : undefined;
+}
+
+/** The task file in which the engine marks its tasks. */
+export function markedFileOf(loop: Loop): string | undefined {
+  const source = sourceOf(loop);
+  return source.kind === 'task-file' ? source.file : undefined;
+}
+
+/** The label or project whose issues are its tasks. */
+export function issueQueryOfFlow({ loops }: Flow): IssueQuery | undefined {
+  return loops.map(sourceOf).find((source) => source.kind === 'issues')?.query;
 }
 
 /** As the flow's file has them. */

@@ -109,6 +109,13 @@ export interface Issue {
   isOpen: boolean;
   labels: string[];
   author: string;
+  changedAt: string;
+}
+
+/** Who put a label on. `event` is another each time, and 0 if there is no record of it. */
+export interface Labelling {
+  login: string;
+  event: number;
 }
 
 export interface Blocker extends Pick<Issue, 'number' | 'url' | 'title' | 'isOpen'> {

@@ -1,6 +1,6 @@
 import { CHECK_TITLES } from '../flow/checks';
 import { loopOf } from '../flow/flow';
-import { runsStages } from '../flow/source';
+import { issueQueryOfFlow, runsStages } from '../flow/source';
 import { failedTestsText } from '../proof/failure';
 import type { Baseline } from '../proof/proof';
 import { proofWords, TRIAL_WORDS } from '../proof/words';
@@ -16,6 +16,7 @@ import { LEFT_OUT_WORDS } from './holds';
 import { type Permit, permitWords } from './permits';
 import { pullLines } from './pulls/activity';
 import { isPullCommand } from './pulls/model';
+import { withDependants } from './review';
 import { tryLimit } from './routes';
 import { sandboxNotice } from './sandbox';
 import type { RunSettings } from './spec';
@@ -124,10 +125,12 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
         ? [{ tone: 'info', text: `Adding the work to your ${isPrivate(after) ? 'folder' : 'project'}` }]
         : [];
     case 'items-unticked':
-      return event.items.map((key) => ({
-        tone: 'info',
-        text: `${taskLabel(taskOf(after, key))} was unticked, so it runs again`,
-      }));
+      return event.items
+        .map((key) => taskOf(after, key))
+        .map((task) => ({
+          tone: 'info',
+          text: `${taskLabel(task)} was ${task.issue ? 'reopened' : 'unticked'}, so it runs again`,
+        }));
     case 'changes-requested':
       return [
         { tone: 'info', text: 'You asked for changes', detail: event.comments.map(({ text }) => text).join('\n') },
@@ -164,7 +167,10 @@ function runLines(event: RunEvent, before: RunState | undefined, after: RunState
       if (isFirstListing) return [];
       const changed = event.items.map((task) => `${taskLabel(task)}${task.mark ? ` (marked ${task.mark})` : ''}`);
       const detail = [...changed, ...event.removed.map((id) => `${id} (removed)`)].join('\n');
-      return [{ tone: 'info', text: 'The task file was edited, and the run follows it', detail }];
+      const text = issueQueryOfFlow(after.spec.flow)
+        ? 'The issues have changed, and the run follows them'
+        : 'The task file was edited, and the run follows it';
+      return [{ tone: 'info', text, detail }];
     }
     default:
       return [];
@@ -200,6 +206,15 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
         : undefined;
     case 'item-skipped':
       return { tone: 'info', text: 'Skipped' };
+    case 'item-withdrawn': {
+      if (task.withdrawn === was.withdrawn) return undefined;
+      const others = withDependants(state, task).filter((each) => each !== task && each.withdrawn);
+      const too = others.length
+        ? ` So ${others.length === 1 ? 'is' : 'are'} ${countWords(others.length, 'task')} that needed its work.`
+        : '';
+      const detail = others.map(taskLabel).join('\n') || undefined;
+      return { tone: 'attention', text: `${event.reason} It is skipped.${too}`, detail };
+    }
     case 'turn-attended':
       if (!event.wait || task.step?.kind !== 'turn') return undefined;
       return { tone: 'attention', text: waitWords(task.step.agent, event.wait) };

@@ -140,6 +140,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'tasks-reopened':
     case 'item-retried':
     case 'item-skipped':
+    case 'item-withdrawn':
     case 'looked-again':
     case 'tests-excused':
     case 'unchanged-asked':

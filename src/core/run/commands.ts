@@ -85,7 +85,7 @@ export function resolutionOf(
 export function retry(state: RunState, task: Task): Task {
   if (isDropped(task)) return { ...restarted(state, task), remarks: task.remarks, review: 'reopened' };
   const hasStarted = Object.keys(task.tries).length > 0;
-  const again = { ...running(task), forgiven: task.tries, retries: 0, notBefore: undefined };
+  const again = { ...running(task), forgiven: task.tries, retries: 0, notBefore: undefined, withdrawn: undefined };
   const forgiven: Task = hasStarted ? again : { ...again, status: 'todo' };
   if (task.phase === 'approve') return passGate(state, toPhase(forgiven, 'check'));
   const wasOutOfTries = hasStarted && task.status === 'failed' && task.phase === 'turn' && task.retries === 0;

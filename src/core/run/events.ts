@@ -361,6 +361,8 @@ export type Fact =
   | { type: 'items-listed'; loop: string; items: TaskSpec[]; removed: string[] }
   /** These boxes have been ticked in the task file, or the person has unticked them. */
   | { type: 'items-ticked' | 'items-unticked'; items: string[] }
+  /** Its issue is no longer to be worked on. */
+  | { type: 'item-withdrawn'; item: string; reason: string }
   | { type: 'warned'; message: string }
   | { type: 'document-edited'; item: string; text: string }
   | { type: 'asked'; item: string; message: string }

@@ -12,6 +12,7 @@ import { afterDrop, afterLaterLanding } from './dropping';
 import type { Fact, Outcome, RunEvent, Step } from './events';
 import { withReopened, withRequest } from './follow-up';
 import { withDestination } from './holds';
+import { stopped, withWithdrawn } from './issues/withdrawal';
 import { runAfterLanding, withDelivery } from './landing';
 import { outagesAfter } from './outages';
 import { afterStep } from './outcomes';
@@ -21,6 +22,7 @@ import { withPullFor } from './pulls/grouping';
 import { afterPullCommand } from './pulls/judging';
 import { isPullCommand } from './pulls/model';
 import { isOvertaken } from './pulls/moves';
+import { findPull, isEnded } from './pulls/pull';
 import { checksFor, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { permitsOf, withBlockQuestion } from './sandbox';
@@ -97,11 +99,9 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'items-listed':
       return withMarks(state, event.loop, event.items);
     case 'items-unticked':
-      return each((task) =>
-        event.items.includes(task.key)
-          ? { ...restarted(state, task), commits: task.commits, changes: task.changes }
-          : task,
-      );
+      return each((task) => (event.items.includes(task.key) ? unticked(state, task) : task));
+    case 'item-withdrawn':
+      return withWithdrawn(state, taskOf(state, event.item), event.reason);
     case 'waits-skipped':
       return {
         ...each((task) => (task.notBefore ? { ...task, notBefore: undefined } : task)),
@@ -151,9 +151,19 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'turn-metered':
     case 'turn-charged':
       return state;
-    default:
-      return ended(state, taskOf(state, event.item), taskOf(before, event.item).step as Step, event, event.at);
+    default: {
+      const next = ended(state, taskOf(state, event.item), taskOf(before, event.item).step as Step, event, event.at);
+      const task = taskOf(next, event.item);
+      return task.withdrawn ? withTask(next, stopped(task)) : next;
+    }
   }
+}
+
+/** A pull request that has ended takes no more work. */
+function unticked(state: RunState, task: Task): Task {
+  const pull = findPull(state, task.pull);
+  const own = pull && !isEnded(pull) ? task.pull : undefined;
+  return { ...restarted(state, task), pull: own, commits: task.commits, changes: task.changes };
 }
 
 function resumed(state: RunState): RunState {
@@ -167,7 +177,7 @@ function resumed(state: RunState): RunState {
     batch: keepsScope ? state.batch : undefined,
     // The person may have signed in or installed the agent meanwhile. A rate limit still stands.
     outages: Object.fromEntries(Object.entries(state.outages).filter(([, outage]) => outage.until !== undefined)),
-    tasks: tasks.map((task) => reopened(state, task)),
+    tasks: tasks.map((task) => reopened(state, stopped(task))),
   };
 }
 

@@ -40,6 +40,11 @@ export function afterMerge(
   return checksFor(state, merged).length ? merged : toLanding(state, { ...merged, proof: undefined });
 }
 
+/** Once this outcome is recorded, the task may be past stopping. */
+export function mayLeadToLanding({ phase }: Task, { type }: Outcome): boolean {
+  return type === 'merged' || (type === 'work-checked' && phase === 'recheck');
+}
+
 export function afterLanding(state: RunState, task: Task, { branch, commits, changes, stat }: Landing): Task {
   const isApart = task.pull
     ? commits.length > 0

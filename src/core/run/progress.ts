@@ -52,6 +52,7 @@ export function progressOf(state: RunState): object {
       id: task.id,
       loop: state.spec.flow.folder && task.loop,
       title: task.title,
+      issue: task.issue?.url,
       status: task.status === 'waiting' ? 'running' : task.status,
       review: task.review,
       blocked: blocked.has(task.key) || undefined,

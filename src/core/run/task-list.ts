@@ -39,9 +39,9 @@ export function withMarks(state: RunState, loop: string, specs: TaskSpec[]): Run
 /** The task as it was before anything was done for it. */
 export function restarted(
   state: RunState,
-  { id, title, text, needs, file, timeoutMs, loop, rank, origin, about, takenBack, mend, pull }: Task,
+  { id, title, text, needs, file, timeoutMs, issue, loop, rank, origin, about, takenBack, mend, pull }: Task,
 ): Task {
-  const fresh = newTask(state, loop, { id, title, text, needs, file, timeoutMs });
+  const fresh = newTask(state, loop, { id, title, text, needs, file, timeoutMs, issue });
   return { ...fresh, rank, origin, about, takenBack, mend, pull, stage: mend?.stage ?? fresh.stage };
 }
 

@@ -202,6 +202,8 @@ interface Dealings {
   resolutions: Resolution[];
   /** Their last word on it in the run's review. */
   review?: 'kept' | 'dropped' | 'reopened';
+  /** Why it was stopped from outside, such as that its issue was closed. It is skipped as soon as it has no step. */
+  withdrawn?: string;
 }
 
 /** Its workspace, and the work in it. */

@@ -13,6 +13,7 @@ import type { Engine } from '../runs/engine';
 import { isReplays } from '../runs/replays';
 import { takeBackRivals } from '../runs/rivals';
 import { storedDiff } from '../sharing/diffs';
+import { thenTellIssues } from '../tasks/issues/tell';
 import { changedFiles, changedTexts, diffOf } from '../workspace/changes';
 import { copyIntoProject } from '../workspace/left-out';
 import { recover } from '../workspace/undo';
@@ -82,8 +83,8 @@ export const runs: Handlers<'runs'> = {
     if (!keepsBoth) await takeBackRivals(engine, project, run);
     await engine.resume(project, run, { command: { type: 'delivery-chosen', deliver: 'merge' } });
   },
-  discard: (engine, { project, run }) => discardRun(engine, project, run),
-  undo: (engine, { project, run }) => undoRun(engine, project, run),
+  discard: (engine, { project, run }) => thenTellIssues(engine, project, discardRun(engine, project, run)),
+  undo: (engine, { project, run }) => thenTellIssues(engine, project, undoRun(engine, project, run)),
 };
 
 export const changes: Handlers<'changes'> = {

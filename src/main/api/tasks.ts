@@ -2,21 +2,21 @@ import { saveTaskConfig } from '../projects/task-config';
 import { readTaskSetup } from '../runs/task-setup';
 import { editTaskFile, undoTaskEdit } from '../tasks/edits';
 import { findTaskFiles, importTaskFile, taskFileName } from '../tasks/files';
-import { resetTasks, runTasks } from '../tasks/graph';
 import { previewStamp, previewTasks } from '../tasks/preview';
+import { resetTasks, runTasks } from '../tasks/sources';
 import { type Handlers, starting } from './base';
 
 export const tasks: Handlers<'tasks'> = {
   find: (_, { project, known }) => findTaskFiles(project, known),
-  plan: (engine, input) => previewTasks(engine.runs(input.project), input),
+  plan: (engine, input) => previewTasks(engine, input),
   stamp: (engine, input) => previewStamp(engine.runs(input.project), input),
   edit: (engine, input) => {
     editTaskFile(input.project, taskFileName(input.project, input.file), input.edit, input);
-    return previewTasks(engine.runs(input.project), input);
+    return previewTasks(engine, input);
   },
   undo: (engine, input) => {
     undoTaskEdit(input.project, taskFileName(input.project, input.file));
-    return previewTasks(engine.runs(input.project), input);
+    return previewTasks(engine, input);
   },
   import: (_, { project, name, content }) => importTaskFile(project, name, content),
   setup: async (engine, { project }) => readTaskSetup(engine.home, project, await engine.env),

@@ -90,7 +90,10 @@ function leftOutLines(task: Task, runFolder: string): string[] {
 function whatIsLeft(task: Task, hasNoBranches: boolean): string[] {
   const problem = task.question?.text ?? task.trouble;
   const output = task.question ? task.question.output : task.evidence?.output;
-  const lines = problem && (task.question || !isSettled(task)) ? [`${taskLabel(task)}: ${withCommands(problem)}`] : [];
+  const lines =
+    problem && (task.question || task.withdrawn || !isSettled(task))
+      ? [`${taskLabel(task)}: ${withCommands(problem)}`]
+      : [];
   const all = output?.split('\n') ?? [];
   // Which tests failed, or were changed, is at the top. In any other output the end says most.
   const shown = task.question?.doubts

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { Api } from '../../core/api/contract';
 import type { TaskPlan, TaskPreview } from '../../core/api/models';
+import { isSameSource } from '../../core/formats/tasks/issues/query';
 import { warningWords } from '../../core/formats/tasks/places';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
@@ -28,7 +29,7 @@ export function addTaskCommands(program: Command): void {
       .description(description)
       .argument(
         '[file]',
-        'the task file, or a Backlog.md folder; by default that of the last run, or the only one in the project',
+        'the task file, a Backlog.md folder, github:LABEL, gitea:LABEL or linear:PROJECT; by default that of the last run, or the only one in the project',
       )
       .option('--flip', 'read "A -> B" as "B finishes first"')
       .option('--independent', 'run the tasks of a file that states no order all at once')
@@ -62,22 +63,26 @@ async function obviousFile(api: Api): Promise<string> {
   return file;
 }
 
-function planJson({ tasks, batches, warnings }: TaskPreview): {
+function planJson({ file, tasks, batches, warnings }: TaskPreview): {
   tasks: object[];
   batches: string[][];
   warnings: object[];
 } {
   return {
-    tasks: tasks.map(({ id, title, status, needs, file, timeoutMs }) => ({
+    tasks: tasks.map(({ id, title, status, needs, file, timeoutMs, issue, heldBack }) => ({
       id,
       title,
       status,
       needs,
       file,
       timeoutMs,
+      issue: issue?.url,
+      heldBack,
     })),
     batches,
-    warnings: warnings.map(({ source: _shown, ...warning }) => warning),
+    warnings: warnings.map(({ source: _shown, issue, ...warning }) =>
+      issue ? { issue: issue.url, message: warningWords(file, { ...warning, issue }) } : warning,
+    ),
   };
 }
 
@@ -110,7 +115,7 @@ async function plan(api: Api, request: Request, flags: Flags): Promise<void> {
 
 async function status(api: Api, request: Request, flags: Flags): Promise<void> {
   const planned = await api.tasks.plan(request);
-  const latest = (await api.runs.list(HERE)).runs.find((run) => run.taskFile === planned.file);
+  const latest = (await api.runs.list(HERE)).runs.find((run) => isSameSource(run.taskFile, planned.file));
   const state = latest && (await api.runs.get({ ...HERE, run: latest.id }));
   if (flags.json) {
     printJson({ file: planned.file, ...planJson(planned), run: state && !state.discarded ? progressOf(state) : null });
@@ -119,7 +124,7 @@ async function status(api: Api, request: Request, flags: Flags): Promise<void> {
   const known = new Map(planned.unfinished && state?.tasks.map((each) => [each.id, each]));
   const lines = planned.tasks.map((task) => {
     const own = known.get(task.id);
-    const notes = [own?.question?.text ?? own?.trouble, own?.branch && `work on ${own.branch}`]
+    const notes = [own?.question?.text ?? own?.trouble ?? task.heldBack, own?.branch && `work on ${own.branch}`]
       .filter(Boolean)
       .join('; ');
     return `${task.status.padEnd(8)}${taskLabel(task)}${notes && ` (${notes})`}`;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { LIMITS } from '../../core/limits';
 import type { Fact } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
+import type { Task } from '../../core/run/task';
 import { readText } from '../system/files';
 import type { Runner } from '../system/runner';
 import type { Sandbox } from '../system/sandbox/sandbox';
@@ -42,12 +43,14 @@ export function readPrompt(jobFolder: string): string {
   return readText(promptPath(jobFolder), LIMITS.promptBytes, 'the prompt');
 }
 
-/** A file outside the run that says what there is to do. */
+/** A file or a tracker outside the run that says what there is to do. */
 export interface TaskSource {
   /** The file is being written, for all that one can tell, so nothing should be decided on it. */
   readonly isSettling?: boolean;
   /** What the run has to learn from the file. */
   poll(state: RunState): Fact[];
+  /** A last look before the task lands. What it finds is for the next `poll`. It never fails. */
+  beforeLanding?(state: RunState, task: Task): Promise<void>;
   /** Gives the keys of the tasks that it has ticked. */
   writeMarks?(state: RunState): string[];
 }

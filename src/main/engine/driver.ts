@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { messageOf, Problem } from '../../core/problem';
 import { refusalOf } from '../../core/run/commands';
 import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/events';
+import { mayLeadToLanding } from '../../core/run/landing';
 import { effectOf } from '../../core/run/pulls/judging';
 import { isPullCommand } from '../../core/run/pulls/model';
 import { isActive, type RunState, taskOf } from '../../core/run/state';
@@ -44,6 +46,8 @@ export interface DriverOptions {
   /** Its runner starts only stand-ins, which need no sandbox. */
   isRehearsal?: boolean;
   restPort: StepContext['restPort'];
+  /** Besides the run's own files. */
+  sources?: TaskSource[];
   person?: Person;
   echo?: Echo;
   listener?: Listener;
@@ -74,7 +78,7 @@ export class Driver {
   constructor(private readonly options: DriverOptions) {
     const { state } = this;
     this.together = new Together(options.home, options.env);
-    this.sources = taskSourcesOf(state);
+    this.sources = [...taskSourcesOf(state), ...(options.sources ?? [])];
     this.envFiles = nestedEnvFiles(state.spec.project);
     this.backup = new FlowBackup(state.spec, options.runFolder);
     this.files = new FileViews(options.runFolder, options.env);
@@ -167,7 +171,8 @@ export class Driver {
       inBackground: (work: Promise<void>) => this.track(work),
     };
     this.track(
-      perform(context, step).then((outcome) => {
+      perform(context, step).then(async (outcome) => {
+        if (mayLeadToLanding(context.task, outcome)) await this.lookBeforeLanding(key, ending.signal);
         ending.abort();
         this.steps.delete(key);
         if (this.abandoned) return;
@@ -179,6 +184,12 @@ export class Driver {
         this.wake();
       }),
     );
+  }
+
+  private async lookBeforeLanding(key: string, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
+    const looks = this.sources.map((source) => source.beforeLanding?.(this.state, taskOf(this.state, key)));
+    await Promise.race([Promise.all(looks), once(signal, 'abort')]);
   }
 
   private endSteps(): void {
@@ -204,6 +215,7 @@ export class Driver {
     const event = this.options.journal.append(fact);
     this.together.notice(event, before, this.state);
     this.options.listener?.(event, before, this.state);
+    if (fact.type === 'item-withdrawn' && taskOf(this.state, fact.item).withdrawn) this.steps.get(fact.item)?.abort();
     this.views.changed();
   }
 

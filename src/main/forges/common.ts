@@ -213,6 +213,14 @@ export abstract class CommonForge {
     return raw && !raw.pull_request && raw.number === number ? issueOf(raw) : undefined;
   }
 
+  async isOpen(number: number, elsewhere?: string): Promise<boolean | undefined> {
+    const root = elsewhere ? `/repos/${elsewhere.split('/').map(encodeURIComponent).join('/')}` : this.root;
+    const raw = await this.api
+      .get(issueShape, `${root}/issues/${number}`)
+      .catch((error) => (elsewhere ? unless(403, 404, 410)(error) : this.absent(error)));
+    return raw && issueOf(raw).isOpen;
+  }
+
   async blockers(issue: number): Promise<Blocker[]> {
     const path = `${this.root}/issues/${issue}/${this.blockersPath}`;
     const found = (await this.api.list(issueShape, path).catch(unless(404, 410))) ?? [];

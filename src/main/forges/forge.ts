@@ -5,6 +5,7 @@ import type {
   CommitStatus,
   HostedRepository,
   Issue,
+  Labelling,
   Merging,
   PullRequest,
   PullText,
@@ -44,7 +45,9 @@ export interface Forge {
   /** Undefined if it was deleted, or is a pull request. */
   issue(number: number): Promise<Issue | undefined>;
   /** Who last put the label on. Without a record of that, the issue's author. */
-  labeller(issue: Pick<Issue, 'number' | 'author'>, label: string): Promise<string>;
+  labeller(issue: Pick<Issue, 'number' | 'author'>, label: string): Promise<Labelling>;
+  /** Of an issue or a pull request, here or in the repository `owner/name`. Undefined if there is none to be seen. */
+  isOpen(number: number, elsewhere?: string): Promise<boolean | undefined>;
   blockers(issue: number): Promise<Blocker[]>;
   /** Of an issue or a pull request, oldest first. */
   comments(number: number): Promise<Comment[]>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { unless } from '../../core/forge/trouble';
-import type { CiJob, Issue, PullRequest, PullText, Remark } from '../../core/forge/types';
+import type { CiJob, Issue, Labelling, PullRequest, PullText, Remark } from '../../core/forge/types';
 import { type Answered, CommonForge, type NewPull } from './common';
 import type { Forge } from './forge';
 import { logEnd } from './log-end';
@@ -144,13 +144,13 @@ export class Gitea extends CommonForge implements Forge {
     );
   }
 
-  async labeller({ number, author }: Pick<Issue, 'number' | 'author'>, label: string): Promise<string> {
+  async labeller({ number, author }: Pick<Issue, 'number' | 'author'>, label: string): Promise<Labelling> {
     const events = await this.api.list(eventShape, `${this.root}/issues/${number}/timeline`);
     // The body tells putting on from taking off.
     const last = events.findLast(
       (each) => each.type === 'label' && each.body === '1' && isSame(each.label?.name, label),
     );
-    return last?.user ?? author;
+    return { login: last?.user ?? author, event: last?.id ?? 0 };
   }
 
   async addLabel(issue: number, name: string): Promise<void> {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { ForgeTrouble, unless } from '../../core/forge/trouble';
-import type { CiJob, Issue, PullRequest, PullText, Remark } from '../../core/forge/types';
+import type { CiJob, Issue, Labelling, PullRequest, PullText, Remark } from '../../core/forge/types';
 import { type Answered, CommonForge, type NewPull, newest } from './common';
 import type { Forge } from './forge';
 import { logEnd } from './log-end';
@@ -186,9 +186,10 @@ export class GitHub extends CommonForge implements Forge {
     return Boolean(await this.api.send(entry, 'POST', path, { body }).catch(unless(404, 422)));
   }
 
-  async labeller({ number: issue, author }: Pick<Issue, 'number' | 'author'>, label: string): Promise<string> {
+  async labeller({ number: issue, author }: Pick<Issue, 'number' | 'author'>, label: string): Promise<Labelling> {
     const events = await this.api.list(eventShape, `${this.root}/issues/${issue}/events`);
-    return events.findLast((each) => each.event === 'labeled' && isSame(each.label?.name, label))?.actor ?? author;
+    const last = events.findLast((each) => each.event === 'labeled' && isSame(each.label?.name, label));
+    return { login: last?.actor ?? author, event: last?.id ?? 0 };
   }
 
   addLabel(issue: number, label: string): Promise<void> {

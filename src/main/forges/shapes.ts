@@ -104,6 +104,7 @@ export const issueShape = entry.extend({
   body: text,
   state: z.string(),
   user: login,
+  updated_at: time,
   labels: z.array(labelShape).nullish(),
   pull_request: z.object({}).nullish(),
   repository: z.object({ full_name: text }).nullish(),
@@ -119,6 +120,7 @@ export function issueOf(raw: z.infer<typeof issueShape>): Issue {
     isOpen: raw.state === 'open',
     labels: raw.labels?.map(({ name }) => name) ?? [],
     author: raw.user,
+    changedAt: raw.updated_at,
   };
 }
 

@@ -17,13 +17,13 @@ export class LinearKey {
     return this.place();
   }
 
-  read(): string {
+  /** `where` is the place in the window at which the person can give one. */
+  read(where = 'under Options'): string {
     const kept = this.secrets.linear();
     const key = kept ? kept.read() : checked(this.fromEnvironment ?? '');
     if (key) return key;
-    if (kept)
-      throw new Problem('The saved Linear key cannot be unlocked. Forget it under Options, and enter it again.');
-    const remedy = this.secrets.isInWindow ? 'Enter one under Options' : 'Set LINEAR_API_KEY to one';
+    if (kept) throw new Problem(`The saved Linear key cannot be unlocked. Forget it ${where}, and enter it again.`);
+    const remedy = this.secrets.isInWindow ? `Enter one ${where}` : 'Set LINEAR_API_KEY to one';
     throw new Problem(`Linear needs a personal API key. ${remedy}: Linear makes them in its security settings.`);
   }
 }

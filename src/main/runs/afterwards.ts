@@ -1,5 +1,6 @@
 // What a person can do with a run that has halted.
 
+import { markedFileOf } from '../../core/flow/source';
 import { messageOf, Problem } from '../../core/problem';
 import type { Fact } from '../../core/run/events';
 import { isPushed } from '../../core/run/pulls/pull';
@@ -70,7 +71,8 @@ export async function undoRun(engine: Engine, project: string, run: string): Pro
 
 function untick({ state }: RunContext, isQueuedOnly: boolean): void {
   const hasTicked = writesViews(state) || state.tasks.some(({ added }) => added);
-  for (const { key, taskFile } of state.spec.branchedFrom || !hasTicked ? [] : state.spec.flow.loops) {
+  for (const loop of state.spec.branchedFrom || !hasTicked ? [] : state.spec.flow.loops) {
+    const [{ key }, taskFile] = [loop, markedFileOf(loop)];
     const worked = state.tasks.filter(
       (task) =>
         task.loop === key &&

@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { usesWorkspace } from '../../core/flow/workspace';
+import { issueQueryOf, sourceKeyOf } from '../../core/formats/tasks/issues/query';
 import { Problem } from '../../core/problem';
 import type { Command } from '../../core/run/events';
 import { onlyTends } from '../../core/run/pulls/tending';
@@ -28,8 +29,9 @@ export const WHOLE_PROJECT: Need = { purpose: UPKEEP, refusal: `This project has
 
 export function needOfFile(project: string, file: string): Need {
   const path = join(project, file);
+  const name = issueQueryOf(file) ? sourceKeyOf(file) : (attempt(() => realpathSync.native(path)) ?? path);
   return {
-    purpose: `file-${tokenOf(attempt(() => realpathSync.native(path)) ?? path)}`,
+    purpose: `file-${tokenOf(name)}`,
     refusal: `A run is already going on ${file}, and two would do the same tasks twice. ${WAIT}`,
   };
 }

@@ -1,5 +1,6 @@
 // Takes tasks' work back. The journal has the whole plan before any branch moves, so a crash leaves it to be finished.
 
+import { markedFileOf } from '../../core/flow/source';
 import { messageOf, Problem } from '../../core/problem';
 import type { Drop } from '../../core/run/events';
 import { taskOf } from '../../core/run/state';
@@ -52,7 +53,8 @@ async function finish(place: RunPlace, journal: Journal, drop: Drop): Promise<vo
 
 function openBoxes({ state }: RunContext, { items }: Drop): void {
   if (state.spec.branchedFrom || !writesViews(state)) return;
-  for (const { key, taskFile } of state.spec.flow.loops) {
+  for (const each of state.spec.flow.loops) {
+    const [{ key }, taskFile] = [each, markedFileOf(each)];
     const listed = items.map((item) => taskOf(state, item)).filter(({ loop, about }) => loop === key && !about);
     if (taskFile && listed.length > 0)
       markTasks(state.spec.project, taskFile, new Map(listed.map(({ id }) => [id, 'todo'])));

@@ -20,7 +20,7 @@ import { attempt } from '../system/attempt';
 import { causeOf } from '../system/files';
 import { tokenOf } from '../system/lock';
 import { lastRunOf } from './last-run';
-import { openTaskIds } from './open-tasks';
+import { idForSchedule, openTaskIds } from './open-tasks';
 import { continuedBy, startRequest } from './requests';
 import type { ScheduleStore } from './store';
 
@@ -165,7 +165,7 @@ export class Firing {
     };
     // A run also takes on the tasks that come while it is going.
     const state = run && hasNew() ? attempt(() => this.runs.load(run)) : undefined;
-    const own = state?.tasks.map(({ id }) => this.digestOf(id, state.spec.flow.loops[0]?.taskFile));
+    const own = state?.tasks.map((task) => this.digestOf(idForSchedule(task), state.spec.flow.loops[0]?.taskFile));
     this.save(withTaken(this.progress, own ?? []));
     if (hasNew()) await this.noting(() => this.start(1, open));
   }
@@ -173,7 +173,7 @@ export class Firing {
   private async openTasks(): Promise<string[]> {
     const { project, request } = this.schedule;
     if (request.kind !== 'tasks') return [];
-    const ids = await openTaskIds(this.runs, { ...request, project: locateProject(project) });
+    const ids = await openTaskIds(this.engine, { ...request, project: locateProject(project) });
     return ids.map((id) => this.digestOf(id, request.file));
   }
 

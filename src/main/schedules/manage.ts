@@ -74,7 +74,7 @@ export async function saveSchedule(
   if (problem) throw new Problem(problem);
   if (trigger.kind === 'new-issues' && saving.request.kind !== 'tasks')
     throw new Problem('Only a tracker or a task file can have new issues.');
-  const request = await checkedRequest(engine.runs(project), project, saving.request);
+  const request = await checkedRequest(engine, project, saving.request);
   const store = ScheduleStore.of(engine.home, project);
 
   return withLock(store.lockFolder, EDITING, async () => {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { attachmentProblem } from '../../core/api/loop';
 import { findLoop } from '../../core/flow/find-loop';
 import { withoutScreenshots } from '../../core/formats/screenshots';
+import { issueQueryOf } from '../../core/formats/tasks/issues/query';
 import { Problem } from '../../core/problem';
 import type { RunSettings } from '../../core/run/spec';
 import type { RunSummary } from '../../core/run/summary';
@@ -18,14 +19,12 @@ import type { ActiveRun, Engine } from '../runs/engine';
 import type { RunStore } from '../runs/store';
 import { inside } from '../system/files';
 import { taskFileName } from '../tasks/files';
-import { runTasks, unfinishedRun } from '../tasks/graph';
+import { unfinishedRun } from '../tasks/graph';
+import { runTasks } from '../tasks/sources';
 import { openTaskIds } from './open-tasks';
 
-/** Such as `github:LABEL`. */
-const NO_FILE = /^[a-z]{2,}:/;
-
 /** The request as it is to be saved. What could never run is refused now, while the person is there. */
-export async function checkedRequest(runs: RunStore, project: string, request: SavedRequest): Promise<SavedRequest> {
+export async function checkedRequest(engine: Engine, project: string, request: SavedRequest): Promise<SavedRequest> {
   switch (request.kind) {
     case 'task': {
       if (!withoutScreenshots(request.task).trim()) throw new Problem('Say what should be done.');
@@ -36,9 +35,9 @@ export async function checkedRequest(runs: RunStore, project: string, request: S
     }
     case 'tasks': {
       const file = taskFileName(project, request.file);
-      if (!NO_FILE.test(file) && !existsSync(inside(project, file)))
+      if (!issueQueryOf(file) && !existsSync(inside(project, file)))
         throw new Problem(`Cannot read ${file}: it does not exist.`, 'not-found');
-      await openTaskIds(runs, { ...request, project, file });
+      await openTaskIds(engine, { ...request, project, file });
       return { ...request, file };
     }
     case 'flow': {
@@ -46,7 +45,7 @@ export async function checkedRequest(runs: RunStore, project: string, request: S
       return { ...request, loop: request.loop && findLoop(flow, request.loop).key };
     }
     case 'workflow':
-      if (!readWorkflow(runs, project).prompt.content.trim())
+      if (!readWorkflow(engine.runs(project), project).prompt.content.trim())
         throw new Problem('Write what should be done in PROMPT.md first.');
       return request;
   }

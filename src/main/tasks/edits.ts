@@ -1,4 +1,5 @@
 import { editTasks } from '../../core/formats/tasks';
+import { issueQueryOf } from '../../core/formats/tasks/issues/query';
 import type { ReadOptions, TaskEdit } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
 import { taskTextOrNone } from '../engine/task-file';
@@ -17,6 +18,7 @@ function textsUpTo(path: string, text: string): string[] {
 }
 
 export function editTaskFile(project: string, file: string, edit: TaskEdit, options: ReadOptions): void {
+  if (issueQueryOf(file)) throw new Problem('These tasks are issues. Change them in their tracker.');
   if ('text' in edit) limitScreenshots(edit.text ?? '');
   const path = inside(project, file);
   const before = taskTextOrNone(project, file);
@@ -31,6 +33,7 @@ export function canUndoTaskEdit(project: string, file: string, text: string): bo
 }
 
 export function undoTaskEdit(project: string, file: string): void {
+  if (issueQueryOf(file)) throw new Problem('These tasks are issues, so there is no edit to undo.', 'conflict');
   const path = inside(project, file);
   const texts = textsUpTo(path, taskTextOrNone(project, file)).slice(0, -1);
   const before = texts.at(-1);

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, extname, join, posix } from 'node:path';
 import { readTasks } from '../../core/formats/tasks';
+import { issueQueryOf, queryName } from '../../core/formats/tasks/issues/query';
 import type { ReadOptions, TaskFile, TaskWarning } from '../../core/formats/tasks/types';
 import { messageOf, Problem } from '../../core/problem';
 import { readLinkedFile } from '../engine/linked-file';
@@ -17,9 +18,12 @@ const BACKLOG = /^\.?backlog$/i;
 const SEARCH_DEPTH = 3;
 const SEARCH_COUNT = 50;
 
-/** A task file's name from the project's folder. Backlog.md's own folder stands for the tasks in it. */
+/** A tracker's name, or a task file's from the project's folder. Backlog.md's own folder stands for the tasks in it. */
 export function taskFileName(project: string, file: string): string {
+  const query = issueQueryOf(file);
+  if (query) return queryName(query);
   const name = relativeWithin(project, inside(project, file)) ?? file;
+  if (issueQueryOf(name)) return `./${name}`;
   return BACKLOG.test(posix.basename(name)) && isTaskFolder(join(project, name, 'tasks')) ? `${name}/tasks` : name;
 }
 
@@ -66,6 +70,7 @@ export function findTaskFiles(project: string, known: string[] = []): string[] {
       return LIKELY_NAME.test(entry.name) || /^tasks\/(.+\/)?(readme|objective)\.md$/i.test(path) ? [path] : [];
     });
   const holdsTasks = (file: string): boolean => {
+    if (issueQueryOf(file)) return true;
     try {
       return readTasks(file, readTaskText(project, file)).tasks.length > 0;
     } catch (error) {

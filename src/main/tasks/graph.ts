@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
 import type { TaskPlan } from '../../core/api/models';
-import { tuned } from '../../core/flow/flow';
+import { type Flow, tuned } from '../../core/flow/flow';
 import { VIEW_PATHS } from '../../core/flow/view-paths';
 import { fenced, paragraphs } from '../../core/formats/markdown';
 import { batchesOf } from '../../core/formats/tasks/batches';
+import { isSameSource } from '../../core/formats/tasks/issues/query';
 import { warningWords } from '../../core/formats/tasks/places';
 import type { ListedTask, ReadOptions } from '../../core/formats/tasks/types';
 import type { Fact } from '../../core/run/events';
@@ -31,7 +32,12 @@ export interface TasksRequest extends ReadOptions {
   file: string;
 }
 
-export function planTasks(runs: RunStore, request: TasksRequest): TaskPlan {
+export interface RunningRequest extends TasksRequest {
+  nextBatchOnly?: boolean;
+  overrides?: Partial<RunSettings>;
+}
+
+export function planTaskFile(runs: RunStore, request: TasksRequest): TaskPlan {
   const { project, file: path, flip, independent, allowEmpty } = request;
   const file = taskFileName(project, path);
   const unfinished = unfinishedRun(runs, file);
@@ -50,23 +56,13 @@ export function planTasks(runs: RunStore, request: TasksRequest): TaskPlan {
 }
 
 /** Starts a run of the file or, if one is unfinished, continues that. Unless told, it keeps to the batch that it was in. */
-export async function runTasks(
-  engine: Engine,
-  request: TasksRequest & { nextBatchOnly?: boolean; overrides?: Partial<RunSettings> },
-): Promise<ActiveRun> {
+export async function runTaskFile(engine: Engine, request: RunningRequest): Promise<ActiveRun> {
   const { project, overrides = {} } = request;
-  const plan = planTasks(engine.runs(project), request);
-  const { maxParallel, maxRetries, projectContext } = readTaskConfig(project);
-  const flow = tuned(
-    builtInFlow('task-graph'),
-    { taskFile: plan.file, maxAgents: maxParallel },
-    { maxVisits: maxRetries + 1 },
-  );
+  const plan = planTaskFile(engine.runs(project), request);
+  const { projectContext } = readTaskConfig(project);
+  const flow = taskGraphOf(project, plan.file);
   const presets = plan.request ? { context: paragraphs([projectContext, PART_OF, fenced(plan.request)]) } : undefined;
-  const prelude = (state: RunState): Fact[] => {
-    if (request.nextBatchOnly) return [nextBatch(state)];
-    return request.nextBatchOnly === false && state.batch ? [{ type: 'batch-chosen' }] : [];
-  };
+  const prelude = (state: RunState): Fact[] => batchFacts(state, request);
 
   if (plan.unfinished) {
     return engine.resume(project, plan.unfinished.id, {
@@ -89,9 +85,9 @@ export async function runTasks(
 }
 
 /** Opens every task again and forgets the progress. What has landed, and every branch, stays. */
-export async function resetTasks(engine: Engine, request: TasksRequest): Promise<void> {
+export async function resetTaskFile(engine: Engine, request: TasksRequest): Promise<void> {
   const { project } = request;
-  const { file, tasks, unfinished } = planTasks(engine.runs(project), request);
+  const { file, tasks, unfinished } = planTaskFile(engine.runs(project), request);
   if (unfinished) await closeRun(engine, project, unfinished.id);
   await engine.exclusively(
     project,
@@ -104,7 +100,17 @@ export async function resetTasks(engine: Engine, request: TasksRequest): Promise
 }
 
 export function unfinishedRun(runs: RunStore, file: string): RunSummary | undefined {
-  return runs.unfinished((run) => run.taskFile === file);
+  return runs.unfinished((run) => isSameSource(run.taskFile, file));
+}
+
+export function taskGraphOf(project: string, taskFile: string): Flow {
+  const { maxParallel, maxRetries } = readTaskConfig(project);
+  return tuned(builtInFlow('task-graph'), { taskFile, maxAgents: maxParallel }, { maxVisits: maxRetries + 1 });
+}
+
+export function batchFacts(state: RunState, { nextBatchOnly }: RunningRequest): Fact[] {
+  if (nextBatchOnly) return [nextBatch(state)];
+  return nextBatchOnly === false && state.batch ? [{ type: 'batch-chosen' }] : [];
 }
 
 function nextBatch(state: RunState): Fact {

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { safeName } from '../../core/flow/names';
+import { markedFileOf } from '../../core/flow/source';
 import { viewPaths } from '../../core/flow/view-paths';
 import type { Fact, Work } from '../../core/run/events';
 import type { Repository } from '../../core/run/spec';
@@ -189,5 +190,7 @@ export function enginePaths(state: RunState): string[] {
 /** The task files that lie among the project's own, from the repository's root. */
 export function taskFilePaths(state: RunState): string[] {
   const { folder, loops } = state.spec.flow;
-  return folder ? [] : loops.flatMap(({ taskFile }) => (taskFile ? repositoryOf(state).prefix + taskFile : []));
+  return folder
+    ? []
+    : loops.flatMap((loop) => markedFileOf(loop) ?? []).map((file) => repositoryOf(state).prefix + file);
 }

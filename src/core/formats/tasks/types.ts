@@ -32,6 +32,8 @@ export interface ListedTask extends TaskPlace {
   /** A linked file, as written. */
   file?: string;
   timeoutMs?: number;
+  /** Why its issue cannot be started. It is in no batch. */
+  heldBack?: string;
 }
 
 export interface TaskWarning extends TaskPlace {

@@ -46,6 +46,7 @@ type Later =
   | 'tasks-reopened'
   | 'drop-begun'
   | 'drop-ended'
+  | 'item-withdrawn'
   | 'items-ticked'
   | 'items-unticked';
 

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { CHECK_NAMES } from '../../../core/flow/checks';
 import { type Field, loopOf, type Stage, stageOf } from '../../../core/flow/flow';
+import { markedFileOf } from '../../../core/flow/source';
 import { COMMIT_TYPES } from '../../../core/formats/commit-message';
 import { bullets, fenced, paragraphs } from '../../../core/formats/markdown';
 import type { RunState } from '../../../core/run/state';
@@ -19,6 +20,7 @@ export function contract(state: RunState, task: Task, checks: string, resultPath
   const { flow } = state.spec;
   const isApart = worksApart(state, task);
   const loop = loopOf(flow, task.loop);
+  const kept = flow.folder ?? markedFileOf(loop);
   const stage = stageOf(flow, task);
   const form =
     stage.commitStyle === 'conventional'
@@ -76,7 +78,7 @@ export function contract(state: RunState, task: Task, checks: string, resultPath
     state.settings.sandbox === 'on' &&
       'You are in a sandbox, which blocks most hosts and most folders outside the project. Do not work round a block. If the task cannot be done without, give "status": "fail" and name what was blocked.',
     state.spec.repository && 'Do not commit or switch branches.',
-    (flow.folder ?? loop.taskFile) && `Do not edit ${flow.folder ?? loop.taskFile}: it is kept up to date for you.`,
+    kept && `Do not edit ${kept}: it is kept up to date for you.`,
   ]);
 }
 

@@ -1,6 +1,6 @@
 import { bullets, paragraphs } from '../../../core/formats/markdown';
-import { messageOf, Problem } from '../../../core/problem';
-import { type Ask, askLinear } from './linear-api';
+import { Problem } from '../../../core/problem';
+import { linearIdOf, linearProblem, requestLinear } from './linear-api';
 
 const TIME_LIMIT_MS = 60_000;
 const MAX_PAGES = 10;
@@ -12,6 +12,9 @@ const ISSUE = `query Issue($id: String!, $after: String) { issue(id: $id) {
   ${listOf('comments', 'body createdAt user { name }')} } }`;
 const PROJECT = `query Project($id: String!, $after: String) { project(id: $id) {
   name description content url ${listOf('issues', 'identifier title state { name }')} } }`;
+
+/** Answers with the page after a cursor, or with nothing if there is no such thing. */
+type Ask = <Data>(query: string, after?: string | null) => Promise<Data | undefined>;
 
 interface Page<Node> {
   nodes: Node[];
@@ -41,25 +44,16 @@ interface Project {
 
 /** An issue with its comments, or a project with its issues, as Markdown. */
 export async function fetchFromLinear(reference: string, apiKey: string): Promise<string> {
-  const id = idOf(reference);
+  const id = linearIdOf(reference);
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
   try {
-    const ask = askLinear(id, apiKey, signal);
+    const ask: Ask = (query, after) => requestLinear(apiKey, query, { id, after }, signal);
     const text = (await issueText(ask)) ?? (await projectText(ask));
     if (text) return text;
   } catch (error) {
-    const cause = signal.aborted ? 'It did not answer within a minute.' : causeOf(error as Error);
-    throw new Problem(`Cannot fetch ${id} from Linear. ${cause.replaceAll(apiKey, '…')}`);
+    throw linearProblem(`Cannot fetch ${id} from Linear.`, error as Error, apiKey, signal);
   }
   throw new Problem(`Linear has no issue or project "${id}" that this key may see.`, 'not-found');
-}
-
-/** People paste the address as often as the id. A project's ends in its slug. */
-function idOf(reference: string): string {
-  const [, issue, project] =
-    /linear\.app\/[^/]+\/(?:issue\/([^/?#]+)|project\/(?:[^/?#]*-)?(\w+))/.exec(reference) ?? [];
-  const id = issue ?? project ?? reference.trim();
-  return /^\w+-\d+$/.test(id) ? id.toUpperCase() : id;
 }
 
 async function issueText(ask: Ask): Promise<string | undefined> {
@@ -111,9 +105,4 @@ async function allOf<Node>(
     nodes.push(...(last?.nodes ?? []));
   }
   return { nodes, rest: last?.pageInfo.hasNextPage ? `Linear has more than these ${nodes.length}.` : '' };
-}
-
-function causeOf(error: Error): string {
-  if (error instanceof Problem) return error.message;
-  return error.cause ? `It could not be reached: ${messageOf(error.cause)}.` : `${error.message}.`;
 }

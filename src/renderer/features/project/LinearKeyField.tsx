@@ -14,13 +14,14 @@ const PLACES: Record<KeyPlace, string> = {
   environment: 'The key in LINEAR_API_KEY is used.',
 };
 
-export function LinearKeyField(): ReactNode {
+export function LinearKeyField({ onKept }: { onKept?: () => void }): ReactNode {
   const { data: place = 'none', error } = useQuery(queries.loop.linearKey.queryOptions());
   // Not a draft: those are written to disk as they are.
   const [key, setKey] = useState('');
   const keep = useAction(async (given: string) => {
     overwrite(queries.loop.linearKey.queryKey(), await api.loop.setLinearKey({ key: given }));
     setKey('');
+    onKept?.();
   });
   const save = (): unknown => key.trim() && keep.run(key);
   const isKept = place === 'saved' || place === 'memory';

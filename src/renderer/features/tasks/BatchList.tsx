@@ -12,11 +12,16 @@ interface BatchListProps {
   onSelect: (id: string) => void;
 }
 
+function headingOf(task: PlannedTask | undefined): string {
+  if (task?.batch) return `Batch ${task.batch}`;
+  return task?.isHeld ? 'Held back' : 'Finished';
+}
+
 /** The open tasks batch by batch, then the finished ones. */
 export function BatchList({ tasks, onSelect }: BatchListProps): ReactNode {
   const [query, setQuery] = useState('');
   const rows = useMemo(() => {
-    const place = (task: PlannedTask): number => task.batch ?? tasks.length + 1;
+    const place = (task: PlannedTask): number => task.batch ?? tasks.length + (task.isHeld ? 1 : 2);
     const wanted = query.trim().toLowerCase();
     return tasks.filter((task) => taskLabel(task).toLowerCase().includes(wanted)).sort((a, b) => place(a) - place(b));
   }, [tasks, query]);
@@ -39,8 +44,8 @@ export function BatchList({ tasks, onSelect }: BatchListProps): ReactNode {
       <VirtualList label="Tasks by batch" rows={rows} rowHeight={34}>
         {(task, index) => (
           <>
-            {(index === 0 || rows[index - 1]?.batch !== task.batch) && (
-              <h3 className="caption">{task.batch ? `Batch ${task.batch}` : 'Finished'}</h3>
+            {(index === 0 || headingOf(rows[index - 1]) !== headingOf(task)) && (
+              <h3 className="caption">{headingOf(task)}</h3>
             )}
             <button
               type="button"

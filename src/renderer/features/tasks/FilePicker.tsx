@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { ChevronRight, FilePlus, FileText, FileUp, Folder, FolderOpen } from 'lucide-react';
+import { ChevronRight, CircleDot, FilePlus, FileText, FileUp, Folder, FolderOpen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { issueQueryOf, queryWords } from '../../../core/formats/tasks/issues/query';
 import { desktop } from '../../store/api';
 import { adoptFile, adoptFolder } from '../../store/files';
 import { queries } from '../../store/queries';
@@ -11,6 +12,7 @@ import { Notice } from '../../ui/Notice';
 import { Section } from '../../ui/Page';
 import { Empty, Loading } from '../../ui/Placeholder';
 import { FileActions } from '../files/FileActions';
+import { TrackerDialog } from './TrackerDialog';
 
 interface FilePickerProps {
   project: string;
@@ -22,6 +24,7 @@ interface FilePickerProps {
 export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNode {
   const found = useQuery(queries.tasks.find.queryOptions({ input: { project, known }, refetchOnWindowFocus: true }));
   const [isNaming, setNaming] = useState(false);
+  const [isChoosing, setChoosing] = useState(false);
   const pick = async (): Promise<void> => {
     const picked = await desktop.pickFile(project);
     if (picked) onOpen(await adoptFile(project, picked));
@@ -41,6 +44,9 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
       <Button icon={FilePlus} onClick={() => setNaming(true)}>
         Start a new file
       </Button>
+      <Button icon={CircleDot} onClick={() => setChoosing(true)}>
+        From a tracker…
+      </Button>
     </>
   );
   const again = (
@@ -54,7 +60,8 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
       <div className="task-drop">
         <Empty icon={FileUp} title="Drop a task file here" action={ways}>
           A checklist in Markdown, a list in YAML or JSON, a CSV from Jira or a spreadsheet, or the tasks of Spec Kit,
-          Kiro, Task Master, beads or BMAD. You see what will happen before anything runs.
+          Kiro, Task Master, beads or BMAD. Issues on GitHub, Gitea or Linear work too. You see what will happen before
+          anything runs.
         </Empty>
       </div>
       <Section title="Found in this project">
@@ -67,19 +74,27 @@ export function FilePicker({ project, known, onOpen }: FilePickerProps): ReactNo
         {found.data?.length === 0 && <p className="soft">No file here has a name such as tasks.md or prd.json.</p>}
         <div className="card rows" hidden={!found.data?.length}>
           {found.data?.map((file) => (
-            <div key={file} className="file-row row">
-              <button type="button" className="task-found grow row pressable" onClick={() => onOpen(file)}>
-                <FileText className="faint" />
-                <span className="grow truncate">{file}</span>
-                <ChevronRight className="faint" />
-              </button>
-              <FileActions path={file} />
-            </div>
+            <Found key={file} file={file} onOpen={onOpen} />
           ))}
         </div>
       </Section>
       {isNaming && <NewFile taken={found.data ?? []} onOpen={onOpen} onClose={() => setNaming(false)} />}
+      {isChoosing && <TrackerDialog project={project} onOpen={onOpen} onClose={() => setChoosing(false)} />}
     </>
+  );
+}
+
+function Found({ file, onOpen }: { file: string; onOpen: (file: string) => void }): ReactNode {
+  const query = issueQueryOf(file);
+  return (
+    <div className="file-row row">
+      <button type="button" className="task-found grow row pressable" onClick={() => onOpen(file)}>
+        {query ? <CircleDot className="faint" /> : <FileText className="faint" />}
+        <span className="grow truncate">{query ? queryWords(query) : file}</span>
+        <ChevronRight className="faint" />
+      </button>
+      {!query && <FileActions path={file} />}
+    </div>
   );
 }
 

@@ -2,6 +2,7 @@ import { ListPlus, Plus } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { TaskPreview } from '../../../core/api/models';
+import { issueQueryOf } from '../../../core/formats/tasks/issues/query';
 import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Empty } from '../../ui/Placeholder';
@@ -67,7 +68,10 @@ export function PlanView({ plan, open }: { plan: TaskPreview; open: OpenTaskFile
             onUnlink={readOnly ? undefined : relink('unlink')}
           />
         ) : (
-          <Empty icon={ListPlus} title={advice ? 'No tasks were found in this file' : 'No tasks yet'}>
+          <Empty
+            icon={ListPlus}
+            title={advice && !issueQueryOf(plan.file) ? 'No tasks were found in this file' : 'No tasks yet'}
+          >
             {advice ?? 'Each task that you add is saved to the file, and appears here.'}
           </Empty>
         )}

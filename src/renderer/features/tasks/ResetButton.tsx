@@ -1,6 +1,7 @@
 import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskPreview } from '../../../core/api/models';
+import { issueQueryOf } from '../../../core/formats/tasks/issues/query';
 import { isActive } from '../../../core/run/state';
 import { api } from '../../store/api';
 import { useAction } from '../../store/useAction';
@@ -25,7 +26,10 @@ export function ResetButton({ plan, open }: { plan: TaskPreview; open: OpenTaskF
       action="Reset"
       onConfirm={reset.run}
     >
-      Every mark in {file} is cleared, those you made too, so the next run starts from the beginning.
+      {issueQueryOf(file)
+        ? 'Every open issue loses its state, also those in review'
+        : `Every mark in ${file} is cleared, those you made too`}
+      , so the next run starts from the beginning.
       {unfinished && ' The unfinished run cannot be continued afterwards.'} Work that landed or is kept apart stays.
     </ConfirmButton>
   );

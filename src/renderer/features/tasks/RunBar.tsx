@@ -47,7 +47,9 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
         </Button>
         <span className="faint grow truncate">
           {tasks.length > 0 && batches.length === 0
-            ? 'Every task is finished.'
+            ? tasks.some(({ heldBack }) => heldBack)
+              ? 'No task can start now.'
+              : 'Every task is finished.'
             : setup && `${countWords(isInPlace ? 1 : setup.config.maxParallel, 'agent')} at once`}
         </span>
         {unfinished && (

@@ -5,10 +5,13 @@ import type { ListedTask } from '../../../core/formats/tasks/types';
 import { taskLabel } from '../../../core/run/activity';
 import { durationWords } from '../../../core/run/words';
 import { IconButton } from '../../ui/Button';
+import { Notice } from '../../ui/Notice';
 import { Code } from '../../ui/Output';
 import { FileActions } from '../files/FileActions';
+import { IssueButton } from './IssueButton';
 
 export function TaskFacts({ task }: { task: ListedTask }): ReactNode {
+  if (task.issue) return <IssueButton issue={task.issue} />;
   return (
     <div className="faint prose">
       {task.file && (
@@ -40,6 +43,7 @@ export function TaskViewer({ task, plan, onClose }: TaskViewerProps): ReactNode 
         <IconButton autoFocus label="Back to the batches" icon={X} onClick={onClose} />
       </div>
       <div className="stack">
+        {task.heldBack && <Notice tone="attention">{task.heldBack}</Notice>}
         {task.text && <p className="prose">{task.text}</p>}
         {prerequisites.length > 0 && (
           <p className="soft prose">Waits for {prerequisites.map((each) => taskLabel(each)).join('; ')}.</p>

@@ -1,6 +1,7 @@
-import { ArrowLeftRight, FileText, Undo2 } from 'lucide-react';
+import { ArrowLeftRight, CircleDot, FileText, RefreshCw, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Project, TaskPreview } from '../../../core/api/models';
+import { issueQueryOf, queryWords } from '../../../core/formats/tasks/issues/query';
 import { countWords } from '../../../core/run/words';
 import { desktop } from '../../store/api';
 import { attempt } from '../../store/useAction';
@@ -12,6 +13,7 @@ import { PlanView } from './PlanView';
 import { ReadingOptions } from './ReadingOptions';
 import { ResetButton } from './ResetButton';
 import { RunBar } from './RunBar';
+import { TrackerSignIn } from './TrackerSignIn';
 import { useTaskPlan } from './useTaskPlan';
 
 interface WorkbenchProps {
@@ -25,15 +27,16 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
   const { error, data, refetch } = open.plan;
   // A plan that the file no longer gives must not be run or edited.
   const plan = error ? undefined : data;
+  const query = issueQueryOf(file);
 
   return (
     <section className="workbench card column" aria-label="Task file">
       <header className="row">
-        <FileText className="faint" />
+        {query ? <CircleDot className="faint" /> : <FileText className="faint" />}
         <h2 className="truncate" title={file}>
-          {(plan?.request && plan.objective) || file}
+          {query ? queryWords(query) : (plan?.request && plan.objective) || file}
         </h2>
-        <FileActions path={file} />
+        {!query && <FileActions path={file} />}
         <span className="faint grow truncate">{plan && factsOf(plan)}</span>
         {plan?.request && <PlanRequest project={project.path} request={plan.request} />}
         {plan?.canUndo && (
@@ -41,18 +44,31 @@ export function Workbench({ project, file, onClose }: WorkbenchProps): ReactNode
             Undo edit
           </QuietButton>
         )}
+        {query && (
+          <QuietButton icon={RefreshCw} act={() => refetch()}>
+            Refresh
+          </QuietButton>
+        )}
         {plan && <ResetButton plan={plan} open={open} />}
         <QuietButton icon={ArrowLeftRight} onClick={onClose}>
-          Another file
+          {query ? 'Other tasks' : 'Another file'}
         </QuietButton>
       </header>
       <ReadingOptions plan={plan} open={open} />
-      {error && (
+      {error && query && (
+        <>
+          <Failed title="The issues could not be read" message={error.message} onRetry={refetch} />
+          <div className="tracker-sign-in">
+            <TrackerSignIn project={project.path} kind={query.kind} onChange={refetch} />
+          </div>
+        </>
+      )}
+      {error && !query && (
         <Failed title="This file could not be read" message={error.message} onRetry={refetch}>
           <Button onClick={() => attempt(() => desktop.showFolder(project.path))}>Show the folder</Button>
         </Failed>
       )}
-      {!error && !plan && <Loading>Reading {file}…</Loading>}
+      {!error && !plan && <Loading>Reading {query ? 'the issues' : file}…</Loading>}
       {plan && <PlanView plan={plan} open={open} />}
       {plan && <RunBar project={project} plan={plan} open={open} />}
     </section>

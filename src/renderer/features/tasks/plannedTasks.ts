@@ -5,13 +5,15 @@ import type { GraphTask } from '../graph/TaskGraph';
 export interface PlannedTask extends GraphTask {
   /** From 1. A finished task has none. */
   batch?: number;
+  /** Its issue cannot be started, so it has no batch either. */
+  isHeld: boolean;
 }
 
 /** The tasks as the graph and the list show them before a run. */
 export function plannedTasks({ tasks, batches, unfinished }: TaskPlan): PlannedTask[] {
   const batchOf = new Map(batches.flatMap((ids, index) => ids.map((id) => [id, index + 1] as const)));
   const isLive = unfinished !== undefined && isActive(unfinished.status);
-  return tasks.map(({ id, title, needs, waitsFor, status: mark }) => {
+  return tasks.map(({ id, title, needs, waitsFor, status: mark, heldBack }) => {
     // A mark that a crash or another tool left does not mean that anything runs.
     const status = mark === 'running' && !isLive ? 'todo' : mark;
     const batch = batchOf.get(id);
@@ -24,7 +26,8 @@ export function plannedTasks({ tasks, batches, unfinished }: TaskPlan): PlannedT
       implied,
       status,
       batch,
-      note: status === 'todo' ? `Batch ${batch}` : undefined,
+      isHeld: heldBack !== undefined,
+      note: heldBack ? 'Held back' : status === 'todo' ? `Batch ${batch}` : undefined,
     };
   });
 }

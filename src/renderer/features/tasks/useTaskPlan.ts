@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import type { TaskPreview, TaskSetup } from '../../../core/api/models';
+import { issueQueryOf } from '../../../core/formats/tasks/issues/query';
 import type { ReadOptions, TaskEdit } from '../../../core/formats/tasks/types';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
@@ -35,7 +36,8 @@ export function useTaskPlan(project: string, file: string): OpenTaskFile {
     input: { project, file, flip, independent },
     // Read after the first stamp, so that no write can fall between the two unnoticed.
     enabled: stamp !== undefined,
-    refetchOnWindowFocus: true,
+    // Reading a tracker costs requests, of which there is an allowance.
+    refetchOnWindowFocus: !issueQueryOf(file),
   });
   const plan = useSteadyQuery(planning);
   const setup = useTaskSetup(project);

@@ -1,6 +1,7 @@
-import { Network, Pencil, Workflow } from 'lucide-react';
+import { CircleDot, Network, Pencil, Workflow } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Loop } from '../../../../core/flow/flow';
+import { issueQueryOf, queryWords } from '../../../../core/formats/tasks/issues/query';
 import { findTask } from '../../../../core/run/state';
 import { taskKey } from '../../../../core/run/task';
 import { showTaskFile } from '../../../store/composer';
@@ -30,6 +31,7 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
   const opened = withTasks.find((loop) => loop.key === openedLoop);
   // A flow's own task files are run with the flow, not as task graphs.
   const ownFile = flow.folder ? undefined : opened?.taskFile;
+  const query = issueQueryOf(opened?.taskFile);
   const FlowOutline = flow.loops.length > 1 ? LoopsGraph : FlowGraph;
   const round = state.round > 1 && <Badge tone="info">Round {state.round}</Badge>;
 
@@ -53,11 +55,11 @@ export function GraphPane({ sizing, openedLoop, onOpenLoop }: GraphPaneProps): R
           Task graph
         </QuietButton>
         {round}
-        <span className="faint truncate">{opened?.taskFile}</span>
-        {opened?.taskFile && <FileActions project={ref.project} path={opened.taskFile} />}
+        <span className="faint truncate">{query ? queryWords(query) : opened?.taskFile}</span>
+        {opened?.taskFile && !query && <FileActions project={ref.project} path={opened.taskFile} />}
         {ownFile && !isReadOnly && (
-          <QuietButton icon={Pencil} onClick={() => showTaskFile(ref.project, ownFile)}>
-            Edit tasks
+          <QuietButton icon={query ? CircleDot : Pencil} onClick={() => showTaskFile(ref.project, ownFile)}>
+            {query ? 'Show the issues' : 'Edit tasks'}
           </QuietButton>
         )}
       </div>

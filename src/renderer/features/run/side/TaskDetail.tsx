@@ -19,6 +19,7 @@ import { ChangesDialog } from '../../changes/ChangesDialog';
 import { MentionedFiles } from '../../files/MentionedFiles';
 import { Proofs } from '../../proof/Proofs';
 import { TaskScreenshots } from '../../screenshots/TaskScreenshots';
+import { IssueButton } from '../../tasks/IssueButton';
 import { useRunContext } from '../context';
 import { jobName, TRIAL_NAMES } from '../jobWords';
 import { placeWords } from '../places';
@@ -64,6 +65,12 @@ export function TaskDetail({ task }: { task: Task }): ReactNode {
           <Actions task={task} />
         </div>
       </div>
+      {task.withdrawn && (
+        <Section title="Why it was skipped">
+          <p className="prose">{task.withdrawn}</p>
+        </Section>
+      )}
+      {task.issue && <IssueButton issue={task.issue} />}
       {asked && asked !== task.title && <Output label="The task">{asked}</Output>}
       <TaskScreenshots task={task} />
       <MentionedFiles text={[task.file, task.text, task.summary, task.trouble].join('\n')} />
