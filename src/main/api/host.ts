@@ -2,6 +2,7 @@
 import { attendContender, whenTidied } from '../flows/best/pick';
 import { Engine, type EngineOptions } from '../runs/engine';
 import { WebhookAlerts } from '../schedules/webhook/alerts';
+import { IssueKeeper } from '../tasks/issues/keeper';
 import { type BackgroundWork, startBackgroundWork } from './background';
 import type { Context } from './base';
 import { RestServer } from './rest-server';
@@ -32,15 +33,19 @@ export function openHost(options: EngineOptions = {}): Host {
       options.onLaunch?.(run);
       alerts.attend(run);
       attendContender(engine, run);
+      issues.attend(run);
     },
+    sourcesOf: (state) => issues.sourcesOf(state),
   });
   const server = new RestServer(engine);
   const alerts = new WebhookAlerts(engine.home);
+  const issues: IssueKeeper = new IssueKeeper(engine);
   return {
     engine,
     server,
     stayUp: (log) => {
       background ??= startBackgroundWork(engine, alerts, log);
+      issues.stayUp();
     },
     close: async () => {
       // First, or it would resume the runs that closing interrupts.
@@ -48,7 +53,7 @@ export function openHost(options: EngineOptions = {}): Host {
       await Promise.all([server.close(), engine.close()]);
       await whenTidied(engine);
       (await serving?.catch(() => undefined))?.();
-      await alerts.close();
+      await Promise.all([alerts.close(), issues.close()]);
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { Command } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
-import type { Echo } from '../engine/context';
+import type { Echo, TaskSource } from '../engine/context';
 import { Driver, type Listener } from '../engine/driver';
 import { Journal } from '../engine/journal';
 import type { Person } from '../engine/person';
@@ -49,6 +49,8 @@ export interface EngineOptions {
   beforeLaunch?: () => Promise<unknown>;
   /** Called each time that a run starts or resumes. */
   onLaunch?: (run: ActiveRun) => void;
+  /** What a run follows besides its own files. */
+  sourcesOf?: (state: RunState) => TaskSource[];
   echo?: Echo;
   /** Without one, no secret is kept. */
   cipher?: Cipher;
@@ -201,6 +203,7 @@ export class Engine {
         isRehearsal: this.runner !== runInPty,
         restPort: () => this.restPort?.(),
         listener,
+        sources: this.options.sourcesOf?.(journal.state),
         person: this.person,
         echo: this.options.echo,
       });
