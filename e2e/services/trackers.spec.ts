@@ -2,7 +2,7 @@ import { startGitea } from '../support/gitea';
 import { issuesOn } from '../support/issues';
 import { expect, expectPresentable, test } from '../window/fixtures';
 import { expectPlainWords } from '../window/plain-words';
-import { button, chooseCommandAgent, openTab, region, release, runStatus } from '../window/steps';
+import { button, chooseCommandAgent, region, release, runStatus } from '../window/steps';
 
 test('issues are chosen, looked at and run in the window', async ({ makeWorld, start }) => {
   const gitea = await startGitea();
@@ -20,7 +20,6 @@ test('issues are chosen, looked at and run in the window', async ({ makeWorld, s
     const look = async () => {
       await expectPlainWords(page);
       await expectPresentable(page);
-      await shoot(page); // SHOT
     };
 
     await chooseCommandAgent(page, world.agent('touch "made-$RALPH_ITEM"; await_note go; finish'));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { standingOfTask } from '../../src/core/run/issues/standing';
 import { LinearTracker } from '../../src/main/tasks/issues/linear-tracker';
-import { eventually, hasNote, leaveNote, makeWorld, noteAppears, sideBranches } from '../cli/fixtures';
+import { eventually, hasNote, leaveNote, makeWorld, noteAppears } from '../cli/fixtures';
 import { journalOf, run, runFolders, start } from '../support/cli';
 import { startGitea } from '../support/gitea';
 import { startGitHub } from '../support/github';
@@ -107,7 +107,7 @@ describe.each(['gitea', 'github'])('%s', (kind) => {
     await issues.unlabel(3);
     await issues.add('New');
     await noteAppears(world, 'began-5');
-    await eventually(() => sideBranches(world).length).toBe(2);
+    await eventually(() => journalOf(world).filter(({ type }) => type === 'shelved').length).toBe(2);
     for (const id of [4, 5]) leaveNote(world, `go-${id}`);
 
     const result = await ended(going);
@@ -152,11 +152,14 @@ test('an issue is looked at once more before its task lands, and after a kill', 
 });
 
 test('each issue that stands alone gets a pull request, and what it blocks waits for that', async () => {
-  const { world, issues, begin, plan } = await hosted('gitea');
+  const { world, source, issues, begin, plan } = await hosted('gitea');
+  world.git('fetch', '-q', 'origin');
   for (const title of ['Cart', 'Tax']) await issues.add(title);
-  const result = await ended(begin(WRITE, ['--deliver', 'pr']));
+  begin(WRITE, ['--deliver', 'pr']);
+  for (const number of [1, 2]) await eventually(() => issues.state(number), 300).toBe('in review');
+  await eventually(() => journalOf(world).some(({ type }) => type === 'run-halted')).toBe(true);
+  const { run: result } = JSON.parse((await run(world, ['tasks', 'status', source, '--json'])).stdout);
   expect(result.pullRequests.map(({ tasks }) => tasks).sort()).toEqual([['1'], ['2']]);
-  expect([await issues.state(1), await issues.state(2)]).toEqual(['in review', 'in review']);
   await issues.add('Totals', 'Blocked by #1');
   expect(await plan()).toMatchObject({ batches: [], warnings: [{ message: expect.stringContaining('to be merged') }] });
   expect(world.turns()).toHaveLength(2);

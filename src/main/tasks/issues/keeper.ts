@@ -16,9 +16,10 @@ const CLOSING_MS = 15_000;
 /** All that a host does for the issues of its runs. */
 export class IssueKeeper {
   private readonly everyMs = Math.min(Math.max(Number(process.env.RALPH_STUDIO_POLL_MS) || USUAL_POLL_MS, 50), 2 ** 30);
-  private readonly pending = new Set<Promise<unknown>>();
+  private readonly projects = new Set<string>();
   private timer?: NodeJS.Timeout;
-  private isSweeping = false;
+  private sweeping?: Promise<void>;
+  private staysUp = false;
 
   constructor(private readonly engine: Engine) {}
 
@@ -28,34 +29,39 @@ export class IssueKeeper {
     return query && !state.spec.branchedFrom ? [new IssueSource(this.engine, query, this.everyMs, state)] : [];
   }
 
+  /** Its pull requests may go on changing after it has halted, so its project stays in view. */
   attend({ driver, finished }: ActiveRun): void {
+    if (!issueQueryOfFlow(driver.state.spec.flow)) return;
     const tell = (): Promise<void> => tellIssues(this.engine, driver.state);
-    if (issueQueryOfFlow(driver.state.spec.flow)) this.track(finished.then(tell, tell));
+    this.projects.add(driver.state.spec.project);
+    finished.then(tell, tell);
+    this.keepSweeping();
   }
 
-  /** Keeps making up for what was missed offline, or in a crash. */
+  /** Makes up in all recent projects for what was missed offline, or in a crash. */
   stayUp(): void {
-    const { engine } = this;
+    this.staysUp = true;
+    this.keepSweeping();
+  }
+
+  /** Call it once nothing more is added to any journal. */
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    if (this.projects.size) await Promise.race([this.sweep([]), sleep(CLOSING_MS, undefined, { ref: false })]);
+  }
+
+  private keepSweeping(): void {
     this.timer ??= setInterval(() => {
-      if (this.isSweeping) return;
-      this.isSweeping = true;
-      const projects = (attempt(() => recentProjects(engine.home)) ?? []).map(({ path }) => path);
-      const told = projects.filter((path) => hasIssueRecords(engine.home, path)).map((path) => catchUp(engine, path));
-      void Promise.allSettled(told).then(() => {
-        this.isSweeping = false;
+      const recent = (this.staysUp && attempt(() => recentProjects(this.engine.home))) || [];
+      this.sweeping ??= this.sweep(recent.map(({ path }) => path)).then(() => {
+        this.sweeping = undefined;
       });
     }, this.everyMs).unref();
   }
 
-  /** Call it once the engine has closed. */
-  async close(): Promise<void> {
-    clearInterval(this.timer);
-    if (this.pending.size)
-      await Promise.race([Promise.all(this.pending), sleep(CLOSING_MS, undefined, { ref: false })]);
-  }
-
-  private track(work: Promise<unknown>): void {
-    const tracked = work.finally(() => this.pending.delete(tracked));
-    this.pending.add(tracked);
+  private async sweep(others: string[]): Promise<void> {
+    const { engine } = this;
+    const projects = [...new Set([...this.projects, ...others])].filter((each) => hasIssueRecords(engine.home, each));
+    await Promise.allSettled(projects.map((project) => catchUp(engine, project)));
   }
 }

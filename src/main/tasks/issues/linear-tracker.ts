@@ -146,7 +146,7 @@ export class LinearTracker implements IssueTracker {
     const nodes: Node[] = [];
     for (let after: string | null = null; ; ) {
       const data: Record<string, Record<string, Page<Node>>> | undefined = await this.ask(query, { id, after });
-      const page = data?.[owner]?.[list];
+      const page: Page<Node> | undefined = data?.[owner]?.[list];
       if (!page) throw new Problem(`Linear no longer has that ${owner}, or this key may not see it.`, 'not-found');
       nodes.push(...page.nodes);
       if (!page.pageInfo.hasNextPage || !page.nodes.length || nodes.length > most) return nodes;

@@ -113,16 +113,18 @@ function requireSamePlace({ place }: IssueTracker, { issue }: Task): void {
 async function openingOf(
   tracker: IssueTracker,
   records: IssueRecords,
-  { id, shown }: TrackedIssue,
+  { id, shown, author }: TrackedIssue,
   isChosenAnew: boolean,
 ): Promise<ToldRecord> {
   const record = records.told(id);
   const isCleared = record.told?.isFinal && record.shown && !shown;
   if (isChosenAnew) return records.reopen(id, shown);
-  if (!isCleared && !record.told?.wasClosed) return record;
+  // Its author can reopen an issue without write access.
+  const isReopened = record.told?.wasClosed && (await tracker.mayWrite(author));
+  if (!isCleared && !isReopened) return record;
   // A list may lag behind the issue itself.
   const issue = await tracker.find(id);
-  return issue?.isOpen && (record.told?.wasClosed || !issue.shown) ? records.reopen(id, issue.shown) : record;
+  return issue?.isOpen && (isReopened || !issue.shown) ? records.reopen(id, issue.shown) : record;
 }
 
 function statusOf({ status }: Task): ListedStatus {
