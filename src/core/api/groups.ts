@@ -9,6 +9,7 @@ export { preview } from './preview';
 export { app, projects } from './projects';
 export { prompts } from './prompts';
 export { proposals } from './proposals';
+export { pulls } from './pulls';
 export { rehearsal } from './rehearsal';
 export { replay } from './replay';
 export { review } from './review';

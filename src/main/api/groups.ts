@@ -8,6 +8,7 @@ export { loop } from './loop';
 export { preview } from './preview';
 export { app, projects } from './projects';
 export { proposals } from './proposals';
+export { pulls } from './pulls';
 export { prompts, rehearsal } from './rehearsal';
 export { replay } from './replay';
 export { review } from './review';

@@ -21,7 +21,8 @@ const watchOnly = os.$context<Context>().middleware(({ context, path, next }, in
 });
 
 /** What only the process that drives a run can do. All else is read from its journal, or waits for it to halt. */
-const FOR_DRIVER = /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|retry|skip)|stepIn\.(note|takeOver))$/;
+const FOR_DRIVER =
+  /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|retry|skip)|stepIn\.(note|takeOver)|pulls\.(?!open)\w+)$/;
 
 const toDriver = os.$context<Context>().middleware(async ({ context, path, next }, input, output) => {
   const named = inRun.safeParse(input).data;
