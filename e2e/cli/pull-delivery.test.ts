@@ -5,8 +5,8 @@ import { createRouterClient } from '@orpc/server';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { repliesOf } from '../../src/core/run/pulls/due';
 import { summarise } from '../../src/core/run/summary';
-import { openHost } from '../../src/main/api/host';
 import { router } from '../../src/main/api/router';
+import { Engine } from '../../src/main/runs/engine';
 import { recordPull } from '../../src/main/runs/pulls';
 import { isFull } from '../support/sweep';
 import { eventually, marks, sideBranches, taskWorld } from './fixtures';
@@ -26,13 +26,13 @@ async function scene({ ids = ['t1'], arrows = '', script = WRITE, files = {}, ..
   world.write({ 'README.md': 'Edited\n' });
 
   for (const name of Object.keys({ ...process.env, ...world.env })) vi.stubEnv(name, world.env[name]);
-  const host = openHost({});
+  // A host would have a tender, which wants a forge.
+  const engine = new Engine();
   onTestFinished(async () => {
-    await host.close();
+    await engine.close();
     vi.unstubAllEnvs();
   });
-  const { engine } = host;
-  const api = createRouterClient(router, { context: host });
+  const api = createRouterClient(router, { context: { engine } });
   const agentCommand = world.agent(`${script}\n[ -e "$RALPH_RESULT" ] || finish`);
   const settings = { agents: ['command'], agentCommand, extraChecks: ['true'], deliver: 'pr', ...given };
   await api.projects.configure({ project, settings });

@@ -35,8 +35,21 @@ export function questionOf(state: RunState, task: Task, hold: Hold): Question {
   }
 }
 
-function editsQuestion({ title, phase }: Task, files: string[]): Question {
+function editsQuestion({ title, phase, pull }: Task, files: string[]): Question {
   const output = files.join('\n');
+  if (pull && phase === 'merge') {
+    return {
+      kind: 'edits',
+      text: `"${title}" builds on work of yours in these files that your team does not have yet. Share that work first, or say that it may go along.`,
+      output,
+      options: [
+        choice('Let it go along', 'The pull request may then hold what you wrote in these files.', {
+          choice: 'commit',
+          files,
+        }),
+      ],
+    };
+  }
   if (phase !== 'land') {
     return {
       kind: 'edits',

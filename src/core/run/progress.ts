@@ -1,6 +1,7 @@
 import type { Proof } from '../proof/proof';
 import { proofLines } from '../proof/words';
 import { findPull, pullOf, tasksOfPull } from './pulls/pull';
+import { pullSummariesOf } from './pulls/standing';
 import { isSandboxed, sandboxNotice } from './sandbox';
 import type { RunState } from './state';
 import { blockedTasks, proofOfTask, summarise, toolsOf } from './summary';
@@ -25,21 +26,7 @@ export function progressOf(state: RunState): object {
     sandboxed: isSandboxed(state),
     branch: branchWithWork(state),
     pullRequest: pulls?.find(({ url }) => url)?.url,
-    pullRequests: pulls?.map(({ branch, title, number, url, standing }) => {
-      const pull = pullOf(state, branch);
-      const tasks = tasksOfPull(state, pull).map((task) => task.id);
-      return {
-        url,
-        number,
-        branch,
-        title,
-        state: standing,
-        draft: pull.isDraft,
-        commit: pull.tip,
-        tasks,
-        error: pull.trouble?.message,
-      };
-    }),
+    pullRequests: pullsJson(state),
     costUsd: spend.costUsd ?? null,
     costEstimated: spend.estimated,
     inputTokens: spend.inputTokens,
@@ -75,6 +62,16 @@ export function progressOf(state: RunState): object {
       error: task.trouble,
     })),
   };
+}
+
+export function pullsJson(state: RunState): object[] | undefined {
+  const pulls = pullSummariesOf(state).map(({ branch, title, number, url, standing }) => {
+    const pull = pullOf(state, branch);
+    const tasks = tasksOfPull(state, pull).map((task) => task.id);
+    const { isDraft: draft, tip: commit, trouble } = pull;
+    return { url, number, branch, title, state: standing, draft, commit, tasks, error: trouble?.message };
+  });
+  return pulls.length ? pulls : undefined;
 }
 
 function proofJson(proof: Proof | undefined): object | undefined {

@@ -1,5 +1,6 @@
 // Puts an engine behind the API, the same for the window and for a command.
 import { attendContender, whenTidied } from '../flows/best/pick';
+import { Tender } from '../pulls/tender';
 import { Engine, type EngineOptions } from '../runs/engine';
 import { WebhookAlerts } from '../schedules/webhook/alerts';
 import { IssueKeeper } from '../tasks/issues/keeper';
@@ -10,6 +11,7 @@ import { serveSocket } from './socket/serve';
 
 export interface Host extends Context {
   server: RestServer;
+  tender: Tender;
   /** For a host that stays up: begins the work that nobody asks for, until `close`. */
   stayUp(log?: (line: string) => void): void;
   /** Leaves its runs interrupted, and stops listening. */
@@ -34,22 +36,26 @@ export function openHost(options: EngineOptions = {}): Host {
       alerts.attend(run);
       attendContender(engine, run);
       issues.attend(run);
+      tender.attend(run);
     },
     sourcesOf: (state) => issues.sourcesOf(state),
   });
   const server = new RestServer(engine);
   const alerts = new WebhookAlerts(engine.home);
   const issues: IssueKeeper = new IssueKeeper(engine);
+  const tender = new Tender(engine);
   return {
     engine,
     server,
+    tender,
     stayUp: (log) => {
       background ??= startBackgroundWork(engine, alerts, log);
       issues.stayUp();
+      tender.watchAll(log);
     },
     close: async () => {
-      // First, or it would resume the runs that closing interrupts.
-      if (background) await Promise.all(background.map((work) => work.close()));
+      // First, or they would resume the runs that closing interrupts.
+      await Promise.all([tender, ...(background ?? [])].map((work) => work.close()));
       await Promise.all([server.close(), engine.close()]);
       await whenTidied(engine);
       (await serving?.catch(() => undefined))?.();

@@ -8,8 +8,11 @@ import { router } from '../api/router';
 /** The commands work in the current folder. */
 export const HERE = { project: '.' } as const;
 
-export function clientOf(host: Host, overrides?: Context['overrides']): Api {
-  return createRouterClient(router, { context: { ...host, overrides } });
+type Interceptor = (call: { path: readonly string[]; input: unknown; next(): Promise<unknown> }) => Promise<unknown>;
+
+export function clientOf(host: Host, overrides?: Context['overrides'], interceptor?: Interceptor): Api {
+  const interceptors = interceptor ? [interceptor] : [];
+  return createRouterClient(router, { context: { ...host, overrides }, interceptors });
 }
 
 /** For a command that follows no run. */

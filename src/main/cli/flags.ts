@@ -28,6 +28,7 @@ export interface RunFlags {
   prPer?: PullPer;
   mergePr?: boolean;
   mendRounds?: number;
+  watch?: boolean;
   inPlace?: boolean;
   json?: boolean;
 }
@@ -71,6 +72,7 @@ export function withRunFlags(command: Command): Command {
     )
     .option('--merge-pr', 'merge a pull request once it is verified and its checks pass')
     .option('--mend-rounds <count>', 'how often each pull request may be mended', rounds)
+    .option('--watch', 'stay and mend the pull requests until each is merged or closed, or needs you')
     .addOption(new Option('--in-place', 'work in the folder itself, and commit nothing').conflicts('deliver'))
     .option('--json', 'print the outcome as JSON, and the progress on stderr');
 }

@@ -2,13 +2,15 @@ import type { Api } from '../../core/api/contract';
 import { messageOf } from '../../core/problem';
 import { activityOf } from '../../core/run/activity';
 import { progressOf } from '../../core/run/progress';
-import type { RunState } from '../../core/run/state';
+import { isStuck, isUndelivered } from '../../core/run/pulls/news';
+import { pullSummariesOf } from '../../core/run/pulls/standing';
+import { isActive, type RunState } from '../../core/run/state';
 import { type Host, openHost } from '../api/host';
 import type { Listener } from '../engine/driver';
 import type { ActiveRun } from '../runs/engine';
-import { clientOf } from './client';
 import { overridesOf, type RunFlags } from './flags';
 import { Keyboard } from './keyboard';
+import { clientForRuns } from './same-work';
 import { closingSummary } from './summary';
 import { EXIT, PlainOutput, print, printActivity, printJson } from './terminal';
 
@@ -48,22 +50,49 @@ export async function follow(
       });
     },
   });
-  const state = await begin(clientOf(host, overridesOf(flags)), host)
-    .then(() => finish(launched))
+  const state = await begin(clientForRuns(host, overridesOf(flags)), host)
+    .then(() => finish(host, () => launched, flags.watch))
     .finally(host.close);
   if (json) printJson(progressOf(state));
   else print(`\n${closingSummary(state, host.engine.runs(state.spec.project).folderOf(state.spec.id))}`);
-  process.exitCode = exitCodeOf(state);
+  process.exitCode = exitCodeOf(state) || pullsExitCode(state, flags.watch);
 }
 
-function finish(run: ActiveRun | undefined): Promise<RunState> {
+export function onStop(stop: () => void): AbortSignal {
+  const stopping = new AbortController();
+  stopping.signal.addEventListener('abort', stop);
+  for (const signal of STOP_SIGNALS) process.once(signal, () => stopping.abort());
+  return stopping.signal;
+}
+
+/** `latest` changes, since the run is resumed for each mend. */
+async function finish(
+  { engine, tender }: Host,
+  latest: () => ActiveRun | undefined,
+  watches = false,
+): Promise<RunState> {
+  const run = latest();
   if (!run) throw new Error('No run was started');
-  const { driver, finished } = run;
-  for (const signal of STOP_SIGNALS) process.once(signal, () => driver.send({ type: 'halt-requested', how: 'stop' }));
-  return finished.catch((error: unknown) => {
+  const stopped = onStop(() => latest()?.driver.send({ type: 'halt-requested', how: 'stop' }));
+  const halted = await run.finished.catch((error: unknown) => {
     // Not the input's fault, whatever kind of error it is: the run began, and can be resumed.
     throw new Error(messageOf(error));
   });
+  if (halted.deliver !== 'pr') return halted;
+  const ref = { project: halted.spec.project, run: run.id };
+  if (watches) await tender.follow(ref, stopped);
+  await tender.whenIdle(ref);
+  const state = engine.runs(ref.project).load(ref.run);
+  // Another process may have begun a mend since.
+  return isActive(state.status) ? { ...halted, pulls: state.pulls } : state;
+}
+
+export function pullsExitCode(state: RunState, wasWatched = false): number {
+  const pulls = pullSummariesOf(state);
+  if (!isActive(state.status) && pulls.some((pull) => isUndelivered(state, pull))) return EXIT.notDone;
+  if (!wasWatched) return EXIT.done;
+  if (pulls.some(isStuck)) return EXIT.needsPerson;
+  return pulls.every(({ standing }) => standing === 'merged') ? EXIT.done : EXIT.notDone;
 }
 
 function exitCodeOf({ status, batch, onlyLoop }: RunState): number {

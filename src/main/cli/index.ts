@@ -8,6 +8,7 @@ import { addFlowCommands } from './flow-commands';
 import { addLibraryCommands } from './library-commands';
 import { addLoopCommand } from './loop-command';
 import { openWindow } from './open-window';
+import { addPullCommands } from './pull-commands';
 import { withCommands } from './remedies';
 import { addRunCommands } from './run-commands';
 import { addScheduleCommands } from './schedule-commands';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addWorkflowCommand,
   addFlowCommands,
   addLibraryCommands,
+  addPullCommands,
   addScheduleCommands,
   addServeCommand,
 ];

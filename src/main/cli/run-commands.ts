@@ -2,12 +2,15 @@ import type { Command } from 'commander';
 import type { Api } from '../../core/api/contract';
 import type { Answer } from '../../core/api/runs';
 import { Problem } from '../../core/problem';
+import type { PullSummary } from '../../core/run/pulls/standing';
 import { isActive, type RunState } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
 import { targetOf } from '../../core/run/work';
+import type { Host } from '../api/host';
+import { goOnForPulls } from '../pulls/going-on';
 import { HERE, withApi } from './client';
-import { count, type RunFlags, withRunFlags } from './flags';
+import { count, overridesOf, type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
 import { print, printJson } from './terminal';
 
@@ -40,7 +43,7 @@ export function addRunCommands(program: Command): void {
     .option('--choose <number>', 'pick one of its alternatives', count)
     .option('--refuse', 'refuse what it asks for, or send the work back; --answer then says why')
     .action((run: string | undefined, flags: RunFlags & AnswerFlags) =>
-      follow(flags, (api) => resume(api, run, flags)),
+      follow(flags, (api, host) => resume(api, host, run, flags)),
     );
 
   program
@@ -93,15 +96,28 @@ async function stop(api: Api, named: string | undefined, { json }: Json): Promis
   else print(`"${spec.title}" is ${status}.`);
 }
 
-async function resume(api: Api, named: string | undefined, flags: RunFlags & AnswerFlags): Promise<void> {
+async function resume(
+  api: Api,
+  { engine }: Host,
+  named: string | undefined,
+  flags: RunFlags & AnswerFlags,
+): Promise<void> {
   const { runs, unreadable } = await api.runs.list(HERE);
   const canMove = ({ awaitsAdding, deliver, status, undone, discarded, pulls = [] }: RunSummary): boolean => {
     if (flags.deliver === 'pr') return status === 'done' && deliver !== 'pr' && !undone && !discarded;
     return flags.deliver === 'merge' && (awaitsAdding || pulls.some(({ isWatched, url }) => isWatched && !url));
   };
-  const run = named ?? runs.find((each) => each.resumable || canMove(each))?.id;
+  const watched = ({ pulls = [] }: RunSummary): PullSummary[] =>
+    (flags.deliver ?? 'pr') === 'pr' ? pulls.filter(({ isWatched }) => isWatched) : [];
+  const isUnopened = (each: RunSummary): boolean => watched(each).some(({ url }) => !url);
+  const found = runs.find((each) => each.resumable || canMove(each) || isUnopened(each));
+  const run = named ?? (found ?? runs.find((each) => watched(each).length > 0))?.id;
   if (!run) throw new Problem(unreadable.at(-1)?.message ?? 'This project has no run to resume.');
-  await api.runs.resume({ ...HERE, run, answer: answerTo(await api.runs.get({ ...HERE, run }), flags) });
+  const state = await api.runs.get({ ...HERE, run });
+  const answer = answerTo(state, flags);
+  const isForPulls = state.status === 'done' && !answer && (overridesOf(flags).deliver ?? 'pr') === 'pr';
+  if (isForPulls && (await goOnForPulls(engine, state.spec.project, run, overridesOf(flags)))) return;
+  await api.runs.resume({ ...HERE, run, answer });
 }
 
 function answerTo(state: RunState, { answer, choose, refuse }: AnswerFlags): Answer | undefined {

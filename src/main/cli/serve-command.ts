@@ -14,7 +14,9 @@ export function addServeCommand(program: Command): void {
   const serving = (name: string): Command =>
     withRunFlags(program.command(name).option('-p, --port <port>', 'by default 4242; 0 takes any free port', port));
   serving('serve')
-    .description("serve the REST API on this computer and run every project's schedules, until Ctrl-C")
+    .description(
+      "serve the REST API on this computer, run every project's schedules and watch its pull requests, until Ctrl-C",
+    )
     .action((flags: ServeFlags) => serve(flags, false));
   serving('dashboard')
     .alias('ui')

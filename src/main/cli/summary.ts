@@ -1,8 +1,9 @@
 import { proofWords } from '../../core/proof/words';
 import { taskLabel } from '../../core/run/activity';
 import { LEFT_OUT_WORDS } from '../../core/run/holds';
+import { isUndelivered } from '../../core/run/pulls/news';
 import { pullOf } from '../../core/run/pulls/pull';
-import { PULL_WORDS } from '../../core/run/pulls/standing';
+import { PULL_WORDS, pullSummariesOf } from '../../core/run/pulls/standing';
 import { isSandboxed } from '../../core/run/sandbox';
 import type { RunState } from '../../core/run/state';
 import { blockedTasks, isTaskVerified, proofOfTask, summarise } from '../../core/run/summary';
@@ -66,10 +67,10 @@ export function closingSummary(state: RunState, runFolder: string): string {
     ...state.tasks.flatMap((task) => leftOutLines(task, runFolder)),
     run.awaitsAdding &&
       `The work is ${isPrivate(state) ? 'kept apart' : `on the branch ${state.spec.branch}`}. To add it to your project: ralph-studio resume ${run.id} --deliver merge`,
-    ...(run.pulls ?? []).map(({ branch, title, url, standing }) => {
-      const why = standing === pullOf(state, branch).trouble?.kind ? ` ${pullOf(state, branch).trouble?.message}` : '';
-      return `Pull request "${title}" (${url ?? `on the branch ${branch}`}): ${PULL_WORDS[standing]}.${why}`;
-    }),
+    ...pullLines(state),
+    !run.resumable &&
+      run.pulls?.some((pull) => isUndelivered(state, pull)) &&
+      `Nothing is lost. To send the work: ralph-studio resume ${run.id}`,
     ...documentsOf(state).map(({ path }) => `Written: ${path}`),
     ...state.tasks.flatMap((task) => whatIsLeft(task, isPrivate(state))),
     blocked > 0 && `${countWords(blocked, 'task')} cannot start until that is done.`,
@@ -79,6 +80,14 @@ export function closingSummary(state: RunState, runFolder: string): string {
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+export function pullLines(state: RunState): string[] {
+  return pullSummariesOf(state).map(({ branch, title, url, standing }) => {
+    const { trouble } = pullOf(state, branch);
+    const why = standing === trouble?.kind ? ` ${trouble.message}` : '';
+    return `Pull request "${title}" (${url ?? `on the branch ${branch}`}): ${PULL_WORDS[standing]}.${why}`;
+  });
 }
 
 function leftOutLines(task: Task, runFolder: string): string[] {

@@ -1,4 +1,4 @@
-import type { Command } from '../../core/run/events';
+import type { Command, RunEvent } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
 import type { Echo, TaskSource } from '../engine/context';
@@ -134,6 +134,11 @@ export class Engine {
     if (active?.driver.send(command)) return active;
     const isPause = command.type === 'halt-requested' && command.how === 'pause';
     return isPause && !this.runs(project).isLive(run) ? undefined : this.resume(project, run, { command });
+  }
+
+  /** Tells this process's listener of a fact that was added to a halted run. */
+  announce(event: RunEvent, before: RunState, after: RunState): void {
+    this.options.listener?.(event, before, after);
   }
 
   /** Does something to a halted run, to a task file or to the project, while no run can have it. */

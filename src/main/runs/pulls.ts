@@ -7,6 +7,7 @@ import { unheard } from '../../core/run/pulls/limits';
 import type { Cause, PullCommand } from '../../core/run/pulls/model';
 import { findPull } from '../../core/run/pulls/pull';
 import { canWake } from '../../core/run/pulls/tending';
+import { interrupt } from '../../core/run/resume';
 import { isSettled } from '../../core/run/task';
 import { maskerOf } from '../engine/masking';
 import { isAncestor } from '../system/git/commits';
@@ -45,7 +46,8 @@ export async function recordPull(
     const effect = effectOf(state, command);
     wakes = effect === 'work' && canWake(state);
     if (wakes || effect === 'none') return;
-    journal.append(command);
+    const event = journal.append(command);
+    engine.announce(event, state, interrupt(journal.state));
     // All that it lacked was a mend, which a pull request that has ended no longer needs.
     const isOver = journal.state.tasks.every((task) => isSettled(task) && !task.question);
     if (isOver && state.status !== 'done' && canWake(state)) journal.append({ type: 'run-halted', status: 'done' });

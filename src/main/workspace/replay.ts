@@ -15,6 +15,7 @@ import { seatOf, storeCheckout, workOf } from './places';
 import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { type WorkContext, withEdits } from './survey';
+import { unsharedAmong } from './unshared';
 import { show } from './worktree';
 
 export async function replay(context: WorkContext): Promise<Outcome> {
@@ -49,6 +50,8 @@ export async function replay(context: WorkContext): Promise<Outcome> {
       const base = task.pull ? await snapshot(store, work.base, await admittedEdits(store, work)) : work.base;
       const whole = await mergeCommits(store, { base, ours: headOf(work), theirs: target }, { labels });
       const one = asOne(work.commits.map((commit) => ({ ...commit, message: worded(commit.message) })));
+      const files = whole.conflicts.length ? await unsharedAmong(context, work, whole.conflicts) : [];
+      if (files.length) return { type: 'step-held', hold: { kind: 'edits', files } };
       if (whole.conflicts.length)
         return conflicted(context, { head: headOf(work), ...one }, target, whole, destination);
       commits = [

@@ -59,6 +59,7 @@ function lineOf(fact: PullCommand, was: Pull, pull: Pull, state: RunState, isRou
     case 'mend-requested': {
       const [{ used, limit }, detail] = [roundsOf(state, pull), fact.causes.map(causeWords).join('\n')];
       if (isRound) return { tone: 'info', text: `mending it, round ${used} of ${limit}`, detail };
+      if (!pull.lacksMend) return undefined;
       return { tone: 'attention', text: lowered(PULL_WORDS[`out-of-${mendLimitOf(state, pull) ?? 'rounds'}`]), detail };
     }
     default:

@@ -13,6 +13,8 @@ import { amendPull, isEnded, isLetGo, pullOf, tasksOfPull } from './pull';
 export function withMend(before: RunState, request: PullFact<'mend-requested'>): RunState {
   const pull = pullOf(before, request.pull);
   const causes = unheard(before, pull, request.causes);
+  // Whatever lacked a round has passed, as when a job is run again.
+  if (request.causes.length === 0) return amendPull(before, pull.branch, { lacksMend: undefined });
   if (causes.length === 0 || isEnded(pull) || isLetGo(before, pull) || openMendOf(before, pull)) return before;
   if (mendLimitOf(before, pull)) return amendPull(before, pull.branch, { lacksMend: true });
 

@@ -43,6 +43,10 @@ export const PULL_WORDS: Record<PullStanding, string> = { ...OWN_WORDS, ...TROUB
 
 const NEEDS_PERSON: PullStanding[] = ['out-of-rounds', 'out-of-budget', 'token', 'protected', 'missing', 'refused'];
 
+export function needsPerson(standing: PullStanding): boolean {
+  return NEEDS_PERSON.includes(standing);
+}
+
 /** A pull request in a list. */
 export interface PullSummary {
   branch: string;
@@ -60,7 +64,7 @@ export function pullSummariesOf(state: RunState): PullSummary[] {
     const { branch, number, url } = pull;
     const standing = standingOfPull(state, pull);
     const isWatched = !isEnded(pull) && !isLetGo(state, pull);
-    const needsYou = NEEDS_PERSON.includes(standing);
+    const needsYou = needsPerson(standing);
     return { branch, title: titleOfPull(state, pull), number, url, standing, isWatched, needsYou };
   });
 }
