@@ -250,3 +250,20 @@ test('a finished run is turned: its agent resolves a conflict, and unshared work
   expect((await json(['resume', '--choose', '1'])).code).toBe(0);
   expect(repo.git('show', `${(await pulls())[1].head.ref}:private.txt`)).toContain('private\nmore');
 });
+
+test('a mend that keeps being killed is left to the person', async () => {
+  const script = `case $RALPH_ITEM in *mend*) await_note go;; esac; ${WRITE}`;
+  const { world, deliver, json, background, say, answers } = await scene({ script });
+  await json(deliver);
+  await say('Add more');
+  for (const turns of [2, 3, 4, 5]) {
+    const { child, done } = background(['pulls']);
+    await eventually(() => world.turns().length).toBe(turns);
+    child.kill('SIGKILL');
+    await done;
+  }
+  leaveNote(world, 'go');
+  expect((await json(['pulls'])).pullRequests).toMatchObject([{ error: expect.stringContaining('several times') }]);
+  expect(await json(['resume'])).toMatchObject({ code: 0, pullRequests: [{ state: 'open' }] });
+  expect(await answers()).toHaveLength(1);
+});

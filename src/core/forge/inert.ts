@@ -23,5 +23,5 @@ export function inertQuote(text: string, most: number): string {
 }
 
 export function cut(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\n\ud800-\udbff]$/, '')}…`;
 }

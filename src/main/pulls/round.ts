@@ -1,6 +1,7 @@
 // Does all that is due for a run's pull requests, once. `dueOf` decides, and every step is safe to repeat.
 import { ForgeTrouble, quotable } from '../../core/forge/trouble';
 import type { PullRequest } from '../../core/forge/types';
+import { Problem } from '../../core/problem';
 import { type Due, dueOf } from '../../core/run/pulls/due';
 import type { Pull, Trouble } from '../../core/run/pulls/model';
 import { pullOf } from '../../core/run/pulls/pull';
@@ -44,6 +45,8 @@ export async function tendRun(run: TendedRun, terms: Terms): Promise<void> {
       await note(run, branch, isCrashing ? { kind: 'refused', message: CRASHING } : undefined);
     } catch (error) {
       if (run.closing.aborted || run.isDrivenElsewhere) return;
+      // Somebody is resuming the run at this moment. The next round finds the same things to do.
+      if (error instanceof Problem && !(error instanceof ForgeTrouble) && error.kind === 'conflict') continue;
       await note(run, branch, troubleOf(error));
     }
   }

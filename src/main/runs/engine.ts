@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Command, RunEvent } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
 import { isActive, type RunState } from '../../core/run/state';
@@ -16,7 +17,7 @@ import { restrictDataFolder } from '../system/data-folder';
 import { type Environment, inheritable, ourSecretsIn } from '../system/environment';
 import { causeOf } from '../system/files';
 import { addKnownSecrets } from '../system/known-secrets';
-import { claim, type Release } from '../system/lock';
+import { claim, type Release, withLock } from '../system/lock';
 import { dataHome } from '../system/paths';
 
 import { personalEnvironment } from '../system/personal-environment';
@@ -141,6 +142,11 @@ export class Engine {
     this.options.listener?.(event, before, after);
   }
 
+  /** A fact about a pull request takes a halted run's journal for a moment. A resume waits for that, and is not refused. */
+  betweenFacts<T>(run: string, work: () => Promise<T>): Promise<T> {
+    return withLock(join(this.home, 'tending'), `fact-${run}`, work);
+  }
+
   /** Does something to a halted run, to a task file or to the project, while no run can have it. */
   async exclusively<T>(project: string, work: () => Promise<T>, need: Need = WHOLE_PROJECT): Promise<T> {
     const release = await this.take(project, [need]);
@@ -176,7 +182,8 @@ export class Engine {
   ): Promise<ActiveRun> {
     const [{ id }, { lockFolder }] = [expected.spec, this.runs(project)];
     await this.options.beforeLaunch?.();
-    const held = [await this.take(project, needs)];
+    const taking = (): Promise<Release> => this.take(project, needs);
+    const held = [await (expected.pulls.length ? this.betweenFacts(id, taking) : taking())];
     const release = (): void => {
       for (const each of held.toReversed()) each();
     };

@@ -9,6 +9,7 @@ import { findPull } from '../../core/run/pulls/pull';
 import { canWake } from '../../core/run/pulls/tending';
 import { interrupt } from '../../core/run/resume';
 import { isSettled } from '../../core/run/task';
+import type { Journal } from '../engine/journal';
 import { maskerOf } from '../engine/masking';
 import { isAncestor } from '../system/git/commits';
 import { nestedEnvFiles } from '../system/known-secrets';
@@ -42,7 +43,7 @@ export async function recordPull(
   const going = engine.going(run);
   if (going?.driver.send(command)) return going;
   let wakes = false;
-  await withJournal(engine, project, run, async ({ state }, journal) => {
+  const note = async ({ state }: RunContext, journal: Journal): Promise<void> => {
     const effect = effectOf(state, command);
     wakes = effect === 'work' && canWake(state);
     if (wakes || effect === 'none') return;
@@ -51,7 +52,8 @@ export async function recordPull(
     // All that it lacked was a mend, which a pull request that has ended no longer needs.
     const isOver = journal.state.tasks.every((task) => isSettled(task) && !task.question);
     if (isOver && state.status !== 'done' && canWake(state)) journal.append({ type: 'run-halted', status: 'done' });
-  });
+  };
+  await engine.betweenFacts(run, () => withJournal(engine, project, run, note));
   return wakes ? engine.resume(project, run, { command }) : undefined;
 }
 
