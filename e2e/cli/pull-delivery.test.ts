@@ -5,8 +5,8 @@ import { createRouterClient } from '@orpc/server';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { repliesOf } from '../../src/core/run/pulls/due';
 import { summarise } from '../../src/core/run/summary';
+import { openHost } from '../../src/main/api/host';
 import { router } from '../../src/main/api/router';
-import { Engine } from '../../src/main/runs/engine';
 import { recordPull } from '../../src/main/runs/pulls';
 import { isFull } from '../support/sweep';
 import { eventually, marks, sideBranches, taskWorld } from './fixtures';
@@ -26,13 +26,15 @@ async function scene({ ids = ['t1'], arrows = '', script = WRITE, files = {}, ..
   world.write({ 'README.md': 'Edited\n' });
 
   for (const name of Object.keys({ ...process.env, ...world.env })) vi.stubEnv(name, world.env[name]);
-  // A host would have a tender, which wants a forge.
-  const engine = new Engine();
+  const host = openHost({});
   onTestFinished(async () => {
-    await engine.close();
+    await host.close();
     vi.unstubAllEnvs();
   });
-  const api = createRouterClient(router, { context: { engine } });
+  const { engine, tender } = host;
+  await tender.close();
+  engine.findBase = undefined;
+  const api = createRouterClient(router, { context: host });
   const agentCommand = world.agent(`${script}\n[ -e "$RALPH_RESULT" ] || finish`);
   const settings = { agents: ['command'], agentCommand, extraChecks: ['true'], deliver: 'pr', ...given };
   await api.projects.configure({ project, settings });

@@ -5,7 +5,7 @@ const SIGNS = /[@<](?!\s)|#(?![\s#])|!(?=[^\s!])|&(?=#|\w+;)|\](?=[(:])|GH-|\/(?
 const UNSEEN = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** A space of no width follows each sign, which works in Markdown, in code and in a commit's message alike. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replace(UNSEEN, '')
