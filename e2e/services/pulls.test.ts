@@ -154,23 +154,27 @@ test('a server mends a failed job, a review and a conflict, also through a kill,
   await eventually(() => webhook.posts.map((post) => post.body.text)).toEqual([expect.stringContaining('Merged')]);
 });
 
-test('merging closes no issue that an agent names, and calls nobody', async () => {
+test('merging closes the task’s own issue and none that its text or its agent names, and calls nobody', async () => {
   const words = 'Fixes #1, closes owner/$REPO#1, resolves $LINK, fixes &#35;1, fixes !1 @stranger';
   const script = `${WRITE}; report "{\\"status\\":\\"done\\",\\"summary\\":\\"${words}\\",\\"commit_message\\":\\"${words}\\"}"`;
   const { world, repo, agent, background, pulls, setCi } = await scene({ script });
   const issue = await repo.api('POST', '/issues', { title: 'Unrelated' });
   Object.assign(world.env, { REPO: repo.name, LINK: issue.html_url });
   const flags = ['--agent-command', agent, '--verify-command', 'true', '--deliver', 'pr', '--merge-pr', '--watch'];
-  const { done } = background(['loop', 'Fixes #1 for @stranger', ...flags]);
+  const label = await repo.api('POST', '/labels', { name: 'ralph', color: '#ededed' });
+  await repo.api('POST', '/issues', { title: 'Fixes #1 for @stranger', body: 'It closes #1', labels: [label.id] });
+  const { done } = background(['tasks', 'run', 'gitea:ralph', ...flags]);
   await eventually(async () => (await pulls()).length, 200).toBe(1);
   await setCi((await pulls())[0].head.ref, 'success');
-  expect(await done).toMatchObject({ code: 0, stdout: expect.stringMatching(/Pull request ".*\/pulls\/2\): Merged/) });
+  expect(await done).toMatchObject({ code: 0, stdout: expect.stringMatching(/Pull request ".*\/pulls\/3\): Merged/) });
   // Gitea takes pushes in turn, so once this one has closed its issue, it has read the merge.
   await repo.api('POST', '/issues', { title: 'Meant' });
-  repo.push('main', { 'b.txt': 'b\n' }, 'Closes #3');
-  await eventually(async () => (await repo.api('GET', '/issues/3')).state, 200).toBe('closed');
+  repo.push('main', { 'b.txt': 'b\n' }, 'Closes #4');
+  await eventually(async () => (await repo.api('GET', '/issues/4')).state, 200).toBe('closed');
   expect((await repo.api('GET', '/issues/1')).state).toBe('open');
-  expect(await repo.api('GET', '/issues?state=all&mentioned_by=stranger')).toEqual([]);
+  expect((await repo.api('GET', '/issues/2')).state).toBe('closed');
+  expect(JSON.stringify(await repo.api('GET', '/issues/2/comments'))).toContain('/pulls/3');
+  expect(await repo.api('GET', '/issues?state=all&type=pulls&mentioned_by=stranger')).toEqual([]);
 });
 
 test('offline, a refused token, a rate limit and a protected branch each have a state, and lose nothing', async () => {

@@ -10,6 +10,7 @@ import type { RunState } from '../../core/run/state';
 import { targetOf } from '../../core/run/work';
 import type { Connection } from '../forges/forges';
 import { causeOf } from '../system/files';
+import { tellIssues } from '../tasks/issues/tell';
 import { noteEnd, push, syncBranch } from './branch';
 import { inspect } from './causes';
 import { goOnForPulls, keepsCrashing } from './going-on';
@@ -31,7 +32,8 @@ const MOST_STEPS = 100;
 
 export async function tendRun(run: TendedRun, terms: Terms): Promise<void> {
   let connecting: Promise<Connection> | undefined;
-  for (const { branch } of run.state.pulls) {
+  const before = run.state.pulls;
+  for (const { branch } of before) {
     if (run.closing.aborted || run.isDrivenElsewhere) return;
     const [{ state }, pull] = [run, pullOf(run.state, branch)];
     const due = dueFor(state, pull);
@@ -50,6 +52,7 @@ export async function tendRun(run: TendedRun, terms: Terms): Promise<void> {
       await note(run, branch, troubleOf(error));
     }
   }
+  if (run.state.pulls !== before) await tellIssues(run.engine, run.state);
 }
 
 function dueFor(state: RunState, pull: Pull): Due | undefined {
