@@ -1,5 +1,5 @@
 name: plan-develop-review
-description: One change is planned, built, reviewed with fresh eyes and added to your project.
+description: One change is planned, built, reviewed with fresh eyes and saved.
 version: 1
 views: [trackers, plan, issues, checkpoints, logs]
 loops:

@@ -1,5 +1,5 @@
 name: verified-task
-description: One agent keeps trying until the project's checks pass, and the work is added to your project.
+description: One agent keeps trying until the project's checks pass, and the work is saved.
 version: 1
 views: [trackers, history]
 turn_budget: 2.00

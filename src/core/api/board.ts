@@ -1,6 +1,7 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
+import type { ListedPull } from '../run/pulls/listing';
 import type { RunSummary } from '../run/summary';
 import { runId } from './inputs';
 
@@ -17,6 +18,8 @@ export type SharedLimits = z.infer<typeof sharedLimitsSchema>;
 export interface Board extends SharedLimits {
   /** Those that are going, in the order in which they get a free agent, and then those that wait for the person. */
   runs: RunSummary[];
+  /** Those that are looked after. A run that waits only because of one is not among the `runs`. */
+  pulls: ListedPull[];
   agentsAtWork: number;
   spentTodayUsd: number;
 }

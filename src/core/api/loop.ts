@@ -4,7 +4,7 @@ import { CHECK_CHOICES, type Check } from '../flow/checks';
 import type { ChosenSkill } from '../formats/skill';
 import { LIMITS } from '../limits';
 import { inProject, path, text } from './inputs';
-import { dollars } from './models';
+import { deliverySchema, dollars } from './models';
 
 const reference = z.string().max(1000);
 const attachment = z.object({ name: path, content: text });
@@ -22,6 +22,7 @@ export const loopInput = inProject.extend({
   linear: reference.optional(),
   brief: reference.optional(),
   attachments: z.array(attachment).optional(),
+  delivery: deliverySchema.optional(),
 });
 export type LoopInput = z.infer<typeof loopInput>;
 

@@ -84,6 +84,15 @@ export const projectSettingsSchema = z.object({
 });
 export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
 
+/** Where the work of one task or one schedule goes. What is absent follows the project's settings. */
+export const deliverySchema = z.object({
+  deliver: z.enum(DELIVERIES).optional(),
+  pullPer: z.enum(PULL_PERS).optional(),
+  mergesPull: z.boolean().optional(),
+  mendRounds: mendRounds.optional(),
+});
+export type Delivery = z.infer<typeof deliverySchema>;
+
 /** `.ralph/config.yaml` */
 export const taskConfigSchema = z.object({
   maxRetries: z.int().min(0).max(1000).default(3),

@@ -3,6 +3,7 @@ import { type Activity, activityOf } from './activity';
 import { apply } from './apply';
 import { chainOf } from './chain';
 import type { RunEvent } from './events';
+import type { Cause } from './pulls/model';
 import { jobOf, type RunState, taskOf } from './state';
 
 const KEYFRAME_EVENTS = 64;
@@ -14,6 +15,10 @@ export interface Marker {
   session?: number;
 }
 
+export function causeKey(pull: string, id: string): string {
+  return `${pull} ${id}`;
+}
+
 /** A run's journal, with the state that it added up to at any moment. */
 export class History {
   state?: RunState;
@@ -23,6 +28,8 @@ export class History {
   readonly times: number[] = [];
   /** What each check printed, by job. */
   readonly outputs = new Map<number, string>();
+  /** What came back from its pull requests, by `causeKey`. The state keeps only the ids. */
+  readonly causes = new Map<string, Cause>();
   private readonly events: RunEvent[] = [];
   /** The states share all that did not change, so keeping them costs little. */
   private readonly keyframes: RunState[] = [];
@@ -41,6 +48,8 @@ export class History {
     if (kind && line) this.markers.push({ at, kind, label: markerLabel(kind, lines), session: line.session });
     const check = event.type === 'check-ended' && before && jobOf(before, taskOf(before, event.item));
     if (check) this.outputs.set(check.id, event.output);
+    if (event.type === 'mend-requested')
+      for (const cause of event.causes) this.causes.set(causeKey(event.pull, cause.id), cause);
   }
 
   /** How many events had happened by then. The start always has. */

@@ -2,8 +2,7 @@
 import * as z from 'zod';
 import { id, known, path, text } from '../api/inputs';
 import { loopInput } from '../api/loop';
-import { agentChain, dollars, durationMs } from '../api/models';
-import { DELIVERIES } from '../run/spec';
+import { agentChain, deliverySchema, dollars, durationMs } from '../api/models';
 
 export const USUAL_LOOK_MS = 2 * 60_000;
 export const SHORTEST_LOOK_MS = 1000;
@@ -16,7 +15,7 @@ export const triggerSchema = z.discriminatedUnion('kind', [
 export type Trigger = z.infer<typeof triggerSchema>;
 
 export const requestSchema = z.discriminatedUnion('kind', [
-  loopInput.omit({ project: true }).extend({ kind: z.literal('task') }),
+  loopInput.omit({ project: true, delivery: true }).extend({ kind: z.literal('task') }),
   z.object({ kind: z.literal('tasks'), file: path, flip: z.boolean().optional(), independent: z.boolean().optional() }),
   z.object({
     kind: z.literal('flow'),
@@ -33,9 +32,8 @@ export const requestSchema = z.discriminatedUnion('kind', [
 export type SavedRequest = z.infer<typeof requestSchema>;
 
 /** The settings that the window can give a schedule. One that is absent follows the project's. */
-export const choicesSchema = z.object({
+export const choicesSchema = deliverySchema.extend({
   agents: agentChain.min(1).optional(),
-  deliver: z.enum(DELIVERIES).optional(),
   secondOpinion: z.boolean().optional(),
   excusesFailing: z.boolean().optional(),
 });

@@ -25,8 +25,13 @@ async function check(): Promise<Readiness[]> {
   const isMended = lastFound().some((was) =>
     tools.some(({ id, status }) => id === was.id && RANKS[status] > RANKS[was.status]),
   );
-  if (isMended) for (const listener of mendListeners) listener();
+  if (isMended) noteMended();
   return tools;
+}
+
+/** A tool or a sign-in that was lacking is there now, so refusals that are still shown may no longer hold. */
+export function noteMended(): void {
+  for (const listener of mendListeners) listener();
 }
 
 /** For whatever still says that a tool is missing. Returns the way to stop listening. */

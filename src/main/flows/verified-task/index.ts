@@ -51,13 +51,14 @@ export function outlineLoop(home: string, { project, task }: LoopInput): LoopOut
 }
 
 export async function runRequestOf(engine: Engine, request: LoopRequest): Promise<RunRequest> {
-  const { task, budget } = request;
+  const { task, budget, delivery = {} } = request;
   if (!withoutScreenshots(task).trim()) throw new Problem('Say what should be done.');
   if (Buffer.byteLength(task) > LIMITS.promptBytes) throw new Problem('The task is larger than the limit of 2 MB.');
   limitScreenshots(task);
 
   const title = titleOf(task);
   const flow = flowFor(request);
+  const chosen = Object.fromEntries(Object.entries(delivery).filter(([, value]) => value !== undefined));
   return {
     project: request.project,
     flow,
@@ -68,7 +69,7 @@ export async function runRequestOf(engine: Engine, request: LoopRequest): Promis
       maxRetries: Math.min(MAX_RETRIES, stageOf(flow, WORK).maxVisits - 1),
       ...(await gatherContext(await engine.env, engine.linearKey, request)),
     },
-    overrides: { ...(budget && { turnBudgetUsd: budget }), ...request.overrides },
+    overrides: { ...(budget && { turnBudgetUsd: budget }), ...chosen, ...request.overrides },
     // A real run is previewed too, so that a prompt that is too large is refused before anything is recorded.
     prelude: (state) => {
       previewOf(state);

@@ -13,6 +13,8 @@ import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Badge } from '../../ui/Status';
+import { OpenPullButton } from '../pulls/OpenPullButton';
+import { PullsBadge } from '../pulls/PullBadge';
 import { RunContext, useRunContext } from '../run/context';
 import { DiscardButton } from '../run/side/DiscardButton';
 import { NeedsYou } from '../run/side/NeedsYou';
@@ -75,6 +77,7 @@ export function ContenderColumn(props: ContenderColumnProps): ReactNode {
             </Badge>
           )}
           {run.contender.pick && <Badge tone="info">Picked</Badge>}
+          {run.pulls && <PullsBadge pulls={run.pulls} />}
         </div>
       </header>
       {body()}
@@ -88,6 +91,7 @@ function Actions({ isProposed, isOpen, onPick }: ContenderColumnProps): ReactNod
   const isGoing = isActive(state.status);
   const isPickable = isOpen && canBePicked(summary);
   const isHeldUp = summary.contender?.pick === 'adding' && !isGoing;
+  const isAdding = isHeldUp && state.deliver !== 'pr';
   // One that waits or has failed goes on by its card.
   const isAtRest = summary.resumable && !['waiting', 'failed'].includes(state.status) && !needsBudget(state);
   return (
@@ -101,9 +105,10 @@ function Actions({ isProposed, isOpen, onPick }: ContenderColumnProps): ReactNod
           Pick this one
         </Button>
       )}
+      {isPickable && <OpenPullButton />}
       {isAtRest && !isPickable && (isOpen || isHeldUp) && (
-        <Button icon={Play} act={isHeldUp ? onPick : () => api.runs.resume(ref)}>
-          {isHeldUp ? 'Go on adding it' : 'Resume'}
+        <Button icon={Play} act={isAdding ? onPick : () => api.runs.resume(ref)}>
+          {isAdding ? 'Go on adding it' : 'Resume'}
         </Button>
       )}
       {isHeldUp && <DiscardButton />}

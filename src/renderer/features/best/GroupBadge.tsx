@@ -12,6 +12,8 @@ export function GroupBadge({ contenders }: { contenders: ContenderRun[] }): Reac
   const standing = standingOf(contenders);
   const picked = pickOf(contenders);
   if (picked?.undone) return <Badge>Undone</Badge>;
+  if (picked?.deliver === 'pr')
+    return <StatusBadge status={picked.needsYou > 0 ? 'waiting' : 'done'}>Picked</StatusBadge>;
   if (standing === 'added') return <StatusBadge status="done">Picked and added</StatusBadge>;
   if (standing === 'none-picked') return <Badge>None picked</Badge>;
   if (standing === 'awaits-pick') return <PickBadge />;

@@ -46,6 +46,8 @@ function wordsOf({ contenders, proposal }: Comparison): [headline: string, detai
   if (picked) {
     const { name } = picked.contender;
     if (picked.undone) return [`The work of ${name} was added, then undone`, 'Each run stays as a replay.'];
+    if (picked.deliver === 'pr')
+      return [`The work of ${name} was picked for a pull request`, 'Its run shows where that stands.'];
     if (standing === 'added')
       return [`The work of ${name} is in your project`, 'The others stay as replays, with their changes.'];
     return isActive(picked.status)

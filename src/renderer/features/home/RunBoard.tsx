@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, Square } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import type { Board } from '../../../core/api/board';
+import { needsYouBesidePulls } from '../../../core/run/pulls/listing';
 import { isActive } from '../../../core/run/state';
 import type { RunSummary } from '../../../core/run/summary';
 import { budgetWords, costWords, dollarWords, SHORTAGE_WORDS } from '../../../core/run/words';
@@ -12,16 +13,26 @@ import { IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { agoWords, folderName } from '../../ui/words';
 import { PickRow } from '../best/PickRow';
+import { PullBoard } from '../pulls/PullBoard';
 import { RunBadge } from '../runs/RunBadge';
 import './RunBoard.css';
 
 const Questions = lazy(async () => ({ default: (await import('./Questions')).Questions }));
 
-/** Every run that is going or waiting, in all projects. */
+/** Every run that is going or waiting, and every open pull request, in all projects. */
 export function RunBoard(): ReactNode {
   const { data: board, error } = useBoard();
   if (error) return <Notice tone="bad">{error}</Notice>;
-  if (!board?.runs.length) return null;
+  if (!board) return null;
+  return (
+    <>
+      {board.runs.length > 0 && <Runs board={board} />}
+      <PullBoard pulls={board.pulls} />
+    </>
+  );
+}
+
+function Runs({ board }: { board: Board }): ReactNode {
   const going = board.runs.filter((run) => isActive(run.status));
   const order = going.some((run) => run.queuedFor) && going.length > 1 ? going.map(({ id }) => id) : [];
   return (
@@ -47,7 +58,7 @@ function totalsOf({ agents, agentsAtWork, spentTodayUsd, dailyBudgetUsd }: Board
 
 /** `order` has the runs that can be moved, in the order in which they get a free agent. */
 function Row({ summary, order }: { summary: RunSummary; order: string[] }): ReactNode {
-  const { project, id: run, title, startedAt, settled, total, spend, queuedFor, needsYou } = summary;
+  const { project, id: run, title, startedAt, settled, total, spend, queuedFor, onlyTends } = summary;
   const at = order.indexOf(run);
   const move = useAction((by: number) =>
     api.board.reorder({ runs: order.toSpliced(at, 1).toSpliced(at + by, 0, run) }),
@@ -56,7 +67,7 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
   const facts = [
     folderName(project),
     queuedFor ? SHORTAGE_WORDS[queuedFor] : `started ${agoWords(startedAt)}`,
-    total > 1 && `${settled} of ${total} tasks`,
+    onlyTends ? 'seeing to its pull requests' : total > 1 && `${settled} of ${total} tasks`,
     spend.costUsd !== undefined && costWords(spend),
   ];
   return (
@@ -77,7 +88,7 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
           Stop
         </QuietButton>
       </div>
-      {needsYou > 0 && (
+      {needsYouBesidePulls(summary) && (
         <Suspense>
           <Questions project={project} run={run} />
         </Suspense>

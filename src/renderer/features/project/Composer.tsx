@@ -89,6 +89,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
       <WhatWillRun
         project={project}
         setup={setup.data}
+        ownDelivery={options.delivery ?? {}}
         checks={selectChecks(project.checks, options.fullPrep ? 'all' : verifyOnly)}
       >
         <LoopTerms outline={outline.data} options={options} />
@@ -124,7 +125,13 @@ export function Composer({ project }: { project: Project }): ReactNode {
         </Button>
         <div className="row">
           <PlanButton disabled={!canRun} onStart={start.run} />
-          <ScheduleButton project={project} request={{ ...request, kind: 'task' }} disabled={!canRun} onSaved={clear} />
+          <ScheduleButton
+            project={project}
+            request={{ ...request, kind: 'task' }}
+            chosen={options.delivery}
+            disabled={!canRun}
+            onSaved={clear}
+          />
           <Button
             variant="primary"
             size="large"
@@ -139,7 +146,11 @@ export function Composer({ project }: { project: Project }): ReactNode {
         </div>
       </div>
       {showsOptions && (
-        <LoopOptionsDialog project={path} defaultBudget={outline.data?.budget} onClose={() => setShowsOptions(false)} />
+        <LoopOptionsDialog
+          project={project}
+          defaultBudget={outline.data?.budget}
+          onClose={() => setShowsOptions(false)}
+        />
       )}
       {previewed && <LoopPreviewDialog request={previewed} onClose={() => setPreviewed(undefined)} />}
     </div>

@@ -1,6 +1,7 @@
 import { Paperclip, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { attachmentProblem } from '../../../core/api/loop';
+import type { Project } from '../../../core/api/models';
 import { desktop } from '../../store/api';
 import { useVerbose } from '../../store/composer';
 import { useAction } from '../../store/useAction';
@@ -9,17 +10,19 @@ import { Dialog } from '../../ui/Dialog';
 import { Checkbox, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { FileActions } from '../files/FileActions';
+import { DeliveryFields } from '../settings/DeliveryFields';
 import { LinearKeyField } from './LinearKeyField';
 import { budgetOf, useLoopOptions } from './loopOptions';
 
 interface LoopOptionsDialogProps {
-  project: string;
+  project: Project;
   defaultBudget?: number;
   onClose: () => void;
 }
 
 export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptionsDialogProps): ReactNode {
-  const [options, change] = useLoopOptions(project);
+  const [options, change] = useLoopOptions(project.path);
+  const { delivery = {} } = options;
   const [verbose, setVerbose] = useVerbose();
   return (
     <Dialog wide title="Options" onClose={onClose}>
@@ -41,7 +44,7 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
             value={options.brief}
             onChange={(brief) => change({ brief })}
           />
-          <Attachments project={project} />
+          <Attachments project={project.path} />
         </section>
         <section className="stack">
           <h3>How it runs</h3>
@@ -73,6 +76,17 @@ export function LoopOptionsDialog({ project, defaultBudget, onClose }: LoopOptio
           />
         </section>
       </div>
+      {project.lack !== 'git' && (
+        <section className="loop-delivery">
+          <h3>For this task only</h3>
+          <DeliveryFields
+            project={project}
+            delivery={delivery}
+            mayPart={false}
+            onChange={(changed) => change({ delivery: { ...delivery, ...changed } })}
+          />
+        </section>
+      )}
       <div className="dialog-actions">
         <Button variant="primary" onClick={onClose}>
           Done

@@ -1,5 +1,5 @@
 import { type ReactNode, useContext } from 'react';
-import type { Project, TaskSetup } from '../../../core/api/models';
+import type { Delivery, Project, TaskSetup } from '../../../core/api/models';
 import type { Flow } from '../../../core/flow/flow';
 import { usesWorkspace } from '../../../core/flow/workspace';
 import { setUpWords } from '../../../core/run/command-words';
@@ -7,6 +7,7 @@ import type { Deliver } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
 import { countWords } from '../../../core/run/words';
 import { BareSelect, optionsOf } from '../../ui/Field';
+import { PullTerms } from '../pulls/PullTerms';
 import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf, WITHOUT_GIT } from '../settings/deliveries';
 import { useSettings } from '../settings/useSettings';
 import { ProjectSaved } from './context';
@@ -22,12 +23,16 @@ export interface PlaceTermsProps {
   setup: TaskSetup | undefined;
   /** The run that would go on, in place of a new one. */
   unfinished?: RunSummary;
+  /** Only for a single task: what was chosen for it alone. */
+  ownDelivery?: Delivery;
 }
 
 /** The rows of "What will run" that say where the work goes, and how an agent's copy of the project is set up. */
-export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTermsProps): ReactNode {
+export function PlaceTerms({ project: saved, flow, setup, unfinished, ownDelivery }: PlaceTermsProps): ReactNode {
   const { project, save } = useSettings(saved, useContext(ProjectSaved));
-  if (flow && !usesWorkspace(flow, 'worktree')) {
+  const deliver = unfinished?.deliver ?? deliveryOf(project, ownDelivery);
+  const isClassic = flow !== undefined && usesWorkspace(flow, 'folder');
+  if (flow && !usesWorkspace(flow, 'worktree') && deliver !== 'pr') {
     return (
       <>
         <dt>Work</dt>
@@ -35,8 +40,8 @@ export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTer
       </>
     );
   }
-  const deliver = unfinished?.deliver ?? deliveryOf(project);
-  const whyFixed = project.lack === 'git' ? WITHOUT_GIT : unfinished && 'The unfinished run keeps to this.';
+  const whyOwn = ownDelivery?.deliver && 'For this task only, as chosen under Options.';
+  const whyFixed = project.lack === 'git' ? WITHOUT_GIT : unfinished ? 'The unfinished run keeps to this.' : whyOwn;
   return (
     <>
       <dt>Work</dt>
@@ -55,10 +60,23 @@ export function PlaceTerms({ project: saved, flow, setup, unfinished }: PlaceTer
             {optionsOf(Object.values(DELIVERY_OPTIONS).map(({ value, title }) => [value, title]))}
           </BareSelect>
         )}
-        {flow && usesWorkspace(flow, 'folder') && deliver !== 'in-place' && (
-          <span className="what-will-run-caveat">Classic loops work in your folder itself all the same.</span>
+        {isClassic && deliver !== 'in-place' && (
+          <span className="what-will-run-caveat">
+            {deliver === 'pr'
+              ? 'Classic loops work in your folder itself, so choose another place to run this flow.'
+              : 'Classic loops work in your folder itself all the same.'}
+          </span>
         )}
       </dd>
+      {deliver === 'pr' && !isClassic && (
+        <PullTerms
+          project={project}
+          save={save}
+          own={ownDelivery}
+          mayPart={flow ? flow.loops.length === 1 && flow.loops.some(({ taskFile }) => taskFile) : !ownDelivery}
+          isSettled={unfinished !== undefined}
+        />
+      )}
       {setup && deliver !== 'in-place' && <SetUp {...setup} />}
     </>
   );

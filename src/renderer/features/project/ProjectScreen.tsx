@@ -33,13 +33,14 @@ export function ProjectScreen({ path, tab, flow }: { path: string; tab: ProjectT
     }),
   );
   const runs = list.data?.runs ?? [];
-  // A command may begin a run at any moment.
-  const going = useBoard()
-    .data?.runs.map(({ id, status }) => id + status)
-    .join();
+  // A command may begin a run at any moment, and a pull request changes while its run is halted.
+  const board = useBoard().data;
+  const going = board?.runs.map(({ id, status }) => id + status).join();
   useEffect(() => {
     if (going) refresh(queries.runs.list.key());
   }, [going]);
+  const watched = board?.pulls.flatMap((pull) => (pull.project === path ? pull.branch + pull.standing : [])).join();
+  useEffect(() => (watched ? () => refresh(queries.runs.list.key()) : undefined), [watched]);
   const flows = useLiveQuery(queries.flows.list.queryOptions({ input, refetchOnWindowFocus: true }));
   const posts = usePosts(path);
   useEffect(() => watchFlows(path), [path]);

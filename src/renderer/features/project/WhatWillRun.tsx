@@ -33,7 +33,7 @@ export function WhatWillRun({ checks, offersChecks, children, ...place }: WhatWi
   const chains = chainsFor(settings, place.flow);
   const agents = chains.flatMap(({ chain }) => chain);
   const isInCopy =
-    (place.unfinished?.deliver ?? deliveryOf(place.project)) !== 'in-place' &&
+    (place.unfinished?.deliver ?? deliveryOf(place.project, place.ownDelivery)) !== 'in-place' &&
     (!place.flow || usesWorkspace(place.flow, 'worktree'));
   // One that was not detected may come from a file in the project, so it is shown before it can run.
   const setUp = isInCopy && (place.setup?.config.setupCommand ?? place.setup?.detected.setupCommand);

@@ -1,5 +1,5 @@
 import type { Attachment } from '../../../core/api/loop';
-import { dollars } from '../../../core/api/models';
+import { type Delivery, dollars } from '../../../core/api/models';
 import { useDraft } from '../../store/drafts';
 
 export interface LoopOptions {
@@ -10,12 +10,13 @@ export interface LoopOptions {
   linear: string;
   brief: string;
   attachments: Attachment[];
+  delivery?: Delivery;
 }
 
 export type ChangeOptions = (change: Partial<LoopOptions>) => void;
 
-/** Context belongs to one task. The other options stay for the next. */
-export const NO_CONTEXT: Partial<LoopOptions> = { linear: '', brief: '', attachments: [] };
+/** Context, and where the work goes, belong to one task. The other options stay for the next. */
+export const NO_CONTEXT: Partial<LoopOptions> = { linear: '', brief: '', attachments: [], delivery: undefined };
 const DEFAULTS: LoopOptions = { budget: '', fullPrep: false, resume: true, linear: '', brief: '', attachments: [] };
 
 export function useLoopOptions(project: string): [LoopOptions, ChangeOptions] {

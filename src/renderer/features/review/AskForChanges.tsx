@@ -92,5 +92,6 @@ function planOf(state: RunState): string {
   if (why) return `${why} So a new run makes the changes. It gets your comments, and what was asked in this one.`;
   const left = state.tasks.filter(({ status }) => status === 'todo' || status === 'running').length;
   const rest = left > 0 ? ` It also goes on with ${countWords(left, 'unfinished task')}.` : '';
-  return `This run goes on. An agent builds on its work with your comments, and the result is checked like the rest.${rest}`;
+  const where = state.deliver === 'pr' ? ' It goes to the same pull request, or to a new one if that is merged.' : '';
+  return `This run goes on. An agent builds on its work with your comments, and the result is checked like the rest.${where}${rest}`;
 }

@@ -1,6 +1,7 @@
 import { ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { leastProvenFirst } from '../../../core/run/review';
+import type { Task } from '../../../core/run/task';
 import { hasWorktrees } from '../../../core/run/work';
 import { Few } from '../../ui/Few';
 import { Empty } from '../../ui/Placeholder';
@@ -79,10 +80,11 @@ function TaskCards(): ReactNode {
   const { tasks } = state;
   // The order is that of the first look, so that no card moves away from under a decision about it.
   const [places] = useState(() => new Map(leastProvenFirst(tasks).map(({ key }, at) => [key, at])));
-  const ordered = useMemo(
-    () => tasks.toSorted((a, b) => (places.get(a.key) ?? -1) - (places.get(b.key) ?? -1)),
-    [tasks, places],
-  );
+  const ordered = useMemo(() => {
+    // A mend comes unasked, so it goes below what is being read.
+    const placeOf = ({ key, mend }: Task): number => (mend ? places.size : (places.get(key) ?? -1));
+    return tasks.toSorted((a, b) => placeOf(a) - placeOf(b));
+  }, [tasks, places]);
   const open = ordered.filter(({ review, mark }) => review !== 'kept' && !mark).slice(0, OPEN_AT_FIRST);
   if (tasks.length === 0) return <Empty icon={ListChecks} title="This run had no tasks" />;
   return (

@@ -1,5 +1,6 @@
 import { ClipboardCheck, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { needsYouBesidePulls } from '../../../core/run/pulls/listing';
 import { isActive, type RunState } from '../../../core/run/state';
 import { summarise } from '../../../core/run/summary';
 import { isSettled } from '../../../core/run/task';
@@ -14,16 +15,19 @@ export interface ReviewView {
   hide: () => void;
 }
 
-/** A finished run opens on its review. One that finishes while it is watched stays as it is. */
+/**
+ * A finished run opens on its review. One that finishes while it is watched stays as it is. Going on for
+ * its pull requests alone, which it does unasked, leaves it finished.
+ */
 export function useReviewView(state: RunState, replay: Replay | undefined, isFromElsewhere: boolean): ReviewView {
-  const isFinished = !isActive(state.status) && state.status !== 'waiting';
+  const isFinished = state.isTending === true || (!isActive(state.status) && state.status !== 'waiting');
   const [isWanted, setWanted] = useState(
     () =>
       isFinished &&
       !isFromElsewhere &&
       !isWatched() &&
       state.status !== 'interrupted' &&
-      summarise(state).needsYou === 0,
+      !needsYouBesidePulls(summarise(state)),
   );
   if (isWanted && !isFinished && hasMoreToWatch(state)) setWanted(false);
   const isReplaying = replay !== undefined && !isFromElsewhere;

@@ -118,7 +118,8 @@ function effectOf(state: RunState, verb: Verb, tasks: Task[]): string {
   const delivered = isPrivate(state)
     ? 'The work is taken out of your folder, and your own changes stay.'
     : 'The work is taken out of your project, and your own changes stay. The history keeps a record of it.';
-  const takingBack = isDelivered ? delivered : 'The work is set aside, and will not be added to your project.';
+  const never = state.deliver === 'pr' ? 'go into a pull request' : 'be added to your project';
+  const takingBack = isDelivered ? delivered : `The work is set aside, and will not ${never}.`;
   if (verb === 'Drop') return `${takingBack} You can still read it here, and reopen the task.`;
   if (tasks.every(isDropped)) return 'An agent does it anew.';
   return tasks.some((task) => worksApart(state, task))

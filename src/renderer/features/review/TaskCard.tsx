@@ -2,6 +2,7 @@ import { ChevronRight, MessageSquare, MessageSquarePlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { withoutScreenshots } from '../../../core/formats/screenshots';
 import { taskLabel } from '../../../core/run/activity';
+import { findPull } from '../../../core/run/pulls/pull';
 import { isDropped } from '../../../core/run/review';
 import { isTaskVerified, proofOfTask } from '../../../core/run/summary';
 import type { Task } from '../../../core/run/task';
@@ -16,6 +17,7 @@ import { Badge, StatusBadge } from '../../ui/Status';
 import { useComments, written } from '../changes/comments';
 import { ProofLines } from '../proof/ProofLines';
 import { SetUpChecksForRun } from '../proposals/SetUpChecksButton';
+import { PullLink } from '../pulls/PullLink';
 import { useRunContext } from '../run/context';
 import { placeWords } from '../run/places';
 import { LeftOutFiles } from '../run/side/LeftOutFiles';
@@ -32,6 +34,7 @@ export function TaskCard({ task, startsOpen }: { task: Task; startsOpen: boolean
   const [remark] = useDraft(remarkKey(ref.run, task.key), '');
   const count = written(useComments(task.key)[0]).length + Number(remark.trim() !== '');
   const { status, note } = taskLook(state, task);
+  const pull = findPull(state, task.pull);
   return (
     <article className="review-task framed" aria-label={taskLabel(task)}>
       <div className="wrap">
@@ -47,6 +50,7 @@ export function TaskCard({ task, startsOpen }: { task: Task; startsOpen: boolean
             {countWords(count, 'comment')}
           </Badge>
         )}
+        {pull && <PullLink pull={pull} />}
         <StatusBadge status={status}>{note}</StatusBadge>
         {!isReadOnly && <TaskActions task={task} />}
       </div>
@@ -108,13 +112,14 @@ function Text({ label, children }: { label: string; children: string }): ReactNo
   );
 }
 
-function Asked({ task: { title, text, about } }: { task: Task }): ReactNode {
+function Asked({ task: { title, text, about, mend } }: { task: Task }): ReactNode {
   const whole = <Text label={`What was asked for ${title}`}>{withoutScreenshots(text).trim() || title}</Text>;
   if (!about) return whole;
+  const line = mend ? 'What came back, as the agent got it' : 'Your comments, as the agent got them';
   return (
     <>
       <p className="prose">{title}</p>
-      <Disclosure line={<span className="soft">Your comments, as the agent got them</span>}>{whole}</Disclosure>
+      <Disclosure line={<span className="soft">{line}</span>}>{whole}</Disclosure>
     </>
   );
 }

@@ -92,6 +92,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         openTask: (task) => setOpening({ task }),
         openedTask: opening.task,
         openTry: (session, aspect) => setDetails({ session, aspect }),
+        causes: view.history.causes,
         replay,
         isReadOnly: replay !== undefined,
         isFromElsewhere,

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import type { Marker } from '../../../core/run/replay';
+import type { History, Marker } from '../../../core/run/replay';
 import type { Span } from '../../../core/run/replay-pace';
 import type { RunState } from '../../../core/run/state';
 import type { Playhead } from '../replay/playhead';
@@ -31,6 +31,8 @@ export interface RunContextValue {
   openedTask?: string;
   /** Shows all that is known of a try. */
   openTry?: (id: number, aspect: 'prompt' | 'result') => void;
+  /** Absent where no pull request's card is shown. */
+  causes?: History['causes'];
   /** Absent when the run is shown as it is now. */
   replay?: Replay;
   /** No control that acts on the run is shown: in any replay, and so always for a run from elsewhere. */

@@ -5,6 +5,7 @@ import { showComparison } from '../../store/navigation';
 import { Badge } from '../../ui/Status';
 import { agoWords, listWords } from '../../ui/words';
 import { GroupBadge } from '../best/GroupBadge';
+import { PullsBadge } from '../pulls/PullBadge';
 import { RunRow } from './RunRow';
 
 /** The first of each best of several stands for its group. */
@@ -18,6 +19,7 @@ export function RunOrGroupRow({ run, among }: { run: RunSummary; among: RunSumma
   if (!run.contender) return <RunRow run={run} />;
   const { group, title, of } = run.contender;
   const contenders = contendersOf(among, group);
+  const pulls = pickOf(contenders)?.pulls;
   return (
     <button type="button" className="run-row row pressable" onClick={() => showComparison(run.project, group)}>
       <span className="grow">
@@ -27,6 +29,7 @@ export function RunOrGroupRow({ run, among }: { run: RunSummary; among: RunSumma
         </span>
       </span>
       <Badge>Best of {of}</Badge>
+      {pulls && <PullsBadge pulls={pulls} />}
       <GroupBadge contenders={contenders} />
     </button>
   );

@@ -5,6 +5,7 @@ import { costWords, durationWords } from '../../../core/run/words';
 import { showRun } from '../../store/navigation';
 import { Badge, StatusBadge } from '../../ui/Status';
 import { agoWords, byteWords } from '../../ui/words';
+import { PullsBadge } from '../pulls/PullBadge';
 import { RunBadge } from './RunBadge';
 import { runStatus } from './runStatus';
 import './RunRow.css';
@@ -37,6 +38,7 @@ export function RunRow({
       {run.needsYou > 0 && !run.awaitsPick && runStatus(run) !== 'waiting' && <StatusBadge status="waiting" />}
       {run.contender?.pick && <Badge tone="info">Picked</Badge>}
       {run.awaitsAdding && <Badge tone="info">Kept apart</Badge>}
+      {run.pulls && <PullsBadge pulls={run.pulls} />}
       <RunBadge run={run} />
     </button>
   );

@@ -6,6 +6,7 @@ export const OUTCOMES: Record<string, (run: RunSummary) => boolean> = {
   Running: ({ status }) => isActive(status),
   'Needs you': ({ needsYou }) => needsYou > 0,
   'Kept apart': ({ awaitsAdding }) => awaitsAdding,
+  'In a pull request': ({ pulls }) => pulls !== undefined,
   Done: (run) => run.status === 'done' && !takenBackWord(run),
   'Done and verified': (run) => run.verified && !takenBackWord(run),
   'Not done': ({ status, discarded }) => status === 'failed' && !discarded,
@@ -25,6 +26,7 @@ export function filterRuns(runs: RunSummary[], text: string, outcome: string): R
       run.id,
       run.branchedFrom && 'branched',
       run.contender && 'best of several',
+      ...(run.pulls ?? []).map(({ number = '' }) => `pull request #${number}`),
     ]
       .join(' ')
       .toLowerCase();

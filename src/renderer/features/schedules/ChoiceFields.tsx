@@ -1,14 +1,13 @@
 import { type ReactNode, useContext } from 'react';
 import type { Project } from '../../../core/api/models';
 import { unmeteredNotice } from '../../../core/run/budget';
-import { DELIVERIES } from '../../../core/run/spec';
 import { type Choices, choicesSchema } from '../../../core/schedule/schedule';
 import { useReadiness } from '../../store/readiness';
-import { Checkbox, optionsOf, Select } from '../../ui/Field';
+import { Checkbox } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { ProjectSaved } from '../project/context';
 import { Chain } from '../settings/Chain';
-import { DELIVERY_LABEL, DELIVERY_OPTIONS, deliveryOf } from '../settings/deliveries';
+import { DeliveryFields } from '../settings/DeliveryFields';
 import { offeredAgents, usesScriptedAgent } from '../settings/offeredAgents';
 import { useSettings } from '../settings/useSettings';
 import '../settings/AgentSettings.css';
@@ -16,30 +15,20 @@ import '../settings/AgentSettings.css';
 interface ChoiceFieldsProps {
   project: Project;
   choices: Choices;
+  /** Its runs may have several tasks that stand alone. */
+  mayPart: boolean;
   onChange: (choices: Choices) => void;
 }
 
 /** Where the schedule's runs differ from the project's settings. */
 export function ChoiceFields(props: ChoiceFieldsProps): ReactNode {
-  const { project, choices, onChange } = props;
+  const { project, choices, mayPart, onChange } = props;
   const { settings } = project;
   const change = (changed: Choices): void => onChange({ ...choices, ...changed });
   const unmetered = unmeteredNotice(choices.agents ?? settings.agents);
   return (
     <>
-      {project.lack !== 'git' && (
-        <Select
-          label={DELIVERY_LABEL}
-          hint={choices.deliver ? undefined : `Now: ${DELIVERY_OPTIONS[deliveryOf(project)].title}`}
-          value={choices.deliver ?? ''}
-          onChange={(picked) => change({ deliver: DELIVERIES.find((each) => each === picked) })}
-        >
-          {optionsOf([
-            ['', 'As in Settings'],
-            ...DELIVERIES.map((each) => [each, DELIVERY_OPTIONS[each].title] as const),
-          ])}
-        </Select>
-      )}
+      <DeliveryFields project={project} delivery={choices} mayPart={mayPart} onChange={change} />
       <Checkbox
         label="Get a second opinion"
         hint="Another agent writes tests from each task’s text."

@@ -1,7 +1,7 @@
 import { CalendarClock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Project } from '../../../core/api/models';
-import type { SavedRequest } from '../../../core/schedule/schedule';
+import type { Choices, SavedRequest } from '../../../core/schedule/schedule';
 import { showProject } from '../../store/navigation';
 import { Button, type ButtonProps } from '../../ui/Button';
 import { ScheduleDialog } from './ScheduleDialog';
@@ -10,11 +10,19 @@ interface ScheduleButtonProps extends Pick<ButtonProps, 'disabled'> {
   project: Project;
   /** What the Run button beside it would start. */
   request: SavedRequest;
+  chosen?: Choices;
   onOpen?: () => unknown;
   onSaved?: () => void;
 }
 
-export function ScheduleButton({ project, request, onOpen, onSaved, ...button }: ScheduleButtonProps): ReactNode {
+export function ScheduleButton({
+  project,
+  request,
+  chosen,
+  onOpen,
+  onSaved,
+  ...button
+}: ScheduleButtonProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const open = (): void => {
     onOpen?.();
@@ -30,7 +38,13 @@ export function ScheduleButton({ project, request, onOpen, onSaved, ...button }:
         Schedule…
       </Button>
       {isOpen && (
-        <ScheduleDialog project={project} request={request} onSaved={showSaved} onClose={() => setOpen(false)} />
+        <ScheduleDialog
+          project={project}
+          request={request}
+          chosen={chosen}
+          onSaved={showSaved}
+          onClose={() => setOpen(false)}
+        />
       )}
     </>
   );

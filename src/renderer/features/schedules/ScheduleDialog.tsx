@@ -24,6 +24,8 @@ import './Schedules.css';
 interface ScheduleDialogProps {
   project: Project;
   request: SavedRequest;
+  /** What a new one begins with. */
+  chosen?: Choices;
   /** The one that is edited. */
   schedule?: Schedule;
   onSaved: () => void;
@@ -42,6 +44,7 @@ interface Form {
 export function ScheduleDialog({
   project,
   request: given,
+  chosen = {},
   schedule,
   onSaved,
   onClose,
@@ -56,7 +59,7 @@ export function ScheduleDialog({
     name = schedule?.name ?? '',
     when = whenOf(schedule?.trigger),
     budget = budgetWords(Math.min(schedule?.budgetUsd ?? project.settings.runBudgetUsd, daily)),
-    choices = schedule?.settings ?? {},
+    choices = schedule?.settings ?? chosen,
   } = form;
   const budgetUsd = parseDollars(budget);
   const aboveDaily =
@@ -128,7 +131,12 @@ export function ScheduleDialog({
             value={budget}
             onChange={(budget) => change({ budget })}
           />
-          <ChoiceFields project={project} choices={choices} onChange={(choices) => change({ choices })} />
+          <ChoiceFields
+            project={project}
+            choices={choices}
+            mayPart={request.kind === 'tasks' || request.kind === 'flow'}
+            onChange={(choices) => change({ choices })}
+          />
         </div>
       </div>
       {trouble && <Notice tone="bad">{trouble}</Notice>}

@@ -1,5 +1,5 @@
 import { FolderInput, FolderPen, GitPullRequest, Inbox } from 'lucide-react';
-import type { Project } from '../../../core/api/models';
+import type { Delivery, Project } from '../../../core/api/models';
 import type { Deliver } from '../../../core/run/spec';
 import type { Option } from '../../ui/Choice';
 
@@ -34,6 +34,6 @@ export const DELIVERY_OPTIONS: Record<Deliver, Option<Deliver>> = {
 };
 
 /** Where a new run's work would go. */
-export function deliveryOf({ lack, settings }: Project): Deliver {
-  return lack === 'git' ? 'in-place' : settings.deliver;
+export function deliveryOf({ lack, settings }: Project, own?: Delivery): Deliver {
+  return lack === 'git' ? 'in-place' : (own?.deliver ?? settings.deliver);
 }

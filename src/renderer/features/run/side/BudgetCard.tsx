@@ -1,5 +1,6 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { parseDollars } from '../../../../core/formats/dollars';
+import type { RunState } from '../../../../core/run/state';
 import { budgetWords, dollarWords } from '../../../../core/run/words';
 import { api } from '../../../store/api';
 import { useAction } from '../../../store/useAction';
@@ -11,13 +12,17 @@ import { useRunContext } from '../context';
 
 const TITLE = 'The budget is used up';
 
+/** The budget that allows this much on top of what was spent, which can be beyond the present one. */
+export function budgetAbove({ spentUsd, settings }: RunState, more: number): number {
+  return Math.ceil(Math.max(spentUsd, settings.runBudgetUsd) * 100 - 1e-6) / 100 + more;
+}
+
 export function BudgetCard(): ReactNode {
   const { state, ref } = useRunContext();
   const { spentUsd, settings } = state;
   const [text, setText] = useState(budgetWords(Math.max(1, Math.round(settings.runBudgetUsd / 2))));
   const more = parseDollars(text);
-  // On top of what was spent, which can be beyond the budget.
-  const runBudgetUsd = more && Math.ceil(Math.max(spentUsd, settings.runBudgetUsd) * 100 - 1e-6) / 100 + more;
+  const runBudgetUsd = more && budgetAbove(state, more);
   const resume = useAction(() => api.runs.resume({ ...ref, runBudgetUsd }));
   const submit = (event: FormEvent): void => {
     event.preventDefault();

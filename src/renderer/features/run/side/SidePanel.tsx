@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Activity } from '../../../../core/run/activity';
+import { pullsWithWork } from '../../../../core/run/pulls/pull';
 import { isActive, type RunState } from '../../../../core/run/state';
 import { taskCount } from '../../../../core/run/summary';
 import { usePosts } from '../../../store/usePosts';
@@ -7,6 +8,8 @@ import { type Tab, Tabs } from '../../../ui/Tabs';
 import { ChangesTab } from '../../changes/ChangesTab';
 import { PostList } from '../../flows/PostList';
 import { BaselineBar } from '../../proof/BaselineBar';
+import { PullRequests } from '../../pulls/PullRequests';
+import { StuckPulls } from '../../pulls/StuckPulls';
 import { useRunContext } from '../context';
 import { ActivityFeed } from './ActivityFeed';
 import { Checkpoints } from './Checkpoints';
@@ -18,7 +21,7 @@ import { Summary } from './Summary';
 import { TasksTab } from './TasksTab';
 import './SidePanel.css';
 
-type SideTab = 'summary' | 'activity' | 'tasks' | 'checks' | 'changes' | 'documents' | 'posts';
+type SideTab = 'summary' | 'pulls' | 'activity' | 'tasks' | 'checks' | 'changes' | 'documents' | 'posts';
 
 function hasSummary({ status }: RunState): boolean {
   return !isActive(status) && status !== 'waiting';
@@ -30,10 +33,13 @@ interface SidePanelProps {
   opening: { task?: string };
 }
 
-/** A run opens on its activity and ends on its summary. In between, the person's choice stands. */
+/**
+ * A run opens on its activity and ends on its summary. In between, the person's choice stands. One that goes on for
+ * its pull requests alone keeps their cards in view.
+ */
 function useSideTab(state: RunState, opening: SidePanelProps['opening']): [SideTab, (tab: SideTab) => void] {
   const isOver = hasSummary(state);
-  const first = isOver ? 'summary' : 'activity';
+  const first = isOver ? 'summary' : state.isTending && pullsWithWork(state).length > 0 ? 'pulls' : 'activity';
   const [choice, setChoice] = useState({ isOver, opening, tab: first as SideTab });
   const choose = (tab: SideTab): void => setChoice({ isOver, opening, tab });
   if (choice.isOver !== isOver) choose(first);
@@ -67,6 +73,16 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
   );
   if (hasSummary(state)) tabs.unshift({ value: 'summary', title: 'Summary', content: <Summary /> });
   else if (documentsOf(state).length > 0) tabs.push({ value: 'documents', title: 'Documents', content: documents });
+  const pulls = pullsWithWork(state).length;
+  if (!hasSummary(state) && (pulls > 0 || tab === 'pulls')) {
+    const content = (
+      <div className="side-page">
+        <PullRequests />
+      </div>
+    );
+    tabs.push({ value: 'pulls', title: 'Pull requests', count: pulls, content });
+  }
+  const withPulls = hasSummary(state) ? 'summary' : 'pulls';
   if (posts.length > 0 || tab === 'posts') {
     const content = (
       <div className="side-page">
@@ -78,6 +94,7 @@ export function SidePanel({ activity, opening }: SidePanelProps): ReactNode {
   return (
     <div className="side column">
       <NeedsYou cards="terminals" />
+      {tab !== withPulls && <StuckPulls onShow={() => onTab(withPulls)} />}
       <Checkpoints />
       <LimitWait />
       <BaselineBar />

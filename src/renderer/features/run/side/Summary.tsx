@@ -17,6 +17,8 @@ import { FileNames } from '../../files/FileNames';
 import { MentionedFiles } from '../../files/MentionedFiles';
 import { Plans } from '../../flows/Plans';
 import { Proofs } from '../../proof/Proofs';
+import { OpenPullButton } from '../../pulls/OpenPullButton';
+import { PullRequests } from '../../pulls/PullRequests';
 import { runStatus, takenBackWord } from '../../runs/runStatus';
 import { useRunContext } from '../context';
 import { Documents } from './Documents';
@@ -67,7 +69,9 @@ export function Summary(): ReactNode {
           </div>
         </dl>
       </div>
+      <PullRequests />
       <WorkApart />
+      <OpenPullButton />
       <Proofs tasks={state.tasks} />
       {state.status === 'done' && !isReadOnly && state.settings.agents[0] === 'scripted' && <AfterTheSample />}
       {state.status === 'done' && !isReadOnly && <Plans project={state.spec.project} flow={state.spec.flow} />}

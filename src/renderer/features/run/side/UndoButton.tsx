@@ -1,9 +1,11 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isMerged } from '../../../../core/run/pulls/pull';
 import { isPrivate } from '../../../../core/run/work';
 import { api } from '../../../store/api';
 import { ConfirmButton } from '../../../ui/Dialog';
 import { useRunContext } from '../context';
+import { leftOpenWords } from '../places';
 
 export function UndoButton(): ReactNode {
   const { state, ref } = useRunContext();
@@ -19,7 +21,8 @@ export function UndoButton(): ReactNode {
         {isPrivate(state)
           ? 'Everything that this run added to your folder is taken back.'
           : 'Everything that this run added to your project is taken back. The history keeps a record of it.'}{' '}
-        Your own changes stay, and the run cannot be resumed afterwards.
+        Your own changes stay, and the run cannot be resumed afterwards.{leftOpenWords(state)}
+        {state.pulls.some(isMerged) && ' What was merged for your team stays there.'}
       </ConfirmButton>
     </div>
   );

@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { deliveryRefusal } from '../../../../core/run/landing';
+import { isPushed } from '../../../../core/run/pulls/pull';
 import { summarise } from '../../../../core/run/summary';
 import { countWords } from '../../../../core/run/words';
 import { hasQueue, hasWorkApart, isPrivate, targetOf } from '../../../../core/run/work';
@@ -14,7 +16,10 @@ import { DiscardButton } from './DiscardButton';
 export function WorkApart(): ReactNode {
   const { state, ref, isReadOnly } = useRunContext();
   if (!hasWorkApart(state) || state.isCleared || isReadOnly) return null;
-  const isFinished = hasQueue(state);
+  const isForPull = state.deliver === 'pr';
+  if (isForPull && hasQueue(state) && !isPushed(state)) return state.discarded ? null : <Unsent />;
+  if (isForPull && !state.tasks.some(({ branch }) => branch)) return null;
+  const isFinished = hasQueue(state) && !isForPull;
   const canAdd = summarise(state).awaitsAdding && (state.status === 'done' || state.status === 'failed');
   return (
     <section className="unlanded stack" aria-label="Kept apart" data-ready={canAdd || undefined}>
@@ -36,6 +41,31 @@ export function WorkApart(): ReactNode {
             act={() => api.runs.add(ref)}
           >
             Add to my project
+          </Button>
+        )}
+        <DiscardButton />
+      </div>
+    </section>
+  );
+}
+
+/** Until something has been pushed, the work can still go to the project instead. */
+function Unsent(): ReactNode {
+  const { state, ref } = useRunContext();
+  const isAdded = state.tasks.every(({ queued, added }) => !queued || added);
+  const canAdd = (state.status === 'done' || state.status === 'failed') && !deliveryRefusal(state, 'merge');
+  return (
+    <section className="unlanded stack" aria-label="Not sent yet" data-ready>
+      <div>
+        <strong>Nothing has been sent yet</strong>
+        <p className="soft">
+          {isAdded ? 'The work is in your project already.' : 'Until then, the work can go to your project instead.'}
+        </p>
+      </div>
+      <div className="side-actions wrap">
+        {canAdd && (
+          <Button icon={isAdded ? undefined : FolderInput} act={() => api.runs.add(ref)}>
+            {isAdded ? 'Open no pull request' : 'Add to my project'}
           </Button>
         )}
         <DiscardButton />

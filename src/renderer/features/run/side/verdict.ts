@@ -1,28 +1,36 @@
 import { needsBudget } from '../../../../core/run/budget';
+import { isPushed } from '../../../../core/run/pulls/pull';
 import { isDropped } from '../../../../core/run/review';
 import type { RunState } from '../../../../core/run/state';
 import { proofOfTask, summarise } from '../../../../core/run/summary';
 import { isPrivate } from '../../../../core/run/work';
+import { leftOpenWords } from '../places';
 
 /** How a halted run ended, in a sentence. */
 export function verdictOf(state: RunState): string {
   if (state.undoneBy) {
     return isPrivate(state)
       ? 'Everything that this run added to your folder was taken back.'
-      : 'Everything that this run added to your project was taken back.';
+      : `Everything that this run added to your project was taken back.${leftOpenWords(state)}`;
   }
+  if (state.isCleared && isPushed(state))
+    return `What it had not sent to a pull request or added to your project was thrown away.${leftOpenWords(state)}`;
   if (state.isCleared) {
     return state.changes.length > 0
       ? 'The work that was kept apart was thrown away. What had been added to your project stays.'
       : 'Its work was thrown away, and none of it was added to your project.';
   }
-  if (state.discarded) return 'This run was put away, and cannot be resumed.';
+  if (state.discarded) return `This run was put away, and cannot be resumed.${leftOpenWords(state)}`;
   if (needsBudget(state)) return 'The budget ran out before the work was finished.';
   switch (state.status) {
     case 'done':
       return doneWords(state);
     case 'failed':
+      if (state.tasks.every(({ status, mend }) => status !== 'failed' || mend) && state.isTending)
+        return 'Its tasks are finished, but a mend reached a limit before it passed. Resume to allow more tries.';
       return 'A limit was reached before the work passed. Resume to allow more tries.';
+    case 'waiting':
+      return 'The work so far is kept. It goes on once you have answered.';
     case 'interrupted':
       return 'Ralph Studio ended while this was running. Resume to go on from there.';
     default:
