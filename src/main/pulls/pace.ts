@@ -1,15 +1,8 @@
-// How often a forge is asked.
+// When a forge is asked less often than usual.
 import type { Trouble } from '../../core/run/pulls/model';
+import { pollMs } from '../forges/poll-pace';
 
-const USUAL_MS = 30_000;
-const SHORTEST_MS = 100;
-const LONGEST_MS = 24 * 3_600_000;
 const HOUR_MS = 3_600_000;
-
-export function pollMs(): number {
-  const given = Number(process.env.RALPH_STUDIO_POLL_MS);
-  return given > 0 ? Math.min(Math.max(given, SHORTEST_MS), LONGEST_MS) : USUAL_MS;
-}
 
 /** For a run to which nothing has happened for this long. */
 export function pauseAfterQuiet(quietMs: number): number {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { issueQueryOfFlow } from '../../../core/flow/source';
 import type { RunState } from '../../../core/run/state';
 import type { TaskSource } from '../../engine/context';
+import { pollMs } from '../../forges/poll-pace';
 import { recentProjects } from '../../projects/recent';
 import type { ActiveRun, Engine } from '../../runs/engine';
 import { attempt } from '../../system/attempt';
@@ -9,13 +10,12 @@ import { hasIssueRecords } from './records';
 import { IssueSource } from './source';
 import { catchUp, tellIssues } from './tell';
 
-const USUAL_POLL_MS = 30_000;
 /** What is not told by then is told by the next process. */
 const CLOSING_MS = 15_000;
 
 /** All that a host does for the issues of its runs. */
 export class IssueKeeper {
-  private readonly everyMs = Math.min(Math.max(Number(process.env.RALPH_STUDIO_POLL_MS) || USUAL_POLL_MS, 50), 2 ** 30);
+  private readonly everyMs = pollMs();
   private readonly projects = new Set<string>();
   private timer?: NodeJS.Timeout;
   private sweeping?: Promise<void>;
