@@ -99,6 +99,10 @@ export interface RunSettings extends AgentCommands {
   copyFiles?: string[];
   /** The id of the schedule that began the run. */
   schedule?: string;
+  /** The computer that it is sent to, as `ssh` names it. */
+  host?: string;
+  /** The address of the Temporal server whose workers take its tries and checks. */
+  workers?: string;
 }
 
 export interface TaskSpec {

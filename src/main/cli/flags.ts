@@ -30,6 +30,8 @@ export interface RunFlags {
   mendRounds?: number;
   watch?: boolean;
   inPlace?: boolean;
+  host?: string;
+  workers?: string;
   json?: boolean;
 }
 
@@ -74,6 +76,8 @@ export function withRunFlags(command: Command): Command {
     .option('--mend-rounds <count>', 'how often each pull request may be mended', rounds)
     .option('--watch', 'stay and mend the pull requests until each is merged or closed, or needs you')
     .addOption(new Option('--in-place', 'work in the folder itself, and commit nothing').conflicts('deliver'))
+    .option('--host <user@host>', 'run on that computer, over SSH', someText)
+    .option('--workers <address>', 'give the tries and checks to the workers of this Temporal server', someText)
     .option('--json', 'print the outcome as JSON, and the progress on stderr');
 }
 
@@ -101,6 +105,8 @@ export function overridesOf(flags: RunFlags): Partial<RunSettings> {
     pullPer: flags.prPer,
     mergesPull: flags.mergePr,
     mendRounds: flags.mendRounds,
+    host: flags.host,
+    workers: flags.workers,
   };
   return Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
 }
