@@ -17,4 +17,7 @@ export async function* schedule(): AsyncGenerator<Figure> {
   yield { label: 'Twelve tasks of 1 s, against the ideal 3 s', value: even / 3, unit: 'times', atMost: 1.28 };
   const shared = await secondsFor(layered(12, 12), 'sleep 1', 'ls made-*');
   yield { label: 'The same with one check for all, and so one baseline', value: shared / 3, unit: 'times' };
+  const many = layered(32, 32);
+  const { wallMs } = await inWorld(projectOf(many, 16), (world) => landAll(world, many, 'sleep 5', 'sleep 2'));
+  yield { label: '32 of 5 s with a 2 s check on 16 agents, against 14 s', value: wallMs / 14_000, unit: 'times' };
 }

@@ -190,6 +190,8 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
       const { tried, permit } = event.block;
       return { tone: 'attention', text: `The sandbox kept it from ${permitWords(tried)}`, permit };
     }
+    case 'draft-overdue':
+      return { tone: 'info', text: 'Its check takes long, so it lets the others pass' };
     case 'looked-again':
       return { tone: 'info', text: 'Trying again' };
     case 'answered':
@@ -321,7 +323,7 @@ function stepLine(step: Step, task: Task, state: RunState): Line | undefined {
     };
   if (step.kind === 'commit' && step.session) return { tone: 'info', text: "Saving, with the project's own rules" };
   if (step.kind === 'check') {
-    const own = task.phase === 'recheck' ? 'Checking again with the latest work' : 'Checking';
+    const own = task.phase === 'recheck' && !task.draft ? 'Checking again with the latest work' : 'Checking';
     const { command } = step.check;
     const text = `${step.trial ? TRIAL_WORDS[step.trial] : own}: ${runCheckWords(state, command)}`;
     return { tone: 'info', text, particulars: command };
@@ -352,6 +354,10 @@ function tryLine(
 
 /** Where the event sent the task. */
 function consequence(was: Task, task: Task, state: RunState, at: number): Line | undefined {
+  if (task.stacked?.isAside && !was.stacked?.isAside)
+    return { tone: 'info', text: 'It does not fit on the tasks ahead of it, and waits to see whether they land' };
+  if (was.stacked && was.draft && task.phase === 'check' && task.status === 'running' && state.status === 'running')
+    return { tone: 'info', text: 'It is checked by itself first' };
   if (task.status !== was.status) {
     if (task.status === 'done') return doneLine(task);
     if (task.status === 'failed') return { tone: 'bad', text: task.trouble, detail: task.evidence?.output };

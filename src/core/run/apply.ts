@@ -141,6 +141,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'item-retried':
     case 'item-skipped':
     case 'item-withdrawn':
+    case 'draft-overdue':
     case 'looked-again':
     case 'tests-excused':
     case 'unchanged-asked':

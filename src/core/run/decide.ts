@@ -6,14 +6,16 @@ import { advanceByTracker } from './classic/decide';
 import { nextRound } from './classic/rounds';
 import { type Decision, type Room, start, startTry, waitForRoom } from './decision';
 import type { HaltStatus } from './events';
-import { firstInQueue, owesDelivery } from './landing';
+import { dueAgain, owesDelivery } from './landing';
 import { heldBack, isTended } from './pulls/tending';
+import { isOverdue } from './stack/drafts';
+import { inTheirTurn, mergeStepFor } from './stack/line';
 import { lastTryOf, prerequisitesOf, type RunState, tasksInScope } from './state';
 import { inWorktree, isSettled, PROJECT_SLOT, type RunningTask, type Task } from './task';
 import { awaitsWord } from './unchanged';
 import { worksApart } from './work';
 
-const ALONE: Room = { tries: true, landing: true };
+const ALONE: Room = { tries: true, landing: true, stacking: true };
 
 /** The one next thing that an active run should do. */
 export function decide(flow: Flow, state: RunState, now: number, room: Room = ALONE): Decision {
@@ -45,14 +47,11 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
     return { kind: 'halt', status: isOver(state) && !owesDelivery(state) ? 'done' : requested };
   }
 
-  const due = firstInQueue(state);
-  if (due) {
-    if (isBusy) return { kind: 'wait' };
-    if (due.status !== 'running') return { kind: 'halt', status: verdict(state) };
-    if (due.slot === undefined) return start(due, { kind: 'prepare', slot: freeSlot(state, due, seated) });
-    const decision = advance(state, due, [due], now, room);
-    return decision.kind === 'wait' && !decision.until ? { kind: 'halt', status: verdict(state) } : decision;
-  }
+  const overdue = seated.find((task) => isOverdue(state, task, now));
+  if (overdue) return { kind: 'record', fact: { type: 'draft-overdue', item: overdue.key } };
+
+  const due = inTheirTurn(dueAgain(state));
+  if (due[0]) return landAgain(state, due.slice(0, loopOf(flow, due[0].loop).maxAgents), seated, now, room);
 
   const open = openLoops(flow, state);
   // One that is held back must not keep its place, or its turn to land, from the task that it waits for.
@@ -74,6 +73,18 @@ export function decide(flow: Flow, state: RunState, now: number, room: Room = AL
   if (unchanged && !state.tasks.some((task) => task.question))
     return { kind: 'record', fact: { type: 'unchanged-asked', item: unchanged.key } };
   return { kind: 'halt', status: verdict(state) };
+}
+
+function landAgain(state: RunState, due: Task[], seated: Task[], now: number, room: Room): Decision {
+  if (state.tasks.some((task) => task.step && !due.includes(task))) return { kind: 'wait' };
+  const decisions = due.flatMap((task) => {
+    if (task.step || task.status !== 'running') return [];
+    if (task.slot === undefined) return start(task, { kind: 'prepare', slot: freeSlot(state, task, seated) });
+    return advance(state, task, due, now, room);
+  });
+  const next =
+    decisions.find((each) => each.kind === 'record') ?? decisions.find((each) => each.kind === 'wait' && each.until);
+  return next ?? (due.some((task) => task.step) ? { kind: 'wait' } : { kind: 'halt', status: verdict(state) });
 }
 
 /** The loops that may work now: those with tasks left, and nothing left upstream. */
@@ -127,12 +138,9 @@ function advance(state: RunState, task: RunningTask, seated: Task[], now: number
     case 'deliver':
       return start(task, { kind: task.phase });
     case 'merge': {
-      // Landing on one branch is serial, from the merge to the fast-forward.
-      const isTaken = seated.some(
-        (other) => other !== task && other.pull === task.pull && (other.merge || other.step?.kind === 'merge'),
-      );
-      if (isTaken) return { kind: 'wait' };
-      return room.landing ? start(task, { kind: 'merge' }) : waitForRoom(now);
+      const step = mergeStepFor(state, task, seated);
+      if (!step) return { kind: 'wait' };
+      return room.landing && (room.stacking || !step.on) ? start(task, step) : waitForRoom(now);
     }
     case 'approve':
       throw new Error(`"${task.title}" is running without its approval`);

@@ -15,6 +15,8 @@ export type Decision =
 export interface Room {
   tries: boolean;
   landing: boolean;
+  /** Its turn at landing may take in one more task. */
+  stacking: boolean;
 }
 
 /** Another run may give way at any moment, and says nothing when it does. */

@@ -193,7 +193,13 @@ function outcomeOf(item, roll, state) {
       );
     case 'merge':
       return pick(
-        { type: 'merged', head: roll % 2 ? 'head' : 'merged', target: 't', isProved: roll % 2 === 1 },
+        {
+          type: 'merged',
+          head: roll % 2 ? 'head' : 'merged',
+          target: 't',
+          tree: `tree-${roll % 3}`,
+          isProved: roll % 2 === 1,
+        },
         held('destination'),
         { type: 'merge-conflicted', files: ['f'], output: '' },
       );
@@ -215,7 +221,11 @@ function expectSound(before, state, fact) {
   const slots = state.tasks.flatMap((item) => item.slot ?? []);
   const problems = [
     new Set(slots).size !== slots.length && 'two items share a slot',
-    state.tasks.filter((item) => item.merge || item.step?.kind === 'merge').length > 1 && 'two items are landing',
+    state.tasks.filter(
+      (item) => !item.stacked && item.work?.commits.length && (item.merge || item.step?.kind === 'merge'),
+    ).length > 1 && 'two items have the turn to land',
+    fact.type === 'run-halted' && state.tasks.some((item) => item.stacked || item.draft) && 'halted with a stack',
+    state.tasks.some((item) => (item.stacked || item.draft) && item.question) && 'asked about a guess',
     flow.loops.some(
       ({ key, maxAgents }) => busy.filter((item) => item.loop === key && item.step.kind === 'turn').length > maxAgents,
     ) && 'too many agents',

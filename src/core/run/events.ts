@@ -28,7 +28,8 @@ export type Step =
   | { kind: 'guard' }
   /** With a job if there are hooks to run. */
   | { kind: 'commit'; session?: number }
-  | { kind: 'merge' }
+  /** `isStacking`: it joins the stack, on the task `on` if there is one before it. */
+  | { kind: 'merge'; isStacking?: boolean; on?: string }
   | { kind: 'land'; commit: string }
   | { kind: 'shelve' }
   | { kind: 'drop' }
@@ -265,7 +266,7 @@ export type Outcome = Findings &
     /** `mended`: a hook refused, having changed the files. */
     | { type: 'commit-refused'; cause: 'hook' | 'mended' | 'message' | 'markers'; output: string }
     /** `isProved`: the task's proof is about the files of `head`. */
-    | { type: 'merged'; head: string; target: string; isProved?: boolean }
+    | { type: 'merged'; head: string; target: string; tree?: string; isProved?: boolean }
     | { type: 'merge-conflicted'; files: string[]; output: string }
     | { type: 'landed'; landing: Landing }
     | { type: 'target-moved' }
@@ -363,6 +364,8 @@ export type Fact =
   | { type: 'items-ticked' | 'items-unticked'; items: string[] }
   /** Its issue is no longer to be worked on. */
   | { type: 'item-withdrawn'; item: string; reason: string }
+  /** The check of its draft takes too long for others to wait for. */
+  | { type: 'draft-overdue'; item: string }
   | { type: 'warned'; message: string }
   | { type: 'document-edited'; item: string; text: string }
   | { type: 'asked'; item: string; message: string }

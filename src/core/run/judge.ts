@@ -26,6 +26,8 @@ import { findPull, isEnded } from './pulls/pull';
 import { checksFor, passGate } from './routes';
 import { rulingBetween } from './ruling';
 import { permitsOf, withBlockQuestion } from './sandbox';
+import { afterStackedStep } from './stack/outcomes';
+import { afterLandingBelow, calledOff, joined, withoutStack, withSoundStack } from './stack/places';
 import { type RunState, taskOf, tasksInScope, withTask } from './state';
 import { isVerified } from './summary';
 import { isSettled, type Task, tryNumberOf } from './task';
@@ -43,7 +45,7 @@ export interface Judged {
 export function judge(before: RunState | undefined, fact: Fact, seq: number, at: number): Judged {
   const bare: RunEvent = { seq, at, ...fact };
   const noted = note(before, bare);
-  const ruling = rulingBetween(noted, consequenceOf(before ?? noted, noted, bare));
+  const ruling = rulingBetween(noted, withSoundStack(before ?? noted, consequenceOf(before ?? noted, noted, bare)));
   const event = ruling ? { ...bare, ruling } : bare;
   return { event, state: conclude(before, noted, event) };
 }
@@ -71,7 +73,7 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
   switch (event.type) {
     case 'run-resumed':
       // A flow is given anew when the person runs it, and then its task files count again.
-      return resumed(event.spec?.flow ? { ...state, isFollowingUp: undefined } : state);
+      return resumed(withoutStack(event.spec?.flow ? { ...state, isFollowingUp: undefined } : state));
     case 'run-upgraded':
       return {
         ...each((task) => upgraded(state, task, event.works[task.key])),
@@ -102,6 +104,8 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
       return each((task) => (event.items.includes(task.key) ? unticked(state, task) : task));
     case 'item-withdrawn':
       return withWithdrawn(state, taskOf(state, event.item), event.reason);
+    case 'draft-overdue':
+      return withTask(state, calledOff(taskOf(state, event.item)));
     case 'waits-skipped':
       return {
         ...each((task) => (task.notBefore ? { ...task, notBefore: undefined } : task)),
@@ -240,6 +244,7 @@ function withPermits(state: RunState): RunState {
 
 function started(state: RunState, task: Task, step: Step): Task {
   if (step.kind === 'prepare') return running(task);
+  if (step.kind === 'merge' && step.isStacking) return joined(state, task, step);
   if (step.kind === 'prove' && !step.isBaseline)
     return { ...task, checks: [], finding: undefined, passedByChance: undefined };
   if (step.kind !== 'turn') return task;
@@ -272,8 +277,8 @@ function ended(noted: RunState, task: Task, step: Step, outcome: Outcome, at: nu
     state = { ...state, tip: outcome.work?.base };
   if (outcome.type === 'baseline-found' && state.settings.excusesFailing && !state.excused.length)
     state = withExcused(state, outcome.baseline.failing.map(labelOf));
-  if (outcome.type === 'landed') state = runAfterLanding(state, task, outcome.landing);
-  const next = afterStep(state, task, step, outcome, at);
+  if (outcome.type === 'landed') state = afterLandingBelow(runAfterLanding(state, task, outcome.landing), task);
+  const next = (task.stacked || task.draft ? afterStackedStep : afterStep)(state, task, step, outcome, at);
   if (!next) throw new Error(`Unknown event "${outcome.type}"`);
   const after = withBlockQuestion(state, task, next, outcome);
   if (outcome.type === 'landed') return afterLaterLanding(withTask(state, after), after);

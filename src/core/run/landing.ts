@@ -6,7 +6,7 @@ import { turningRefusal } from './pulls/refusals';
 import { checksFor, sendToMend, toLanding, wrapUp } from './routes';
 import type { Deliver } from './spec';
 import { isActive, type RunState } from './state';
-import { isSettled, type Task } from './task';
+import { isSettled, type Merge, type Task } from './task';
 import { finish, running, toMerge } from './transitions';
 import { withFinalProof } from './unchanged';
 import { hasQueue, resolvedAs } from './work';
@@ -29,20 +29,21 @@ export function afterRefusal(
   return sendToMend(state, task, { reason, output });
 }
 
+export function mergeOf({ head, target, tree }: Extract<Outcome, { type: 'merged' }>): Merge {
+  return { head, target, tree };
+}
+
 /** Nothing lands on a proof about other files. */
-export function afterMerge(
-  state: RunState,
-  task: Task,
-  { head, target, isProved }: Extract<Outcome, { type: 'merged' }>,
-): Task {
-  const merged = { ...toMerge(task), merge: { head, target }, phase: 'recheck' as const };
-  if (isProved) return toLanding(state, merged);
+export function afterMerge(state: RunState, task: Task, outcome: Extract<Outcome, { type: 'merged' }>): Task {
+  const merged = { ...toMerge(task), merge: mergeOf(outcome), phase: 'recheck' as const };
+  if (outcome.isProved) return toLanding(state, merged);
   return checksFor(state, merged).length ? merged : toLanding(state, { ...merged, proof: undefined });
 }
 
 /** Once this outcome is recorded, the task may be past stopping. */
-export function mayLeadToLanding({ phase }: Task, { type }: Outcome): boolean {
-  return type === 'merged' || (type === 'work-checked' && phase === 'recheck');
+export function mayLeadToLanding({ phase, step, stacked }: Task, { type }: Outcome): boolean {
+  if (type === 'merged') return step?.kind === 'merge' && !step.isStacking;
+  return type === 'work-checked' && phase === 'recheck' && !stacked;
 }
 
 export function afterLanding(state: RunState, task: Task, { branch, commits, changes, stat }: Landing): Task {
@@ -72,7 +73,9 @@ export function afterLanding(state: RunState, task: Task, { branch, commits, cha
 /** What a landing means for the run as a whole. */
 export function runAfterLanding(state: RunState, task: Task, landing: Landing): RunState {
   if (task.pull) return withLanding(state, task, landing);
-  const [tip, { branch, changes }] = [task.merge?.head, landing];
+  const { branch, commits, changes } = landing;
+  // One with nothing to add may stand on a commit that others have moved on from.
+  const tip = (commits.length ? undefined : state.tip) ?? task.merge?.head;
   if (branch !== state.spec.branch) return { ...state, tip, changes: [...state.changes, ...changes] };
   return state.deliver === 'merge' ? { ...state, isDeferring: true } : state;
 }
@@ -109,10 +112,10 @@ export function owesDelivery({ deliver, tasks }: RunState): boolean {
   return deliver === 'merge' && tasks.some((task) => task.queued && task.status === 'done');
 }
 
-/** The first of the tasks that have to land again. They keep their order, and nothing else works meanwhile. Pull requests each keep their own (see `heldBack`). */
-export function firstInQueue({ tasks }: RunState): Task | undefined {
+/** The tasks that have to land again. They keep their order, and nothing else works meanwhile. Pull requests each keep their own (see `heldBack`). */
+export function dueAgain({ tasks }: RunState): Task[] {
   const due = tasks.filter(
     (task) => task.queued !== undefined && !task.pull && !isSettled(task) && task.phase !== 'deliver',
   );
-  return due.sort((a, b) => (a.queued ?? 0) - (b.queued ?? 0))[0];
+  return due.sort((a, b) => (a.queued ?? 0) - (b.queued ?? 0));
 }

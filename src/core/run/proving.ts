@@ -77,8 +77,8 @@ export function afterProving(state: RunState, task: Task): Task {
     },
   };
   if (passed.phase !== 'recheck') return passGate(state, passed);
-  // It keeps its turn to land while its message is brought up to date.
-  return isSealed(passed, passed.proof) ? toLanding(state, passed) : { ...passed, phase: 'merge' };
+  // It keeps its turn to land while its message is brought up to date, and its place in the stack until that turn comes.
+  return !passed.stacked && isSealed(passed, passed.proof) ? toLanding(state, passed) : { ...passed, phase: 'merge' };
 }
 
 function isSealed({ work }: Task, proof: Proof | undefined): boolean {

@@ -4,7 +4,7 @@ import { loopOf } from '../flow/flow';
 import { findsOwnWork } from '../flow/source';
 import type { Level } from '../proof/proof';
 import type { Comment } from './events';
-import { firstInQueue } from './landing';
+import { dueAgain } from './landing';
 import { takeBackFromPullRefusal } from './pulls/refusals';
 import { findTask, isActive, prerequisitesOf, type RunState } from './state';
 import { isTaskVerified } from './summary';
@@ -89,7 +89,7 @@ function takeBackRefusal(state: RunState, task: Task): string | undefined {
   if (task.mark) return 'The task file had settled this task, so the run did nothing for it.';
   if (findsOwnWork(loopOf(state.spec.flow, task.loop)))
     return 'A classic loop works in your folder itself, and keeps its tasks in its tracker.';
-  if (firstInQueue(state)) return 'This run was adding its work to your project. Resume it first.';
+  if (dueAgain(state).length) return 'This run was adding its work to your project. Resume it first.';
   const inPull = takeBackFromPullRefusal(state, withDependants(state, task));
   if (inPull) return inPull;
   const delivered = new Set(state.changes.map(({ after }) => after));

@@ -5,6 +5,7 @@ import { deliveriesOf, startsRound } from './deliveries';
 import { latestDocument } from './documents';
 import { hearerOf, NOTE_WAITING } from './hearing';
 import { proposedChecks } from './proposals';
+import { goesAsDraft } from './stack/drafts';
 import { lineageOf, type RunState } from './state';
 import type { Evidence, Phase, PlainPhase, Question, Task } from './task';
 import { ask, fail, finish, running, toLand, toMerge, toPhase } from './transitions';
@@ -121,6 +122,7 @@ export function passGate(state: RunState, task: Task): Task {
   const hearing = (task.phase === 'turn' || gate || !stage.next) && toHearNote(state, task);
   if (hearing) return hearing;
   if (gate === 'approve') return ask(toPhase(task, gate), approvalOf(state, task, stage));
+  if (gate === 'check' && goesAsDraft(state, task, stage)) return { ...toPhase(task, 'commit'), draft: task.work };
   if (gate) return toPhase(task, gate);
   if (stage.next) return enterStage(state, task, stage.next);
   if (!worksApart(state, task)) return wrapUp(state, withFinalProof(state, task));

@@ -148,11 +148,31 @@ export interface Judging {
   passedByChance?: boolean;
 }
 
-/** A task's work on top of the newest target. For each target, only one task at a time has one. */
-interface Merge {
+/** A task's work on top of the newest target or, in the stack, of the task below. */
+export interface Merge {
   head: string;
   target: string;
+  /** That of `head`. Absent if there was nothing to replay, and in runs of earlier releases. */
+  tree?: string;
 }
+
+/** A place among the tasks that are checked before their turn to land has come. */
+export interface Stacked {
+  /** The lowest is next. */
+  place: number;
+  /** The key of the task that it was put on, until that has landed. */
+  on?: string;
+  /** The tree that it was put on. */
+  ground?: string;
+  /** It did not go well there. That is judged when its turn comes, and meanwhile nothing is put on it. */
+  isAside?: boolean;
+  /** It has lost its place, and leaves once its step has ended. */
+  isVoid?: boolean;
+}
+
+/** All of a task that the stack changes. */
+export type Unstacked = Pick<Seat, 'work' | 'blocks' | 'leftOut'> &
+  Pick<Checking, 'proof' | 'checks' | 'failures' | 'flaky' | 'repeatedFailure'>;
 
 interface Identity extends Omit<TaskSpec, 'mark'> {
   key: string;
@@ -263,6 +283,11 @@ interface Committing {
 /** How its work reaches the person. */
 interface Arrival {
   conflicts: string[];
+  stacked?: Stacked;
+  /** What it goes back to if it loses its place there. */
+  unstacked?: Unstacked;
+  /** It sets out to land before it has been checked. This is its work as it was before its commit. */
+  draft?: Work;
   /** The branch of its pull request. */
   pull?: string;
   /** It has landed on the run's branch or its pull request's, as this one in turn, but not on the person's. */

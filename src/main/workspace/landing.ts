@@ -94,8 +94,8 @@ async function move(context: TaskContext, work: Work, commit: string): Promise<D
 /** Gives the person's repository the task's commits, under no ref, and answers with their size in words. */
 async function published(context: TaskContext, work: Work): Promise<string> {
   const [store, head] = [storeCheckout(context), headOf(work)];
-  await publish(store, [head, `^${work.base}`]);
-  return statBetween(store, work.base, head);
+  const [stat] = await Promise.all([statBetween(store, work.base, head), publish(store, [head, `^${work.base}`])]);
+  return stat;
 }
 
 /** A commit of the person's own edits is listed, but is no change of the run's to undo. */

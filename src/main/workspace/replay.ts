@@ -4,6 +4,7 @@ import { sealed } from '../../core/proof/trailer';
 import type { Outcome, OwnCommit, Work } from '../../core/run/events';
 import { harmless } from '../../core/run/pulls/commit-message';
 import { sealOf } from '../../core/run/routes';
+import { taskOf } from '../../core/run/state';
 import { destinationOf, headOf } from '../../core/run/work';
 import { commitTree, treeOf } from '../system/git/commits';
 import { type Merged, mergeCommits } from '../system/git/merge';
@@ -20,14 +21,17 @@ import { show } from './worktree';
 
 export async function replay(context: WorkContext): Promise<Outcome> {
   const { state, task } = context;
-  const work = workOf(context);
+  const work = task.unstacked?.work ?? workOf(context);
+  const joining = task.step?.kind === 'merge' && task.step.isStacking ? task.step : undefined;
   const destination = destinationOf(state, task);
   const isOwnBranch = !task.pull && destination === state.spec.branch;
   if (work.commits.length === 0 || (isOwnBranch && task.queued))
     return { type: 'merged', head: headOf(work), target: work.base, isProved: true };
-  const hold = await doubtAboutTarget(context);
+  const below = joining?.on && taskOf(state, joining.on).merge?.head;
+  const [hold, target] = below ? [undefined, below] : await targetOrDoubt(context);
   if (hold) return hold;
-  const target = await destinationTip(context);
+  const asStacked = !joining && (await fromStack(context, target));
+  if (asStacked) return withSeal(context, asStacked);
   // A pull request gets none of the person's own edits, and no message that the forge would act on.
   const isTaken = ({ stages }: OwnCommit): boolean => !task.pull || stages.length > 0;
   const worded = (message: string): string => (task.pull ? harmless(message) : message);
@@ -50,6 +54,8 @@ export async function replay(context: WorkContext): Promise<Outcome> {
       const base = task.pull ? await snapshot(store, work.base, await admittedEdits(store, work)) : work.base;
       const whole = await mergeCommits(store, { base, ours: headOf(work), theirs: target }, { labels });
       const one = asOne(work.commits.map((commit) => ({ ...commit, message: worded(commit.message) })));
+      // What it conflicts with may never land, so nothing is laid out for its agent yet.
+      if (joining && whole.conflicts.length) return { type: 'merge-conflicted', files: whole.conflicts, output: '' };
       const files = whole.conflicts.length ? await unsharedAmong(context, work, whole.conflicts) : [];
       if (files.length) return { type: 'step-held', hold: { kind: 'edits', files } };
       if (whole.conflicts.length)
@@ -74,6 +80,31 @@ export async function replay(context: WorkContext): Promise<Outcome> {
   return withSeal(context, { base: target, commits, start, files: start });
 }
 
+async function targetOrDoubt(context: WorkContext): Promise<[Outcome | undefined, string]> {
+  const hold = await doubtAboutTarget(context);
+  return [hold, hold ? '' : await destinationTip(context)];
+}
+
+/** The work as it was checked in the stack, if `target` has the files that it was put on. Sealing has often given those another commit. */
+async function fromStack(context: WorkContext, target: string): Promise<Work | undefined> {
+  const { stacked, merge, proof } = context.task;
+  const [store, work] = [storeCheckout(context), workOf(context)];
+  if (!stacked || !merge) return undefined;
+  if (target === work.base) return work;
+  if ((await treeOf(store, target)) !== stacked.ground) return undefined;
+
+  const { signsCommits: isSigned } = (await context.survey()).config;
+  const commits: OwnCommit[] = [];
+  for (const each of work.commits) {
+    const isProved = each === work.commits.at(-1) && each.stages.length > 0 && proof?.tree === merge.tree;
+    const message = isProved ? sealed(each.message, proof) : each.message;
+    const parents = [headOf({ base: target, commits })];
+    commits.push({ ...each, message, id: await commitTree(store, each.id, { parents, message, isSigned }) });
+  }
+  const start = work.start === headOf(work) ? headOf({ base: target, commits }) : work.start;
+  return { base: target, commits, start, files: start };
+}
+
 /** Says whether the task's proof is about this work and, if no check is to follow, makes its message say what was shown. `merged` are the parents of a merge commit. */
 export async function withSeal(
   context: WorkContext,
@@ -82,7 +113,8 @@ export async function withSeal(
 ): Promise<Extract<Outcome, { type: 'merged' }>> {
   const { state, task } = context;
   const [store, last] = [storeCheckout(context), work.commits.at(-1)];
-  const isProved = task.proof?.tree === (await treeOf(store, headOf(work)));
+  const tree = await treeOf(store, headOf(work));
+  const isProved = task.proof?.tree === tree;
   const seal = sealOf(state, task, isProved);
   const message = seal && last?.stages.length ? sealed(last.message, seal) : last?.message;
   let { commits, start } = work;
@@ -93,7 +125,7 @@ export async function withSeal(
     [commits, start] = [[...earlier, { ...last, id, message }], start === last.id ? id : start];
   }
   const ready = { ...work, commits, start, files: start };
-  return { type: 'merged', head: headOf(ready), target: work.base, work: ready, isProved };
+  return { type: 'merged', head: headOf(ready), target: work.base, tree, work: ready, isProved };
 }
 
 function asOne(commits: OwnCommit[]): Omit<OwnCommit, 'id'> {

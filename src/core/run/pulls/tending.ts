@@ -1,6 +1,7 @@
 // A run that has halted goes on for its pull requests alone: it mends them, and lands work on them again.
 import type { Command } from '../events';
 import type { Deliver } from '../spec';
+import { inTheirTurn } from '../stack/line';
 import { findTask, type RunState, tasksInScope } from '../state';
 import { isSettled, type Task } from '../task';
 import { isPullCommand } from './model';
@@ -32,10 +33,12 @@ export function canWake(state: RunState): boolean {
 
 /** Tells the tasks that have to wait: for earlier work to land again on their pull request, or for a whole sitting. */
 export function heldBack({ tasks, isTending }: RunState): (task: Task) => boolean {
-  const firsts = new Map<string | undefined, number>();
-  for (const task of tasks)
-    if (task.queued && isTended(task) && !isSettled(task))
-      firsts.set(task.pull, Math.min(task.queued, firsts.get(task.pull) ?? Infinity));
+  const due = tasks
+    .filter((task) => task.queued && isTended(task) && !isSettled(task))
+    .sort((a, b) => (a.queued ?? 0) - (b.queued ?? 0));
+  const lines = new Map<string | undefined, Task[]>(due.map(({ pull }) => [pull, []]));
+  for (const task of due) lines.get(task.pull)?.push(task);
+  const lasts = new Map([...lines].map(([pull, line]) => [pull, inTheirTurn(line).at(-1)?.queued]));
   return (task) =>
-    (isTending === true && !isTended(task)) || (firsts.get(task.pull) ?? Infinity) < (task.queued ?? Infinity);
+    (isTending === true && !isTended(task)) || (lasts.get(task.pull) ?? Infinity) < (task.queued ?? Infinity);
 }

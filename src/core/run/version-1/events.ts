@@ -47,6 +47,7 @@ type Later =
   | 'drop-begun'
   | 'drop-ended'
   | 'item-withdrawn'
+  | 'draft-overdue'
   | 'items-ticked'
   | 'items-unticked';
 

@@ -3,6 +3,7 @@ import { chainsOf } from '../../../core/run/chain';
 import { decide } from '../../../core/run/decide';
 import type { Decision, Room } from '../../../core/run/decision';
 import type { Fact, RunEvent, Shortage } from '../../../core/run/events';
+import { depthOf } from '../../../core/run/stack/line';
 import type { RunState } from '../../../core/run/state';
 import type { Environment } from '../../system/environment';
 import type { Release } from '../../system/lock';
@@ -15,7 +16,7 @@ export class Together {
   /** By job. */
   private readonly tries = new Map<number, Release>();
   private leaveQueue?: Release;
-  private ticket?: Ticket & { isUsed?: boolean };
+  private ticket?: Ticket & { isUsed?: boolean; stacked?: number };
 
   constructor(
     private readonly home: string,
@@ -26,7 +27,7 @@ export class Together {
   decide(state: RunState, now: number): Decision {
     const learned = this.learn(state, now);
     if (learned) return { kind: 'record', fact: learned };
-    const room: Room = { tries: true, landing: true };
+    const room: Room = { tries: true, landing: true, stacking: true };
     let shortage: Shortage | undefined;
     for (;;) {
       const decision = decide(state.spec.flow, state, now, room);
@@ -46,6 +47,13 @@ export class Together {
         this.ticket ??= takeTicket(this.home, state);
         room.landing = this.ticket.isUsed = this.ticket.isFirst();
         if (!room.landing) continue;
+        if (fact.step.on) {
+          // Once a turn has had a full stack, it runs out for whoever waits.
+          const stacked = (this.ticket.stacked ?? 0) + 1;
+          room.stacking = stacked < depthOf(state.spec.flow) || !this.ticket.isAwaited();
+          if (!room.stacking) continue;
+          this.ticket.stacked = stacked;
+        }
       }
       return decision.kind === 'wait' ? (this.wait(state, shortage, room) ?? decision) : decision;
     }
@@ -61,7 +69,7 @@ export class Together {
       this.tries.delete(session);
     }
     const isLanding = after.tasks.some(
-      (task) => task.step?.kind === 'merge' || (task.merge && task.status === 'running'),
+      (task) => task.step?.kind === 'merge' || task.stacked || (task.merge && task.status === 'running'),
     );
     if (this.ticket?.isUsed && !isLanding) this.dropTicket();
   }

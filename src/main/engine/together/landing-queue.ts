@@ -10,6 +10,8 @@ const POLL_MS = 100;
 
 export interface Ticket {
   isFirst(): boolean;
+  /** Another waits for the same branch. */
+  isAwaited(): boolean;
   release: Release;
 }
 
@@ -17,9 +19,12 @@ export function takeTicket(home: string, state: RunState): Ticket {
   const folder = join(home, 'landings');
   const branch = tokenOf(`${state.spec.repository?.root}\n${destinationOf(state)}`);
   const own = `${branch}_${Date.now()}_${state.spec.id}`;
+  const others = (): string[] =>
+    liveClaims(folder).flatMap(({ purpose }) => (purpose.startsWith(branch) && purpose !== own ? purpose : []));
   return {
     release: claim(folder, own),
-    isFirst: () => !liveClaims(folder).some(({ purpose }) => purpose.startsWith(branch) && purpose < own),
+    isFirst: () => others().every((other) => other > own),
+    isAwaited: () => others().length > 0,
   };
 }
 

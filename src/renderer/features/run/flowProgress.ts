@@ -13,7 +13,7 @@ import { describeStep, type FlowProgress, type StepKind, type StepProgress, step
 import { tallyWords } from '../proof/tally';
 import { lastRound } from './checkRounds';
 import { placeWords } from './places';
-import { finishedLook, isAskedAbout, taskLook } from './taskLook';
+import { finishedLook, isAskedAbout, shownPhase, taskLook } from './taskLook';
 
 /** The live state of each step of a run's pipeline. */
 export function flowProgress(state: RunState): FlowProgress {
@@ -52,7 +52,7 @@ function isAt(state: RunState, task: Task, loop: Loop, stage: Stage, kind: StepK
     return false;
   const steps = stepsOf(loop, stage);
   if (isSettled(task)) return kind === steps[0];
-  return kind === (steps.find((step) => step === task.phase) ?? steps.at(-1));
+  return kind === (steps.find((step) => step === shownPhase(task)) ?? steps.at(-1));
 }
 
 /** A step that this project gives nothing to do. */

@@ -62,6 +62,11 @@ export function finishedLook(task: Task): Look {
     : { status: 'done', note: 'Done, not verified' };
 }
 
+/** A draft is on its way to its first check. */
+export function shownPhase({ phase, draft, proof }: Task): Phase {
+  return draft && !proof ? 'check' : phase;
+}
+
 /** Where a task stands, as a shape and a few words. */
 export function taskLook(state: RunState, task: Task): Look {
   if (task.review === 'dropped') return { status: 'skipped', note: 'Dropped' };
@@ -78,8 +83,9 @@ export function taskLook(state: RunState, task: Task): Look {
   const delay = delayOf(state, task, state.updatedAt);
   if (delay) return { status: 'paused', note: `Waits until ${clockWords(delay.until)}` };
   if (state.shortage && task.phase === 'turn' && !task.step) return { status: 'paused', note: 'Queued' };
+  if (task.stacked && task.phase === 'merge' && !task.step) return { status: 'running', note: 'In line to land' };
   const tryNumber = tryNumberOf(task);
-  const doing = task.phase === 'commit' && isPrivate(state) ? 'Saving' : PHASE_WORDS[task.phase];
+  const doing = task.phase === 'commit' && isPrivate(state) ? 'Saving' : PHASE_WORDS[shownPhase(task)];
   return { status: 'running', note: doing + (tryNumber > 1 ? `, try ${tryNumber}` : '') };
 }
 
