@@ -6,6 +6,7 @@ import type { Command, Fact, HaltStatus, RunEvent, Step } from '../../core/run/e
 import { mayLeadToLanding } from '../../core/run/landing';
 import { effectOf } from '../../core/run/pulls/judging';
 import { isPullCommand } from '../../core/run/pulls/model';
+import { isCalledOff } from '../../core/run/stack/line';
 import { isActive, type RunState, taskOf } from '../../core/run/state';
 import { resolvedAs, writesViews } from '../../core/run/work';
 import type { Environment } from '../system/environment';
@@ -215,7 +216,7 @@ export class Driver {
     const event = this.options.journal.append(fact);
     this.together.notice(event, before, this.state);
     this.options.listener?.(event, before, this.state);
-    if (fact.type === 'item-withdrawn' && taskOf(this.state, fact.item).withdrawn) this.steps.get(fact.item)?.abort();
+    for (const [key, ending] of this.steps) if (isCalledOff(taskOf(this.state, key))) ending.abort();
     this.views.changed();
   }
 

@@ -1,5 +1,6 @@
 import type { Check } from '../../core/flow/checks';
 import type { CheckRun, Trial } from '../../core/proof/proof';
+import type { RunState } from '../../core/run/state';
 import type { outputOf } from '../system/program';
 import type { Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';
@@ -15,6 +16,9 @@ export interface ProofContext extends WorkContext, Stepping {
   setUp(command: string): Promise<void>;
   /** For a program of the project's that needs no terminal. */
   outputOf: typeof outputOf;
+  /** The run as it is now. */
+  latest(): RunState;
+  signal: AbortSignal;
 }
 
 export class SetupFailure extends Error {

@@ -17,6 +17,7 @@ import { admittedEdits, ownChanges } from '../workspace/own-changes';
 import { repositoryOf, seatOf, storeCheckout, workOf } from '../workspace/places';
 import { setupDue } from '../workspace/set-up';
 import { show } from '../workspace/worktree';
+import { isCheckedBelow, runsBelow } from './below';
 import { type Change, commandsOf } from './changes';
 import type { ProofContext, WantedCheck } from './context';
 import { editsBetween } from './edits';
@@ -47,7 +48,7 @@ export async function prove(context: ProofContext): Promise<Outcome> {
   const { leftOut } = proving;
   if ('type' in found) return { ...found, leftOut };
   const outcome: Outcome = { type: 'work-checked', finding: found, leftOut };
-  if (!(found.failure ?? found.doubts) || context.task.phase !== 'recheck') return outcome;
+  if (!(found.failure ?? found.doubts) || context.task.phase !== 'recheck' || context.task.stacked) return outcome;
   // Its agent goes on from work that now lies on other commits, which may need other dependencies.
   await show(context, workOf(context));
   return { ...outcome, setup: setupDue(context) };
@@ -99,7 +100,8 @@ class Proving {
 
     const stage = checkingStage(state, task);
     const isCompared = stage !== undefined && isJudging(loopOf(state.spec.flow, task.loop), stage);
-    const earlier = isCompared ? await runsBefore(context, trials, before, checks) : [];
+    const isLate = isCompared && isCheckedBelow(context, checks);
+    const first = isCompared && !isLate ? await runsBefore(context, trials, before, checks) : [];
     const runs = await trials
       .run(range[1], checks, undefined, { withheld })
       .catch((error: unknown) => setupFailureOf(error, changes));
@@ -116,6 +118,7 @@ class Proving {
     }
     // Their own tests say best what the work still lacks.
     const failed = edits.hasJudges && together.length ? together : alone;
+    const earlier = isLate ? await runsBelow(context, trials, range, checks, failed.length > 0) : first;
     if (failed.length) {
       const absent = [
         ...(this.leftOut ?? task.leftOut),

@@ -142,7 +142,9 @@ class Rehearsal {
         : checkPart(
             state,
             task,
-            task.phase === 'check' && !jobOf(state, task)?.trial && this.fails(state, task, ['check']),
+            (task.phase === 'check' || task.draft !== undefined) &&
+              !jobOf(state, task)?.trial &&
+              this.fails(state, task, ['check']),
           );
     const cue: Cue = { ...part, beatMs: this.isFast ? 0 : BEAT_MS };
     const { program, args, env } = ownProgram('scripted-agent');
