@@ -11,8 +11,15 @@ export async function mergeBase(checkout: Checkout, one: string, other: string):
   return (await gitValue(checkout, ['merge-base', one, other], { expect: [1, 128] })) || undefined;
 }
 
-export function treeOf(checkout: Checkout, commit: string): Promise<string> {
-  return gitValue(checkout, ['rev-parse', `${commit}^{tree}`]);
+const REMEMBERED_TREES = 4096;
+/** By a commit's id, which names the same tree in any repository. A proof asks for each several times. */
+const trees = new Map<string, string>();
+
+export async function treeOf(checkout: Checkout, commit: string): Promise<string> {
+  const tree = trees.get(commit) ?? (await gitValue(checkout, ['rev-parse', `${commit}^{tree}`]));
+  if (trees.size >= REMEMBERED_TREES) trees.clear();
+  if (/^[\da-f]{40,}$/.test(commit)) trees.set(commit, tree);
+  return tree;
 }
 
 /** Those of these words that some file of the commit holds. */
