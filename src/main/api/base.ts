@@ -14,6 +14,8 @@ export interface Context {
   overrides?: Partial<RunSettings>;
   /** It came from another process, over the socket. */
   isGuest?: boolean;
+  /** It came from the person's window or command on another computer. */
+  isLinked?: boolean;
 }
 
 /** Where the input names a project, that is its real path, and `engine` is the one that has its runs. */

@@ -61,7 +61,7 @@ const handlers: Handlers<'forges'> = {
 /** A process of a run may get at the socket, and must not act with the person's sign-in or redirect it. */
 function notForGuests(handle: Handler<never, unknown>): Handler<never, unknown> {
   return (engine, input, call) => {
-    if (call.isGuest) throw new Problem('That can be done only in the window.', 'forbidden');
+    if (call.isGuest || call.isLinked) throw new Problem('That can be done only in the window.', 'forbidden');
     return handle(engine, input, call);
   };
 }

@@ -7,26 +7,32 @@ import { IssueKeeper } from '../tasks/issues/keeper';
 import { type BackgroundWork, startBackgroundWork } from './background';
 import type { Context } from './base';
 import { RestServer } from './rest-server';
-import { serveSocket } from './socket/serve';
+import { type ServedSocket, serveSocket } from './socket/serve';
 
 export interface Host extends Context {
   server: RestServer;
   tender: Tender;
+  /** Opens its socket now, and not only with its first run. */
+  serve(): Promise<ServedSocket>;
   /** For a host that stays up: begins the work that nobody asks for, until `close`. */
   stayUp(log?: (line: string) => void): void;
   /** Leaves its runs interrupted, and stops listening. */
   close(): Promise<void>;
 }
 
-export function openHost(options: EngineOptions = {}): Host {
-  let serving: Promise<() => void> | undefined;
+export function openHost(
+  options: EngineOptions = {},
+  openSocket: (context: Context) => Promise<ServedSocket> = serveSocket,
+): Host {
+  let serving: Promise<ServedSocket> | undefined;
+  const serve = (): Promise<ServedSocket> => {
+    serving ??= openSocket({ engine, server });
+    return serving;
+  };
   let background: BackgroundWork[] | undefined;
   const engine: Engine = new Engine({
     ...options,
-    beforeLaunch: () => {
-      serving ??= serveSocket({ engine, server });
-      return serving;
-    },
+    beforeLaunch: serve,
     listener: (event, before, after) => {
       options.listener?.(event, before, after);
       alerts.notice(event, before, after);
@@ -48,6 +54,7 @@ export function openHost(options: EngineOptions = {}): Host {
     engine,
     server,
     tender,
+    serve,
     stayUp: (log) => {
       background ??= startBackgroundWork(engine, alerts, log);
       issues.stayUp();
@@ -58,7 +65,7 @@ export function openHost(options: EngineOptions = {}): Host {
       await Promise.all([tender, ...(background ?? [])].map((work) => work.close()));
       await Promise.all([server.close(), engine.close()]);
       await whenTidied(engine);
-      (await serving?.catch(() => undefined))?.();
+      (await serving?.catch(() => undefined))?.close();
       await Promise.all([alerts.close(), issues.close()]);
     },
   };

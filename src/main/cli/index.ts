@@ -6,6 +6,7 @@ import { Problem } from '../../core/problem';
 import { causeOf } from '../system/files';
 import { addFlowCommands } from './flow-commands';
 import { addLibraryCommands } from './library-commands';
+import { addLinkCommands } from './link-commands';
 import { addLoopCommand } from './loop-command';
 import { openWindow } from './open-window';
 import { addPullCommands } from './pull-commands';
@@ -28,6 +29,7 @@ const COMMANDS = [
   addPullCommands,
   addScheduleCommands,
   addServeCommand,
+  addLinkCommands,
 ];
 
 // A reader that goes away, such as `head`, must not take the run down with it.

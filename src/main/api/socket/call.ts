@@ -26,7 +26,8 @@ export async function callDriver(
   const signal = AbortSignal.timeout(PATIENCE_MS);
   for (let pid = driverOf(); pid !== undefined && pid !== process.pid; pid = driverOf()) {
     const address = addressOf(home, pid);
-    if (address?.version !== version && driverOf() === pid) {
+    // An update leaves a resident engine its runs, which the person can reach in no other way.
+    if (address?.version !== version && !address?.resident && driverOf() === pid) {
       const other = address ? `Ralph Studio ${address.version}` : 'an older Ralph Studio';
       throw new Problem(
         `This run is driven by ${other} (process ${pid}), and this is ${version}. Steer it there, or update both.`,

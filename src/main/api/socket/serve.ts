@@ -13,37 +13,78 @@ import { isWindows } from '../../system/platform';
 import { makePrivateFolder, PRIVATE_FILE, restrict } from '../../system/private-files';
 import type { Context } from '../base';
 import { router } from '../router';
-import { ADDRESS, type EngineAddress } from './address';
+import { ADDRESS, type EngineAddress, type Resident } from './address';
 
 /** macOS allows 104 bytes, and Linux 108. */
 const LONGEST_PATH = 100;
+const PING_MS = 30_000;
 
-/** Gives the function that ends it. It keeps no process alive. */
-export async function serveSocket(context: Context): Promise<() => void> {
+export interface ServedSocket {
+  hasClients(): boolean;
+  close(): void;
+}
+
+const newToken = (): string => randomBytes(24).toString('hex');
+
+/** It keeps no process alive. A `resident` also takes other computers' links. */
+export async function serveSocket(context: Context, resident?: Omit<Resident, 'token'>): Promise<ServedSocket> {
   const folder = enginesFolder(context.engine.home);
   makePrivateFolder(folder);
-  const address: EngineAddress = { version, socket: socketPath(folder), token: randomBytes(24).toString('hex') };
+  const address: EngineAddress = {
+    version,
+    socket: socketPath(folder),
+    token: newToken(),
+    resident: resident && { ...resident, token: newToken() },
+  };
   const http = createServer((_, response) => response.writeHead(426).end());
   const clients = new Set<WebSocket>();
+  let connections = 0;
+  http.on('connection', (socket) => {
+    connections++;
+    socket.on('close', () => connections--);
+  });
   http.on('upgrade', async (request, socket, head) => {
     socket.on('error', () => socket.destroy());
-    if (request.headers.authorization !== address.token) return void socket.destroy();
+    const { authorization } = request.headers;
+    const isLinked = address.resident !== undefined && authorization === address.resident.token;
+    if (!isLinked && authorization !== address.token) return void socket.destroy();
     const [{ RPCHandler }, { WebSocketServer }] = await Promise.all([import('@orpc/server/ws'), import('ws')]);
     if (!http.listening) return void socket.destroy();
     new WebSocketServer({ noServer: true }).handleUpgrade(request, socket, head, (client) => {
       clients.add(client.on('error', () => client.terminate()).on('close', () => clients.delete(client)));
-      void new RPCHandler(router).upgrade(client, { context: { ...context, isGuest: true } });
+      if (isLinked) dropWhenSilent(client);
+      void new RPCHandler(router).upgrade(client, { context: { ...context, isGuest: !isLinked, isLinked } });
     });
   });
   await once(http.listen(address.socket).unref(), 'listening');
   restrict(address.socket, PRIVATE_FILE);
   const record = claimPath(folder, ADDRESS);
   writeFileSync(record, JSON.stringify(address), PRIVATE_FILE);
-  return () => {
-    rmSync(record, { force: true });
-    http.close();
-    for (const client of clients) client.close();
+  return {
+    hasClients: () => connections > 0,
+    close: () => {
+      rmSync(record, { force: true });
+      http.close();
+      for (const client of clients) client.close();
+    },
   };
+}
+
+/** A laptop that falls asleep closes nothing, and sshd may take hours to notice. */
+function dropWhenSilent(client: WebSocket): void {
+  let isHeard = true;
+  const hear = (): void => {
+    isHeard = true;
+  };
+  const timer = setInterval(() => {
+    if (!isHeard) return client.terminate();
+    isHeard = false;
+    client.ping();
+  }, PING_MS).unref();
+  client
+    .on('pong', hear)
+    .on('message', hear)
+    .on('close', () => clearInterval(timer));
 }
 
 function socketPath(folder: string): string {
