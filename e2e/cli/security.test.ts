@@ -12,6 +12,8 @@ const WITHOUT_INPUT = [
   'board.watch',
   'app.overview',
   'app.readiness',
+  'computers.list',
+  'computers.offered',
   'forges.sites',
   'loop.linearKey',
   'projects.sample',
@@ -78,4 +80,13 @@ test('another process can do nothing with the forges', async () => {
   const input = { project: world.project, address: 'http://127.0.0.1:9/o/r', token: 't', isAgreed: true, appId: 'a' };
   for (const name of Object.keys(contract.forges))
     await expect(guest.forges[name](input), name).rejects.toMatchObject({ code: 'FORBIDDEN' });
+});
+
+test("another process can do nothing with the person's computers or keys", async () => {
+  const guest = connect(makeWorld(), undefined, { isGuest: true });
+  const terminal = { tool: 'git', action: 'install', cols: 80, rows: 24, keys: 'k' };
+  // No address, so that nothing could be reached even without the guard.
+  const input = { host: '?', fingerprint: 'f', passphrase: 'p', isAgreed: true, ...terminal };
+  for (const name of Object.keys(contract.computers))
+    await expect(guest.computers[name](input), name).rejects.toMatchObject({ code: 'FORBIDDEN' });
 });

@@ -119,7 +119,7 @@ echo 'Welcome to the server'
 cd ${word(there.env.HOME)}
 printf 'Last login: never'
 [ ! -f ${word(join(there.notes, 'rc'))} ] || . ${word(join(there.notes, 'rc'))}
-exec /usr/bin/env -i ${variables.join(' ')} /bin/sh -c "$SSH_ORIGINAL_COMMAND"
+exec /usr/bin/env -i SSH_CONNECTION="$SSH_CONNECTION" ${variables.join(' ')} /bin/sh -c "$SSH_ORIGINAL_COMMAND"
 `,
       authorized_keys: readFileSync(`${ssh.key}.pub`, 'utf8'),
       config: `ListenAddress 127.0.0.1:${inner}

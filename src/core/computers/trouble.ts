@@ -25,6 +25,12 @@ const WORDS: Record<TroubleKind, (name: string) => string> = {
   'engine-failed': (name) => `Ralph Studio did not start on ${name}.`,
 };
 
+/** Whether the message is of a trouble that adding or updating the computer mends. */
+export function asksForAdding(message: string): boolean {
+  const kinds: TroubleKind[] = ['key-unknown', 'command-missing', 'other-version'];
+  return kinds.some((kind) => message.endsWith(WORDS[kind]('\n').split('\n').at(-1) as string));
+}
+
 /** Why another computer cannot be worked with. Only `unreachable` can pass by itself. */
 export class ComputerTrouble extends Problem {
   constructor(

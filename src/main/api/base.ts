@@ -34,6 +34,18 @@ export type Handlers<Group extends keyof typeof contract> = {
   [Name in keyof (typeof contract)[Group]]: HandlerOf<(typeof contract)[Group][Name]>;
 };
 
+/** A process of a run may get at the socket. Neither it nor another computer may act with the person's sign-ins and keys. */
+export function forPersonHere<Group extends keyof typeof contract>(handlers: Handlers<Group>): Handlers<Group> {
+  const guarded =
+    (handle: Handler<never, unknown>): Handler<never, unknown> =>
+    (engine, input, call) => {
+      if (call.isGuest || call.isLinked) throw new Problem('That can be done only in the window.', 'forbidden');
+      return handle(engine, input, call);
+    };
+  const entries = Object.entries<Handler<never, unknown>>(handlers);
+  return Object.fromEntries(entries.map(([name, handle]) => [name, guarded(handle)])) as Handlers<Group>;
+}
+
 const CODES: Record<ProblemKind, string> = {
   'bad-input': 'BAD_REQUEST',
   forbidden: 'FORBIDDEN',

@@ -1,6 +1,5 @@
 import { EventEmitter, on } from 'node:events';
 import type { CloneProgress, DeviceCode } from '../../core/forge/types';
-import { Problem } from '../../core/problem';
 import { linkProject, setAppId, sitesByUse } from '../forges/known-sites';
 import {
   projectStatus,
@@ -13,7 +12,7 @@ import {
 } from '../forges/sign-in';
 import { cloneProject } from '../projects/clone';
 import { connectRemote, disconnectRemote } from '../projects/remote';
-import type { Handler, Handlers } from './base';
+import { forPersonHere, type Handlers } from './base';
 
 /** What `work` tells on its way, and then its result. */
 async function* reporting<Update, Result>(
@@ -58,14 +57,4 @@ const handlers: Handlers<'forges'> = {
     })),
 };
 
-/** A process of a run may get at the socket, and must not act with the person's sign-in or redirect it. */
-function notForGuests(handle: Handler<never, unknown>): Handler<never, unknown> {
-  return (engine, input, call) => {
-    if (call.isGuest || call.isLinked) throw new Problem('That can be done only in the window.', 'forbidden');
-    return handle(engine, input, call);
-  };
-}
-
-export const forges = Object.fromEntries(
-  Object.entries(handlers).map(([name, handle]) => [name, notForGuests(handle)]),
-) as Handlers<'forges'>;
+export const forges: Handlers<'forges'> = forPersonHere<'forges'>(handlers);

@@ -2,6 +2,7 @@
 export { best } from './best';
 export { board } from './board';
 export { builder } from './builder';
+export { computers } from './computers';
 export { flows, templates, trash } from './flows';
 export { forges } from './forges';
 export { loop } from './loop';

@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { Problem } from '../../core/problem';
 import { causeOf } from '../system/files';
+import { addComputerCommands } from './computer-commands';
 import { addFlowCommands } from './flow-commands';
 import { addLibraryCommands } from './library-commands';
 import { addLinkCommands } from './link-commands';
@@ -28,6 +29,7 @@ const COMMANDS = [
   addLibraryCommands,
   addPullCommands,
   addScheduleCommands,
+  addComputerCommands,
   addServeCommand,
   addLinkCommands,
 ];

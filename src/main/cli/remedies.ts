@@ -1,4 +1,5 @@
 import { untrustedIn } from '../../core/api/trust';
+import { asksForAdding } from '../../core/computers/trouble';
 import { AGENT_KINDS, type AgentKind } from '../../core/run/agents';
 import { ADAPTERS } from '../agents/registry';
 import { signedOut } from '../agents/shared/failures';
@@ -9,6 +10,7 @@ export function withCommands(message: string): string {
   const untrusted = untrustedIn(message);
   if (untrusted)
     return `${message}\nTo trust it, run: git config --global --add safe.directory ${quoted(untrusted.named)}`;
+  if (asksForAdding(message)) return `${message}\nTo do that, run: ralph-studio computers add HOST`;
   const signIns = Object.entries(ADAPTERS).flatMap(([kind, { signInCommand }]) =>
     signInCommand && message.includes(signedOut(AGENT_KINDS[kind as AgentKind]).message)
       ? `To sign in, run: ${signInCommand}`

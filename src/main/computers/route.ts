@@ -7,7 +7,6 @@ import type { Environment } from '../system/environment';
 import { type Command, isWindows, SHELL } from '../system/platform';
 import { makePrivateFolder } from '../system/private-files';
 import { outputOf } from '../system/program';
-import { quoted } from '../system/quoting';
 import { computerOf, partsOf } from './store';
 
 const MOST_HOPS = 8;
@@ -42,7 +41,7 @@ const OPTIONS = {
 
 export type SshOptions = Record<string, string>;
 
-export interface Hop extends HostParts {
+interface Hop extends HostParts {
   /** The file in which its key is kept, as ssh names it. */
   knownHosts: string;
   options: SshOptions;
@@ -97,8 +96,10 @@ function argsOf(hops: Hop[], options: SshOptions, everywhere: SshOptions): strin
   return [...Object.entries(all).flatMap(([key, value]) => ['-o', `${key}=${value}`]), ...destinationOf(hop)];
 }
 
+/** ssh checks the quotes before the shell reads them, and only of double ones do the two think alike. */
 function proxyWord(word: string): string {
-  return isWindows ? `"${word.replace(/(\\*)"/g, '$1$1\\"')}"` : quoted(word);
+  if (/^[\w@=.+-]+$/.test(word)) return word;
+  return `"${isWindows ? word.replace(/(\\*)"/g, '$1$1\\"') : word.replace(/["\\$`]/g, '\\$&')}"`;
 }
 
 function destinationOf({ user, address, port }: HostParts): string[] {

@@ -15,6 +15,7 @@ const KEPT_CHARACTERS = 4000;
 /** The status with which ssh tells of its own failure. */
 const SSH_FAILED = 255;
 const LAST_OUTPUT_MS = 1000;
+const ASKING_MS = 60_000;
 
 /** The first that matches counts. */
 const SIGNS: [RegExp, TroubleKind][] = [
@@ -84,4 +85,32 @@ export function troubleOf(
 ): ComputerTrouble {
   if (status !== SSH_FAILED && status !== null) return new ComputerTrouble(otherwise, name, said);
   return new ComputerTrouble(SIGNS.find(([sign]) => sign.test(said))?.[1] ?? 'unreachable', name, said);
+}
+
+interface Asking {
+  command?: Command;
+  patienceMs?: number;
+  /** Sent when the script says `ready`. */
+  input?: Buffer;
+}
+
+/** All that a script says, by tag. */
+export async function askOver(
+  route: Route,
+  text: string,
+  { command, patienceMs = ASKING_MS, input }: Asking = {},
+): Promise<Record<string, string | undefined>> {
+  const answers: Record<string, string> = {};
+  const hear = (tag: string, value: string): void => {
+    answers[tag] = value;
+    if (tag === 'ready') script.input.end(input);
+    // Whatever the profile has started may keep the connection open.
+    if (tag === 'done') script.end();
+  };
+  const script = startScript(route, `${text}\nsay done ''`, hear, command);
+  const patience = setTimeout(script.end, patienceMs);
+  const end = await script.ended;
+  clearTimeout(patience);
+  if ('done' in answers) return answers;
+  throw troubleOf(route, end, 'unsupported');
 }

@@ -31,6 +31,7 @@ export function App(): ReactNode {
       <DropZone />
       {rest && <rest.CommandPalette />}
       {rest && <rest.CloneDialog />}
+      {rest && <rest.AddComputerDialog />}
       <NewProjectDialog />
       <SetupDialog />
       <Toasts />

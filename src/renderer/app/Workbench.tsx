@@ -5,6 +5,7 @@ import { ProjectScreen } from '../features/project/ProjectScreen';
 import { RunScreen } from '../features/run/RunScreen';
 import type { Place } from '../store/navigation';
 
+export { AddComputerDialog } from '../features/computers/AddComputerDialog';
 export { CloneDialog } from '../features/home/CloneDialog';
 export { CommandPalette } from './CommandPalette';
 

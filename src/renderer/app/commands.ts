@@ -14,6 +14,7 @@ import {
   Pencil,
   Play,
   Plus,
+  Server,
   Settings,
   Sparkles,
   Square,
@@ -25,6 +26,7 @@ import { THEME_TITLES, THEMES } from '../../core/api/theme';
 import { isActive } from '../../core/run/state';
 import type { RunSummary } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
+import { showAddComputer } from '../features/computers/adding';
 import { takenBackWord } from '../features/runs/runStatus';
 import { THEME_ICONS } from '../features/theme/ThemeSwitch';
 import { api, desktop } from '../store/api';
@@ -65,6 +67,7 @@ export async function commandsAt(place: Place): Promise<CommandGroups> {
       fromMenu('open-folder', 'Open a folder…', FolderOpen),
       fromMenu('clone', 'Clone a repository…', FolderDown),
       fromMenu('open-replay', 'Open a replay…', Film),
+      { title: 'Add a computer…', icon: Server, act: () => showAddComputer() },
       fromMenu('sample', 'Try the sample', Sparkles),
       fromMenu('home', 'Home', House),
       fromMenu('diagnostics', 'Copy diagnostics', Stethoscope),

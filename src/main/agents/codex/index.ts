@@ -27,6 +27,7 @@ export const codex: Adapter = {
       windows: { address: 'https://chatgpt.com/codex/install.ps1', unasked: 'CODEX_NON_INTERACTIVE' },
     },
     signIn: { url: 'https://developers.openai.com/codex/auth', command: 'codex login' },
+    signInOverSsh: 'codex login --device-auth',
     isSignedIn: async (ask, env) =>
       Boolean(env.CODEX_API_KEY) || hasOtherProvider(env) || (await ask('login', 'status')) !== undefined,
   }),

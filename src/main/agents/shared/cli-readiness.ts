@@ -21,6 +21,8 @@ interface Cli {
   kind: AgentKind;
   install: Installer;
   signIn: { url: string; command: string; hint?: string };
+  /** In place of a sign-in command that needs a browser on the same computer. */
+  signInOverSsh?: string;
   /** In place of `--version`. It is given the path of the program. */
   version?(program: string, env: Environment): string | undefined;
   /** It makes no request to a model, because the first screen waits for it. */
@@ -76,7 +78,8 @@ async function readinessOf(cli: Cli, env: Environment): Promise<Readiness> {
     return { ...card, status: 'missing', detail, remedy };
   }
   // Also for one that looks ready: only a run finds out that a sign-in has expired.
-  const remedy = { action: 'sign-in' as const, ...signIn };
+  const command = (env.SSH_CONNECTION && cli.signInOverSsh) || signIn.command;
+  const remedy = { action: 'sign-in' as const, ...signIn, command };
   if (!hasAccount) {
     return { ...card, status: 'signed-out', detail: 'It is installed, but has no account yet.', remedy };
   }

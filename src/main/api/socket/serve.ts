@@ -52,7 +52,11 @@ export async function serveSocket(context: Context, resident?: Omit<Resident, 't
     if (!http.listening) return void socket.destroy();
     new WebSocketServer({ noServer: true }).handleUpgrade(request, socket, head, (client) => {
       clients.add(client.on('error', () => client.terminate()).on('close', () => clients.delete(client)));
-      if (isLinked) dropWhenSilent(client);
+      if (isLinked) {
+        dropWhenSilent(client);
+        // The engine may have been up for weeks, and the profile have changed meanwhile.
+        context.engine.forgetEnvironment();
+      }
       void new RPCHandler(router).upgrade(client, { context: { ...context, isGuest: !isLinked, isLinked } });
     });
   });

@@ -1,6 +1,7 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Readiness } from '../../../core/api/models';
+import type { Computer } from '../../../core/computers/types';
 import { api, desktop } from '../../store/api';
 import { noteToolsChanged } from '../../store/readiness';
 import { attempt } from '../../store/useAction';
@@ -20,7 +21,7 @@ export function ReadinessBadge({ status }: Pick<Readiness, 'status'>): ReactNode
   return <StatusBadge status={look}>{word}</StatusBadge>;
 }
 
-export function Remedy({ tool }: { tool: Readiness }): ReactNode {
+export function Remedy({ tool, computer }: { tool: Readiness; computer?: Computer }): ReactNode {
   const { id, title, status, remedy } = tool;
   const locate = async (): Promise<void> => {
     const program = await desktop.pickProgram(title);
@@ -33,15 +34,22 @@ export function Remedy({ tool }: { tool: Readiness }): ReactNode {
           size="small"
           icon={remedy.command ? ACTIONS[remedy.action].icon : ExternalLink}
           onClick={() =>
-            remedy.command ? showSetup({ ...tool, remedy }) : attempt(() => desktop.openLink(remedy.url))
+            remedy.command ? showSetup({ ...tool, remedy }, computer) : attempt(() => desktop.openLink(remedy.url))
           }
         >
           {ACTIONS[remedy.action].button}
         </Button>
       )}
-      {status === 'missing' && <QuietButton act={locate}>Choose the program…</QuietButton>}
+      {status === 'missing' && !computer && <QuietButton act={locate}>Choose the program…</QuietButton>}
     </div>
   );
+}
+
+/** A sign-in that has expired still looks ready, and on another computer there is no other way to make it again. */
+export function SignInAgain({ tool, computer }: { tool: Readiness; computer: Computer }): ReactNode {
+  const { status, remedy } = tool;
+  if (status !== 'ready' || remedy?.action !== 'sign-in') return null;
+  return <QuietButton onClick={() => showSetup({ ...tool, remedy }, computer)}>Sign in again</QuietButton>;
 }
 
 /** The program that the person pointed at, and the way to take that back. */

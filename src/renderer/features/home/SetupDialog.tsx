@@ -2,6 +2,7 @@ import { Download, ExternalLink, LogIn, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import type { Readiness, RemedyAction } from '../../../core/api/models';
+import type { Computer } from '../../../core/computers/types';
 import { messageOf } from '../../../core/problem';
 import { desktop } from '../../store/api';
 import { noteToolsChanged, useIsChecking, useLastReadiness } from '../../store/readiness';
@@ -14,6 +15,7 @@ import { Notice } from '../../ui/Notice';
 import { Code } from '../../ui/Output';
 import { LEAVE_KEY } from '../terminal/typing';
 import { runInTerminal } from './setupTerminal';
+import { noteToolsChangedOn, useToolsOn } from './toolsOn';
 import '../terminal/JobTerminal.css';
 import './SetupDialog.css';
 
@@ -24,6 +26,8 @@ interface Action {
   button: string;
   title: string;
   about: string;
+  /** The same, for another computer. */
+  aboutThere: string;
   /** What the tool is afterwards. */
   outcome: string;
 }
@@ -34,6 +38,7 @@ export const ACTIONS: Record<RemedyAction, Action> = {
     button: 'Install',
     title: 'Install',
     about: 'This downloads it and installs it on this computer, in the way that its maker provides.',
+    aboutThere: 'This downloads it and installs it over there, in the way that its maker provides.',
     outcome: 'installed',
   },
   'sign-in': {
@@ -41,28 +46,35 @@ export const ACTIONS: Record<RemedyAction, Action> = {
     button: 'Sign in',
     title: 'Sign in to',
     about: 'This starts its own sign-in, which may open your browser. Nothing that you type here is recorded.',
+    aboutThere:
+      'This starts its own sign-in over there. If it shows a link, open that here. Nothing that you type is recorded, and no sign-in is copied from this computer.',
     outcome: 'signed in',
   },
 };
 
 /** Kept apart from the button that asked, which goes away as soon as the tool is ready. */
-const useSetup = create<{ tool?: Tool }>(() => ({}));
+const useSetup = create<{ tool?: Tool; computer?: Computer }>(() => ({}));
 
-export function showSetup(tool: Tool | undefined): void {
-  useSetup.setState({ tool });
+export function showSetup(tool: Tool | undefined, computer?: Computer): void {
+  useSetup.setState({ tool, computer });
+}
+
+export function useIsSettingUp(): boolean {
+  return useSetup(({ tool }) => tool !== undefined);
 }
 
 export function SetupDialog(): ReactNode {
-  const { tool } = useSetup();
-  return tool && <Setup key={tool.remedy.action} asked={tool} />;
+  const { tool, computer } = useSetup();
+  return tool && <Setup key={tool.remedy.action} asked={tool} computer={computer} />;
 }
 
-function Setup({ asked }: { asked: Tool }): ReactNode {
+function Setup({ asked, computer }: { asked: Tool; computer?: Computer }): ReactNode {
   const { id, title } = asked;
   const { action } = asked.remedy;
-  const tool = useLastReadiness().find((each) => each.id === id) ?? asked;
+  const [here, isCheckingHere, there] = [useLastReadiness(), useIsChecking(), useToolsOn(computer)];
+  const tool = (computer ? there.data : here)?.find((each) => each.id === id) ?? asked;
   const { command = '', url, hint } = tool.remedy?.action === action ? tool.remedy : asked.remedy;
-  const isChecking = useIsChecking();
+  const isChecking = computer ? there.isFetching : isCheckingHere;
   const host = useRef<HTMLDivElement>(null);
   const [tries, setTries] = useState(0);
   const [ending, setEnding] = useState<{ failure?: string }>();
@@ -73,17 +85,17 @@ function Setup({ asked }: { asked: Tool }): ReactNode {
   useEffect(() => {
     if (!tries || !host.current) return undefined;
     const abort = new AbortController();
-    void runInTerminal(host.current, { tool: id, action }, abort.signal)
+    void runInTerminal(host.current, { tool: id, action, computer }, abort.signal)
       .then(
         (code) => (code === 0 ? undefined : `It failed, with exit code ${code}. The text above says why.`),
         messageOf,
       )
       .then(async (failure) => {
-        await noteToolsChanged();
+        await (computer ? noteToolsChangedOn(computer) : noteToolsChanged());
         if (!abort.signal.aborted) setEnding({ failure });
       });
     return () => abort.abort();
-  }, [tries, id, action]);
+  }, [tries, id, action, computer]);
 
   const start = (): void => {
     setEnding(undefined);
@@ -104,9 +116,14 @@ function Setup({ asked }: { asked: Tool }): ReactNode {
   const next = isDone && tool.status === 'signed-out' && tool.remedy;
 
   return (
-    <Dialog title={`${words.title} ${title}`} wide={tries > 0} extra={link('Instructions', url)} onClose={leave}>
+    <Dialog
+      title={`${words.title} ${title}${computer ? ` on ${computer.name}` : ''}`}
+      wide={tries > 0}
+      extra={link('Instructions', url)}
+      onClose={leave}
+    >
       <p className="soft">
-        {words.about} {hint}
+        {computer ? words.aboutThere : words.about} {hint}
       </p>
       <Disclosure line="Details">
         <div className="row">
@@ -116,7 +133,8 @@ function Setup({ asked }: { asked: Tool }): ReactNode {
       </Disclosure>
       {tool.lacksNpm && (
         <Notice tone="attention" action={link('Get Node.js', 'https://nodejs.org/en/download')}>
-          {title} needs Node.js, which is not on this computer. Install that first, then come back here.
+          {title} needs {computer ? `npm, which is not on ${computer.name}` : 'Node.js, which is not on this computer'}.
+          Install that first, then come back here.
         </Notice>
       )}
       {tries > 0 && (
@@ -155,7 +173,7 @@ function Setup({ asked }: { asked: Tool }): ReactNode {
             {isDone ? 'Done' : 'Cancel'}
           </Button>
           {next && (
-            <Button variant="primary" icon={LogIn} onClick={() => showSetup({ ...tool, remedy: next })}>
+            <Button variant="primary" icon={LogIn} onClick={() => showSetup({ ...tool, remedy: next }, computer)}>
               Sign in
             </Button>
           )}

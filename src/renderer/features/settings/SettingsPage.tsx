@@ -4,6 +4,7 @@ import type { Project } from '../../../core/api/models';
 import { type SettingsGroup, useNavigation } from '../../store/navigation';
 import { Page } from '../../ui/Page';
 import { StatusBadge } from '../../ui/Status';
+import { ComputerSettings } from '../computers/ComputerSettings';
 import { ForgeSettings } from '../forge/ForgeSettings';
 import { LinearKeyField } from '../project/LinearKeyField';
 import { ThemeSwitch } from '../theme/ThemeSwitch';
@@ -89,6 +90,12 @@ export function SettingsPage({
           <KeptCopies {...copies} />
         </Group>
       )}
+      <Group
+        title="Computers"
+        lead="A run that you send to another computer goes on while this one sleeps. For every project."
+      >
+        <ComputerSettings />
+      </Group>
       <Group
         title="ACP agents"
         lead="Any agent that speaks the Agent Client Protocol. Give it a name, then choose it above."
