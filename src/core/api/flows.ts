@@ -6,7 +6,7 @@ import type { ListedTask } from '../formats/tasks/types';
 import type { Tracker } from '../formats/tracker';
 import { LIMITS } from '../limits';
 import type { RunSummary } from '../run/summary';
-import { id, inProject, known, path, text } from './inputs';
+import { hostName, id, inProject, known, path, text } from './inputs';
 import type { Trashed } from './trash';
 
 export interface LoopStatus {
@@ -140,6 +140,7 @@ export const flows = {
         maxIterations: z.int().min(1).optional(),
         /** The caller answers for the flow's commands, as on the command line. No approval is recorded. */
         skipApproval: z.boolean().optional(),
+        host: hostName.optional(),
       }),
     )
     .output(type<string>()),

@@ -8,6 +8,9 @@ export const id = z.string().min(1).max(1000);
 export const known = z.string();
 export const runId = z.string().regex(/^[\w-]+$/, 'this project has no run of that name');
 
+/** The computer that a run is for: an added one's name, or what `ssh` takes. Empty for this one. */
+export const hostName = z.string().max(300);
+
 export const inProject = z.object({ project: path });
 
 export const inRun = inProject.extend({ run: runId });

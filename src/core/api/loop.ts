@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CHECK_CHOICES, type Check } from '../flow/checks';
 import type { ChosenSkill } from '../formats/skill';
 import { LIMITS } from '../limits';
-import { inProject, path, text } from './inputs';
+import { hostName, inProject, path, text } from './inputs';
 import { deliverySchema, dollars } from './models';
 
 const reference = z.string().max(1000);
@@ -23,6 +23,7 @@ export const loopInput = inProject.extend({
   brief: reference.optional(),
   attachments: z.array(attachment).optional(),
   delivery: deliverySchema.optional(),
+  host: hostName.optional(),
 });
 export type LoopInput = z.infer<typeof loopInput>;
 

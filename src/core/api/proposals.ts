@@ -6,7 +6,7 @@ import { loopInput } from './loop';
 export const proposals = {
   /** Starts a run that plans the task, and answers with its id. */
   plan: oc
-    .input(loopInput.pick({ project: true, task: true, linear: true, brief: true, attachments: true }))
+    .input(loopInput.pick({ project: true, task: true, linear: true, brief: true, attachments: true, host: true }))
     .output(type<string>()),
   /** The task file with a finished run's plan. It is written once, so edits to it stay. */
   openPlan: oc.input(inRun).output(type<string>()),

@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
-import { id, inProject, path, text } from './inputs';
+import { hostName, id, inProject, path, text } from './inputs';
 import { type TaskPreview, type TaskSetup, taskConfigSchema } from './models';
 
 /**
@@ -35,7 +35,9 @@ export const tasks = {
   setup: oc.input(inProject).output(type<TaskSetup>()),
   configure: oc.input(inProject.extend({ config: taskConfigSchema })).output(type<TaskSetup>()),
   /** Starts or continues the file's run, and answers with its id. */
-  run: oc.input(inTaskFile.extend({ nextBatchOnly: z.boolean().optional() })).output(type<string>()),
+  run: oc
+    .input(inTaskFile.extend({ nextBatchOnly: z.boolean().optional(), host: hostName.optional() }))
+    .output(type<string>()),
   /** Clears every mark and the progress views. Commits and branches stay. */
   reset: oc.input(inTaskFile),
 };

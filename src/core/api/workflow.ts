@@ -4,7 +4,7 @@ import type { Flow } from '../flow/flow';
 import type { RunSettings } from '../run/spec';
 import type { RunSummary } from '../run/summary';
 import type { FileText, SaveOutcome } from './flows';
-import { id, inProject, text } from './inputs';
+import { hostName, id, inProject, text } from './inputs';
 
 /** What `ralph-workflow.toml` says, with the defaults filled in. */
 export interface WorkflowConfig {
@@ -32,7 +32,7 @@ export const workflow = {
   /** `version` is that of the text that was edited. */
   save: oc.input(inProject.extend({ content: text, version: id })).output(type<SaveOutcome>()),
   /** Starts a new run, and answers with its id. */
-  run: oc.input(inProject.extend({ approvePlan: z.boolean() })).output(type<string>()),
+  run: oc.input(inProject.extend({ approvePlan: z.boolean(), host: hostName.optional() })).output(type<string>()),
   /** Goes on with the newest run, under the configuration as it is now. */
   resume: oc.input(inProject).output(type<string>()),
 };

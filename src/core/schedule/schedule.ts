@@ -15,7 +15,7 @@ export const triggerSchema = z.discriminatedUnion('kind', [
 export type Trigger = z.infer<typeof triggerSchema>;
 
 export const requestSchema = z.discriminatedUnion('kind', [
-  loopInput.omit({ project: true, delivery: true }).extend({ kind: z.literal('task') }),
+  loopInput.omit({ project: true, delivery: true, host: true }).extend({ kind: z.literal('task') }),
   z.object({ kind: z.literal('tasks'), file: path, flip: z.boolean().optional(), independent: z.boolean().optional() }),
   z.object({
     kind: z.literal('flow'),

@@ -1,3 +1,4 @@
+import type { ScheduleView } from '../api/schedules';
 import { titleOf } from '../run/run-name';
 import type { Entry, SavedRequest } from './schedule';
 
@@ -18,4 +19,13 @@ export function requestWords(request: SavedRequest): string {
 /** For a time at which no run began. */
 export function entryWords({ outcome, times }: Entry): string {
   return `${outcome === 'failed' ? 'Could not start' : 'Passed over'}${times > 1 ? ` ${times} times` : ''}`;
+}
+
+export function placeWords(
+  { host, lostAt, start }: NonNullable<ScheduleView['place']>,
+  moment: (at: number) => string,
+): string {
+  const from = start ? ` Its runs start from “${start.subject}” on ${start.branch}, sent ${moment(start.at)}.` : '';
+  const lost = lostAt ? ` Out of reach since ${moment(lostAt)}, so this is how it last stood.` : '';
+  return `It lives on ${host}.${from}${lost}`;
 }

@@ -1,4 +1,5 @@
 import type { Api } from '../../core/api/contract';
+import type { RunRef } from '../../core/api/desktop';
 import { messageOf } from '../../core/problem';
 import { activityOf } from '../../core/run/activity';
 import { progressOf } from '../../core/run/progress';
@@ -7,8 +8,11 @@ import { pullSummariesOf } from '../../core/run/pulls/standing';
 import { isActive, type RunState } from '../../core/run/state';
 import { type Host, openHost } from '../api/host';
 import type { Listener } from '../engine/driver';
+import { JournalReader } from '../engine/journal';
+import { remoteOf } from '../remote/remote';
 import type { ActiveRun } from '../runs/engine';
 import { overridesOf, type RunFlags } from './flags';
+import { followAway } from './follow-away';
 import { Keyboard } from './keyboard';
 import { clientForRuns } from './same-work';
 import { closingSummary } from './summary';
@@ -35,23 +39,42 @@ export async function follow(
   const show = (work: () => void): void => (person ? person.whenFree(work) : work());
   const output = verbose ? new PlainOutput(stream) : undefined;
   let launched: ActiveRun | undefined;
+  let away: RunRef | undefined;
+  let shown = 0;
+  const listener: Listener = (event, before, after) => {
+    output?.endLine();
+    show(() => printEvent(event, before, after));
+  };
+  const echo = output && ((text: string): void => output.write(text));
   const host: Host = openHost({
     onLaunch: (run) => {
       launched = run;
     },
     person,
-    echo: output && ((text) => output.write(text)),
+    echo: echo && ((text) => away || echo(text)),
     listener: (event, before, after) => {
-      output?.endLine();
-      show(() => printEvent(event, before, after));
+      if (!away) listener(event, before, after);
       void host.server.notice(event, after)?.then(({ url, problem }) => {
         const text = problem ? `${problem} The run goes on without it.` : `Agents can post decisions to ${url}`;
         show(() => printActivity({ tone: problem ? 'attention' : 'info', text }, stream));
       });
     },
   });
+  remoteOf(host.engine).onAttend = (ref) => {
+    if (away || launched) return;
+    [away, shown] = [ref, new JournalReader(host.engine.runs(ref.project).folderOf(ref.run)).next().length];
+  };
+  const say = (text: string): void => printActivity({ tone: 'attention', text }, stream);
   const state = await begin(clientForRuns(host, overridesOf(flags)), host)
-    .then(() => finish(host, () => launched, flags.watch))
+    .then(async () =>
+      away
+        ? withPulls(
+            host,
+            await followAway(host, away, { shown, listener, echo, say }),
+            flags.watch && onStop(() => undefined),
+          )
+        : finish(host, () => launched, flags.watch),
+    )
     .finally(host.close);
   if (json) printJson(progressOf(state));
   else print(`\n${closingSummary(state, host.engine.runs(state.spec.project).folderOf(state.spec.id))}`);
@@ -66,11 +89,7 @@ export function onStop(stop: () => void): AbortSignal {
 }
 
 /** `latest` changes, since the run is resumed for each mend. */
-async function finish(
-  { engine, tender }: Host,
-  latest: () => ActiveRun | undefined,
-  watches = false,
-): Promise<RunState> {
+async function finish(host: Host, latest: () => ActiveRun | undefined, watches = false): Promise<RunState> {
   const run = latest();
   if (!run) throw new Error('No run was started');
   const stopped = onStop(() => latest()?.driver.send({ type: 'halt-requested', how: 'stop' }));
@@ -78,9 +97,16 @@ async function finish(
     // Not the input's fault, whatever kind of error it is: the run began, and can be resumed.
     throw new Error(messageOf(error));
   });
+  return withPulls(host, halted, watches && stopped);
+}
+
+/** With `until`, it stays and mends them. */
+async function withPulls({ engine, tender }: Host, halted: RunState, until?: AbortSignal | false): Promise<RunState> {
   if (halted.deliver !== 'pr') return halted;
-  const ref = { project: halted.spec.project, run: run.id };
-  if (watches) await tender.follow(ref, stopped);
+  const ref = { project: halted.spec.project, run: halted.spec.id };
+  // Another process may have brought it back, and be opening them.
+  if (halted.settings.host) tender.takeUp(ref);
+  if (until) await tender.follow(ref, until);
   await tender.whenIdle(ref);
   const state = engine.runs(ref.project).load(ref.run);
   // Another process may have begun a mend since.

@@ -8,7 +8,9 @@ import type { RunSummary } from '../../core/run/summary';
 import { statusWords } from '../../core/run/words';
 import { targetOf } from '../../core/run/work';
 import type { Host } from '../api/host';
+import { locateProject } from '../projects/project';
 import { goOnForPulls } from '../pulls/going-on';
+import { remoteOf } from '../remote/remote';
 import { HERE, withApi } from './client';
 import { count, overridesOf, type RunFlags, withRunFlags } from './flags';
 import { follow } from './follow';
@@ -70,15 +72,25 @@ async function list(api: Api, { json }: Json): Promise<void> {
   for (const { message } of unreadable) print(message, process.stderr);
   if (json) {
     printJson({
-      runs: runs.map(({ id, title, status, queuedFor }) => ({ run: id, title, status: queuedFor ? 'queued' : status })),
+      runs: runs.map(({ id, title, status, queuedFor, host }) => ({
+        run: id,
+        title,
+        status: queuedFor ? 'queued' : status,
+        host,
+      })),
     });
     return;
   }
   const width = Math.max(0, ...runs.map((run) => statusWords(run).length));
   print(
-    runs.map((run) => `${run.id}  ${statusWords(run).padEnd(width)}  ${run.title}`).join('\n') ||
+    runs.map((run) => `${run.id}  ${statusWords(run).padEnd(width)}  ${run.title}${whereabouts(run)}`).join('\n') ||
       'This project has no runs.',
   );
+}
+
+function whereabouts({ away }: RunSummary): string {
+  if (!away) return '';
+  return `  (on ${away.host}${away.lostAt ? `, out of reach since ${new Date(away.lostAt).toLocaleString()}` : ''})`;
 }
 
 async function stop(api: Api, named: string | undefined, { json }: Json): Promise<void> {
@@ -110,9 +122,12 @@ async function resume(
   const watched = ({ pulls = [] }: RunSummary): PullSummary[] =>
     (flags.deliver ?? 'pr') === 'pr' ? pulls.filter(({ isWatched }) => isWatched) : [];
   const isUnopened = (each: RunSummary): boolean => watched(each).some(({ url }) => !url);
-  const found = runs.find((each) => each.resumable || canMove(each) || isUnopened(each));
+  const found = runs.find((each) => each.resumable || each.away || canMove(each) || isUnopened(each));
   const run = named ?? (found ?? runs.find((each) => watched(each).length > 0))?.id;
   if (!run) throw new Problem(unreadable.at(-1)?.message ?? 'This project has no run to resume.');
+  // It may have come to its question since anything last looked.
+  if (flags.answer !== undefined || flags.choose || flags.refuse)
+    await remoteOf(engine).catchUp(locateProject(HERE.project));
   const state = await api.runs.get({ ...HERE, run });
   const answer = answerTo(state, flags);
   const isForPulls = state.status === 'done' && !answer && (overridesOf(flags).deliver ?? 'pr') === 'pr';

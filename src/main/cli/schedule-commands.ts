@@ -7,7 +7,7 @@ import { Problem } from '../../core/problem';
 import { budgetWords, statusWords } from '../../core/run/words';
 import { SHORTEST_LOOK_MS } from '../../core/schedule/schedule';
 import { triggerWords } from '../../core/schedule/times';
-import { entryWords } from '../../core/schedule/words';
+import { entryWords, placeWords } from '../../core/schedule/words';
 import { HERE, withApi } from './client';
 import { count, overridesOf, type RunFlags, someText, withRunFlags } from './flags';
 import { follow } from './follow';
@@ -121,7 +121,12 @@ async function add(api: Api, task: string | undefined, flags: AddFlags): Promise
   const stray = ONLY_FOR.find(([flag, , kinds]) => flags[flag] !== undefined && !kinds.includes(request.kind));
   if (stray) throw new Problem(`${stray[1]}.`);
   show(await api.schedules.save({ ...HERE, name, trigger, request }), flags);
-  if (!flags.json) print('It runs while the app or "ralph-studio serve" is up.');
+  if (flags.json) return;
+  print(
+    flags.host
+      ? `It runs on ${flags.host}, also while this computer is off.`
+      : 'It runs while the app or "ralph-studio serve" is up.',
+  );
 }
 
 async function requestOf(api: Api, task: string | undefined, flags: AddFlags): Promise<Saving['request']> {
@@ -163,6 +168,7 @@ function jsonOf({
   hold,
   trouble,
   history,
+  place,
 }: ScheduleView): object {
   return {
     schedule: id,
@@ -171,6 +177,7 @@ function jsonOf({
     trigger,
     request,
     budgetUsd,
+    host: place?.host,
     paused: isPaused,
     next: nextAt === undefined ? null : new Date(nextAt).toISOString(),
     held: hold ?? trouble ?? null,
@@ -182,11 +189,23 @@ function jsonOf({
   };
 }
 
-function textOf({ id, name, trigger, budgetUsd, isPaused, nextAt, hold, trouble, history }: ScheduleView): string {
+function textOf({
+  id,
+  name,
+  trigger,
+  budgetUsd,
+  isPaused,
+  nextAt,
+  hold,
+  trouble,
+  history,
+  place,
+}: ScheduleView): string {
   const moment = (at: number): string => new Date(at).toLocaleString();
   const next = nextAt === undefined ? 'No time is left' : `Next: ${nextAt <= Date.now() ? 'now' : moment(nextAt)}`;
   const lines = [
     `${triggerWords(trigger)}, with ${budgetWords(budgetUsd)} for each run`,
+    place && placeWords(place, moment),
     isPaused ? 'Paused' : next,
     hold,
     trouble,

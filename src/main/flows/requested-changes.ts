@@ -13,7 +13,7 @@ import type { RunSettings } from '../../core/run/spec';
 import { isActive } from '../../core/run/state';
 import type { Task } from '../../core/run/task';
 import { contextOf } from '../runs/afterwards';
-import type { ActiveRun, Engine } from '../runs/engine';
+import type { BegunRun, Engine } from '../runs/engine';
 import { taskChanges } from '../workspace/net-changes';
 import type { RunContext } from '../workspace/places';
 import { startLoop } from './verified-task';
@@ -41,7 +41,7 @@ async function withTheirTasks(context: RunContext, comments: Comment[]): Promise
 export async function requestChanges(
   engine: Engine,
   { project, run, comments, overrides }: Request,
-): Promise<ActiveRun> {
+): Promise<BegunRun> {
   const state = engine.runs(project).load(run);
   const refusal = isActive(state.status) ? reviewRefusal(state) : commentsRefusal(state, comments);
   if (refusal) throw new Problem(refusal, 'conflict');

@@ -12,7 +12,7 @@ import { isSettled } from '../../core/run/task';
 import { ownTasks } from '../../core/run/task-list';
 import { readLoopTasks, taskSpecOf } from '../engine/task-file';
 import { closeRun } from '../runs/afterwards';
-import type { ActiveRun, Engine } from '../runs/engine';
+import type { BegunRun, Engine } from '../runs/engine';
 import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
 import { addItem } from './files';
@@ -22,7 +22,7 @@ import { titleFromFiles } from './run-title';
 type FlowRequest = Inputs['flows']['run'] & { overrides?: Partial<RunSettings> };
 
 /** Starts a run of a flow or, if one is unfinished, continues that. */
-export async function runFlow(engine: Engine, request: FlowRequest): Promise<ActiveRun> {
+export async function runFlow(engine: Engine, request: FlowRequest): Promise<BegunRun> {
   const { project, overrides = {} } = request;
   const loaded = loadFlow(project, request.flow);
   const whole = adjusted(loaded, request);

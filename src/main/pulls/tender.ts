@@ -1,4 +1,5 @@
 // Decides when this process sees to which run's pull requests.
+
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +9,7 @@ import { isReady, pullSummariesOf } from '../../core/run/pulls/standing';
 import { isActive, type RunState } from '../../core/run/state';
 import { journalPath } from '../engine/journal';
 import { pollMs } from '../forges/poll-pace';
+import { visitOf } from '../runs/away';
 import type { ActiveRun, Engine } from '../runs/engine';
 import { attempt } from '../system/attempt';
 import { causeOf } from '../system/files';
@@ -62,7 +64,7 @@ export class Tender {
 
   attend(active: ActiveRun): void {
     const { deliver, spec } = active.driver.state;
-    if (deliver !== 'pr') return;
+    if (deliver !== 'pr' || visitOf(this.engine.runs(spec.project).folderOf(spec.id))) return;
     const charge = this.chargeOf({ project: spec.project, run: spec.id });
     const halted = active.finished
       .catch(() => undefined)
@@ -72,6 +74,12 @@ export class Tender {
       });
     charge.driven = { active, halted };
     this.startTicking();
+  }
+
+  /** For a run that is back from another computer: what follows the halt of one that was driven here. */
+  takeUp(ref: RunRef): void {
+    const charge = this.chargeOf(ref);
+    void this.queue(charge, { mends: Boolean(this.everywhere || charge.isFollowed) });
   }
 
   /** For a host that stays up. */

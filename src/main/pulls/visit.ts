@@ -1,4 +1,5 @@
 // One pull request, for as long as one round of work on it lasts.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../core/problem';
 import { effectOf } from '../../core/run/pulls/judging';
@@ -7,6 +8,7 @@ import { pullOf } from '../../core/run/pulls/pull';
 import type { RunState } from '../../core/run/state';
 import { journalPath } from '../engine/journal';
 import type { Connection } from '../forges/forges';
+import { visitOf } from '../runs/away';
 import type { Engine } from '../runs/engine';
 import { recordPull } from '../runs/pulls';
 import type { Environment } from '../system/environment';
@@ -57,7 +59,12 @@ export class TendedRun implements RunContext {
   }
 
   get isDrivenElsewhere(): boolean {
-    return (this.engine.runs(this.project).driverOf(this.id) ?? process.pid) !== process.pid;
+    const runs = this.engine.runs(this.project);
+    return (
+      (runs.driverOf(this.id) ?? process.pid) !== process.pid ||
+      runs.isAway(this.id) ||
+      Boolean(visitOf(this.runFolder))
+    );
   }
 
   async record(fact: PullCommand): Promise<void> {

@@ -91,6 +91,7 @@ function untick({ state }: RunContext, isQueuedOnly: boolean): void {
 
 /** Stopping is what puts work that is still in a worktree on its branch. */
 export async function stopHalted(engine: Engine, project: string, run: string): Promise<void> {
+  await engine.recall(project, run);
   const { status, discarded } = engine.runs(project).load(run);
   if (!discarded && ['interrupted', 'paused', 'waiting'].includes(status)) {
     await (await engine.resume(project, run, { command: { type: 'halt-requested', how: 'stop' } })).finished;
@@ -111,12 +112,13 @@ export async function conclude(
 }
 
 /** Lets `act` write the journal of a run that nothing drives. */
-export function withJournal(
+export async function withJournal(
   engine: Engine,
   project: string,
   run: string,
   act: (context: RunContext, journal: Journal) => Promise<void>,
 ): Promise<void> {
+  await engine.recall(project, run);
   return engine.exclusively(
     project,
     async () => {

@@ -15,7 +15,7 @@ import { updateRefs } from '../system/git/refs';
 import { projectCheckout, storeCheckout, storeFolder } from '../workspace/places';
 import { runBranchName } from '../workspace/run-branch';
 import { workAtBoundary } from '../workspace/version-1';
-import type { ActiveRun, Engine } from './engine';
+import type { BegunRun, Engine } from './engine';
 import { startRun } from './start';
 import { RunStore } from './store';
 
@@ -23,7 +23,7 @@ import { RunStore } from './store';
 export async function branchRun(
   engine: Engine,
   { project, run, session, prompt, agent }: Inputs['stepIn']['branch'],
-): Promise<ActiveRun> {
+): Promise<BegunRun> {
   const runs = engine.runs(project);
   const events = new JournalReader(runs.locate(run)).next();
   const whole = fold(events);

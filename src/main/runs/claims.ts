@@ -13,6 +13,7 @@ import { attempt } from '../system/attempt';
 import { type Claim, liveClaims, RETRY_MS, type Release, takeLock, tokenOf } from '../system/lock';
 import type { RunContext } from '../workspace/places';
 import { hasOpenTry, vacatePool } from '../workspace/pool';
+import { awayIn } from './away';
 
 /** Something that only one may have, and the reason to give to the second. */
 export interface Need {
@@ -69,6 +70,15 @@ export function needsOf(state: RunState, occasion?: Occasion): Need[] {
     needOfJournal(id),
     ...(deliver === 'in-place' || usesWorkspace(flow, 'folder') ? [folder] : []),
   ];
+}
+
+/** A run on another computer keeps its claims, though no process here holds them. Once back, it may take them itself. */
+export function needHeldAway(runsFolder: string, needs: Need[]): Need | undefined {
+  const isAsked = (purpose: string): boolean => needs.some((need) => need.purpose === purpose);
+  const held = awayIn(runsFolder)
+    .filter(({ stage, run }) => stage !== 'back' || !isAsked(needOfJournal(run).purpose))
+    .flatMap(({ purposes }) => purposes);
+  return needs.find(({ purpose }) => held.includes(purpose));
 }
 
 /** All of them or none. */

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { Problem } from '../../core/problem';
+import { deliveryAsked, hostOfSitting } from '../../core/remote/placing';
 import type { Command, RunEvent } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
+import type { RunSettings, RunSpec } from '../../core/run/spec';
 import { isActive, type RunState } from '../../core/run/state';
 import type { Echo, TaskSource } from '../engine/context';
 import { Driver, type Listener } from '../engine/driver';
@@ -19,22 +22,31 @@ import { causeOf } from '../system/files';
 import { addKnownSecrets } from '../system/known-secrets';
 import { claim, type Release, withLock } from '../system/lock';
 import { dataHome } from '../system/paths';
-
 import { personalEnvironment } from '../system/personal-environment';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
 import { type Cipher, SecretStore } from '../system/secret-store';
+import { type Courier, hasMark, setMark, visitOf } from './away';
 import type { BaseFinder } from './base';
-import { type Need, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
+import { type Need, needHeldAway, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
+import { type Departure, recordDeparture, requireMovable, withoutAdding } from './departure';
 import { asOnlyPick } from './one-pick';
 import { refuseReplays } from './replays';
 import { type Resumption, reopen } from './resume';
+import { requireAgents } from './settings';
 import { RunStore } from './store';
 import { keepSummary } from './summaries';
 import { trimWorktrees } from './worktrees';
 
-export interface ActiveRun {
+/** A run that has started or resumed. One on another computer does not finish in this process. */
+export interface BegunRun {
   id: string;
+  finished?: Promise<RunState>;
+}
+
+export type Opening = (folder: string, announce: Listener) => Promise<Journal>;
+
+export interface ActiveRun extends BegunRun {
   driver: Driver;
   /** Resolves when the run has halted and let go of all that it held. */
   finished: Promise<RunState>;
@@ -68,6 +80,7 @@ export class Engine {
   /** The port to which a classic loop's prompts post. */
   restPort?: () => Promise<number | undefined>;
   findBase?: BaseFinder;
+  courier?: Courier;
   private environment?: Promise<Environment>;
   private upkeep: Promise<void> = Promise.resolve();
   /** By id. */
@@ -115,22 +128,79 @@ export class Engine {
     return new RunStore(this.home, project);
   }
 
-  async resume(project: string, run: string, how: Resumption = {}): Promise<ActiveRun> {
+  /** Refuses a chain in which no agent could start, on the computer that the run is for. */
+  async settle(spec: RunSpec): Promise<RunSettings> {
+    const { host } = spec.overrides;
+    if (!host) return requireAgents(this.home, spec, await this.env);
+    if (!this.courier) throw new Problem('This run cannot be sent to another computer.');
+    return this.courier.settle(spec, host);
+  }
+
+  /** Brings the run back, if it has halted on another computer. */
+  async recall(project: string, run: string): Promise<void> {
+    if (this.runs(project).isAway(run)) await this.courier?.recall({ project, run });
+  }
+
+  async resume(project: string, run: string, asked: Resumption = {}): Promise<BegunRun> {
+    const runs = this.runs(project);
+    await this.recall(project, run);
     await this.letGo(run);
-    const state = this.runs(project).load(run);
+    const [state, folder] = [runs.load(run), runs.folderOf(run)];
+    if (runs.isAway(run) && !asked.command) {
+      await this.courier?.attend({ project, run });
+      return { id: run };
+    }
+    if (visitOf(folder)?.isReturned)
+      throw new Problem('This run has gone back to the computer that sent it.', 'conflict');
+    const owesAdding = hasMark(folder, 'owes-adding') && state.deliver === 'branch';
+    const host = hostOfSitting(state, asked, owesAdding);
+    if (asked.overrides?.host !== undefined) requireMovable(state, asked.overrides.host);
+    const how = host ? withoutAdding(asked) : asked;
     const wanted = { ...state, deliver: how.overrides?.deliver ?? state.deliver };
     const needs = how.command?.type === 'halt-requested' ? [needOfJournal(run)] : needsOf(wanted, how);
-    return asOnlyPick(this.runs(project), state, how, () =>
-      this.launch(project, wanted, needs, (runFolder, announce) =>
-        closingOnError(new Journal(runFolder), async (journal) =>
-          reopen(journal, { home: this.home, runFolder, env: await this.env, announce, findBase: this.findBase }, how),
-        ),
-      ),
+    const open: Opening = (runFolder, announce) =>
+      closingOnError(new Journal(runFolder), async (journal) => {
+        const settle = host ? (spec: RunSpec) => this.settle(spec) : undefined;
+        const { home, findBase } = this;
+        await reopen(journal, { home, runFolder, env: await this.env, announce, findBase, settle }, how);
+        if (host && journal.state.deliver === 'merge') journal.append({ type: 'delivery-chosen', deliver: 'branch' });
+        if (!host && deliveryAsked(asked)) setMark(runFolder, 'owes-adding', false);
+      });
+    const deliver = deliveryAsked(asked) ?? (owesAdding ? 'merge' : state.deliver);
+    return asOnlyPick<BegunRun>(runs, state, asked, () =>
+      host ? this.dispatch(wanted, { host, deliver }, needs, open) : this.launch(project, wanted, needs, open),
     );
   }
 
+  /** As `launch`, for a sitting on another computer. */
+  async dispatch(expected: RunState, departure: Departure, needs: Need[], open: Opening): Promise<BegunRun> {
+    const { id, project } = expected.spec;
+    const [runs, { home }] = [this.runs(project), this];
+    const taking = (): Promise<Release> => this.take(project, needs);
+    const held = [await (expected.pulls.length ? this.betweenFacts(id, taking) : taking())];
+    try {
+      held.unshift(claim(runs.lockFolder, id));
+      rememberProject(home, project);
+      const runFolder = runs.folderOf(id);
+      const journal = await open(runFolder, (event, before, after) => {
+        if (before && after.permits.length > before.permits.length) addPermits(home, project, after.permits);
+        this.options.listener?.(event, before, after);
+      });
+      journal.close();
+      const isAlone = runs.list().runs.every((run) => run.id === id || run.away || !isActive(run.status));
+      const context = { state: journal.state, runFolder, home, env: await this.env };
+      await withLock(runs.lockFolder, 'beginning', () =>
+        recordDeparture(context, departure, { needs, isAlone, isAttended: this.person?.find !== undefined }),
+      );
+    } finally {
+      for (const release of held) release();
+    }
+    await this.courier?.attend({ project, run: id });
+    return { id };
+  }
+
   /** Hands a command to the run's driver. A halted run is resumed to take it. */
-  async send(project: string, run: string, command: Command): Promise<ActiveRun | undefined> {
+  async send(project: string, run: string, command: Command): Promise<BegunRun | undefined> {
     const active = this.active.get(run);
     if (active?.driver.send(command)) return active;
     const isPause = command.type === 'halt-requested' && command.how === 'pause';
@@ -170,16 +240,16 @@ export class Engine {
   private async take(project: string, needs: Need[]): Promise<Release> {
     refuseReplays(this.home, project);
     await this.letGo();
-    return takeAll(this.runs(project).lockFolder, needs);
+    const runs = this.runs(project);
+    const release = await takeAll(runs.lockFolder, needs);
+    const need = needHeldAway(runs.runsFolder, needs);
+    if (!need) return release;
+    release();
+    throw new Problem(need.refusal, 'conflict');
   }
 
   /** Drives the journal that `open` gives, whose run is as `expected`. For `startRun` and `resume` alone. */
-  async launch(
-    project: string,
-    expected: RunState,
-    needs: Need[],
-    open: (folder: string, announce: Listener) => Promise<Journal>,
-  ): Promise<ActiveRun> {
+  async launch(project: string, expected: RunState, needs: Need[], open: Opening): Promise<ActiveRun> {
     const [{ id }, { lockFolder }] = [expected.spec, this.runs(project)];
     await this.options.beforeLaunch?.();
     const taking = (): Promise<Release> => this.take(project, needs);
@@ -216,7 +286,7 @@ export class Engine {
         restPort: () => this.restPort?.(),
         listener,
         sources: this.options.sourcesOf?.(journal.state),
-        person: this.person,
+        person: visitOf(runFolder)?.isAttended === false ? onlyForTakeovers(this.person, journal) : this.person,
         echo: this.options.echo,
       });
       this.runs(project).setBreakdown(id, undefined);
@@ -240,6 +310,16 @@ export class Engine {
       throw error;
     }
   }
+}
+
+/** A command has sent the run, and nobody would see a stage that waits for typing. */
+function onlyForTakeovers(person: Person | undefined, journal: Journal): Person | undefined {
+  return (
+    person && {
+      canAttend: () => journal.state.tasks.some(({ step }) => step?.kind === 'turn' && step.isTakeover),
+      attend: (folder, controls) => person.attend(folder, controls),
+    }
+  );
 }
 
 async function closingOnError(journal: Journal, work: (journal: Journal) => Promise<void>): Promise<Journal> {

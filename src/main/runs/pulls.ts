@@ -16,7 +16,7 @@ import { nestedEnvFiles } from '../system/known-secrets';
 import { type RunContext, storeCheckout } from '../workspace/places';
 import { keepFetched, showPull } from '../workspace/pull-branch';
 import { contextOf, withJournal } from './afterwards';
-import type { ActiveRun, Engine } from './engine';
+import type { BegunRun, Engine } from './engine';
 
 /** They keep a round within the limit of a prompt. Further causes are left for the next. */
 const MOST = { causes: 40, length: 16_000, name: 300 };
@@ -30,7 +30,7 @@ export async function recordPull(
   project: string,
   run: string,
   given: PullCommand,
-): Promise<ActiveRun | undefined> {
+): Promise<BegunRun | undefined> {
   const context = await contextOf(engine, project, run);
   const command = await readied(context, given);
   const refusal = refusalOf(context.state, command);

@@ -45,11 +45,13 @@ export interface Reopening extends FindsBase {
   runFolder: string;
   env: Environment;
   announce: Listener;
+  /** For a sitting on another computer. */
+  settle?(spec: RunSpec): Promise<RunSettings>;
 }
 
 export async function reopen(
   journal: Journal,
-  { home, runFolder, env, announce, findBase }: Reopening,
+  { home, runFolder, env, announce, findBase, settle }: Reopening,
   how: Resumption,
 ): Promise<void> {
   const { overrides, command, prelude } = how;
@@ -75,15 +77,12 @@ export async function reopen(
 
   const flow = how.spec?.flow && { flow: withOpinionsOf(state.spec.flow, how.spec.flow) };
   const spec = { ...how.spec, ...flow, overrides: { ...state.spec.overrides, ...overrides } };
-  // Neither stopping nor adding finished work needs an agent.
+  // Neither stopping nor adding finished work needs an agent, and a run that works elsewhere is here only for those.
+  const needsNoAgent = isAdding || (isForPull && command?.type !== 'mend-requested') || spec.overrides.host;
+  const settleHere = (whole: RunSpec): Promise<RunSettings> =>
+    (needsNoAgent ? withSandbox : requireAgents)(home, whole, env);
   const settings =
-    command?.type === 'halt-requested'
-      ? state.settings
-      : await (isAdding || (isForPull && command?.type !== 'mend-requested') ? withSandbox : requireAgents)(
-          home,
-          { ...state.spec, ...spec },
-          env,
-        );
+    command?.type === 'halt-requested' ? state.settings : await (settle ?? settleHere)({ ...state.spec, ...spec });
   const context = { state, runFolder, env };
   const needsBase = (chosen ?? state.deliver) === 'pr' && !isForPull && command?.type !== 'halt-requested';
   const base = needsBase ? await baseFound(context, findBase) : undefined;

@@ -6,6 +6,7 @@ import { hasSecondOpinion, withSecondOpinions } from '../../core/flow/second-opi
 import { usesWorkspace } from '../../core/flow/workspace';
 import type { ReadOptions } from '../../core/formats/tasks/types';
 import { Problem } from '../../core/problem';
+import { sendingNotice } from '../../core/remote/placing';
 import { fold } from '../../core/run/apply';
 import type { Fact, RunEvent } from '../../core/run/events';
 import { judgeAll } from '../../core/run/judge';
@@ -23,8 +24,9 @@ import { keepFetched } from '../workspace/pull-branch';
 import { runBranchName } from '../workspace/run-branch';
 import { baseFound, type FindsBase } from './base';
 import { needsOf } from './claims';
-import type { ActiveRun, Engine } from './engine';
-import { requireAgents, requireNoGuards, withSandbox } from './settings';
+import type { Departure } from './departure';
+import type { BegunRun, Engine, Opening } from './engine';
+import { requireNoGuards, withSandbox } from './settings';
 import { RunStore } from './store';
 
 const UNVERIFIED =
@@ -55,9 +57,16 @@ export interface Draft {
   state: RunState;
 }
 
-export async function startRun(engine: Engine & FindsBase, request: RunRequest | BranchedRequest): Promise<ActiveRun> {
+export async function startRun(engine: Engine & FindsBase, request: RunRequest | BranchedRequest): Promise<BegunRun> {
   const env = await engine.env;
-  const settle = (spec: RunSpec): Promise<RunSettings> => requireAgents(engine.home, spec, env);
+  let departure: Departure | undefined;
+  const settle = async (spec: RunSpec): Promise<RunSettings> => {
+    const settings = await engine.settle(spec);
+    const { host, deliver } = settings;
+    if (!host) return settings;
+    departure = { host, deliver: 'past' in request ? 'branch' : deliver };
+    return { ...settings, deliver: deliver === 'merge' ? 'branch' : deliver };
+  };
   const draft = 'past' in request ? await draftBranch(request, settle) : await draftRun(engine, request, settle);
   const { id } = draft.state.spec;
   const context = { state: draft.state, runFolder: engine.runs(draft.state.spec.project).folderOf(id), env };
@@ -65,7 +74,7 @@ export async function startRun(engine: Engine & FindsBase, request: RunRequest |
   const { events: found, state } = judgeAll(bases, Date.now(), { ...draft, seq: draft.events.length });
   const events = [...draft.events, ...found];
   const { project, repository } = state.spec;
-  return engine.launch(project, state, needsOf(state), async (folder, announce) => {
+  const open: Opening = async (folder, announce) => {
     const runs = engine.runs(project);
     for (const { commit } of bases) await keepFetched(context, [commit]);
     await withLock(runs.lockFolder, 'beginning', async () => {
@@ -78,7 +87,9 @@ export async function startRun(engine: Engine & FindsBase, request: RunRequest |
     for (const event of events.slice('past' in request ? request.past.length : 0))
       announce(event, undefined, journal.state);
     return journal;
-  });
+  };
+  const needs = needsOf(state);
+  return departure ? engine.dispatch(state, departure, needs, open) : engine.launch(project, state, needs, open);
 }
 
 /** The run as it would begin, unless something would spoil it. Nothing is recorded, and no agent has to be there. */
@@ -138,6 +149,7 @@ async function specOf(
   const id = RunStore.newId();
   const isKeptApart = (overrides.deliver ?? project.settings.deliver) === 'branch';
   const aboutPlace = [
+    ...(overrides.host ? [sendingNotice(overrides.host)] : []),
     ...(isInPlace && project.lack !== 'git'
       ? [IN_PLACE]
       : needsRecord || project.repository || isInPlace

@@ -12,6 +12,7 @@ import { JournalReader, journalPath } from '../engine/journal';
 import { projectHome } from '../projects/project';
 import { sizeChange, sizeOf } from '../system/files';
 import { liveClaims } from '../system/lock';
+import { awayOf, isAway, visitOf } from './away';
 import { summaryOf } from './summaries';
 
 const LIVENESS_POLL_MS = 300;
@@ -50,7 +51,12 @@ export class RunStore {
   }
 
   isLive(run: string): boolean {
-    return this.driverOf(run) !== undefined;
+    return isLive(this.folder, run);
+  }
+
+  /** Another computer has its journal. */
+  isAway(run: string): boolean {
+    return isAway(this.folderOf(run));
   }
 
   /** The id of the process that drives it. */
@@ -76,6 +82,7 @@ export class RunStore {
   /** The newest run of a kind, if it is going or can go on. An older one would redo what has landed since. */
   unfinished(isOfKind: (run: RunSummary) => boolean): RunSummary | undefined {
     const latest = this.list().runs.find(isOfKind);
+    if (latest && visitOf(this.folderOf(latest.id))) return undefined;
     return latest && !latest.onlyTends && (latest.resumable || isActive(latest.status)) ? latest : undefined;
   }
 
@@ -99,6 +106,17 @@ function driverOf(projectFolder: string, run: string): number | undefined {
   return liveClaims(join(projectFolder, 'lock')).find((claim) => claim.purpose === run)?.pid;
 }
 
+function isLive(projectFolder: string, run: string): boolean {
+  return driverOf(projectFolder, run) !== undefined || isAway(join(projectFolder, 'runs', run));
+}
+
+function withWhereabouts(summary: RunSummary, runFolder: string): RunSummary {
+  const away = summary.host ? awayOf(runFolder) : undefined;
+  if (!away || away.stage === 'back') return summary;
+  const { host, lostAt, trouble, stage } = away;
+  return { ...summary, away: { host, lostAt, trouble, isUnsent: stage === 'sending' } };
+}
+
 /** Newest first. */
 export function listRuns(projectFolder: string): RunList {
   const [list, runsFolder]: [RunList, string] = [{ runs: [], unreadable: [] }, join(projectFolder, 'runs')];
@@ -106,7 +124,12 @@ export function listRuns(projectFolder: string): RunList {
     const folder = join(runsFolder, id);
     try {
       if (existsSync(journalPath(folder)))
-        list.runs.push(summaryOf(folder, () => Boolean(driverOf(projectFolder, id))));
+        list.runs.push(
+          withWhereabouts(
+            summaryOf(folder, () => isLive(projectFolder, id)),
+            folder,
+          ),
+        );
     } catch (error) {
       list.unreadable.push({ id, message: messageOf(error) });
     }

@@ -1,4 +1,5 @@
 // Does one step of one schedule. The caller holds the schedule's lock, and every step is safe to repeat after a crash.
+
 import { Problem } from '../../core/problem';
 import {
   holdOf,
@@ -19,6 +20,7 @@ import type { RunStore } from '../runs/store';
 import { attempt } from '../system/attempt';
 import { causeOf } from '../system/files';
 import { tokenOf } from '../system/lock';
+import { holdForReturn } from './elsewhere';
 import { lastRunOf } from './last-run';
 import { idForSchedule, openTaskIds } from './open-tasks';
 import { continuedBy, startRequest } from './requests';
@@ -93,7 +95,10 @@ export class Firing {
     locateProject(project);
     const continues = continuedBy(this.runs, request)?.id;
     const rival = continues === this.progress.run ? undefined : lastRunOf(this.runs, continues);
-    const hold = holdOf(trigger, this.last) ?? (rival && rivalHoldOf(rival));
+    const hold =
+      holdOf(trigger, this.last) ??
+      holdForReturn(this.engine, this.schedule, this.progress.run) ??
+      (rival && rivalHoldOf(rival));
     if (hold) throw new Hold(hold);
     const tasks = open ?? (await this.openTasks());
     if (request.kind === 'tasks' && !tasks.length && !continues) throw new Hold('No task is open.');

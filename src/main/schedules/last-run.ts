@@ -1,5 +1,6 @@
 import { type LastRun, standingOf } from '../../core/schedule/policy';
 import { JournalReader, journalPath } from '../engine/journal';
+import { visitOf } from '../runs/away';
 import type { RunStore } from '../runs/store';
 import { attempt } from '../system/attempt';
 import { sizeOf } from '../system/files';
@@ -15,6 +16,8 @@ export function lastRunOf(runs: RunStore, run: string | undefined): LastRun | un
   if (!run) return undefined;
   if (runs.isLive(run)) return GOING;
   const folder = runs.folderOf(run);
+  // It is another computer's to go on with.
+  if (visitOf(folder)) return undefined;
   const size = sizeOf(journalPath(folder));
   if (known.get(folder)?.size !== size) {
     const last = attempt(() => standingOf(new JournalReader(folder).fold(), Date.now()));

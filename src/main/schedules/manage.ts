@@ -1,19 +1,11 @@
 // What the person does with schedules.
 import { isDeepStrictEqual } from 'node:util';
-import type { Inputs } from '../../core/api/contract';
-import type { ScheduleList, ScheduleView } from '../../core/api/schedules';
+import type { Saving, ScheduleList, ScheduleView } from '../../core/api/schedules';
 import { messageOf, Problem } from '../../core/problem';
 import type { RunSettings } from '../../core/run/spec';
 import { budgetWords } from '../../core/run/words';
 import { holdOf, nextTime } from '../../core/schedule/policy';
-import {
-  choicesSchema,
-  NAME_LENGTH,
-  type SavedRequest,
-  type Schedule,
-  scheduleSchema,
-  type Trigger,
-} from '../../core/schedule/schedule';
+import { choicesSchema, NAME_LENGTH, type Schedule, scheduleSchema } from '../../core/schedule/schedule';
 import { cronProblem } from '../../core/schedule/times';
 import { requestWords } from '../../core/schedule/words';
 import { readLimits } from '../engine/together/limits';
@@ -29,8 +21,6 @@ import { ScheduleStore } from './store';
 
 const MOST_SCHEDULES = 100;
 const EDITING = 'editing';
-
-type Saving = Omit<Inputs['schedules']['save'], 'trigger' | 'request'> & { trigger: Trigger; request: SavedRequest };
 
 export function listSchedules(engine: Engine, project: string): ScheduleList {
   const store = ScheduleStore.of(engine.home, project);

@@ -1,4 +1,5 @@
 // A saved request becomes a run by the same functions as behind Run.
+
 import { existsSync } from 'node:fs';
 import { attachmentProblem } from '../../core/api/loop';
 import { findLoop } from '../../core/flow/find-loop';
@@ -14,8 +15,10 @@ import { loadFlow } from '../flows/load';
 import { runFlow, shapeOf, unfinishedFlowRun } from '../flows/runs';
 import { startLoop } from '../flows/verified-task';
 import { readWorkflow, startWorkflow } from '../flows/workflow';
+import { readSettings } from '../projects/project';
 import { limitScreenshots } from '../projects/screenshots';
-import type { ActiveRun, Engine } from '../runs/engine';
+import { isCheckout } from '../runs/departure';
+import type { BegunRun, Engine } from '../runs/engine';
 import type { RunStore } from '../runs/store';
 import { inside } from '../system/files';
 import { taskFileName } from '../tasks/files';
@@ -57,11 +60,14 @@ export function continuedBy(runs: RunStore, request: SavedRequest): RunSummary |
   return request.kind === 'flow' ? unfinishedFlowRun(runs, request.flow) : undefined;
 }
 
-export async function startRequest(engine: Engine, schedule: Schedule, continues?: string): Promise<ActiveRun> {
+export async function startRequest(engine: Engine, schedule: Schedule, continues?: string): Promise<BegunRun> {
   const { id, project, request, settings } = schedule;
   // The daily budget may have been lowered since the schedule was saved.
   const budgetUsd = Math.min(schedule.budgetUsd, readLimits(engine.home).dailyBudgetUsd ?? Infinity);
   const overrides: Partial<RunSettings> = { ...settings, runBudgetUsd: budgetUsd, schedule: id };
+  // In a copy of another computer's project, adding the work is left to that computer.
+  if (isCheckout(engine.home, project) && (overrides.deliver ?? readSettings(engine.home, project).deliver) !== 'pr')
+    overrides.deliver = 'branch';
   const runs = engine.runs(project);
   const before = continues === undefined ? undefined : runs.load(continues);
   // A run's budget counts all that it ever spent, and each firing has one of its own.

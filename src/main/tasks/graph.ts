@@ -19,7 +19,7 @@ import { builtInFlow } from '../flows/templates';
 import { readTaskConfig } from '../projects/task-config';
 import { closeRun } from '../runs/afterwards';
 import { needOfFile } from '../runs/claims';
-import type { ActiveRun, Engine } from '../runs/engine';
+import type { BegunRun, Engine } from '../runs/engine';
 import { startRun } from '../runs/start';
 import type { RunStore } from '../runs/store';
 import { inside } from '../system/files';
@@ -56,7 +56,7 @@ export function planTaskFile(runs: RunStore, request: TasksRequest): TaskPlan {
 }
 
 /** Starts a run of the file or, if one is unfinished, continues that. Unless told, it keeps to the batch that it was in. */
-export async function runTaskFile(engine: Engine, request: RunningRequest): Promise<ActiveRun> {
+export async function runTaskFile(engine: Engine, request: RunningRequest): Promise<BegunRun> {
   const { project, overrides = {} } = request;
   const plan = planTaskFile(engine.runs(project), request);
   const { projectContext } = readTaskConfig(project);

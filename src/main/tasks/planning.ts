@@ -16,7 +16,7 @@ import { ownFlow } from '../flows/templates';
 import { gatherContext } from '../flows/verified-task/gather';
 import { readProject } from '../projects/project';
 import { limitScreenshots } from '../projects/screenshots';
-import type { ActiveRun, Engine } from '../runs/engine';
+import type { BegunRun, Engine } from '../runs/engine';
 import { startRun } from '../runs/start';
 import { inside } from '../system/files';
 import { requireFit, save } from '../system/stored';
@@ -25,7 +25,7 @@ const NAME_WORDS = 5;
 
 type PlanningRequest = Inputs['proposals']['plan'] & { overrides?: Partial<RunSettings> };
 
-export async function startPlanning(engine: Engine, request: PlanningRequest): Promise<ActiveRun> {
+export async function startPlanning(engine: Engine, request: PlanningRequest): Promise<BegunRun> {
   const { project, task, overrides } = request;
   const words = withoutScreenshots(task).trim();
   if (!words) throw new Problem('Say what should be done.');

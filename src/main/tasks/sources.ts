@@ -1,7 +1,7 @@
 // What can be asked of a task file and of a tracker alike.
 import type { TaskPlan } from '../../core/api/models';
 import { issueQueryOf } from '../../core/formats/tasks/issues/query';
-import type { ActiveRun, Engine } from '../runs/engine';
+import type { BegunRun, Engine } from '../runs/engine';
 import { planTaskFile, type RunningRequest, resetTaskFile, runTaskFile, type TasksRequest } from './graph';
 import { planIssues, resetIssues, runIssues } from './issues/plan';
 
@@ -12,7 +12,7 @@ export async function planTasks(engine: Engine, request: TasksRequest, isAsked: 
   return planTaskFile(engine.runs(request.project), request);
 }
 
-export function runTasks(engine: Engine, request: RunningRequest): Promise<ActiveRun> {
+export function runTasks(engine: Engine, request: RunningRequest): Promise<BegunRun> {
   const query = issueQueryOf(request.file);
   return query ? runIssues(engine, request, query) : runTaskFile(engine, request);
 }

@@ -40,7 +40,7 @@ export function pickNone(engine: Engine, project: string, group: string): Promis
       if (pick !== 'added') return contenders.filter((run) => !run.discarded);
       throw new Problem(`The work of ${name} is in your project already. Undo its run to take it back.`, 'conflict');
     };
-    await stopAll(engine, requireNoneAdded());
+    await stopAll(engine, project, requireNoneAdded());
     // A delivery that had begun is seen through by stopping its run, even after a crash.
     const picked = pickOf(requireNoneAdded());
     if (picked) await stopHalted(engine, project, picked.id);
@@ -49,16 +49,20 @@ export function pickNone(engine: Engine, project: string, group: string): Promis
 }
 
 export async function discardAll(engine: Engine, project: string, runs: Named[]): Promise<void> {
-  await stopAll(engine, runs);
+  await stopAll(engine, project, runs);
   const failures: unknown[] = [];
   for (const { id } of runs) await discardRun(engine, project, id).catch((error) => failures.push(error));
   if (failures.length) throw failures[0];
 }
 
-async function stopAll(engine: Engine, runs: Named[]): Promise<void> {
+async function stopAll(engine: Engine, project: string, runs: Named[]): Promise<void> {
   const going = runs.flatMap(({ id }) => engine.going(id) ?? []);
   for (const { driver } of going) driver.send({ type: 'halt-requested', how: 'stop' });
-  await Promise.allSettled(going.map(({ finished }) => finished));
+  const away = runs.filter(({ id }) => engine.runs(project).isAway(id));
+  await Promise.allSettled([
+    ...going.map(({ finished }) => finished),
+    ...away.map(({ id }) => engine.courier?.stop({ project, run: id })),
+  ]);
 }
 
 /** For each run that starts or resumes, so that it does not matter by which button or command one was picked. */
@@ -69,7 +73,7 @@ export function attendContender(engine: Engine, { id, driver, finished }: Active
   const group = (): ContenderRun[] => contendersOf(engine.runs(project).list().runs, contender.group);
   if (contender.pick && driver.state.status === 'running') {
     const others = group().filter((run) => run.id !== id);
-    stopAll(engine, others).catch(() => undefined);
+    stopAll(engine, project, others).catch(() => undefined);
   }
   finished.then(({ status }) => isActive(status) || tidyGroups(engine, group())).catch(() => undefined);
 }

@@ -3,8 +3,7 @@ import { contenderNames } from '../../../core/best/contender';
 import { inPlaceRefusal } from '../../../core/best/refusal';
 import { Problem } from '../../../core/problem';
 import { readProject } from '../../projects/project';
-import type { ActiveRun, Engine } from '../../runs/engine';
-import { requireAgents } from '../../runs/settings';
+import type { BegunRun, Engine } from '../../runs/engine';
 import { draftRun, type RunRequest, startRun } from '../../runs/start';
 import { RunStore } from '../../runs/store';
 import { deleteRun } from '../../runs/trash';
@@ -33,9 +32,9 @@ export async function startBest(
     }),
   );
   // Whatever would refuse one of them is met before any has spent anything.
-  await Promise.all(requests.map((each) => draftRun(engine, each, (spec) => requireAgents(engine.home, spec, env))));
+  await Promise.all(requests.map((each) => draftRun(engine, each, (spec) => engine.settle(spec))));
 
-  const started: ActiveRun[] = [];
+  const started: BegunRun[] = [];
   try {
     for (const each of requests) started.push(await startRun(engine, each));
   } catch (error) {
@@ -45,7 +44,7 @@ export async function startBest(
   return group;
 }
 
-async function takeBack(engine: Engine, project: string, started: ActiveRun[]): Promise<void> {
+async function takeBack(engine: Engine, project: string, started: BegunRun[]): Promise<void> {
   await discardAll(engine, project, started);
   for (const { id } of started) await deleteRun(engine, project, id);
 }

@@ -14,7 +14,7 @@ import { buildPrompt } from '../../engine/prompts/prompt';
 import { readSkills } from '../../engine/prompts/skills';
 import { readSettings } from '../../projects/project';
 import { limitScreenshots } from '../../projects/screenshots';
-import type { ActiveRun, Engine } from '../../runs/engine';
+import type { BegunRun, Engine } from '../../runs/engine';
 import { tryBudgetOf } from '../../runs/settings';
 import { draftRun, type RunRequest, startRun } from '../../runs/start';
 import { builtInFlow } from '../templates';
@@ -31,7 +31,7 @@ export interface LoopRequest extends LoopInput {
 }
 
 /** Starts the verify loop on one task. */
-export async function startLoop(engine: Engine, request: LoopRequest): Promise<ActiveRun> {
+export async function startLoop(engine: Engine, request: LoopRequest): Promise<BegunRun> {
   return startRun(engine, await runRequestOf(engine, request));
 }
 

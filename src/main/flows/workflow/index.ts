@@ -10,7 +10,7 @@ import { titleOf } from '../../../core/run/run-name';
 import type { RunSettings } from '../../../core/run/spec';
 import type { RunSummary } from '../../../core/run/summary';
 import { limitScreenshots } from '../../projects/screenshots';
-import type { ActiveRun, Engine } from '../../runs/engine';
+import type { BegunRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
 import type { RunStore } from '../../runs/store';
 import { inside } from '../../system/files';
@@ -54,7 +54,7 @@ export function savePrompt(project: string, content: string, version: string): S
 export async function startWorkflow(
   engine: Engine,
   { project, approvePlan = false, overrides }: WorkflowRequest,
-): Promise<ActiveRun> {
+): Promise<BegunRun> {
   const text = plainText(readPrompt(project).content).trim();
   if (!text) throw new Problem(`Write what should be done in ${PROMPT_FILE} first.`);
   limitScreenshots(text);
@@ -66,7 +66,7 @@ export async function startWorkflow(
 }
 
 /** Goes on with the newest run, under the configuration as it is now. */
-export function resumeWorkflow(engine: Engine, { project, overrides }: WorkflowRequest): Promise<ActiveRun> {
+export function resumeWorkflow(engine: Engine, { project, overrides }: WorkflowRequest): Promise<BegunRun> {
   const runs = engine.runs(project);
   const run = unfinishedWorkflow(runs);
   if (!run) throw new Problem('This project has no run of plan, build and review to resume.');

@@ -1,10 +1,12 @@
 // What a project's runs have done for its issues. Their journals are the only record of that.
+
 import { type IssueQuery, issueQueryOf } from '../../../core/formats/tasks/issues/query';
 import type { IssueLink } from '../../../core/formats/tasks/types';
 import { type Standing, standingOfTask } from '../../../core/run/issues/standing';
 import { isActive, type RunState } from '../../../core/run/state';
 import { isSettled } from '../../../core/run/task';
 import { journalPath } from '../../engine/journal';
+import { visitOf } from '../../runs/away';
 import type { Engine } from '../../runs/engine';
 import { attempt } from '../../system/attempt';
 import { sizeOf } from '../../system/files';
@@ -32,6 +34,8 @@ export function dealingsOf(engine: Engine, project: string): Dealing[] {
     const query = issueQueryOf(taskFile);
     if (!query) return [];
     const folder = runs.folderOf(id);
+    // The computer that sent it speaks for it.
+    if (visitOf(folder)?.sitting) return [];
     const stamp = `${sizeOf(journalPath(folder))} ${status}`;
     if (known.get(folder)?.stamp !== stamp) {
       const state = engine.going(id)?.driver.state ?? attempt(() => runs.load(id));

@@ -4,6 +4,7 @@ import type { RunState } from '../../../core/run/state';
 import type { TaskSource } from '../../engine/context';
 import { pollMs } from '../../forges/poll-pace';
 import { recentProjects } from '../../projects/recent';
+import { visitOf } from '../../runs/away';
 import type { ActiveRun, Engine } from '../../runs/engine';
 import { attempt } from '../../system/attempt';
 import { hasIssueRecords } from './records';
@@ -23,10 +24,13 @@ export class IssueKeeper {
 
   constructor(private readonly engine: Engine) {}
 
-  /** A run that was branched has left its tracker behind. */
+  /** A run that was branched has left its tracker behind, and so has one that another computer sent. */
   sourcesOf(state: RunState): TaskSource[] {
     const query = issueQueryOfFlow(state.spec.flow);
-    return query && !state.spec.branchedFrom ? [new IssueSource(this.engine, query, this.everyMs, state)] : [];
+    const isSent = query && visitOf(this.engine.runs(state.spec.project).folderOf(state.spec.id));
+    return query && !state.spec.branchedFrom && !isSent
+      ? [new IssueSource(this.engine, query, this.everyMs, state)]
+      : [];
   }
 
   /** Its pull requests may go on changing after it has halted, so its project stays in view. */

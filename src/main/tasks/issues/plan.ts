@@ -11,7 +11,7 @@ import type { RunState } from '../../../core/run/state';
 import { askedTitles } from '../../flows/run-title';
 import { closeRun } from '../../runs/afterwards';
 import { needOfFile } from '../../runs/claims';
-import type { ActiveRun, Engine } from '../../runs/engine';
+import type { BegunRun, Engine } from '../../runs/engine';
 import { startRun } from '../../runs/start';
 import { batchFacts, type RunningRequest, type TasksRequest, taskGraphOf, unfinishedRun } from '../graph';
 import { connectTracker } from './connect';
@@ -52,7 +52,7 @@ export function noIssueWords({ kind, name }: IssueQuery): string {
 }
 
 /** An issue that is held back joins the run if that ends while it is going. */
-export async function runIssues(engine: Engine, request: RunningRequest, query: IssueQuery): Promise<ActiveRun> {
+export async function runIssues(engine: Engine, request: RunningRequest, query: IssueQuery): Promise<BegunRun> {
   const { project, overrides = {} } = request;
   // Even if no run comes of it. One that does warns of a failure.
   await catchUp(engine, project).catch(() => undefined);

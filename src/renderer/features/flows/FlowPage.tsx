@@ -13,6 +13,7 @@ import { ConfirmButton } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { type Tab, Tabs } from '../../ui/Tabs';
+import { RunOnSelect } from '../away/RunOnSelect';
 import { ProjectNotices } from '../project/ProjectNotices';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { ScheduleButton } from '../schedules/ScheduleButton';
@@ -107,6 +108,7 @@ function OpenFlow(
           >
             Edit
           </Button>
+          <RunOnSelect project={project.path} />
           <ScheduleButton
             project={project}
             request={{ kind: 'flow', flow: name, task: typed, commands: detail.commands }}

@@ -7,6 +7,7 @@ import { api } from '../../store/api';
 import { showTaskFile } from '../../store/composer';
 import { useLiveQuery } from '../../store/flowChanges';
 import { watchRun } from '../../store/navigation';
+import { useRunOn } from '../../store/useRunOn';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { FileActions } from '../files/FileActions';
@@ -37,7 +38,8 @@ function Plan({ project, flow, file, path }: FlowRef & { file: string; path: str
     },
     (change) => change.type === 'file' && change.flow === flow && change.path === path,
   );
-  const start = async (): Promise<void> => watchRun(project, await api.tasks.run({ project, file }));
+  const { host } = useRunOn(project);
+  const start = async (): Promise<void> => watchRun(project, await api.tasks.run({ project, file, host }));
   if (error) return <Notice tone="attention">The plan cannot be run. {error.message}</Notice>;
   const open = data?.filter(({ status }) => status !== 'done' && status !== 'skipped').length;
   if (!open) return null;

@@ -7,6 +7,7 @@ import { api } from '../../store/api';
 import { getDraft, setDraft, useDraft } from '../../store/drafts';
 import { watchRun } from '../../store/navigation';
 import { useFormAction } from '../../store/useAction';
+import { useRunOn } from '../../store/useRunOn';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
@@ -24,6 +25,7 @@ interface Start {
 /** Starting takes in whatever is typed and not yet added, and first shows any commands that are new to the person. */
 export function useStart(project: Project, detail: FlowDetail, terms: ReactNode, onChange: () => void): Start {
   const ref = { project: project.path, flow: detail.name };
+  const { host } = useRunOn(project.path);
   const [asking, setAsking] = useState<{ loop?: string; commands: string[] }>();
   const [lacksInput, setLacksInput] = useState(false);
   const first = detail.flow && inputLoops(detail.flow)[0];
@@ -43,7 +45,7 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
 
     for (const each of inputs.filter(({ taskFile }) => taskFile)) await addTyped(ref, each.key);
     const single = inputs.find(({ taskFile }) => !taskFile);
-    watchRun(ref.project, await api.flows.run({ ...ref, loop, task: single && typedFor(single.key) }));
+    watchRun(ref.project, await api.flows.run({ ...ref, loop, host, task: single && typedFor(single.key) }));
     if (single && !unfinished) setDraft(inputKey(ref, single.key), undefined);
   };
   const { run, busy, refusal } = useFormAction((loop?: string, seen?: string[]) => {
@@ -60,7 +62,9 @@ export function useStart(project: Project, detail: FlowDetail, terms: ReactNode,
       {refusal && <Notice tone="bad">{refusal}</Notice>}
       {asking && (
         <Dialog title="Before this flow runs" onClose={() => setAsking(undefined)}>
-          <p className="soft">It will run these commands on your computer. You are asked again if they change.</p>
+          <p className="soft">
+            It will run these commands on {host || 'your computer'}. You are asked again if they change.
+          </p>
           <Output label="Commands" tall>
             {asking.commands.join('\n')}
           </Output>

@@ -9,10 +9,12 @@ import { useDraft } from '../../store/drafts';
 import { watchRun } from '../../store/navigation';
 import { queries, useSteadyQuery } from '../../store/queries';
 import { useFormAction } from '../../store/useAction';
+import { useRunOn } from '../../store/useRunOn';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { optionsOf, Select, TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
+import { RunOnSelect } from '../away/RunOnSelect';
 import { BestButton } from '../best/BestButton';
 import { PlanButton } from '../proposals/PlanButton';
 import { ScheduleButton } from '../schedules/ScheduleButton';
@@ -46,13 +48,14 @@ export function Composer({ project }: { project: Project }): ReactNode {
     queries.loop.outline.queryOptions({ input: { project: path, task }, refetchOnWindowFocus: true }),
   );
   const setup = useTaskSetup(path);
+  const { host } = useRunOn(path);
 
   const choices = CHECK_CHOICES.filter((choice) => choice === 'all' || selectChecks(project.checks, choice).length > 0);
   const verifyOnly = choices.includes(wanted) ? wanted : 'all';
   const maxIterations = Number(tries);
   const hasTries = Number.isSafeInteger(maxIterations) && maxIterations >= 1;
   const budget = budgetOf(options);
-  const request: LoopInput = { ...options, project: path, task, maxIterations, verifyOnly, budget: budget.usd };
+  const request: LoopInput = { ...options, project: path, task, maxIterations, verifyOnly, budget: budget.usd, host };
 
   const clear = (): void => {
     setTask(undefined);
@@ -124,6 +127,7 @@ export function Composer({ project }: { project: Project }): ReactNode {
           Show the prompt
         </Button>
         <div className="row">
+          <RunOnSelect project={path} />
           <PlanButton disabled={!canRun} onStart={start.run} />
           <ScheduleButton
             project={project}

@@ -4,9 +4,11 @@ import { NO_BRANCH } from '../../../core/api/no-branch';
 import { untrustedIn } from '../../../core/api/trust';
 import { api } from '../../store/api';
 import { useReadiness } from '../../store/readiness';
+import { useRunOn } from '../../store/useRunOn';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
+import { AgentNoticeOn } from '../away/AgentNoticeOn';
 import { MentionedFiles } from '../files/MentionedFiles';
 import { Remedy } from '../home/Remedy';
 import { SetUpChecksButton } from '../proposals/SetUpChecksButton';
@@ -47,6 +49,7 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
         Check again
       </Button>
     );
+  const { computer } = useRunOn(project.path);
   const untrusted = untrustedIn(project.obstacle ?? '');
   const Mend = project.lack && MENDS[project.lack];
   return (
@@ -59,7 +62,11 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
           {untrusted?.words ?? project.obstacle}
         </Notice>
       )}
-      <AgentNotice project={project} onSaved={onRecheck} />
+      {computer ? (
+        <AgentNoticeOn project={project} computer={computer} />
+      ) : (
+        <AgentNotice project={project} onSaved={onRecheck} />
+      )}
       {project.notices.map((notice, at) => (
         <Notice
           key={notice}
@@ -70,7 +77,7 @@ export function ProjectNotices({ project, roles, onRecheck }: ProjectNoticesProp
           <MentionedFiles text={notice} />
         </Notice>
       ))}
-      <BillingNotice project={project} roles={roles} onSaved={onRecheck} />
+      {!computer && <BillingNotice project={project} roles={roles} onSaved={onRecheck} />}
     </>
   );
 }

@@ -26,6 +26,7 @@ import { attempt } from '../../store/useAction';
 import { Button } from '../../ui/Button';
 import { Badge } from '../../ui/Status';
 import { folderName, momentWords, timerWords, tokenWords } from '../../ui/words';
+import { HostFact } from '../away/Whereabouts';
 import { BackToComparison } from '../best/BackToComparison';
 import { ReviewSwitch, type ReviewView } from '../review/ReviewSwitch';
 import { RunBadge } from '../runs/RunBadge';
@@ -62,6 +63,7 @@ export function RunHeader({ onReplay, review }: { onReplay: () => void; review: 
         <RunBadge run={summary} />
       </span>
       <ul className="run-facts" aria-label="Progress">
+        {summary.host && <HostFact host={summary.host} />}
         {state.settings.schedule && (
           <li title="A schedule began this run">
             <CalendarClock />

@@ -6,6 +6,7 @@ import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { Split, SplitHandle, SplitPanel } from '../../ui/Split';
+import { OutOfReach } from '../away/Whereabouts';
 import { WithPreview } from '../preview/WithPreview';
 import { Proposal } from '../proposals/Proposal';
 import { type Details, JobDialog } from '../replay/JobDialog';
@@ -102,6 +103,7 @@ function Run({ view, isFromElsewhere = false, ...ref }: RunScreenProps & { view:
         <div>
           <RunHeader onReplay={startReplay} review={review} />
           {breakdown && <Notice tone="bad">{breakdown}</Notice>}
+          {view.state.settings.host && !isFromElsewhere && <OutOfReach runRef={ref} />}
           <Proposal />
         </div>
         <main>

@@ -5,6 +5,7 @@ import { costWords, durationWords } from '../../../core/run/words';
 import { showRun } from '../../store/navigation';
 import { Badge, StatusBadge } from '../../ui/Status';
 import { agoWords, byteWords } from '../../ui/words';
+import { whereWords } from '../away/Whereabouts';
 import { PullsBadge } from '../pulls/PullBadge';
 import { RunBadge } from './RunBadge';
 import { runStatus } from './runStatus';
@@ -21,6 +22,7 @@ export function RunRow({
 }): ReactNode {
   const facts = [
     agoWords(run.startedAt),
+    whereWords(run),
     run.taskFile && `${run.settled} of ${run.total} tasks`,
     // The journal's clock stands still between events.
     !isActive(run.status) && durationWords(run.elapsedMs),

@@ -4,7 +4,7 @@ import type { Project } from '../../../core/api/models';
 import type { ScheduleView } from '../../../core/api/schedules';
 import { budgetWords, costWords } from '../../../core/run/words';
 import { triggerWords } from '../../../core/schedule/times';
-import { entryWords, requestWords } from '../../../core/schedule/words';
+import { entryWords, placeWords, requestWords } from '../../../core/schedule/words';
 import { api } from '../../store/api';
 import { showRun, watchRun } from '../../store/navigation';
 import { Button, IconButton, QuietButton } from '../../ui/Button';
@@ -68,6 +68,7 @@ export function ScheduleCard({ project, schedule, onChange, onDelete }: Schedule
             </Button>
           </div>
           <p className="soft">{triggerWords(trigger)}</p>
+          {schedule.place && <p className="soft prose">{placeWords(schedule.place, momentWords)}</p>}
           <p className="faint prose">{facts.filter(Boolean).join(' · ')}</p>
         </div>
         {hold && <Notice>{`${hold} No other starts until that one has ended.`}</Notice>}

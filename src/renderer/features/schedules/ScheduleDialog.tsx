@@ -1,19 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useRef } from 'react';
 import type { Project } from '../../../core/api/models';
+import type { ScheduleView } from '../../../core/api/schedules';
 import { parseDollars } from '../../../core/formats/dollars';
 import { budgetWords } from '../../../core/run/words';
-import { type Choices, NAME_LENGTH, type SavedRequest, type Schedule } from '../../../core/schedule/schedule';
+import { type Choices, NAME_LENGTH, type SavedRequest } from '../../../core/schedule/schedule';
 import { requestWords } from '../../../core/schedule/words';
 import { api } from '../../store/api';
 import { useDraft } from '../../store/drafts';
 import { queries } from '../../store/queries';
 import { useFormAction } from '../../store/useAction';
 import { useBoard } from '../../store/useBoard';
+import { useRunOn } from '../../store/useRunOn';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
+import { ComputerSelect } from '../away/RunOnSelect';
 import { refuseDollars } from '../settings/BudgetSettings';
 import { ChoiceFields } from './ChoiceFields';
 import { RequestFields } from './RequestFields';
@@ -27,7 +30,7 @@ interface ScheduleDialogProps {
   /** What a new one begins with. */
   chosen?: Choices;
   /** The one that is edited. */
-  schedule?: Schedule;
+  schedule?: ScheduleView;
   onSaved: () => void;
   onClose: () => void;
 }
@@ -37,6 +40,7 @@ interface Form {
   name?: string;
   when?: When;
   budget?: string;
+  host?: string;
   choices?: Choices;
   request?: Partial<SavedRequest>;
 }
@@ -61,6 +65,8 @@ export function ScheduleDialog({
     budget = budgetWords(Math.min(schedule?.budgetUsd ?? project.settings.runBudgetUsd, daily)),
     choices = schedule?.settings ?? chosen,
   } = form;
+  const runOn = useRunOn(path);
+  const host = schedule ? schedule.place?.host : (form.host ?? runOn.host);
   const budgetUsd = parseDollars(budget);
   const aboveDaily =
     (budgetUsd ?? 0) > daily ? `It cannot be above the daily budget of ${budgetWords(daily)}.` : undefined;
@@ -83,6 +89,7 @@ export function ScheduleDialog({
       request: seen,
       budgetUsd,
       settings: choices,
+      host,
     });
     setForm(undefined);
     onClose();
@@ -110,7 +117,12 @@ export function ScheduleDialog({
             value={name}
             onChange={(name) => change({ name })}
           />
-          <WhenFields when={when} hasIssues={request.kind === 'tasks'} onChange={(when) => change({ when })} />
+          <WhenFields
+            when={when}
+            host={host}
+            hasIssues={request.kind === 'tasks'}
+            onChange={(when) => change({ when })}
+          />
           <RequestFields
             project={path}
             request={request}
@@ -119,6 +131,9 @@ export function ScheduleDialog({
           />
         </div>
         <div className="stack">
+          {!schedule && (
+            <ComputerSelect computers={runOn.computers} value={host ?? ''} onChange={(host) => change({ host })} />
+          )}
           <TextField
             label="Budget for each run"
             inputMode="decimal"
@@ -141,7 +156,11 @@ export function ScheduleDialog({
       </div>
       {trouble && <Notice tone="bad">{trouble}</Notice>}
       <div className="dialog-actions schedule-actions">
-        <p className="faint grow">It runs while Ralph Studio is open or in the tray.</p>
+        <p className="faint grow">
+          {host
+            ? `It runs on ${host}, also while this computer is off, from the last commit that was sent there.`
+            : 'It runs while Ralph Studio is open or in the tray.'}
+        </p>
         <Button onClick={cancel}>Cancel</Button>
         <Button
           variant="primary"

@@ -32,7 +32,7 @@ export function SchedulesPage({ project }: { project: Project }): ReactNode {
   return (
     <Page
       title="Schedules"
-      lead="They run while Ralph Studio is open or in the tray. One run makes up for any times that were missed."
+      lead={`${data.schedules.some(({ place }) => place) ? 'Those on this computer' : 'They'} run while Ralph Studio is open or in the tray. One run makes up for any times that were missed.`}
     >
       {data.unreadable.map(({ id, message }) => (
         <Notice

@@ -17,10 +17,12 @@ interface WhenFieldsProps {
   when: When;
   /** The request is for a tracker or a task file. */
   hasIssues: boolean;
+  /** The other computer, whose time zone may not be this one's. */
+  host?: string;
   onChange: (when: When) => void;
 }
 
-export function WhenFields({ when, hasIssues, onChange }: WhenFieldsProps): ReactNode {
+export function WhenFields({ when, hasIssues, host, onChange }: WhenFieldsProps): ReactNode {
   const { every } = when;
   const { trigger, error } = triggerOf(when);
   const bound = (name: keyof When): { value: string; onChange: (value: string) => void } => ({
@@ -55,7 +57,7 @@ export function WhenFields({ when, hasIssues, onChange }: WhenFieldsProps): Reac
       {trigger && (
         <p className="faint">
           {next
-            ? `${triggerWords(trigger)}, by this computer’s clock. Next: ${momentWords(next)}.`
+            ? `${triggerWords(trigger)}, by ${host ? `the clock of ${host}` : `this computer’s clock. Next: ${momentWords(next)}`}.`
             : 'A run starts for the tasks that are open now, and then whenever there is a new one.'}
         </p>
       )}

@@ -6,10 +6,12 @@ import { countWords, statusWords } from '../../../core/run/words';
 import { api } from '../../store/api';
 import { showRun, watchRun } from '../../store/navigation';
 import { useFormAction } from '../../store/useAction';
+import { useRunOn } from '../../store/useRunOn';
 import { showTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { StatusBadge } from '../../ui/Status';
+import { RunOnSelect } from '../away/RunOnSelect';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { runStatus } from '../runs/runStatus';
 import { ScheduleButton } from '../schedules/ScheduleButton';
@@ -28,8 +30,9 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
   const { unfinished, batches, tasks } = plan;
   const setup = open.setup.error ? undefined : open.setup.data;
   const [isConfiguring, setConfiguring] = useState(false);
+  const { host } = useRunOn(project.path);
   const start = useFormAction(async (nextBatchOnly: boolean) => {
-    watchRun(project.path, await api.tasks.run({ ...open.request, nextBatchOnly }));
+    watchRun(project.path, await api.tasks.run({ ...open.request, nextBatchOnly, host }));
   });
   const trouble = open.setup.error?.message ?? start.refusal;
   const canStart = setup !== undefined && !project.obstacle && !start.busy && tasks.length > 0;
@@ -59,6 +62,7 @@ export function RunBar({ project, plan, open }: RunBarProps): ReactNode {
             </StatusBadge>
           </button>
         )}
+        {!isWatched && <RunOnSelect project={project.path} />}
         <ScheduleButton
           project={project}
           request={{ ...open.request, kind: 'tasks' }}

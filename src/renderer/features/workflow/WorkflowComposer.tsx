@@ -10,12 +10,14 @@ import { useDraft } from '../../store/drafts';
 import { watchRun } from '../../store/navigation';
 import { overwrite, queries, useSteadyQuery } from '../../store/queries';
 import { useFormAction } from '../../store/useAction';
+import { useRunOn } from '../../store/useRunOn';
 import { useTaskSetup } from '../../store/useTaskSetup';
 import { Button } from '../../ui/Button';
 import { Checkbox } from '../../ui/Field';
 import { Notice } from '../../ui/Notice';
 import { Failed, Loading } from '../../ui/Placeholder';
 import { toast } from '../../ui/Toasts';
+import { RunOnSelect } from '../away/RunOnSelect';
 import { FileActions } from '../files/FileActions';
 import { WhatWillRun } from '../project/WhatWillRun';
 import { RunRow } from '../runs/RunRow';
@@ -48,6 +50,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
   const [edit, setEdit] = useDraft<Omit<FileText, 'path'> | undefined>(`prompt-file:${path}`, undefined);
   const [approvePlan, setApprovePlan] = useDraft(`approve-plan:${path}`, true);
   const setup = useTaskSetup(path);
+  const { host } = useRunOn(path);
   const content = edit?.content ?? prompt.content;
   const asked = useScreenshots(path, content, (text) =>
     setEdit({ content: text, version: edit?.version ?? prompt.version }),
@@ -58,7 +61,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
     if (outcome) onRead(outcome.saved ? outcome.file : outcome.onDisk);
     if (outcome?.saved === false) return;
     setEdit(undefined);
-    if (andRun) watchRun(path, await api.workflow.run({ project: path, approvePlan }));
+    if (andRun) watchRun(path, await api.workflow.run({ project: path, approvePlan, host }));
   });
   const isOutdated = edit !== undefined && edit.version !== prompt.version && !act.busy;
   const canRun = asked.words.trim() !== '' && !asked.isAdding && !isOutdated && !project.obstacle;
@@ -117,6 +120,7 @@ function Editor({ project, workflow: { prompt, config, flow, unfinished }, onRea
           <Button disabled={!edit || isOutdated || act.busy} onClick={() => act.run(false)}>
             Save PROMPT.md
           </Button>
+          <RunOnSelect project={path} />
           <ScheduleButton
             project={project}
             request={{ kind: 'workflow', approvePlan }}
