@@ -8,6 +8,7 @@ import { serve } from './server-fixtures';
 
 /** These read no input at all. */
 const WITHOUT_INPUT = [
+  'away.reconnect',
   'board.read',
   'board.watch',
   'app.overview',

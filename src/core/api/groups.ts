@@ -12,6 +12,7 @@ export { prompts } from './prompts';
 export { proposals } from './proposals';
 export { pulls } from './pulls';
 export { rehearsal } from './rehearsal';
+export { away, remote } from './remote';
 export { replay } from './replay';
 export { review } from './review';
 export { changes, runs, sessions } from './runs';

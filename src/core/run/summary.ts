@@ -34,6 +34,10 @@ export interface RunSummary {
   branchedFrom?: string;
   /** The schedule that began it. */
   schedule?: string;
+  /** The other computer that does its work. */
+  host?: string;
+  /** In a list: it is there now. With `lostAt`, nothing has been heard of it since. */
+  away?: { host: string; lostAt?: number; trouble?: string; isUnsent: boolean };
   /** Its part in a best of several. */
   contender?: ContenderSummary;
   /** In a list: it speaks for its group, in which the person has yet to pick. That is counted in `needsYou`. */
@@ -90,6 +94,7 @@ export function summarise(state: RunState): RunSummary {
     branchedFrom: branchedFrom?.run,
     taskFile: flow.folder || branchedFrom ? undefined : flow.loops.find((loop) => loop.taskFile)?.taskFile,
     schedule: state.settings.schedule,
+    host: state.settings.host || undefined,
     contender: contenderOf(state),
     status: state.status,
     queuedFor: state.status === 'running' && !state.tasks.some((task) => task.step) ? state.shortage : undefined,

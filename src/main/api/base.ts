@@ -3,7 +3,7 @@ import { ORPCError, os } from '@orpc/server';
 import type { contract } from '../../core/api/contract';
 import { Problem, type ProblemKind } from '../../core/problem';
 import type { RunSettings } from '../../core/run/spec';
-import type { ActiveRun, Engine } from '../runs/engine';
+import type { BegunRun, Engine } from '../runs/engine';
 import { causeOf } from '../system/files';
 import type { ServerControls } from './server-controls';
 
@@ -73,7 +73,7 @@ export function asApiError(error: unknown): ORPCError<string, unknown> {
 
 /** A handler that starts or resumes a run with the caller's flags, and answers with its id. */
 export function starting<Input>(
-  start: (engine: Engine, request: Input & Pick<Context, 'overrides'>) => Promise<ActiveRun>,
+  start: (engine: Engine, request: Input & Pick<Context, 'overrides'>) => Promise<BegunRun>,
 ): Handler<Input, string> {
   return async (engine, input, { overrides }) => (await start(engine, { ...input, overrides })).id;
 }

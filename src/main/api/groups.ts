@@ -11,6 +11,7 @@ export { app, projects } from './projects';
 export { proposals } from './proposals';
 export { pulls } from './pulls';
 export { prompts, rehearsal } from './rehearsal';
+export { away, remote } from './remote';
 export { replay } from './replay';
 export { review } from './review';
 export { changes, runs, sessions } from './runs';

@@ -1,6 +1,7 @@
 // Puts an engine behind the API, the same for the window and for a command.
 import { attendContender, whenTidied } from '../flows/best/pick';
 import { Tender } from '../pulls/tender';
+import { Remote } from '../remote/remote';
 import { Engine, type EngineOptions } from '../runs/engine';
 import { WebhookAlerts } from '../schedules/webhook/alerts';
 import { IssueKeeper } from '../tasks/issues/keeper';
@@ -50,6 +51,7 @@ export function openHost(
   const alerts = new WebhookAlerts(engine.home);
   const issues: IssueKeeper = new IssueKeeper(engine);
   const tender = new Tender(engine);
+  const remote = new Remote(engine);
   return {
     engine,
     server,
@@ -58,11 +60,12 @@ export function openHost(
     stayUp: (log) => {
       background ??= startBackgroundWork(engine, alerts, log);
       issues.stayUp();
+      remote.stayUp();
       tender.watchAll(log);
     },
     close: async () => {
       // First, or they would resume the runs that closing interrupts.
-      await Promise.all([tender, ...(background ?? [])].map((work) => work.close()));
+      await Promise.all([remote, tender, ...(background ?? [])].map((work) => work.close()));
       await Promise.all([server.close(), engine.close()]);
       await whenTidied(engine);
       (await serving?.catch(() => undefined))?.close();

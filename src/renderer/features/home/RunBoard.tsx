@@ -12,6 +12,7 @@ import { useBoard } from '../../store/useBoard';
 import { IconButton, QuietButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { agoWords, folderName } from '../../ui/words';
+import { whereWords } from '../away/Whereabouts';
 import { PickRow } from '../best/PickRow';
 import { PullBoard } from '../pulls/PullBoard';
 import { RunBadge } from '../runs/RunBadge';
@@ -66,6 +67,7 @@ function Row({ summary, order }: { summary: RunSummary; order: string[] }): Reac
   if (summary.awaitsPick && summary.contender) return <PickRow project={project} contender={summary.contender} />;
   const facts = [
     folderName(project),
+    whereWords(summary),
     queuedFor ? SHORTAGE_WORDS[queuedFor] : `started ${agoWords(startedAt)}`,
     onlyTends ? 'seeing to its pull requests' : total > 1 && `${settled} of ${total} tasks`,
     spend.costUsd !== undefined && costWords(spend),
