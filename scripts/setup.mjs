@@ -14,7 +14,8 @@ const TOOLCHAINS = [
   { name: 'rust', probe: ['cargo', '--version'], packages: ['rust'] },
   { name: 'python', probe: ['python3', '-c', 'import pytest, xdist'], packages: ['python', 'pytest', 'pytest-xdist'] },
 ];
-const SERVICES = [{ name: 'gitea', probe: ['gitea', '--version'], packages: ['gitea=1.25'] }];
+const GITEA = { name: 'gitea', probe: ['gitea', '--version'], packages: ['gitea=1.25'] };
+const TEMPORAL = { name: 'temporal', probe: ['temporal', '--version'], packages: ['temporalio-cli=1.7'] };
 
 /**
  * Installs a folder's locked packages, unless that very lock file is what is installed.
@@ -102,6 +103,15 @@ function sandbox() {
     installFromApt('The sandbox', ['bubblewrap', 'socat']);
 }
 
+/** @returns {void} */
+function services() {
+  fromCondaForge('services', [GITEA, TEMPORAL]);
+  // An ordinary user's PATH lacks /usr/sbin.
+  const hasServer = existsSync('/usr/sbin/sshd') || isInstalled('sshd');
+  if (process.platform === 'linux' && !(hasServer && isInstalled('ssh')))
+    installFromApt('Testing over SSH', ['openssh-server', 'openssh-client']);
+}
+
 /**
  * @param {string} user What needs them.
  * @param {string[]} packages
@@ -143,7 +153,8 @@ const steps = {
   agents: () => installLocked(join(root, 'e2e', 'agents'), ['@anthropic-ai/claude-code', 'opencode-ai']),
   runners: () => installLocked(join(root, 'e2e', 'runners')),
   toolchains: () => fromCondaForge('toolchains', TOOLCHAINS),
-  services: () => fromCondaForge('services', SERVICES),
+  temporal: () => fromCondaForge('services', [TEMPORAL]),
+  services,
   electron,
   display,
   sandbox,

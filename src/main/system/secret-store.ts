@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { type ServerSettings, serverSchema } from '../../core/fleet/server';
 import { attempt } from './attempt';
 import { addKnownSecrets, beforeMasking } from './known-secrets';
 import { readStored, writeStored } from './stored';
@@ -25,6 +26,7 @@ export type Account = z.infer<typeof accountSchema>;
 const fileSchema = z.looseObject({
   linear: z.string().optional(),
   forges: z.record(z.string(), accountSchema.extend({ token: z.string().optional() })).optional(),
+  temporal: z.record(z.string(), serverSchema.extend({ key: z.string().optional() })).optional(),
 });
 
 export interface Secret {
@@ -39,6 +41,8 @@ export class SecretStore {
   private linearInMemory?: string;
   /** By host. */
   private readonly tokensInMemory = new Map<string, string>();
+  /** By address. */
+  private readonly keysInMemory = new Map<string, string>();
   /** By their encrypted form. */
   private readonly unlocked = new Map<string, string | undefined>();
 
@@ -91,6 +95,22 @@ export class SecretStore {
     else writeStored(this.path, { ...file, forges: { ...file.forges, [host]: { ...account, token: before.token } } });
   }
 
+  temporalServer(address: string): ServerSettings {
+    return serverSchema.parse(this.file().temporal?.[address] ?? {});
+  }
+
+  temporalKey(address: string): Secret | undefined {
+    return this.secret(this.keysInMemory.get(address), () => this.file().temporal?.[address]?.key);
+  }
+
+  /** Without `given` the key stays, and an empty one forgets it. */
+  keepTemporal(address: string, server: ServerSettings, given?: string): void {
+    const file = this.file();
+    const key = given === undefined ? file.temporal?.[address]?.key : this.locked(given);
+    writeStored(this.path, { ...file, temporal: { ...file.temporal, [address]: { ...server, key } } });
+    if (given !== undefined) this.keysInMemory.set(address, key ? '' : given);
+  }
+
   private file(): z.infer<typeof fileSchema> {
     return readStored(this.path, fileSchema);
   }
@@ -118,8 +138,9 @@ export class SecretStore {
 
   /** Each is tried once, so that a person who says no is not asked at every step. */
   private unlockAll(): void {
-    const { linear, forges = {} } = this.file();
-    for (const encrypted of [linear, ...Object.values(forges).map(({ token }) => token)])
+    const { linear, forges = {}, temporal = {} } = this.file();
+    const tokens = Object.values(forges).map(({ token }) => token);
+    for (const encrypted of [linear, ...tokens, ...Object.values(temporal).map(({ key }) => key)])
       if (encrypted && !this.unlocked.has(encrypted)) this.unlock(encrypted);
   }
 }
