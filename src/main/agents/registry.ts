@@ -43,8 +43,16 @@ export function isInstalled(agent: string, env: Environment): boolean {
 /** What to tell the person if this agent cannot be started. */
 export function absenceOf(agent: string, settings: RunSettings, env: Environment): string | undefined {
   const { requires, refusalOf } = adapterOf(agent);
+  return (
+    lackOfCommand(agent, settings) ??
+    (isInstalled(agent, env) ? refusalOf?.(parseAgent(agent).profile) : requires?.advice)
+  );
+}
+
+/** The part of that which holds on any computer. */
+export function lackOfCommand(agent: string, settings: RunSettings): string | undefined {
+  adapterOf(agent);
   const name = parseAgent(agent);
-  if (hasCommandLine(name) && !commandLineOf(settings, name).trim())
-    return `${agentTitle(agent)} has no command. Give it one.`;
-  return isInstalled(agent, env) ? refusalOf?.(name.profile) : requires?.advice;
+  const isLacking = hasCommandLine(name) && !commandLineOf(settings, name).trim();
+  return isLacking ? `${agentTitle(agent)} has no command. Give it one.` : undefined;
 }

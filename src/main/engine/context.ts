@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { LIMITS } from '../../core/limits';
-import type { Fact } from '../../core/run/events';
+import type { Fact, Outcome, Step } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import type { Task } from '../../core/run/task';
 import { readText } from '../system/files';
 import type { Runner } from '../system/runner';
 import type { Sandbox } from '../system/sandbox/sandbox';
-import type { Stepping } from '../workspace/places';
+import type { RunContext, Stepping } from '../workspace/places';
 import type { WorkContext } from '../workspace/survey';
 import type { Person } from './person';
+import type { Written } from './prompts/written';
 
 /** Takes each job's output as it is recorded. */
 export type Echo = (text: string) => void;
@@ -29,6 +30,30 @@ export interface StepContext extends WorkContext, Stepping {
   echo?: Echo;
   /** Aborted when the run is stopped, when the person takes the try over, and once the step has ended. */
   signal: AbortSignal;
+  workers?: Workers;
+  /** On a worker: what a prompt takes from the person's folder and from earlier jobs, neither of which is there. */
+  brief?: { written: Written; log?: string };
+}
+
+/** The run that its workers serve. */
+export interface Served {
+  context(): RunContext;
+  record(fact: Fact): void;
+}
+
+/** Other computers, which take a run's tries and checks. */
+export interface Workers {
+  /** They take all of this task's, so its worktree here stays empty unless a step needs it. */
+  takesAll(context: StepContext): boolean;
+  /** Undefined if the step has to be done here. */
+  perform(context: StepContext, step: Extract<Step, { kind: 'turn' | 'prove' }>): Promise<Outcome> | undefined;
+  /** A try that they may still have, and that no step follows. */
+  stray(state: RunState): Extract<Fact, { type: 'try-rejoined' }> | undefined;
+  /** Before a halt: charges what is still owed, and removes what was shared with them. It never fails. */
+  settle(): Promise<void>;
+  /** No outcome will be recorded any more, so no step waits for one. */
+  abandon(): void;
+  close(): Promise<void>;
 }
 
 export function jobFolder(runFolder: string, session: number): string {

@@ -20,7 +20,7 @@ import { endTree, treeVariable } from '../system/tree';
 import { poolFolder, type RunContext } from '../workspace/places';
 import { tidyBranches } from '../workspace/run-branch';
 import { Surveyor } from '../workspace/survey';
-import type { Echo, StepContext, TaskSource } from './context';
+import type { Echo, Served, StepContext, TaskSource, Workers } from './context';
 import { FlowBackup } from './flow-backup';
 import type { Journal } from './journal';
 import { maskOutcome } from './masking';
@@ -52,6 +52,7 @@ export interface DriverOptions {
   person?: Person;
   echo?: Echo;
   listener?: Listener;
+  workers?: (run: Served) => Workers;
 }
 
 /** The mark of every process that a run has started. */
@@ -71,7 +72,9 @@ export class Driver {
   private readonly surveyor = new Surveyor(() => this.context());
   private readonly envFiles: string[];
   private readonly together: Together;
+  private readonly workers?: Workers;
   private sandbox?: Sandbox;
+  private settledOn?: RunState;
   private wake: () => void = () => undefined;
   /** Set when the driver has to let go without a word in the journal, which leaves the run interrupted. */
   private abandoned?: { error?: unknown };
@@ -83,6 +86,10 @@ export class Driver {
     this.envFiles = nestedEnvFiles(state.spec.project);
     this.backup = new FlowBackup(state.spec, options.runFolder);
     this.files = new FileViews(options.runFolder, options.env);
+    this.workers = options.workers?.({
+      context: () => this.context(),
+      record: (fact) => this.abandoned || this.record(fact),
+    });
   }
 
   get state(): RunState {
@@ -105,6 +112,7 @@ export class Driver {
 
   abandon(error?: unknown): void {
     this.abandoned ??= { error };
+    this.workers?.abandon();
     this.endSteps();
     this.wake();
   }
@@ -124,7 +132,7 @@ export class Driver {
     while (this.pending.size) await Promise.all(this.pending);
     this.together.leave();
     await this.views.flush();
-    await this.sandbox?.close();
+    await Promise.all([this.sandbox?.close(), this.workers?.close()]);
     await endTree(mark).finally(dismissReaper);
     if (this.abandoned?.error) throw this.abandoned.error;
     return this.state;
@@ -139,6 +147,11 @@ export class Driver {
   }
 
   private async advance(): Promise<void> {
+    const stray = this.workers?.stray(this.state);
+    if (stray) {
+      this.record(stray);
+      return this.act(stray.item, stray.step);
+    }
     if (this.state.status === 'stopping') this.endSteps();
     this.readSources();
     if (this.state.status === 'running' && this.sources.some((source) => source.isSettling)) return this.sleep(POLL_MS);
@@ -165,6 +178,7 @@ export class Driver {
       restPort: this.options.restPort,
       person: this.options.person,
       echo: this.options.echo,
+      workers: this.workers,
       record: (fact: Fact) => this.abandoned || this.record(fact),
       nextJob: () => this.state.jobs.length + 1,
       latest: () => this.state,
@@ -198,6 +212,12 @@ export class Driver {
   }
 
   private async halt(status: HaltStatus): Promise<void> {
+    if (this.workers && this.settledOn !== this.state) {
+      await this.workers.settle();
+      // The person may have spoken meanwhile, so the run decides again.
+      this.settledOn = this.state;
+      return;
+    }
     // Now, so that the record of it does not make the run decide again.
     this.writeMarks();
     const decidedOn = this.state;

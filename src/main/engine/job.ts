@@ -180,7 +180,7 @@ export async function runJob(context: StepContext, request: JobRequest): Promise
     if (failure) throw failure;
     request.closed?.(endedBy === 'exit' ? exitCode : undefined);
     recorder.exit(exitCode);
-    context.inBackground(seal(folder));
+    if (!context.isOnWorker) context.inBackground(seal(folder));
     // Without its escape sequences, the text may spell a secret that it did not before.
     const said = masker.text(excerpt.toString());
     if (exitCode !== 0 && !request.wants?.agent) blocked?.failedWith(`${request.title}\n${said}`);

@@ -28,7 +28,7 @@ const NO_REPORT: Report = { tests: [], ran: [], watched: [], exits: [] };
 class Stopped extends Error {}
 
 export async function runProof(
-  context: StepContext,
+  context: StepContext & Pick<ProofContext, 'cached' | 'below'>,
   { isBaseline }: Extract<Step, { kind: 'prove' }>,
 ): Promise<Outcome> {
   const clean = { ...context, isClean: true };

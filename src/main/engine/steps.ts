@@ -20,23 +20,30 @@ import { takeTry } from './try';
 export async function perform(context: StepContext, step: Step): Promise<Outcome> {
   try {
     const outcome = await dispatch(context, step);
+    // Only hooks need a worktree here to be set up.
+    if (outcome.setup && step.kind !== 'prepare' && !context.task.hasHooks && context.workers?.takesAll(context))
+      outcome.setup = undefined;
     return outcome.type === 'merge-conflicted' ? { ...outcome, output: Excerpt.of(outcome.output) } : outcome;
   } catch (error) {
-    const message = error instanceof Problem ? messageOf(error) : `This step could not be done: ${causeOf(error)}`;
-    return { type: 'step-blocked', message, output: error instanceof GitError ? Excerpt.of(error.output) : undefined };
+    return blockedBy(error);
   }
+}
+
+export function blockedBy(error: unknown): Extract<Outcome, { type: 'step-blocked' }> {
+  const message = error instanceof Problem ? messageOf(error) : `This step could not be done: ${causeOf(error)}`;
+  return { type: 'step-blocked', message, output: error instanceof GitError ? Excerpt.of(error.output) : undefined };
 }
 
 function dispatch(context: StepContext, step: Step): Outcome | Promise<Outcome> {
   switch (step.kind) {
     case 'prepare':
-      return prepare(context);
+      return prepare(context, context.workers?.takesAll(context));
     case 'setup':
       return runSetup(context, step);
     case 'turn':
-      return takeTry(context, step);
+      return context.workers?.perform(context, step) ?? takeTry(context, step);
     case 'prove':
-      return runProof(context, step);
+      return context.workers?.perform(context, step) ?? runProof(context, step);
     case 'check':
       throw new Error('A check runs only within a proof');
     case 'baseline':

@@ -2,7 +2,6 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loopOf, stageOf } from '../../core/flow/flow';
 import { postsToApi, trackerSourceOf } from '../../core/flow/source';
-import { LIMITS } from '../../core/limits';
 import { agentTitle, costOf } from '../../core/run/agents';
 import type { Outcome, TryFailure } from '../../core/run/events';
 import { tryNumberOf } from '../../core/run/task';
@@ -11,7 +10,6 @@ import { billedEnvironment } from '../agents/billing';
 import { loadPricing } from '../agents/prices';
 import { absenceOf, adapterOf } from '../agents/registry';
 import { EVENTS_VARIABLE, eventsFolder } from '../agents/shared/hook-events';
-import { inside, readText } from '../system/files';
 import { keepPlain } from '../system/plain-files';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import { tidyingAfter } from '../workspace/after-process';
@@ -22,11 +20,10 @@ import { trackerContract } from './classic/contract';
 import { jobFolder, promptPath, type StepContext } from './context';
 import { logOfFailure } from './failure-log';
 import { type JobEnd, runJob } from './job';
-import { readLinkedFile } from './linked-file';
 import { withEditedPrompts } from './prompts/edited';
 import { buildPrompt, type PromptSources } from './prompts/prompt';
 import { lendScreenshots, takeBackScreenshots } from './prompts/screenshots';
-import { readSkills } from './prompts/skills';
+import { readWritten } from './prompts/written';
 import { requestFor, resultFileContract, type TryStep } from './try-terms';
 import { TryWatch } from './try-watch';
 
@@ -164,20 +161,13 @@ async function promptFor(
   context: StepContext,
   agentTry: Pick<PromptSources, 'resultPath' | 'isInteractive' | 'isResumed' | 'log' | 'images'>,
 ): Promise<string> {
-  const { task } = context;
-  const state = withEditedPrompts(context.state, task);
-  const { project, flow } = state.spec;
-  const { taskFile, promptFile, prompt: original } = loopOf(flow, task.loop);
-  const isEditable = flow.folder && existsSync(join(project, promptFile));
-  const written = isEditable ? readText(inside(project, promptFile), LIMITS.promptBytes, promptFile) : original;
-  const file = (task.file && readLinkedFile(project, taskFile ?? '', task.file)) || '';
-  // Without a task file, the task's file is where its text came from, and may have been edited since.
-  const [current, linked] = taskFile ? [task, file] : [{ ...task, text: file || task.text }, ''];
-  const stage = stageOf(flow, task);
-  const skills = stage.skills ? readSkills(project).skills : [];
+  const { task, brief } = context;
+  const state = brief ? context.state : withEditedPrompts(context.state, task);
+  const { text, written, ...sources } = brief?.written ?? readWritten(state, task);
+  const stage = stageOf(state.spec.flow, task);
   const wantsDiff = [written, stage.prompt, stage.firstPrompt, stage.retryPrompt].join().includes('{{DIFF}}');
   const diff = wantsDiff ? await diffSoFar(context) : '';
-  return buildPrompt(state, current, { ...agentTry, written, linked, skills, diff });
+  return buildPrompt(state, { ...task, text }, { ...agentTry, ...sources, written, diff });
 }
 
 function lastLineOf({ excerpt }: JobEnd): string {

@@ -19,6 +19,10 @@ export interface ProofContext extends WorkContext, Stepping {
   /** The run as it is now. */
   latest(): RunState;
   signal: AbortSignal;
+  /** On a worker, which does not see the run move: the checks on the task below, and a wait for their results. */
+  below?: { coming: string[]; wait(): Promise<void> };
+  /** Told of each result that is cached, with the commit that it is about. */
+  cached?(commit: string, stamp: string, result: CheckRun): Promise<void>;
 }
 
 export class SetupFailure extends Error {

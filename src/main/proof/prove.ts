@@ -49,6 +49,7 @@ export async function prove(context: ProofContext): Promise<Outcome> {
   if ('type' in found) return { ...found, leftOut };
   const outcome: Outcome = { type: 'work-checked', finding: found, leftOut };
   if (!(found.failure ?? found.doubts) || context.task.phase !== 'recheck' || context.task.stacked) return outcome;
+  if (context.isOnWorker) return outcome;
   // Its agent goes on from work that now lies on other commits, which may need other dependencies.
   await show(context, workOf(context));
   return { ...outcome, setup: setupDue(context) };

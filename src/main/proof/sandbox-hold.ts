@@ -1,5 +1,6 @@
 // A check that would pass outside the sandbox is found before the first agent. It is never run outside to see.
 
+import { holdsOnWorkers } from '../../core/fleet/placement';
 import { reportsOf } from '../../core/proof/failure';
 import type { CheckRun } from '../../core/proof/proof';
 import { checksSubject } from '../../core/run/command-words';
@@ -34,7 +35,7 @@ export async function sandboxHold(
     openPermits(
       context.state,
       run.blocks?.filter((block) => mayBeTheCause(block, run)),
-    );
+    ).filter((permit) => !context.isOnWorker || holdsOnWorkers(permit));
   const held = [...failed, ...probed].filter((run) => causesOf(run).length > 0);
   if (held.length === 0) return undefined;
   return {

@@ -63,8 +63,10 @@ export class Trials {
       const result = await context.check(check, { trial, stamp: isApart ? stamp : undefined, probesPorts });
       runs.push(result);
       const isWorthKeeping = trial === 'before' || (!trial && passes(result, context.state.excused));
-      if (stamp && isWorthKeeping && !missingProgram(result))
+      if (stamp && isWorthKeeping && !missingProgram(result)) {
         remember(context, stamp, { result, run: context.state.spec.id, sitting: (await this.sitting()).id });
+        if (commit) await context.cached?.(commit, stamp, result);
+      }
     }
     if (extras) await clearBeside(clean);
     return runs;

@@ -15,7 +15,7 @@ import { type HookRunner, runHooks } from './hooks';
 import { ownChanges } from './own-changes';
 import { leftOutFolder, seatOf, storeCheckout, workCheckout, workOf } from './places';
 import type { WorkContext } from './survey';
-import { show } from './worktree';
+import { isVacant, show } from './worktree';
 
 const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/m;
 
@@ -97,6 +97,7 @@ export async function withAdmittedFiles(context: WorkContext, work: Work): Promi
   const { leftOut } = context.task;
   const wanted = resolvedAs(context.task, 'commit');
   if (!leftOut.some(({ path }) => wanted.includes(path))) return { work, leftOut };
+  if (isVacant(seatOf(context))) await show(context, work);
   const checkout = workCheckout(context);
   const kept = { cwd: leftOutFolder(context), env: { ...checkout.env, GIT_WORK_TREE: leftOutFolder(context) } };
   const paths = leftOut.map(({ path }) => path).filter((path) => wanted.includes(path) && !isSecret(kept.cwd, path));

@@ -28,6 +28,8 @@ export interface TaskContext extends RunContext {
   isClean?: boolean;
   /** A copy outside the project's pool, in place of the one that the task's slot names. */
   seat?: Seat;
+  /** The step is done for an engine on another computer, which keeps its recordings and prepares the next. */
+  isOnWorker?: boolean;
 }
 
 export interface Stepping {
@@ -41,7 +43,7 @@ export function warnOnce({ state, record }: RunContext & Stepping, message: stri
   if (!state.warnings.includes(message)) record({ type: 'warned', message });
 }
 
-const FALLBACK_IDENTITY = {
+export const FALLBACK_IDENTITY = {
   GIT_AUTHOR_NAME: 'Ralph Studio',
   GIT_AUTHOR_EMAIL: 'ralph-studio@localhost',
   GIT_COMMITTER_NAME: 'Ralph Studio',
@@ -92,7 +94,11 @@ export function storeFolder(runFolder: string): string {
 
 /** The person's repository, but writing to the run's store. */
 export function storeCheckout(context: RunContext): Checkout {
-  const [project, store] = [projectCheckout(context), storeFolder(context.runFolder)];
+  return makeStore(context.runFolder, projectCheckout(context));
+}
+
+export function makeStore(runFolder: string, project: Checkout): Checkout {
+  const store = storeFolder(runFolder);
   const alternates = join(store, 'info', 'alternates');
   if (!existsSync(alternates)) {
     for (const name of ['info', 'pack']) mkdirSync(join(store, name), { recursive: true, mode: 0o700 });

@@ -7,7 +7,7 @@ import { isExecutable } from '../system/files';
 import { existing } from '../system/git/commits';
 import type { Checkout } from '../system/git/git';
 import { mergeCommits } from '../system/git/merge';
-import { branchTip } from '../system/git/refs';
+import { branchTip, commonFolderOf } from '../system/git/refs';
 import { entriesAt, snapshot } from '../system/git/trees';
 import { rescueCommit } from './hooks';
 import { rescueTry, vacate } from './open-try';
@@ -17,12 +17,15 @@ import { destinationTip, doubtAboutTarget } from './run-branch';
 import { setupDue } from './set-up';
 import { workOnBranch } from './shelf';
 import { type WorkContext, withEdits } from './survey';
-import { occupy } from './worktree';
+import { leaveVacant, occupy } from './worktree';
 
 const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
 
-/** Puts the task's work, or else the newest commit, in its worktree, with the person's edits laid over it. */
-export async function prepare(context: WorkContext & Stepping): Promise<Outcome> {
+/**
+ * Puts the task's work, or else the newest commit, in its worktree, with the person's edits laid over it. With
+ * `isSentAway` no agent will work there, so only hooks are a reason to fill it.
+ */
+export async function prepare(context: WorkContext & Stepping, isSentAway = false): Promise<Outcome> {
   const { state, task } = context;
   if (!inWorktree(task)) return { type: 'workspace-ready' };
   const doubt = await doubtAboutTarget(context);
@@ -52,13 +55,17 @@ export async function prepare(context: WorkContext & Stepping): Promise<Outcome>
   const work = await upToDate(context, kept);
   const leftOut = isLost ? [] : (rescued?.leftOut ?? task.leftOut);
 
+  if (isSentAway && !(await mayHaveHooks(context))) {
+    leaveVacant(seatOf(context));
+    return { type: 'workspace-ready', work, leftOut, hasHooks: false, isLost: isLost || undefined };
+  }
   await occupy({ ...context, task: { ...task, leftOut } }, work);
   return {
     type: 'workspace-ready',
     work,
     leftOut,
     setup: setupDue(context),
-    hasHooks: await hasHooks(context),
+    hasHooks: await hasHooks(context, seatOf(context).root, '.git/hooks'),
     isLost: isLost || undefined,
   };
 }
@@ -88,8 +95,14 @@ async function movingPart(store: Checkout, work: Work): Promise<{ base: string; 
   };
 }
 
-async function hasHooks(context: WorkContext): Promise<boolean> {
-  const { hooksPath = '.git/hooks' } = (await context.survey()).config;
-  const folder = resolve(seatOf(context).root, hooksPath.replace(/^~(?=\/)/, context.env.HOME ?? '~'));
+/** Going by the person's folder, so that no worktree has to be filled to see. */
+function mayHaveHooks(context: WorkContext): Promise<boolean> {
+  const project = projectCheckout(context);
+  return hasHooks(context, project.cwd, join(commonFolderOf(project), 'hooks'));
+}
+
+async function hasHooks(context: WorkContext, root: string, usual: string): Promise<boolean> {
+  const { hooksPath = usual } = (await context.survey()).config;
+  const folder = resolve(root, hooksPath.replace(/^~(?=\/)/, context.env.HOME ?? '~'));
   return COMMIT_HOOKS.some((name) => isExecutable(join(folder, name)));
 }

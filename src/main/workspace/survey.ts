@@ -79,7 +79,8 @@ async function takeSurvey(context: RunContext, opensBranch = true): Promise<Surv
   const added = changed.filter((each) => each.isNew).map(({ path }) => path);
   const { committable, leftOut } = await sortNewFiles(store, head, added);
   // A pull request holds only what has been shared and the run's own work, so nothing may be built on their edits.
-  const isShared = context.state.deliver === 'pr';
+  // The same goes for what workers get.
+  const isShared = context.state.deliver === 'pr' || Boolean(context.state.settings.workers);
   const paths =
     isMerging || isShared ? [] : [...changed.filter((each) => !each.isNew).map(({ path }) => path), ...committable];
   const entries = await entriesOnDisk(store, head, paths);

@@ -31,7 +31,7 @@ import type { WorkContext } from './survey';
 const BUILD_CACHE = /(^|\/)(\.gradle|\.mypy_cache)\/$/;
 
 /** What each worktree is known to hold, by its home: its files, unless a process has run there since, and its head. */
-const known = new Map<string, { files?: string; head?: string }>();
+const known = new Map<string, { files?: string; head?: string; isVacant?: boolean }>();
 
 export function noteFiles({ home }: Seat, files: string | undefined): void {
   known.set(home, { ...known.get(home), files });
@@ -48,6 +48,15 @@ export function noteOtherHead({ home }: Seat): void {
 
 export function isIntact(seat: Seat): boolean {
   return existsSync(engineIndex(seat)) && Boolean(statsOf(seat.root)?.isDirectory());
+}
+
+/** Puts `occupy` off until some work is to be shown there. */
+export function leaveVacant({ home }: Seat): void {
+  known.set(home, { isVacant: true });
+}
+
+export function isVacant({ home }: Seat): boolean {
+  return known.get(home)?.isVacant === true;
 }
 
 /** Takes a worktree for a task. Nothing of the last one's stays, but for what set-up made. */
@@ -81,6 +90,7 @@ export async function copyLocalFiles(context: WorkContext, paths: string[]): Pro
 /** Makes an occupied worktree hold exactly this work. Whatever a check, a hook or set-up has left there goes. */
 export async function show(context: WorkContext, work: Work): Promise<void> {
   const seat = seatOf(context);
+  if (isVacant(seat)) return occupy(context, work);
   await showFiles(context, work.files);
   if (known.get(seat.home)?.head !== headFor(work) || !existsSync(join(seat.root, '.git', 'HEAD')))
     await arrange(context, work);

@@ -16,6 +16,11 @@ export async function initRepository(checkout: Checkout): Promise<void> {
   for (const entry of Object.entries(CONFIG)) await git(checkout, ['config', ...entry]);
 }
 
+/** An empty one that can hold this commit, whichever kind of id it has. Safe to repeat. */
+export async function initFor(checkout: Checkout, commit: string): Promise<void> {
+  await git(checkout, ['init', '-q', '--template=', `--object-format=${commit.length === 40 ? 'sha1' : 'sha256'}`]);
+}
+
 /** For a repository of our own. Gives the commit. */
 export async function commitAll(checkout: Checkout, message: string): Promise<string> {
   await git(checkout, ['add', '-A']);

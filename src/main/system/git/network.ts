@@ -1,5 +1,6 @@
 // How git is run when it goes over the network, and what its failures mean.
 import { ForgeTrouble, quotable, type TroubleKind } from '../../../core/forge/trouble';
+import type { Environment } from '../environment';
 import { type Checkout, GitError, git, gitValue, withEnv } from './git';
 import type { Limits } from './output';
 
@@ -30,7 +31,7 @@ export async function overNetwork(
   const helpers = signIn ? ['', HELPER].map((helper) => `credential.${signIn.origin}.helper=${helper}`) : [];
   const place = withEnv(checkout, {
     ...UNATTENDED,
-    ...((await hasOwnSsh(checkout)) ? {} : { GIT_SSH_COMMAND: 'ssh -o BatchMode=yes -o ConnectTimeout=30' }),
+    ...(await sshOf(checkout)),
     ...(signIn && { [TOKEN_VARIABLE]: signIn.token }),
   });
   return git(place, args, { ...limits, settings: [...STALLED, ...helpers], expect: [1, 128] }).catch((error) => {
@@ -39,10 +40,11 @@ export async function overNetwork(
   });
 }
 
-async function hasOwnSsh(checkout: Checkout): Promise<boolean> {
-  const { GIT_SSH_COMMAND, GIT_SSH } = checkout.env;
-  const configured = (): Promise<string> => gitValue(checkout, ['config', '--get', 'core.sshCommand'], { expect: [1] });
-  return Boolean(GIT_SSH_COMMAND || GIT_SSH || (await configured()));
+/** Names the person's own way to run ssh, or else one that asks nothing. With it in its environment, a checkout is not asked again. */
+export async function sshOf(checkout: Checkout): Promise<Environment> {
+  if (checkout.env.GIT_SSH_COMMAND || checkout.env.GIT_SSH) return {};
+  const configured = await gitValue(checkout, ['config', '--get', 'core.sshCommand'], { expect: [1] });
+  return { GIT_SSH_COMMAND: configured || 'ssh -o BatchMode=yes -o ConnectTimeout=30' };
 }
 
 const RATE_LIMIT_MS = 60_000;

@@ -106,7 +106,8 @@ export async function cloneInto(
   await demand(checkout, remote, args, { timeLimitMs: CLONING_MS, signal, onStderr });
 }
 
-async function demand(checkout: Checkout, remote: Remote, args: string[], limits: Limits): Promise<string> {
+/** @package */
+export async function demand(checkout: Checkout, remote: Remote, args: string[], limits: Limits): Promise<string> {
   const { code, stdout, stderr } = await overNetwork(checkout, remote, args, limits);
   limits.signal?.throwIfAborted();
   if (code !== 0) throw troubleIn(stderr, remote.signIn?.token);
