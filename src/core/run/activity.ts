@@ -192,6 +192,12 @@ function eventLine(event: RunEvent, was: Task, task: Task, state: RunState): Lin
     }
     case 'draft-overdue':
       return { tone: 'info', text: 'Its check takes long, so it lets the others pass' };
+    case 'job-placed': {
+      const { worker } = event.placement;
+      return worker && task.step?.kind === 'turn' ? { tone: 'info', text: `On the worker ${worker}` } : undefined;
+    }
+    case 'try-rejoined':
+      return { tone: 'info', text: 'Catching up with its try' };
     case 'looked-again':
       return { tone: 'info', text: 'Trying again' };
     case 'answered':

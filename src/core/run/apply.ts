@@ -55,6 +55,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
         wasUnconfined,
         shortage: undefined,
         isTending: event.isTending,
+        ...(event.settings.workers && !before.settings.workers && { lastLocalJob: before.jobs.length }),
       };
     }
     case 'permitted':
@@ -129,6 +130,20 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
       return withJob(state, event.item, { interactive: true, wait: event.wait });
     case 'turn-metered':
       return charged(state, taskOf(state, event.item), event.usage);
+    case 'job-placed': {
+      const { item, placement } = event;
+      return withJob(placement.isUnconfined ? { ...state, wasUnconfined: true } : state, item, { placement });
+    }
+    case 'job-charged': {
+      const job = state.jobs[event.session - 1];
+      if (!job) throw new Error('There is news of a job that had not started');
+      const spentUsd = state.spentUsd + (event.usage.costUsd ?? 0) - (job.usage?.costUsd ?? 0);
+      return { ...state, spentUsd, jobs: state.jobs.with(job.id - 1, { ...job, usage: event.usage }) };
+    }
+    case 'try-rejoined': {
+      const seated = withTask(state, { ...taskOf(state, event.item), slot: event.slot, step: event.step });
+      return withJob(seated, event.item, { status: 'running', endedAt: undefined });
+    }
     case 'turn-charged':
       return withJob(state, event.item, { costSoFarUsd: event.costUsd });
     case 'loop-completed':

@@ -50,6 +50,7 @@ export function refusalOf(state: RunState, command: Command): string | undefined
       const job = jobOf(state, task);
       if (job?.kind !== 'turn' || job.interactive || task.isBeingTakenOver || state.status !== 'running')
         return 'No agent is working on that by itself just now.';
+      if (job.placement) return 'That try is on a worker, where it cannot be taken over. Send it a note instead.';
       return canBeTakenOver(job.label) ? undefined : `${agentTitle(job.label)} has no conversation to take over.`;
     }
     case 'item-retried':

@@ -108,6 +108,17 @@ export interface Usage {
   isPartial?: boolean;
 }
 
+/** Where a job is done, if not on the engine's computer. */
+export interface Placement {
+  /** Temporal's id for its step. A try that is delivered twice is two jobs with the same one. */
+  activity: string;
+  /** Known once a worker has taken it: Temporal's count of the deliveries, and the worker's name. */
+  attempt?: number;
+  worker?: string;
+  /** That worker has no sandbox. */
+  isUnconfined?: boolean;
+}
+
 /** Under version 1: a change to one file that made the checks easier to pass. */
 interface Weakening {
   /** The same for the same edit. */
@@ -378,6 +389,12 @@ export type Fact =
   | { type: 'turn-metered'; item: string; usage: Usage }
   /** In stored runs: the same, only to be shown. */
   | { type: 'turn-charged'; item: string; costUsd: number }
+  /** The task's job has been sent to the workers, or one of them has taken it. */
+  | { type: 'job-placed'; item: string; placement: Placement }
+  /** What a try that has ended used in all. Its worker may have been cut off, and have gone on. */
+  | { type: 'job-charged'; session: number; usage: Usage }
+  /** The run follows a try again that went on at a worker while nobody did. */
+  | { type: 'try-rejoined'; item: string; slot: number; step: Extract<Step, { kind: 'turn' }> }
   | { type: 'sandbox-blocked'; item: string; block: Block }
   | (Outcome & { item: string })
   | Command;

@@ -153,6 +153,9 @@ function consequenceOf(before: RunState, state: RunState, event: RunEvent): RunS
     case 'turn-attended':
     case 'sandbox-blocked':
     case 'turn-metered':
+    case 'job-placed':
+    case 'job-charged':
+    case 'try-rejoined':
     case 'turn-charged':
       return state;
     default: {

@@ -103,6 +103,8 @@ export interface RunSettings extends AgentCommands {
   host?: string;
   /** The address of the Temporal server whose workers take its tries and checks. */
   workers?: string;
+  /** The git repository by which commits reach them, where that is not the project's remote. */
+  workersRemote?: string;
 }
 
 export interface TaskSpec {

@@ -4,6 +4,7 @@ import type {
   Change,
   Drop,
   HaltStatus,
+  Placement,
   Shortage,
   Step,
   ToolCounts,
@@ -41,7 +42,7 @@ export interface RunState {
   /** What they have let through the sandbox since the run last started, and what they have not in all of it. */
   permits: Permit[];
   declined: Permit[];
-  /** An earlier sitting had no sandbox. */
+  /** An earlier sitting had no sandbox, or a worker had none. */
   wasUnconfined?: boolean;
   /** The changes to tests that the person has allowed, by id. */
   tolerated: string[];
@@ -66,6 +67,8 @@ export interface RunState {
   verified: boolean;
   /** Earlier jobs ran in other folders, so their conversations cannot go on. */
   firstJob?: number;
+  /** The jobs up to this one are from before it was given workers. */
+  lastLocalJob?: number;
   /** Which set of the project's worktrees it works in. Runs that go at once each have their own. */
   pool: number;
   shortage?: Shortage;
@@ -149,6 +152,7 @@ export interface Job {
   /** A try in a worktree: snapshots of the files. */
   before?: string;
   after?: string;
+  placement?: Placement;
 }
 
 export function findTask(state: RunState, key: string): Task | undefined {

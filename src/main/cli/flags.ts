@@ -32,6 +32,7 @@ export interface RunFlags {
   inPlace?: boolean;
   host?: string;
   workers?: string;
+  workersRemote?: string;
   json?: boolean;
 }
 
@@ -78,6 +79,11 @@ export function withRunFlags(command: Command): Command {
     .addOption(new Option('--in-place', 'work in the folder itself, and commit nothing').conflicts('deliver'))
     .option('--host <user@host>', 'run on that computer, over SSH', someText)
     .option('--workers <address>', 'give the tries and checks to the workers of this Temporal server', someText)
+    .option(
+      '--workers-remote <url>',
+      "the git repository that they share, in place of the project's remote",
+      repository,
+    )
     .option('--json', 'print the outcome as JSON, and the progress on stderr');
 }
 
@@ -107,6 +113,7 @@ export function overridesOf(flags: RunFlags): Partial<RunSettings> {
     mendRounds: flags.mendRounds,
     host: flags.host,
     workers: flags.workers,
+    workersRemote: flags.workersRemote,
   };
   return Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
 }
@@ -121,7 +128,11 @@ export function someText(value: string): string {
   return value;
 }
 
-function folders(value: string, earlier: string[] = []): string[] {
+function repository(value: string): string {
+  return existsSync(someText(value)) ? resolve(value) : value;
+}
+
+export function folders(value: string, earlier: string[] = []): string[] {
   if (!existsSync(value)) throw new InvalidArgumentError('There is no such folder.');
   return [...earlier, resolve(value)];
 }

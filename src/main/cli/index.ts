@@ -17,6 +17,7 @@ import { addScheduleCommands } from './schedule-commands';
 import { addServeCommand } from './serve-command';
 import { addTaskCommands } from './task-commands';
 import { EXIT, print } from './terminal';
+import { addWorkerCommand } from './worker-command';
 import { addWorkflowCommand } from './workflow-command';
 
 /** In the order of the help. */
@@ -32,6 +33,7 @@ const COMMANDS = [
   addComputerCommands,
   addServeCommand,
   addLinkCommands,
+  addWorkerCommand,
 ];
 
 // A reader that goes away, such as `head`, must not take the run down with it.

@@ -52,7 +52,7 @@ export class Temporal {
     for (;;) {
       signal.throwIfAborted();
       try {
-        const answer = await this.connection.withAbortSignal(signal, call);
+        const answer = await this.abortably(call, signal);
         this.silentSince = undefined;
         return answer;
       } catch (error) {
@@ -78,6 +78,14 @@ export class Temporal {
 
   close(): Promise<void> {
     return this.connection.close();
+  }
+
+  /** The library never takes its listener off a signal, so each call gets one of its own. */
+  private abortably<T>(call: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    const own = new AbortController();
+    const abort = (): void => own.abort();
+    signal.addEventListener('abort', abort);
+    return this.connection.withAbortSignal(own.signal, call).finally(() => signal.removeEventListener('abort', abort));
   }
 }
 

@@ -12,8 +12,8 @@ const POLL_MS = 20;
 /** A command that reads these may give each task another result. */
 const OF_THE_TASK = /RALPH_ITEM|RALPH_STAGE|RALPH_VISIT|RALPHFLOW_LOOP/;
 
-export function isCheckedBelow({ latest, task }: ProofContext, checks: WantedCheck[]): boolean {
-  const coming = checksToCome(latest(), task.key);
+export function isCheckedBelow({ latest, task, below }: ProofContext, checks: WantedCheck[]): boolean {
+  const coming = below?.coming ?? checksToCome(latest(), task.key);
   return checks.some(({ command }) => coming.includes(command) && !OF_THE_TASK.test(command));
 }
 
@@ -25,8 +25,9 @@ export async function runsBelow(
   checks: WantedCheck[],
   hasFailed: boolean,
 ): Promise<CheckRun[]> {
-  const { latest, task, signal } = context;
-  while (!hasFailed && !signal.aborted && checksToCome(latest(), task.key).length) await sleep(POLL_MS);
+  const { latest, task, signal, below } = context;
+  if (!hasFailed) await below?.wait();
+  while (!below && !hasFailed && !signal.aborted && checksToCome(latest(), task.key).length) await sleep(POLL_MS);
   const known = (await Promise.all(checks.map((check) => trials.cached(before, check, true)))).flatMap(
     (each) => each ?? [],
   );

@@ -149,7 +149,9 @@ export class Trials {
     const isInstalled = isOnPath(wordsOf(command.trim())[0] ?? '', env);
     const { setupCommand, sandbox, sandboxWrite } = state.settings;
     const reach = sandbox === 'on' ? [[permitsOf(state), sandboxWrite]] : [];
-    return digestOf([tree, command, junit, read, copies, setupCommand, env.PATH, isInstalled, ...reach]);
+    // Workers share results, and no two have the same folders.
+    const programs = this.context.isOnWorker ? [process.platform, process.arch] : env.PATH;
+    return digestOf([tree, command, junit, read, copies, setupCommand, programs, isInstalled, ...reach]);
   }
 }
 

@@ -9,6 +9,7 @@ import type { Echo, TaskSource } from '../engine/context';
 import { Driver, type Listener } from '../engine/driver';
 import { Journal } from '../engine/journal';
 import type { Person } from '../engine/person';
+import { Fleet } from '../fleet/fleet';
 import { Forges } from '../forges/forges';
 import { LinearKey } from '../projects/linear-key';
 import { withChosenPrograms } from '../projects/programs';
@@ -276,6 +277,7 @@ export class Engine {
       const env = journal.state.settings.agents.includes('scripted')
         ? withOwnNode(this.home, await this.env)
         : await this.env;
+      const { workers } = journal.state.settings;
       const driver = new Driver({
         journal,
         home: this.home,
@@ -288,6 +290,7 @@ export class Engine {
         sources: this.options.sourcesOf?.(journal.state),
         person: visitOf(runFolder)?.isAttended === false ? onlyForTakeovers(this.person, journal) : this.person,
         echo: this.options.echo,
+        workers: workers && this.runner === runInPty ? (run) => new Fleet(workers, this.home, run) : undefined,
       });
       this.runs(project).setBreakdown(id, undefined);
       const driving = driver.run();

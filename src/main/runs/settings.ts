@@ -1,5 +1,6 @@
 import { basename, delimiter, resolve } from 'node:path';
 import type { ProjectSettings } from '../../core/api/models';
+import { goesToWorkers } from '../../core/fleet/placement';
 import type { Check } from '../../core/flow/checks';
 import { type Flow, needsWorktree } from '../../core/flow/flow';
 import { usesWorkspace } from '../../core/flow/workspace';
@@ -7,7 +8,8 @@ import { Problem } from '../../core/problem';
 import { chainsOf } from '../../core/run/chain';
 import type { RunSettings, RunSpec } from '../../core/run/spec';
 import { overridingKeysOf } from '../agents/billing';
-import { absenceOf } from '../agents/registry';
+import { absenceOf, lackOfCommand } from '../agents/registry';
+import { requireFleet } from '../fleet/require';
 import { applyCheckSettings, readSettings } from '../projects/project';
 import { readTaskConfig } from '../projects/task-config';
 import { detectTools } from '../projects/tools';
@@ -91,13 +93,15 @@ function fromTaskConfig({ project, flow, repository }: RunSpec): Partial<RunSett
 export async function requireAgents(home: string, spec: RunSpec, env: Environment): Promise<RunSettings> {
   const settings = settingsFor(home, spec);
   const chains = chainsOf(spec.flow, settings);
+  const isSent = goesToWorkers(spec.flow, settings);
   for (const chain of chains) {
-    const absences = chain.map((agent) => absenceOf(agent, settings, env));
+    const absences = chain.map((agent) => (isSent ? lackOfCommand(agent, settings) : absenceOf(agent, settings, env)));
     if (absences.every(Boolean)) throw new Problem(absences.join('\n'));
   }
+  if (isSent) await requireFleet(home, { spec, settings }, env);
   const [sandboxed, overridingKeys] = await Promise.all([
     withSandbox(home, spec, env),
-    overridingKeysOf(chains.flat(), env),
+    overridingKeysOf(isSent ? [] : chains.flat(), env),
   ]);
   return { ...sandboxed, overridingKeys };
 }

@@ -1,4 +1,5 @@
 // A worker: takes tries and checks from a Temporal server, for any run and any project.
+import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { version } from '../../../../package.json';
@@ -53,6 +54,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     const [isSandboxed, agents] = await Promise.all([sandboxOf(options), agentsOf(options), temporal.requireAnswer()]);
     const premises = await premisesOf(options, { number, isSandboxed }, agents);
     const closing = new AbortController();
+    setMaxListeners(0, closing.signal);
     const staff = { premises, temporal, say, sites: new Sites(premises), closing: closing.signal };
     const { namespace, ...reach } = connectionOptions(address, home);
     const connection = await NativeConnection.connect(reach);

@@ -17,7 +17,10 @@ export function JobFacts({ job, printedAt }: { job: Job; printedAt?: number }): 
   const words = isChore
     ? [note.toLowerCase()]
     : [stage, job.trial ? TRIAL_NAMES[job.trial] : `try ${job.tryNumber}`, status !== 'running' && note.toLowerCase()];
-  const step = words.filter(Boolean).join(' · ');
+  const worker =
+    job.placement &&
+    (job.placement.worker ? `on ${job.placement.worker}` : status === 'running' && 'waiting for a worker');
+  const step = [...words, worker].filter(Boolean).join(' · ');
   const costUsd = job.usage?.costUsd ?? job.costSoFarUsd;
   return (
     <div className="pane-facts row faint">
