@@ -1,12 +1,17 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { freePort } from '../../src/main/system/ports';
+import { npmOfSetUp } from '../support/npm-cache';
+import { sdkFilesIn } from '../support/without-sdk';
 import { root } from '../support/world';
 import type { App } from './app';
-import { expect, test } from './fixtures';
-import { button, region, runStatus, screenOf } from './steps';
+import { BOTH_THEMES, expect, expectPresentable, test } from './fixtures';
+import { expectPlainWords } from './plain-words';
+import { button, openTab, region, runStatus, screenOf } from './steps';
 
 const run = promisify(execFile);
 const boundsOf = ({ electron }: App) =>
@@ -14,14 +19,20 @@ const boundsOf = ({ electron }: App) =>
 
 test.skip(process.platform !== 'linux', 'It knows the layout of the Linux package.');
 
+let [apps, folder, packaged] = ['', '', ''];
+test.beforeAll(async () => {
+  apps = realpathSync(mkdtempSync(join(tmpdir(), 'ralph-apps-')));
+  await run(process.execPath, [join(root, 'scripts', 'package.mjs'), '--unpacked', join(apps, 'my apps')]);
+  folder = join(apps, 'my apps', `linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked`);
+  packaged = join(folder, 'ralph-studio-app');
+});
+test.afterAll(() => rmSync(apps, { recursive: true, force: true }));
+
 test('the packaged app runs the sample without Node, takes over a second start, and remembers its window', async ({
   makeWorld,
   start,
 }) => {
   const world = makeWorld();
-  await run(process.execPath, [join(root, 'scripts', 'package.mjs'), '--unpacked', join(world.dir, 'my apps')]);
-  const folder = join(world.dir, 'my apps', `linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked`);
-  const packaged = join(folder, 'ralph-studio-app');
   const PATH = join(world.dir, 'bin');
   mkdirSync(PATH);
   for (const name of readdirSync('/usr/bin').filter((name) => !/^(node|nodejs|npm|npx)$/.test(name))) {
@@ -65,4 +76,36 @@ test('the packaged app runs the sample without Node, takes over a second start, 
   await app.close();
   const again = await start(world, { packaged, env: { PATH } });
   await expect.poll(() => boundsOf(again)).toEqual(bounds);
+});
+
+test("the package has none of Temporal's SDK, installs it with consent, and loads it from there", async ({
+  makeWorld,
+  start,
+}) => {
+  test.slow();
+  expect(sdkFilesIn(join(folder, 'resources'))).toEqual([]);
+  const world = makeWorld();
+  const [nobody, npm] = [`127.0.0.1:${await freePort()}`, npmOfSetUp()];
+  const { page } = await start(world, { packaged, folder: world.project, env: npm });
+  await openTab(page, 'Settings');
+  const workers = region(page, 'Workers');
+  await workers.getByLabel('Temporal server').fill(nobody);
+  await page.keyboard.press('Enter');
+  await button(page, 'Install the library').click();
+  await expect(page.getByRole('dialog')).toContainText('downloaded from the npm registry');
+  await expectPlainWords(page);
+  await expectPresentable(page, BOTH_THEMES);
+  expect(readdirSync(world.data, { recursive: true }).filter((name) => name.includes('temporal'))).toEqual([]);
+
+  await button(page, 'Install').click();
+  await workers.getByRole('button', { name: 'Test', exact: true }).click({ timeout: 120_000 });
+  await expect(workers.getByRole('alert')).toContainText(`No Temporal server answers at ${nobody}`);
+
+  await test.step("the worker's native library loads in it too", async () => {
+    const asNode = { cwd: world.project, env: { ...world.env, ...npm, ELECTRON_RUN_AS_NODE: '1' } };
+    const command = (...args: string[]) =>
+      run(packaged, [join(folder, 'resources/app/out/main/cli.js'), ...args], asNode);
+    await command('workers', 'install', 'worker');
+    await expect(command('worker', '--temporal', nobody)).rejects.toThrow('No Temporal server answers');
+  });
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ADDRESS_ADVICE, remoteRefusal, serverAddress } from '../fleet/server';
 import { CHECK_NAMES, type Check, type OfferedCheck } from '../flow/checks';
 import type { ReadOptions, TaskFile, TaskWarning } from '../formats/tasks/types';
 import { LIMITS } from '../limits';
@@ -81,6 +82,18 @@ export const projectSettingsSchema = z.object({
   pullPer: z.enum(PULL_PERS).optional(),
   mergesPull: z.boolean().default(false),
   mendRounds: mendRounds.default(MEND_ROUNDS.usual),
+  /** The address of a Temporal server. Empty means this computer. */
+  workers: z
+    .string()
+    .trim()
+    .refine((address) => !address || serverAddress(address), ADDRESS_ADVICE)
+    .default(''),
+  /** The git remote that its workers share. Empty means the project's own. */
+  workersRemote: z
+    .string()
+    .trim()
+    .refine((remote) => !remoteRefusal(remote), { error: ({ input }) => remoteRefusal(String(input)) })
+    .default(''),
 });
 export type ProjectSettings = z.infer<typeof projectSettingsSchema>;
 

@@ -12,6 +12,16 @@ export function serverAddress(given: string): string | undefined {
   return host && Number(port) < 2 ** 16 ? `${host.toLowerCase()}:${port}` : undefined;
 }
 
+/** Why this cannot name the git remote that workers share, if it cannot. */
+export function remoteRefusal(given: string): string | undefined {
+  const remote = given.trim();
+  if (remote.length > 2000 || /^-|^\w+::|\p{Cc}/u.test(remote)) return 'That is not the address of a repository.';
+  // It would be in the journal, and in the server's records.
+  return /^https?:\/\/[^/]*@|:\/\/[^/@:]*:[^/]*@/i.test(remote)
+    ? 'Leave the password or token out. Each computer signs in by itself.'
+    : undefined;
+}
+
 const text = z.string().trim().max(4096).default('');
 
 /** What is kept in the clear beside a server's key. */

@@ -1,4 +1,4 @@
-// How to reach a Temporal server. Temporal's own variables win over what Settings holds for the address.
+// How to reach a Temporal server. Temporal's own variables win over Settings, but for a key that was given for this address.
 import { isIPv4 } from 'node:net';
 import { ADDRESS_ADVICE, serverAddress } from '../../core/fleet/server';
 import { LIMITS } from '../../core/limits';
@@ -7,6 +7,9 @@ import type { Environment } from '../system/environment';
 import { readText } from '../system/files';
 import { addKnownSecrets } from '../system/known-secrets';
 import { knownServers } from './servers';
+
+/** The client would go through HTTPS_PROXY even to this computer. */
+export const WITHOUT_PROXY = { 'grpc.enable_http_proxy': 0 };
 
 interface Tls {
   serverNameOverride?: string;
@@ -20,6 +23,7 @@ export interface ConnectionOptions {
   namespace: string;
   tls: Tls | false;
   apiKey?: string;
+  channelArgs?: Record<string, number>;
 }
 
 export function requireAddress(given: string): string {
@@ -33,10 +37,7 @@ export function connectionOptions(given: string, home: string): ConnectionOption
   const address = requireAddress(given);
   const { secrets, variables } = knownServers(home);
   const saved = secrets.temporalServer(address);
-  const apiKey = variables.TEMPORAL_API_KEY?.trim() || secrets.temporalKey(address)?.read() || undefined;
-  if (apiKey) addKnownSecrets(apiKey);
-  // The libraries would quote it in their complaint.
-  if (apiKey && /[^ -~]/.test(apiKey)) throw new Problem('The API key for Temporal has a character that no key has.');
+  const apiKey = keyFor(address, home);
 
   const pem = (name: string, savedPath: string): Buffer | undefined => {
     const [data, path] = [variables[`TEMPORAL_TLS_${name}_DATA`], variables[`TEMPORAL_TLS_${name}_PATH`] || savedPath];
@@ -58,7 +59,25 @@ export function connectionOptions(given: string, home: string): ConnectionOption
   if (apiKey && !isSecure && !isOnLoopback(address))
     throw new Problem(`TEMPORAL_TLS is off, so the API key would travel to ${address} unencrypted. Nothing was sent.`);
   const namespace = variables.TEMPORAL_NAMESPACE || saved.namespace || 'default';
-  return { address, namespace, tls: isSecure && tls, apiKey };
+  const channelArgs = isOnLoopback(address) ? WITHOUT_PROXY : undefined;
+  return { address, namespace, tls: isSecure && tls, apiKey, channelArgs };
+}
+
+/** The error for a header that cannot be sent would quote the key. */
+export function checkedKey(given: string): string {
+  const key = given.trim();
+  if (/[^!-~]/.test(key)) throw new Problem('The API key holds a space or an unusual character. Copy it again.');
+  return key;
+}
+
+function keyFor(address: string, home: string): string | undefined {
+  const { secrets, variables } = knownServers(home);
+  const kept = secrets.temporalKey(address);
+  const key = kept ? kept.read() : checkedKey(variables.TEMPORAL_API_KEY ?? '');
+  if (kept && !key)
+    throw new Problem('The saved API key cannot be unlocked. Enter it again in Settings, under Workers.');
+  if (key) addKnownSecrets(key);
+  return key || undefined;
 }
 
 function tlsSwitch({ TEMPORAL_TLS: value }: Partial<Environment>): boolean | undefined {

@@ -59,11 +59,14 @@ export function settingsFor(home: string, spec: RunSpec): RunSettings {
     deliver: own.deliver,
     mergesPull: own.mergesPull,
     mendRounds: own.mendRounds,
+    ...(own.workers && { workers: own.workers }),
+    ...(own.workersRemote && { workersRemote: own.workersRemote }),
     ...fromTaskConfig(spec),
     ...spec.presets,
     // Here a preset is only the default of its kind of run.
     ...(own.pullPer && { pullPer: own.pullPer }),
     ...spec.overrides,
+    ...(spec.overrides.workers === 'off' && { workers: undefined }),
     ...(!spec.repository && { deliver: 'in-place' }),
   };
 }

@@ -103,6 +103,11 @@ export class SecretStore {
     return this.secret(this.keysInMemory.get(address), () => this.file().temporal?.[address]?.key);
   }
 
+  /** The private keys of client certificates. */
+  temporalKeyFiles(): string[] {
+    return Object.values(this.file().temporal ?? {}).flatMap(({ certificateKeyPath }) => certificateKeyPath || []);
+  }
+
   /** Without `given` the key stays, and an empty one forgets it. */
   keepTemporal(address: string, server: ServerSettings, given?: string): void {
     const file = this.file();
