@@ -28,6 +28,7 @@ describe('what no process of a run can do', () => {
     '.ssh/id_rsa',
     '.aws/credentials',
     '.config/gh/hosts.yml',
+    '.config/temporalio/temporal.toml',
     '.git-credentials',
     '.mozilla/firefox/logins.json',
     '.codex/auth.json',

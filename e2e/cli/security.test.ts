@@ -75,6 +75,14 @@ test("no shell reads a task's id, title or file name, or an agent's commit messa
   expect(() => world.read('read')).toThrow('ENOENT');
 });
 
+test('another process can do nothing with Temporal servers', async () => {
+  const guest = connect(makeWorld(), undefined, { isGuest: true });
+  for (const name of Object.keys(contract.workers))
+    await expect(guest.workers[name]({ address: '127.0.0.1:9', isAgreed: true }), name).rejects.toMatchObject({
+      code: 'FORBIDDEN',
+    });
+});
+
 test('another process can do nothing with the forges', async () => {
   const world = makeWorld();
   const guest = connect(world, undefined, { isGuest: true });

@@ -26,5 +26,6 @@ export { templates } from './templates';
 export { trash } from './trash';
 export { webhook } from './webhook';
 export { repository, setup } from './welcome';
+export { workers } from './workers';
 export { workflow } from './workflow';
 export { worktrees } from './worktrees';

@@ -1,4 +1,3 @@
-import { EventEmitter, on } from 'node:events';
 import type { CloneProgress, DeviceCode } from '../../core/forge/types';
 import { linkProject, setAppId, sitesByUse } from '../forges/known-sites';
 import {
@@ -13,18 +12,7 @@ import {
 import { cloneProject } from '../projects/clone';
 import { connectRemote, disconnectRemote } from '../projects/remote';
 import { forPersonHere, type Handlers } from './base';
-
-/** What `work` tells on its way, and then its result. */
-async function* reporting<Update, Result>(
-  work: (tell: (update: Update) => void) => Promise<Result>,
-): AsyncGenerator<Update | Result> {
-  const updates = new EventEmitter();
-  const stream = on(updates, 'update', { close: ['end'] }) as AsyncIterable<[Update]>;
-  const result = work((update) => void updates.emit('update', update));
-  void result.catch(() => undefined).then(() => updates.emit('end'));
-  for await (const [update] of stream) yield update;
-  yield await result;
-}
+import { reporting } from './reporting';
 
 const handlers: Handlers<'forges'> = {
   project: ({ forges }, { project }) => projectStatus(forges, project),

@@ -22,5 +22,6 @@ export { sharing, storage } from './sharing';
 export { stepIn } from './stepping-in';
 export { tasks } from './tasks';
 export { repository, setup } from './welcome';
+export { workers } from './workers';
 export { workflow } from './workflow';
 export { worktrees } from './worktrees';

@@ -4,8 +4,8 @@ import { connectionOptions } from '../fleet/connection';
 import { installSdk } from '../fleet/install-sdk';
 import { findWorkers } from '../fleet/roll-call';
 import { configureServer, describeServer } from '../fleet/server-settings';
-import type { Handlers } from './base';
-import { notForGuests, reporting } from './forges';
+import { forPersonHere, type Handlers } from './base';
+import { reporting } from './reporting';
 
 const handlers: Handlers<'workers'> = {
   server: async ({ home, env }, { address }) => describeServer(home, address, await env),
@@ -31,6 +31,4 @@ const handlers: Handlers<'workers'> = {
   },
 };
 
-export const workers = Object.fromEntries(
-  Object.entries(handlers).map(([name, handle]) => [name, notForGuests(handle)]),
-) as Handlers<'workers'>;
+export const workers: Handlers<'workers'> = forPersonHere<'workers'>(handlers);

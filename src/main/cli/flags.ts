@@ -78,7 +78,7 @@ export function withRunFlags(command: Command): Command {
     .option('--watch', 'stay and mend the pull requests until each is merged or closed, or needs you')
     .addOption(new Option('--in-place', 'work in the folder itself, and commit nothing').conflicts('deliver'))
     .option('--host <user@host>', 'run on that computer, over SSH', someText)
-    .option('--workers <address>', 'give the tries and checks to the workers of this Temporal server', someText)
+    .option('--workers <address>', 'give the tries and checks to the workers of this Temporal server, or off', someText)
     .option(
       '--workers-remote <url>',
       "the git repository that they share, in place of the project's remote",

@@ -18,6 +18,7 @@ import { addServeCommand } from './serve-command';
 import { addTaskCommands } from './task-commands';
 import { EXIT, print } from './terminal';
 import { addWorkerCommand } from './worker-command';
+import { addWorkersCommands } from './workers-commands';
 import { addWorkflowCommand } from './workflow-command';
 
 /** In the order of the help. */
@@ -29,6 +30,7 @@ const COMMANDS = [
   addFlowCommands,
   addLibraryCommands,
   addPullCommands,
+  addWorkersCommands,
   addScheduleCommands,
   addComputerCommands,
   addServeCommand,

@@ -1,5 +1,6 @@
 import { untrustedIn } from '../../core/api/trust';
 import { asksForAdding } from '../../core/computers/trouble';
+import { SDK_KITS, SDK_MEGABYTES, SDK_VERSION, sdkMissing } from '../../core/fleet/sdk';
 import { AGENT_KINDS, type AgentKind } from '../../core/run/agents';
 import { ADAPTERS } from '../agents/registry';
 import { signedOut } from '../agents/shared/failures';
@@ -16,5 +17,9 @@ export function withCommands(message: string): string {
       ? `To sign in, run: ${signInCommand}`
       : [],
   );
-  return [message, ...signIns].join('\n');
+  const installs = SDK_KITS.filter((kit) => message.includes(sdkMissing(kit))).map(
+    (kit) =>
+      `To install version ${SDK_VERSION} in the data folder (about ${SDK_MEGABYTES[kit]} MB, with npm), run: ralph-studio workers install ${kit}`,
+  );
+  return [message, ...signIns, ...installs].join('\n');
 }

@@ -1,17 +1,18 @@
 // A client of a Temporal server that may go away and come back.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, Connection } from '@temporalio/client';
-import { messageOf, Problem } from '../../core/problem';
-import { connectionOptions } from './connection';
+import { messageOf } from '../../core/problem';
+import { refusalOf } from './connect';
+import { type ConnectionOptions, connectionOptions } from './connection';
 import { loadSdk } from './sdk';
 
 type Sdk = typeof import('@temporalio/client');
 
 const CALL_MS = 15_000;
 const RETRY_MS = 500;
-const ACTIVITY_QUEUE = 2;
+export const ACTIVITY_QUEUE = 2;
 /** A worker that has room asks at least once a minute. */
-const POLL_LAPSE_MS = 75_000;
+export const POLL_LAPSE_MS = 75_000;
 /** The codes of gRPC for cancelled, unknown, deadline exceeded, exhausted, aborted, internal and unavailable. */
 const PASSING = [1, 2, 4, 8, 10, 13, 14];
 
@@ -24,22 +25,24 @@ export class Temporal {
     readonly sdk: Sdk,
     readonly client: Client,
     private readonly connection: Connection,
+    private readonly options: ConnectionOptions,
   ) {}
 
   /** It connects with its first call. */
   static async open(given: string, home: string): Promise<Temporal> {
-    const { namespace, ...options } = connectionOptions(given, home);
+    const options = connectionOptions(given, home);
+    const { namespace } = options;
     const sdk = await loadSdk('client');
     // The library's own retries give up after a while, and its pauses grow to minutes.
-    const channelArgs = { 'grpc.max_reconnect_backoff_ms': 1000 };
+    const channelArgs = { ...options.channelArgs, 'grpc.max_reconnect_backoff_ms': 1000 };
     const connection = sdk.Connection.lazy({ ...options, channelArgs, interceptors: [] });
-    return new Temporal(options.address, sdk, new sdk.Client({ connection, namespace }), connection);
+    return new Temporal(options.address, sdk, new sdk.Client({ connection, namespace }), connection, options);
   }
 
   async requireAnswer(): Promise<void> {
     const { namespace } = this.client.options;
     await this.once(() => this.client.workflowService.describeNamespace({ namespace })).catch((error: unknown) => {
-      throw new Problem(`The Temporal server at ${this.address} cannot be used: ${wordsOf(error)}`);
+      throw refusalOf(error, this.options);
     });
   }
 

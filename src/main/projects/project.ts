@@ -87,7 +87,7 @@ export async function readProject(
     branch: repository?.branch,
     notices: [...notices, ...detected.notices, ...offered.notices],
     lack,
-    lacksAgent: !settings.agents.some((agent) => isInstalled(agent, env)),
+    lacksAgent: !settings.workers && !settings.agents.some((agent) => isInstalled(agent, env)),
     obstacle,
     suggestedTask: settings.agents[0] === 'scripted' ? SAMPLE_TASK : undefined,
   };

@@ -10,6 +10,7 @@ import { Driver, type Listener } from '../engine/driver';
 import { Journal } from '../engine/journal';
 import type { Person } from '../engine/person';
 import { Fleet } from '../fleet/fleet';
+import { knownServers } from '../fleet/servers';
 import { Forges } from '../forges/forges';
 import { LinearKey } from '../projects/linear-key';
 import { withChosenPrograms } from '../projects/programs';
@@ -96,6 +97,7 @@ export class Engine {
     this.person = person;
     const secrets = new SecretStore(this.home, cipher);
     this.linearKey = new LinearKey(secrets);
+    knownServers(this.home).secrets = secrets;
     this.forges = new Forges(secrets, () => this.env);
   }
 
@@ -104,6 +106,7 @@ export class Engine {
     this.environment ??= personalEnvironment(this.options.loginShell ?? false).then((env) => {
       this.linearKey.fromEnvironment = env.LINEAR_API_KEY;
       this.forges.useVariables(env);
+      knownServers(this.home).variables = env;
       addKnownSecrets(...ourSecretsIn(env));
       return withChosenPrograms(this.home, inheritable(env));
     });

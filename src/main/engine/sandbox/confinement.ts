@@ -12,6 +12,7 @@ import { commonFolderOf, gitFolderOf } from '../../system/git/refs';
 import { appRoot, enginesFolder } from '../../system/paths';
 import { listeningPorts } from '../../system/ports';
 import type { Reach } from '../../system/sandbox/reach';
+import { SecretStore } from '../../system/secret-store';
 import { cachesFolder, projectCheckout, seatOf, type TaskContext } from '../../workspace/places';
 import type { StepContext } from '../context';
 import { maskerOf } from '../masking';
@@ -73,6 +74,7 @@ export function confine(context: ConfinedContext, given: Environment, wants: Wan
   const readable = [...agent.reads, ...permitted('read')];
   const secrets = [
     ...credentialPaths(given, withheld),
+    ...(attempt(() => new SecretStore(data).temporalKeyFiles()) ?? []),
     ...agent.hidden,
     ...(usesSockets ? powerfulSockets(given) : []),
   ];

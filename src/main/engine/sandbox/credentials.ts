@@ -41,7 +41,7 @@ const CREDENTIALS = [
 /** From the folder of settings. */
 const CONFIGURED = [
   ...['gh', 'hub', 'glab-cli', 'tea', 'git/credentials', 'github-copilot'],
-  ...['gcloud', 'doctl', 'hcloud', 'rclone', 'op', 'netlify', '.wrangler', 'containers/auth.json'],
+  ...['gcloud', 'doctl', 'hcloud', 'rclone', 'op', 'netlify', '.wrangler', 'containers/auth.json', 'temporalio'],
   ...[
     'google-chrome',
     'google-chrome-beta',
@@ -57,6 +57,7 @@ const CONFIGURED = [
 const POINTERS = [
   ...['AWS_SHARED_CREDENTIALS_FILE', 'AWS_CONFIG_FILE', 'GOOGLE_APPLICATION_CREDENTIALS', 'CLOUDSDK_CONFIG'],
   ...['AZURE_CONFIG_DIR', 'KUBECONFIG', 'DOCKER_CONFIG', 'GH_CONFIG_DIR', 'GNUPGHOME', 'NETRC'],
+  ...['TEMPORAL_TLS_CLIENT_KEY_PATH', 'TEMPORAL_CONFIG_FILE'],
 ];
 export const PROFILES: string[] = [
   ...['.profile', '.bash_profile', '.bash_login', '.bashrc', '.zshenv', '.zprofile', '.zshrc', '.zlogin'],
@@ -77,7 +78,7 @@ const STARTED = [
 ];
 
 const VENDORS =
-  'GH|GITHUB|GITLAB|GL|CI_JOB|GITEA|FORGEJO|BITBUCKET|AWS|AZURE|ARM|GOOGLE|GCP|GCLOUD|CLOUDSDK|DIGITALOCEAN|HCLOUD|LINODE|CLOUDFLARE|CF|VERCEL|NETLIFY|HEROKU|FLY|RAILWAY|PULUMI|TF|VAULT|OP|DOCKER|TWINE|CARGO_REGISTRY';
+  'GH|GITHUB|GITLAB|GL|CI_JOB|GITEA|FORGEJO|BITBUCKET|AWS|AZURE|ARM|GOOGLE|GCP|GCLOUD|CLOUDSDK|DIGITALOCEAN|HCLOUD|LINODE|CLOUDFLARE|CF|VERCEL|NETLIFY|HEROKU|FLY|RAILWAY|PULUMI|TF|VAULT|OP|DOCKER|TWINE|CARGO_REGISTRY|TEMPORAL';
 export const CREDENTIAL_VARIABLES: RegExp = new RegExp(
   `^(\\w+_)?(${VENDORS})_(\\w+_)?(TOKEN|KEY|SECRET|PASSWORD|CREDENTIALS?|PAT|SESSION)(_\\w+)?$|^(SSH_(AUTH_SOCK|AGENT_PID|ASKPASS|PRIVATE_KEY)|(VSCODE_)?GIT_(ASKPASS|IPC)\\w*|GPG_AGENT_INFO|DBUS_SESSION_BUS_ADDRESS|KUBECONFIG)$`,
 );

@@ -11,6 +11,7 @@ import { overridingKeysOf } from '../../agents/billing';
 import type { Environment } from '../../system/environment';
 import { type Release, takeLock } from '../../system/lock';
 import { isSwitchedOff, sandboxLack } from '../../system/sandbox/availability';
+import { connectWorker } from '../connect';
 import { connectionOptions } from '../connection';
 import { envelopeSchema } from '../order';
 import { loadSdk } from '../sdk';
@@ -42,7 +43,7 @@ export interface WorkerOptions {
 
 export async function runWorker(options: WorkerOptions): Promise<void> {
   const { address, home, say, stop } = options;
-  const { Runtime, DefaultLogger, NativeConnection, Worker, makeTelemetryFilterString } = await loadSdk('worker');
+  const { Runtime, DefaultLogger, Worker, makeTelemetryFilterString } = await loadSdk('worker');
   const filter = makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' });
   Runtime.install({
     logger: new DefaultLogger('ERROR'),
@@ -56,8 +57,9 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     const closing = new AbortController();
     setMaxListeners(0, closing.signal);
     const staff = { premises, temporal, say, sites: new Sites(premises), closing: closing.signal };
-    const { namespace, ...reach } = connectionOptions(address, home);
-    const connection = await NativeConnection.connect(reach);
+    const reach = connectionOptions(address, home);
+    const { namespace } = reach;
+    const connection = await connectWorker(reach);
     const slots = new Slots(options.slots);
     const workers = await Promise.all(
       (['checks', ...agents] as const).map((skill) =>

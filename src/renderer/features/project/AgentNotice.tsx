@@ -15,7 +15,7 @@ export function AgentNotice({ project, onSaved }: { project: Project; onSaved: (
   const tools = useLastReadiness(project.lacksAgent);
   const chain = project.settings.agents.map((agent) => tools.find(({ id }) => id === parseAgent(agent).kind));
   const [first] = chain;
-  if (!first || chain.some((tool) => !tool || tool.status === 'ready')) return null;
+  if (!first || project.settings.workers || chain.some((tool) => !tool || tool.status === 'ready')) return null;
   const other = tools.find(({ id, status }) => status === 'ready' && parseAgent(id).kind);
   const changeTo = (agent: string): Promise<void> =>
     api.projects.configure({ project: project.path, settings: { ...project.settings, agents: [agent] } }).then(onSaved);

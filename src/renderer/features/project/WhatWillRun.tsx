@@ -42,6 +42,7 @@ export function WhatWillRun({ checks, offersChecks, children, ...place }: WhatWi
     setUp,
     ...(checks ?? []).map(({ command }) => command),
   ].flatMap((command) => command || []);
+  const permissions = <Permissions links={agents} settings={settings} isSent={isInCopy && settings.workers !== ''} />;
   return (
     <section className="what-will-run" aria-label="What will run">
       <dl>
@@ -50,13 +51,21 @@ export function WhatWillRun({ checks, offersChecks, children, ...place }: WhatWi
           <dd key={chain.join()}>
             {chains.length > 1 && <span className="faint">As {listWords(roles)}: </span>}
             <Links chain={chain} settings={settings} />
-            {chains.length === 1 && <Permissions links={agents} settings={settings} />}
+            {chains.length === 1 && permissions}
           </dd>
         ))}
-        {chains.length > 1 && (
-          <dd>
-            <Permissions links={agents} settings={settings} />
-          </dd>
+        {chains.length > 1 && <dd>{permissions}</dd>}
+        {settings.workers && (
+          <>
+            <dt>Workers</dt>
+            <dd>
+              <span className="prose">
+                {isInCopy
+                  ? `Tries and checks go to the workers of ${settings.workers}`
+                  : 'Not used, since this work is in your folder itself'}
+              </span>
+            </dd>
+          </>
         )}
         <dt>Budget</dt>
         <dd>
@@ -114,8 +123,12 @@ function Links({ chain, settings }: { chain: string[]; settings: ProjectSettings
   });
 }
 
-function Permissions({ links, settings }: { links: string[]; settings: ProjectSettings }): ReactNode {
-  if (useSandbox(settings).isOn) return <span className="faint">works in a sandbox</span>;
+function Permissions(props: { links: string[]; settings: ProjectSettings; isSent: boolean }): ReactNode {
+  const { links, settings, isSent } = props;
+  const { isOn } = useSandbox(settings);
+  // Whether a worker has a sandbox is for that worker to say.
+  if (isSent && !settings.allowAll) return null;
+  if (isOn && !isSent) return <span className="faint">works in a sandbox</span>;
   if (settings.allowAll) return <Badge tone="attention">Full permissions</Badge>;
   const isHeld = links.every((agent) => parseAgent(agent).kind !== 'command' && costOf(agent) !== 'free');
   return isHeld && <span className="faint">may edit this project and run its checks</span>;

@@ -23,6 +23,7 @@ import { SharedLimits } from './SharedLimits';
 import { TimeoutSettings } from './TimeoutSettings';
 import { useSettings } from './useSettings';
 import { WebhookSettings } from './WebhookSettings';
+import { WorkerSettings } from './WorkerSettings';
 import './SettingsPage.css';
 
 export function SettingsPage({
@@ -90,6 +91,9 @@ export function SettingsPage({
           <KeptCopies {...copies} />
         </Group>
       )}
+      <Group title="Workers" lead="Other computers can take this project’s tries and checks, from a Temporal server.">
+        <WorkerSettings {...settings} onSaved={copies.onSaved} />
+      </Group>
       <Group
         title="Computers"
         lead="A run that you send to another computer goes on while this one sleeps. For every project."
