@@ -63,7 +63,7 @@ test("Temporal's SDK is not in the tarball, which says how to get it and then lo
   const nobody = `127.0.0.1:${await freePort()}`;
   const refused = (args: string[], words: string, env = {}) =>
     expect(command(args, env)).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
-  const loop = ['loop', 'Greet', '--agent-command', 'true', '--workers', nobody];
+  const loop = ['loop', 'Greet', '--agent-command', 'true', '--workers', nobody, '--workers-remote', '.'];
   await refused(loop, 'run: ralph-studio workers install client');
   await refused(['worker', '--temporal', nobody], 'run: ralph-studio workers install worker');
   await refused(['workers', 'dev'], 'run: ralph-studio workers install worker');
