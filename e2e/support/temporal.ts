@@ -8,7 +8,7 @@ import { freePort } from '../../src/main/system/ports';
 import { root } from './world';
 
 const CACHED = join(root, '.cache', 'services', 'temporal', 'bin', 'temporal');
-export const TEMPORAL = existsSync(CACHED) ? CACHED : 'temporal';
+const TEMPORAL = existsSync(CACHED) ? CACHED : 'temporal';
 
 /** A real Temporal server on loopback, which keeps its state through `kill` and `restart`. `args` are more flags for it. */
 export async function startTemporal({ args = [] as string[] } = {}) {
