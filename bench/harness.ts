@@ -4,8 +4,9 @@ export interface Figure {
   label: string;
   value: number;
   unit: string;
-  /** Without one, the figure is only there for comparison. */
+  /** Without either, the figure is only there for comparison. */
   atMost?: number;
+  atLeast?: number;
 }
 
 /** Throws if the product did not do the work that was timed. */
@@ -37,10 +38,11 @@ export async function report(name: string, benchmark: Benchmark): Promise<boolea
   console.log(`\n${name}`);
   let hasPassed = true;
   try {
-    for await (const { label, value, unit, atMost } of benchmark()) {
-      const isMet = atMost === undefined || value <= atMost;
+    for await (const { label, value, unit, atMost, atLeast } of benchmark()) {
+      const isMet = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
+      const target = atLeast === undefined ? `at most ${atMost}` : `at least ${atLeast}`;
       const shown = value.toLocaleString('en', { maximumSignificantDigits: 3 });
-      const verdict = atMost === undefined ? '' : `${`at most ${atMost}`.padEnd(14)}${isMet ? 'pass' : 'MISS'}`;
+      const verdict = (atMost ?? atLeast) === undefined ? '' : `${target.padEnd(14)}${isMet ? 'pass' : 'MISS'}`;
       console.log(`  ${label.padEnd(56)}${shown.padStart(7)} ${unit.padEnd(6)}${verdict}`.trimEnd());
       hasPassed &&= isMet;
     }

@@ -3,6 +3,7 @@
 import { cpus } from 'node:os';
 import { builder } from './builder';
 import { echo } from './echo';
+import { crowd, fleet } from './fleet';
 import { flood } from './flood';
 import { floodWindow } from './flood-window';
 import { gap } from './gap';
@@ -33,6 +34,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   listing,
   scale,
   warm,
+  fleet,
+  crowd,
   pan,
   builder,
   tracker,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { World } from '../e2e/support/world';
-import { type Cost, costOf } from './engine';
+import { type Cost, costOf, type During } from './engine';
 
 export const REPORT_DONE = `echo '{"status":"done"}' > "$RALPH_RESULT"`;
 
@@ -36,9 +36,10 @@ export async function landAll(
   graph: Graph,
   work = ':',
   check = 'test -s "made-$RALPH_ITEM"',
+  { flags = [], during }: { flags?: string[]; during?: During } = {},
 ): Promise<Cost> {
   const agent = `${work}; echo "$RALPH_ITEM" > "made-$RALPH_ITEM"; ${REPORT_DONE}`;
-  const cost = await costOf(world, runArguments(agent, check));
+  const cost = await costOf(world, [...runArguments(agent, check), ...flags], 0, during);
   assert.equal(world.git('ls-tree', '--name-only', 'main').match(/^made-/gm)?.length, Object.keys(graph).length);
   return cost;
 }

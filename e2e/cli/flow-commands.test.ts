@@ -86,7 +86,7 @@ test("RalphFlow's flow runs as it is, its agents can post decisions, and a busy 
 test('a broken or oversized flow shows file, line and cause, and the others work', async () => {
   const loop = (key: string) => `  ${key}: {prompt: p.md, tracker: t.md}\n`;
   const broken = {
-    agents: [OLD_CONFIG.replace('max_agents: 2', 'max_agents: 33'), /line 33: .*max_agents: .*32/],
+    agents: [OLD_CONFIG.replace('max_agents: 2', 'max_agents: 129'), /line 33: .*max_agents: .*128/],
     huge: [`${OLD_CONFIG}#${'x'.repeat(2 ** 20)}\n`, /larger than the limit of 1 MB/],
     link: [OLD_CONFIG.replace('[tasks-loop]', '[gone]'), /line 19: .*"gone", which does not exist/],
     loops: [

@@ -59,5 +59,5 @@ export async function startTemporal({ args = [] as string[] } = {}) {
     await stop();
     throw error;
   });
-  return { address: `127.0.0.1:${port}`, port, kill, restart, stop };
+  return { address: `127.0.0.1:${port}`, port, pid: () => child?.pid, kill, restart, stop };
 }

@@ -19,7 +19,7 @@ export const LIMITS = {
   loops: 100,
   stages: 100,
   chainLinks: 20,
-  agents: 32,
+  agents: 128,
   comments: 500,
   trashDays: 7,
 } as const;
