@@ -1,18 +1,15 @@
 import type { AnyContractProcedure } from '@orpc/contract';
 import { type AnyProcedure, implement, ORPCError, os, type Router } from '@orpc/server';
 import { contract } from '../../core/api/contract';
-import { hostName, inProject, inRun } from '../../core/api/inputs';
-import { permitSchema } from '../../core/api/models';
-import type { Permit } from '../../core/run/permits';
-import { findTask, type RunState } from '../../core/run/state';
+import { inProject, inRun } from '../../core/api/inputs';
 import { rehearsalIn } from '../flows/rehearsal';
-import { addPermits, locateProject } from '../projects/project';
-import { remoteOf } from '../remote/remote';
+import { locateProject } from '../projects/project';
 import type { Engine } from '../runs/engine';
 import { refuseReplays } from '../runs/replays';
 import { asApiError, type Context, type Handler, type Handlers, inWords } from './base';
 import * as groups from './groups';
-import { callDriver, NOT_HERE } from './socket/call';
+import { callDriver, FOR_DRIVER, NOT_HERE } from './socket/call';
+import { onHost, toComputer } from './to-computer';
 
 /** All that can be asked about a run that came from a file. A new procedure is refused until it is named here. */
 const FOR_REPLAYS =
@@ -24,10 +21,6 @@ const watchOnly = os.$context<Context>().middleware(({ context, path, next }, in
   return next();
 });
 
-/** What only the process that drives a run can do. All else is read from its journal, or waits for it to halt. */
-const FOR_DRIVER =
-  /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|retry|skip)|stepIn\.(note|takeOver)|pulls\.(?!open)\w+)$/;
-
 const toDriver = os.$context<Context>().middleware(async ({ context, path, next }, input, output) => {
   const named = inRun.safeParse(input).data;
   if (!named || !FOR_DRIVER.test(path.join('.'))) return next();
@@ -35,39 +28,6 @@ const toDriver = os.$context<Context>().middleware(async ({ context, path, next 
   const runs = engineFor(context, named.project).runs(locateProject(named.project));
   const answer = await callDriver(context.engine.home, () => runs.driverOf(named.run), { path, input });
   return answer ? output(answer.output) : next();
-});
-
-const FOR_TERMINAL = /^sessions\.(type|resize|finish)$/;
-
-/** What the person allows holds for the project, whose settings are kept here. */
-function permitsIn(state: RunState, name: string, input: unknown): Permit[] {
-  if (name === 'runs.permit') return [permitSchema.safeParse(Object(input).permit).data ?? []].flat();
-  const { question } = findTask(state, Object(input).item) ?? {};
-  return name === 'runs.answer' && Object(input).accepted && question?.kind === 'sandbox'
-    ? (question.permits ?? [])
-    : [];
-}
-
-const toComputer = os
-  .$context<Context>()
-  .middleware(async ({ context: { engine, isGuest }, path, next }, input, output) => {
-    const [named, name] = [inRun.safeParse(input).data, path.join('.')];
-    if (!named || isGuest || !(FOR_DRIVER.test(name) || FOR_TERMINAL.test(name))) return next();
-    const ref = { project: locateProject(named.project), run: named.run };
-    const runs = engine.runs(ref.project);
-    if (!runs.isAway(ref.run)) return next();
-    const permits = FOR_TERMINAL.test(name) ? [] : permitsIn(runs.load(ref.run), name, input);
-    if (!(await remoteOf(engine).passOn(ref, path, Object(input)))) return next();
-    if (permits.length) addPermits(engine.home, ref.project, permits);
-    return output(undefined);
-  });
-
-/** The window's **Run on** is to these what `--host` is to a command. */
-const STARTING = /^((runs|best)\.start|(tasks|flows|workflow)\.run|proposals\.plan)$/;
-
-const onHost = os.$context<Context>().middleware(({ context, path, next }, input) => {
-  const host = STARTING.test(path.join('.')) ? hostName.safeParse(Object(input).host).data : undefined;
-  return next({ context: { overrides: host === undefined ? context.overrides : { ...context.overrides, host } } });
 });
 
 /** These take their project as it was given, since its folder may be gone. */

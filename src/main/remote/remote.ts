@@ -46,7 +46,7 @@ export class Remote implements Courier {
   constructor(private readonly engine: Engine) {
     this.links = new Links(engine);
     this.schedules = new SchedulesElsewhere(engine, this.links, (ref) => this.follow(ref).caughtUp);
-    engine.courier = this;
+    engine.dispatcher.courier = this;
     remotes.set(engine, this);
   }
 
@@ -82,7 +82,7 @@ export class Remote implements Courier {
     // Keys come fast, and in an order that waiting could change.
     if (group !== 'sessions') {
       await this.until(ref, (away) => away.stage !== 'sending' || away.lostAt !== undefined);
-      await this.engine.recall(ref.project, ref.run);
+      await this.engine.dispatcher.recall(ref.project, ref.run);
     }
     const away = awayOf(runs.folderOf(ref.run));
     if (!away || away.stage === 'back') return false;

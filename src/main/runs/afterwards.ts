@@ -91,7 +91,7 @@ function untick({ state }: RunContext, isQueuedOnly: boolean): void {
 
 /** Stopping is what puts work that is still in a worktree on its branch. */
 export async function stopHalted(engine: Engine, project: string, run: string): Promise<void> {
-  await engine.recall(project, run);
+  await engine.dispatcher.recall(project, run);
   const { status, discarded } = engine.runs(project).load(run);
   if (!discarded && ['interrupted', 'paused', 'waiting'].includes(status)) {
     await (await engine.resume(project, run, { command: { type: 'halt-requested', how: 'stop' } })).finished;
@@ -118,7 +118,7 @@ export async function withJournal(
   run: string,
   act: (context: RunContext, journal: Journal) => Promise<void>,
 ): Promise<void> {
-  await engine.recall(project, run);
+  await engine.dispatcher.recall(project, run);
   return engine.exclusively(
     project,
     async () => {

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { Problem } from '../../core/problem';
-import { deliveryAsked, hostOfSitting } from '../../core/remote/placing';
 import type { Command, RunEvent } from '../../core/run/events';
 import { interrupt } from '../../core/run/resume';
-import type { RunSettings, RunSpec } from '../../core/run/spec';
+import type { RunSpec } from '../../core/run/spec';
 import { isActive, type RunState } from '../../core/run/state';
 import type { Echo, TaskSource } from '../engine/context';
 import { Driver, type Listener } from '../engine/driver';
@@ -28,14 +27,13 @@ import { personalEnvironment } from '../system/personal-environment';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
 import { type Cipher, SecretStore } from '../system/secret-store';
-import { type Courier, hasMark, setMark, visitOf } from './away';
 import type { BaseFinder } from './base';
 import { type Need, needHeldAway, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
-import { type Departure, recordDeparture, requireMovable, withoutAdding } from './departure';
+import { Dispatcher, nextSitting, personFor } from './dispatcher';
 import { asOnlyPick } from './one-pick';
+import { closingOnError, type Opening } from './opening';
 import { refuseReplays } from './replays';
 import { type Resumption, reopen } from './resume';
-import { requireAgents } from './settings';
 import { RunStore } from './store';
 import { keepSummary } from './summaries';
 import { trimWorktrees } from './worktrees';
@@ -45,8 +43,6 @@ export interface BegunRun {
   id: string;
   finished?: Promise<RunState>;
 }
-
-export type Opening = (folder: string, announce: Listener) => Promise<Journal>;
 
 export interface ActiveRun extends BegunRun {
   driver: Driver;
@@ -82,7 +78,7 @@ export class Engine {
   /** The port to which a classic loop's prompts post. */
   restPort?: () => Promise<number | undefined>;
   findBase?: BaseFinder;
-  courier?: Courier;
+  readonly dispatcher: Dispatcher = new Dispatcher(this);
   private environment?: Promise<Environment>;
   private upkeep: Promise<void> = Promise.resolve();
   /** By id. */
@@ -132,75 +128,25 @@ export class Engine {
     return new RunStore(this.home, project);
   }
 
-  /** Refuses a chain in which no agent could start, on the computer that the run is for. */
-  async settle(spec: RunSpec): Promise<RunSettings> {
-    const { host } = spec.overrides;
-    if (!host) return requireAgents(this.home, spec, await this.env);
-    if (!this.courier) throw new Problem('This run cannot be sent to another computer.');
-    return this.courier.settle(spec, host);
-  }
-
-  /** Brings the run back, if it has halted on another computer. */
-  async recall(project: string, run: string): Promise<void> {
-    if (this.runs(project).isAway(run)) await this.courier?.recall({ project, run });
-  }
-
   async resume(project: string, run: string, asked: Resumption = {}): Promise<BegunRun> {
-    const runs = this.runs(project);
-    await this.recall(project, run);
+    const [runs, { dispatcher }] = [this.runs(project), this];
+    await dispatcher.recall(project, run);
     await this.letGo(run);
-    const [state, folder] = [runs.load(run), runs.folderOf(run)];
-    if (runs.isAway(run) && !asked.command) {
-      await this.courier?.attend({ project, run });
-      return { id: run };
-    }
-    if (visitOf(folder)?.isReturned)
-      throw new Problem('This run has gone back to the computer that sent it.', 'conflict');
-    const owesAdding = hasMark(folder, 'owes-adding') && state.deliver === 'branch';
-    const host = hostOfSitting(state, asked, owesAdding);
-    if (asked.overrides?.host !== undefined) requireMovable(state, asked.overrides.host);
-    const how = host ? withoutAdding(asked) : asked;
+    const state = runs.load(run);
+    if (runs.isAway(run) && !asked.command) return dispatcher.attend(project, run);
+    const { departure, how, opened } = nextSitting(state, runs.folderOf(run), asked);
     const wanted = { ...state, deliver: how.overrides?.deliver ?? state.deliver };
     const needs = how.command?.type === 'halt-requested' ? [needOfJournal(run)] : needsOf(wanted, how);
     const open: Opening = (runFolder, announce) =>
       closingOnError(new Journal(runFolder), async (journal) => {
-        const settle = host ? (spec: RunSpec) => this.settle(spec) : undefined;
+        const settle = departure && ((spec: RunSpec) => dispatcher.settle(spec));
         const { home, findBase } = this;
         await reopen(journal, { home, runFolder, env: await this.env, announce, findBase, settle }, how);
-        if (host && journal.state.deliver === 'merge') journal.append({ type: 'delivery-chosen', deliver: 'branch' });
-        if (!host && deliveryAsked(asked)) setMark(runFolder, 'owes-adding', false);
+        opened(journal);
       });
-    const deliver = deliveryAsked(asked) ?? (owesAdding ? 'merge' : state.deliver);
     return asOnlyPick<BegunRun>(runs, state, asked, () =>
-      host ? this.dispatch(wanted, { host, deliver }, needs, open) : this.launch(project, wanted, needs, open),
+      departure ? dispatcher.dispatch(wanted, departure, needs, open) : this.launch(project, wanted, needs, open),
     );
-  }
-
-  /** As `launch`, for a sitting on another computer. */
-  async dispatch(expected: RunState, departure: Departure, needs: Need[], open: Opening): Promise<BegunRun> {
-    const { id, project } = expected.spec;
-    const [runs, { home }] = [this.runs(project), this];
-    const taking = (): Promise<Release> => this.take(project, needs);
-    const held = [await (expected.pulls.length ? this.betweenFacts(id, taking) : taking())];
-    try {
-      held.unshift(claim(runs.lockFolder, id));
-      rememberProject(home, project);
-      const runFolder = runs.folderOf(id);
-      const journal = await open(runFolder, (event, before, after) => {
-        if (before && after.permits.length > before.permits.length) addPermits(home, project, after.permits);
-        this.options.listener?.(event, before, after);
-      });
-      journal.close();
-      const isAlone = runs.list().runs.every((run) => run.id === id || run.away || !isActive(run.status));
-      const context = { state: journal.state, runFolder, home, env: await this.env };
-      await withLock(runs.lockFolder, 'beginning', () =>
-        recordDeparture(context, departure, { needs, isAlone, isAttended: this.person?.find !== undefined }),
-      );
-    } finally {
-      for (const release of held) release();
-    }
-    await this.courier?.attend({ project, run: id });
-    return { id };
   }
 
   /** Hands a command to the run's driver. A halted run is resumed to take it. */
@@ -211,8 +157,8 @@ export class Engine {
     return isPause && !this.runs(project).isLive(run) ? undefined : this.resume(project, run, { command });
   }
 
-  /** Tells this process's listener of a fact that was added to a halted run. */
-  announce(event: RunEvent, before: RunState, after: RunState): void {
+  /** Tells this process's listener of a fact that was added to a run that it does not drive. */
+  announce(event: RunEvent, before: RunState | undefined, after: RunState): void {
     this.options.listener?.(event, before, after);
   }
 
@@ -252,12 +198,17 @@ export class Engine {
     throw new Problem(need.refusal, 'conflict');
   }
 
+  /** What a sitting of the run needs, on whichever computer it is held. */
+  takeFor(project: string, { spec, pulls }: RunState, needs: Need[]): Promise<Release> {
+    const taking = (): Promise<Release> => this.take(project, needs);
+    return pulls.length ? this.betweenFacts(spec.id, taking) : taking();
+  }
+
   /** Drives the journal that `open` gives, whose run is as `expected`. For `startRun` and `resume` alone. */
   async launch(project: string, expected: RunState, needs: Need[], open: Opening): Promise<ActiveRun> {
     const [{ id }, { lockFolder }] = [expected.spec, this.runs(project)];
     await this.options.beforeLaunch?.();
-    const taking = (): Promise<Release> => this.take(project, needs);
-    const held = [await (expected.pulls.length ? this.betweenFacts(id, taking) : taking())];
+    const held = [await this.takeFor(project, expected, needs)];
     const release = (): void => {
       for (const each of held.toReversed()) each();
     };
@@ -291,7 +242,7 @@ export class Engine {
         restPort: () => this.restPort?.(),
         listener,
         sources: this.options.sourcesOf?.(journal.state),
-        person: visitOf(runFolder)?.isAttended === false ? onlyForTakeovers(this.person, journal) : this.person,
+        person: personFor(this.person, runFolder, journal),
         echo: this.options.echo,
         workers: workers && this.runner === runInPty ? (run) => new Fleet(workers, this.home, run) : undefined,
       });
@@ -315,25 +266,5 @@ export class Engine {
       release();
       throw error;
     }
-  }
-}
-
-/** A command has sent the run, and nobody would see a stage that waits for typing. */
-function onlyForTakeovers(person: Person | undefined, journal: Journal): Person | undefined {
-  return (
-    person && {
-      canAttend: () => journal.state.tasks.some(({ step }) => step?.kind === 'turn' && step.isTakeover),
-      attend: (folder, controls) => person.attend(folder, controls),
-    }
-  );
-}
-
-async function closingOnError(journal: Journal, work: (journal: Journal) => Promise<void>): Promise<Journal> {
-  try {
-    await work(journal);
-    return journal;
-  } catch (error) {
-    journal.close();
-    throw error;
   }
 }

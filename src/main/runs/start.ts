@@ -25,7 +25,8 @@ import { runBranchName } from '../workspace/run-branch';
 import { baseFound, type FindsBase } from './base';
 import { needsOf } from './claims';
 import type { Departure } from './departure';
-import type { BegunRun, Engine, Opening } from './engine';
+import type { BegunRun, Engine } from './engine';
+import type { Opening } from './opening';
 import { requireNoGuards, withSandbox } from './settings';
 import { RunStore } from './store';
 
@@ -61,7 +62,7 @@ export async function startRun(engine: Engine & FindsBase, request: RunRequest |
   const env = await engine.env;
   let departure: Departure | undefined;
   const settle = async (spec: RunSpec): Promise<RunSettings> => {
-    const settings = await engine.settle(spec);
+    const settings = await engine.dispatcher.settle(spec);
     const { host, deliver } = settings;
     if (!host) return settings;
     departure = { host, deliver: 'past' in request ? 'branch' : deliver };
@@ -89,7 +90,7 @@ export async function startRun(engine: Engine & FindsBase, request: RunRequest |
     return journal;
   };
   const needs = needsOf(state);
-  return departure ? engine.dispatch(state, departure, needs, open) : engine.launch(project, state, needs, open);
+  return departure ? engine.dispatcher.dispatch(state, departure, needs, open) : engine.launch(project, state, needs, open);
 }
 
 /** The run as it would begin, unless something would spoil it. Nothing is recorded, and no agent has to be there. */

@@ -53,7 +53,7 @@ export async function deleteRun(engine: Engine, project: string, run: string): P
     if (runs.isLive(run)) throw new Problem('This run is still going. Stop it first.', 'conflict');
   };
   const hasWorktrees = (): boolean => oldWorktrees(runFolder).length > 0;
-  await engine.recall(project, run);
+  await engine.dispatcher.recall(project, run);
   requireHalted();
   let context = await contextIfReadable(engine, project, run);
   const title = context?.state.spec.title ?? run;

@@ -7,6 +7,10 @@ import { version } from '../../../../package.json';
 import { Problem } from '../../../core/problem';
 import { addressOf, type EngineAddress } from './address';
 
+/** What only the process that drives a run can do. All else is read from its journal, or waits for it to halt. */
+export const FOR_DRIVER =
+  /^(runs\.(pause|stop|tryNow|answer|lookAgain|excuse|permit|retry|skip)|stepIn\.(note|takeOver)|pulls\.(?!open)\w+)$/;
+
 /** The code with which a process answers that it no longer drives the run. */
 export const NOT_HERE = 'NOT_HERE';
 const PATIENCE_MS = 15_000;

@@ -61,7 +61,7 @@ async function stopAll(engine: Engine, project: string, runs: Named[]): Promise<
   const away = runs.filter(({ id }) => engine.runs(project).isAway(id));
   await Promise.allSettled([
     ...going.map(({ finished }) => finished),
-    ...away.map(({ id }) => engine.courier?.stop({ project, run: id })),
+    ...away.map(({ id }) => engine.dispatcher.courier?.stop({ project, run: id })),
   ]);
 }
 

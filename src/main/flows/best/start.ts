@@ -32,7 +32,7 @@ export async function startBest(
     }),
   );
   // Whatever would refuse one of them is met before any has spent anything.
-  await Promise.all(requests.map((each) => draftRun(engine, each, (spec) => engine.settle(spec))));
+  await Promise.all(requests.map((each) => draftRun(engine, each, (spec) => engine.dispatcher.settle(spec))));
 
   const started: BegunRun[] = [];
   try {
