@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect } from '../cli/connect';
 import { isAlive, journalOf, run, runFolders, start } from '../support/cli';
 import { startGitHub } from '../support/github';
 import { makeWorld } from '../support/make-world';
@@ -29,6 +30,14 @@ function begin(...args: Parameters<typeof start>) {
   const command = start(...args);
   onTestFinished(() => void command.child.kill('SIGKILL'));
   return command;
+}
+
+async function killBothEnds(command, server) {
+  command.child.kill('SIGHUP');
+  await command.done;
+  const [engine] = server.engines();
+  process.kill(engine, 'SIGKILL');
+  await vi.waitFor(() => expect(isAlive(engine)).toBe(false), PATIENT);
 }
 
 function expectDelivered(world) {
@@ -81,11 +90,7 @@ test('the run outlives its command and the engine there, and resume finds it aga
   const { world, server, there, flags, reaches, go } = await setUp(WAITS);
   const command = begin(world, ['tasks', 'run', 'tasks.md', ...flags]);
   await reaches(['T1', 'T2']);
-  command.child.kill('SIGHUP');
-  await command.done;
-  const [engine] = server.engines();
-  process.kill(engine, 'SIGKILL');
-  await vi.waitFor(() => expect(isAlive(engine)).toBe(false), PATIENT);
+  await killBothEnds(command, server);
   world.write({ 'README.md': 'Moved on\n' });
   world.git('commit', '-qa', '--amend', '--no-edit');
 
@@ -218,4 +223,88 @@ test('runs that are sent at once from different commits each start from their ow
     ...Array(3).fill('A project'),
     'Later',
   ]);
+});
+
+test('a run for a pull request goes on after a kill there, where the forge is not known', async () => {
+  const { world, server, flags, reaches, go } = await setUp(`await_note go; ${WRITES}`);
+  const github = await startGitHub();
+  onTestFinished(github.stop);
+  const repo = await github.host(world);
+  const command = begin(world, ['loop', 'Write it', ...flags, '--deliver', 'pr']);
+  await reaches(['task']);
+  await killBothEnds(command, server);
+
+  const resumed = begin(world, ['resume', '--json']);
+  await reaches(['task', 'task']);
+  go();
+  const { code, stdout, output } = await resumed.done;
+  expect(code, output).toBe(0);
+  expect(repo.git('show', `${JSON.parse(stdout).branch}:task.txt`)).toBe('task');
+  // One made here, after it had come back as interrupted, would name the host.
+  const resumes = journalOf(world).filter(({ type }) => type === 'run-resumed');
+  expect(resumes.map(({ spec }) => spec)).toEqual([undefined]);
+});
+
+test('a run that cannot go on there after a kill comes back with what its try had made', async () => {
+  const { world, server, there, flags } = await setUp('echo half > half.txt; touch "$NOTES/wrote"; await_note go');
+  const command = begin(world, ['loop', 'Write it', ...flags]);
+  await vi.waitFor(() => there.note('wrote'), PATIENT);
+  await killBothEnds(command, server);
+  there.write({ '.ralph/config.yaml': '[' }, journalOf(there)[0].spec.project);
+
+  const [{ run: id, status }] = JSON.parse((await run(world, ['runs', '--json'])).stdout).runs;
+  expect(status).toBe('interrupted');
+  await connect(world).runs.stop({ project: world.project, run: id });
+  await vi.waitFor(() => expect(journalOf(world).at(-1)).toMatchObject({ status: 'stopped' }), PATIENT);
+  const { branch } = journalOf(world).findLast(({ type }) => type === 'shelved');
+  expect(world.git('show', `${branch}:half.txt`)).toBe('half');
+});
+
+test('after Stop waiting, resuming takes the place of what is still going there', async () => {
+  const { world, server, there, flags, reaches } = await setUp(
+    `echo "try $(cat "$NOTES/round")"; await_note "go-$RALPH_ITEM"; ${WRITES}`,
+  );
+  there.write({ round: 'given up' }, there.notes);
+  const command = begin(world, ['tasks', 'run', 'tasks.md', ...flags]);
+  await reaches(['T1']);
+  await vi.waitFor(() => expect(journalOf(world).some(({ step }) => step?.kind === 'turn')).toBe(true), PATIENT);
+  server.cut();
+  await vi.waitFor(() => expect(command.seen.stdout).toContain('is out of reach'), PATIENT);
+  there.write({ 'go-T1': '' }, there.notes);
+  await reaches(['T1', 'T2']);
+  await connect(world).away.giveUp({ project: world.project, run: basename(runFolders(world)[0]) });
+  expect((await command.done).code).toBe(1);
+  server.restore();
+
+  there.write({ round: 'again' }, there.notes);
+  const resumed = begin(world, ['resume']);
+  await reaches(['T1', 'T2', 'T1', 'T2']);
+  there.write({ 'go-T2': '' }, there.notes);
+  const { code, output } = await resumed.done;
+  expect(code, output).toBe(0);
+  expectDelivered(world);
+  expectMirrored(world, there);
+});
+
+test('changes that are asked for, and a run that is branched, are worked on there', async () => {
+  const { world, there, flags } = await setUp('echo "$RALPH_ITEM" >> log.txt; finish');
+  const first = await run(world, ['loop', 'Write it', ...flags, '--json']);
+  expect(first.code, first.output).toBe(0);
+  const [api, ref] = [connect(world), { project: world.project, run: basename(runFolders(world)[0]) }];
+  const isDone = (run) =>
+    vi.waitFor(async () => {
+      expect(existsSync(join(runFolders(world)[0], '..', run, 'away.json'))).toBe(false);
+      const state = await api.runs.get({ ...ref, run });
+      expect(state).toMatchObject({ status: 'done', warnings: [] });
+      return state;
+    }, PATIENT);
+
+  await api.review.askForChanges({ ...ref, comments: [{ text: 'Once more' }] });
+  const { jobs } = await isDone(ref.run);
+  expect(world.git('show', 'HEAD:log.txt').split('\n')).toEqual(there.turns());
+
+  const session = jobs.findLast(({ kind }) => kind === 'turn').id;
+  const { spec } = await isDone(await api.stepIn.branch({ ...ref, session }));
+  expect(world.git('show', `${spec.branch}:log.txt`)).toBe(world.git('show', 'HEAD:log.txt'));
+  expect(there.turns()).toHaveLength(3);
 });

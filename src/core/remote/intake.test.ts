@@ -26,6 +26,26 @@ test('a branch of the run is believed', () => {
   expect(hear(onTask({ branch: 'ralph/r-t' })).state.tasks[0].branch).toBe('ralph/r-t');
 });
 
+test('a task may keep the branch that it has of the run that this one was branched from, but not move it', () => {
+  const branched = { ...state, tasks: [{ ...state.tasks[0], branch: 'ralph/original-t' }] };
+  const hearOf = (set) => admit(branched, { seq: 3, at: 1, ...onTask(set) }, 3);
+  expect(hearOf({ slot: 1 }).state.tasks[0]).toMatchObject({ slot: 1, branch: 'ralph/original-t' });
+  expect(() => hearOf({ shelved: 'a'.repeat(40) })).toThrow('was refused');
+});
+
+test('what workers did for the run there is believed', () => {
+  const [item, step] = [state.tasks[0].key, { kind: 'turn', session: 1, agent: 'claude' }];
+  const facts = [
+    { type: 'step-started', item, step },
+    { type: 'job-placed', item, placement: { activity: 'r.1', attempt: 1, worker: 'attic' } },
+    { type: 'run-resumed', settings: {} },
+    { type: 'try-rejoined', item, slot: 1, step },
+    { type: 'job-charged', session: 1, usage: { costUsd: 2, inputTokens: 1, outputTokens: 1 } },
+  ];
+  const after = facts.reduce((each, fact) => admit(each, { seq: 3, at: 1, ...fact }, 3).state, state);
+  expect(after).toMatchObject({ spentUsd: 2, jobs: [{ status: 'running', placement: { worker: 'attic' } }] });
+});
+
 test.each([
   ['a gap', { type: 'warned', message: '', seq: 4 }],
   ['a drop', { type: 'drop-begun', drop: {} }],

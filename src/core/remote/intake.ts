@@ -4,7 +4,7 @@ import { messageOf, Problem } from '../problem';
 import { apply } from '../run/apply';
 import type { RunEvent, Work } from '../run/events';
 import type { RunSettings } from '../run/spec';
-import type { RunState } from '../run/state';
+import { findTask, type RunState } from '../run/state';
 import type { Task } from '../run/task';
 
 /** These rename the run, or move the person's branch. */
@@ -82,6 +82,11 @@ const areCounts = (counts: unknown[]): boolean =>
 function keepsToItself(before: RunState, state: RunState): boolean {
   const { base, pulls } = state;
   const isOwn = (branch?: string): boolean => branch === undefined || isRefOfRun(state, `refs/heads/${branch}`);
+  // In a run that was branched, a task that had failed still has its branch of the original.
+  const isKept = ({ key, branch, shelved }: Task): boolean => {
+    const was = findTask(before, key);
+    return was !== undefined && was.branch === branch && was.shelved === shelved;
+  };
   const tasks = state.tasks.filter((task, at) => task !== before.tasks[at]);
   const jobs = state.jobs.filter((job, at) => job !== before.jobs[at]);
   return (
@@ -96,7 +101,7 @@ function keepsToItself(before: RunState, state: RunState): boolean {
         areIds([base, tip, pushed, ...unpushed.map(({ commit }) => commit)]) &&
         (url === undefined || /^https?:\/\//.test(url)),
     ) &&
-    tasks.every((task) => isOwn(task.branch) && isOwn(task.pull) && isContained(task))
+    tasks.every((task) => (isOwn(task.branch) || isKept(task)) && isOwn(task.pull) && isContained(task))
   );
 }
 

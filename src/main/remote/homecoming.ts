@@ -21,6 +21,7 @@ import { makePrivateFolder } from '../system/private-files';
 import { tellIssues } from '../tasks/issues/tell';
 import { setAside } from '../workspace/left-out';
 import { projectCheckout, type RunContext, storeCheckout } from '../workspace/places';
+import { capturesOf, removeHollowCaptures, removeLaterJobs } from './cut-short';
 import { digestsOf, grownFilesOf, readFiles } from './kit';
 import type { RunMirror } from './mirror';
 import type { Errand } from './sending';
@@ -34,8 +35,8 @@ export async function bringBack({ engine, call }: Errand, away: Away, mirror: Ru
   const released = releasedSchema.safeParse(answer).data;
   if (!released || !Object.keys(released.refs).every((ref) => isRefOfRun(mirror.state, ref)))
     throw new Unbelievable('it names a place outside the run');
-  await mirror.fetchObjects(Object.values(released.refs));
   const context = await contextOf(engine, away.project, away.run);
+  await mirror.fetchObjects([...Object.values(released.refs), ...capturesOf(context).flatMap(({ ids }) => ids)]);
   const warnings = [
     ...(await setRefs(context, away, released.refs)),
     ...takeFiles(context.state, away, released.files),
@@ -54,6 +55,8 @@ export async function giveUp(engine: Engine, away: Away, reason: string): Promis
     ...state.pulls.map(({ branch, tip }) => [branch, tip]),
   ].flatMap(([branch, tip]) => (branch && tip ? [[`refs/heads/${branch}`, tip]] : []));
   const warnings = await setRefs(context, away, { ...away.refs, ...Object.fromEntries(tips) });
+  removeLaterJobs(context);
+  await removeHollowCaptures(context);
   arrive(engine, context, away, [reason, ...warnings]);
 }
 

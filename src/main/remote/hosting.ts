@@ -31,6 +31,7 @@ import { tokenOf } from '../system/lock';
 import { PRIVATE_FILE } from '../system/private-files';
 import { projectCheckout, storeFolder } from '../workspace/places';
 import { furnish, isInUse, ownFlags, ownSpec, placeOf, withCheckout } from './checkout';
+import { captureOpenTries, removeLaterJobs } from './cut-short';
 import { grownFilesOf, readFiles } from './kit';
 
 type Asked = Inputs['remote'];
@@ -70,6 +71,10 @@ export function takeRun(engine: Engine, asked: Asked['take'] & { kit: Kit }): Pr
     const refs = Object.entries(asked.refs);
     if (state.spec.id !== run || !refs.every(([ref]) => isRefOfRun(state, ref)))
       throw new Problem('That is not the record of this run.');
+    // The person has stopped waiting for that sitting, and has no other way to end it.
+    const earlier = engine.going(run);
+    earlier?.driver.abandon();
+    await earlier?.finished.catch(() => undefined);
     // Schedules keep the copy up to date themselves, with the files that they need.
     const isScheduled = ScheduleStore.of(engine.home, project).ids().length > 0;
     const resets = !isScheduled && !isInUse(engine, project);
@@ -89,6 +94,7 @@ export function takeRun(engine: Engine, asked: Asked['take'] & { kit: Kit }): Pr
           ...(await requireAgents(engine.home, state.spec, env)),
           deliver: opening.settings.deliver,
         };
+      removeLaterJobs(context);
       Journal.create(runFolder, events);
       saveVisit(runFolder, { sitting, isAttended });
       return new Journal(runFolder);
@@ -101,14 +107,16 @@ function folderOf(engine: Engine, { project, run }: { project: string; run: stri
   return engine.runs(project).locate(run);
 }
 
-/** Its engine was killed. If it cannot be resumed, it goes back as interrupted. */
+/** Its engine was killed. If it cannot be resumed, it goes back as interrupted, with what its tries had made. */
 async function revive(engine: Engine, project: string, run: string): Promise<void> {
   const runs = engine.runs(project);
   const folder = runs.folderOf(run);
   if (runs.isLive(run) || visitOf(folder)?.isReturned) return;
   const { status, resumable } = summaryOf(folder, () => runs.isLive(run));
-  if (status === 'interrupted' && resumable && !keepsCrashing(folder))
-    await engine.resume(project, run).catch(() => undefined);
+  if (status !== 'interrupted') return;
+  if (resumable && !keepsCrashing(folder) && (await engine.resume(project, run).catch(() => undefined))) return;
+  const capture = async (): Promise<void> => captureOpenTries(await contextOf(engine, project, run));
+  await engine.exclusively(project, capture, needOfJournal(run)).catch(() => undefined);
 }
 
 export async function lookAtRun(engine: Engine, asked: Asked['look']): Promise<Sight> {

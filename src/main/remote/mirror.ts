@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { type Sight, sightSchema } from '../../core/api/remote';
 import { admit, Unbelievable } from '../../core/remote/intake';
 import { canBeAddedNow } from '../../core/remote/placing';
-import type { RunEvent } from '../../core/run/events';
 import type { RunState } from '../../core/run/state';
 import { JournalReader, journalPath } from '../engine/journal';
 import { noteSpent } from '../engine/together/limits';
@@ -14,10 +13,10 @@ import { existing } from '../system/git/commits';
 import { unpackObjects } from '../system/git/sending';
 import { makePrivateFolder, PRIVATE_FILE } from '../system/private-files';
 import { storeCheckout } from '../workspace/places';
+import { idsIn } from './cut-short';
 import type { Errand } from './sending';
 
 const GROWING = /\/(terminal\.cast|stream\.jsonl)$/;
-const OBJECT_IDS = /"([\da-f]{40}|[\da-f]{64})"/g;
 const MOST_HAD = 200;
 
 export class RunMirror {
@@ -115,8 +114,4 @@ export class RunMirror {
       appendFileSync(target, bytes, PRIVATE_FILE);
     }
   }
-}
-
-function idsIn(events: RunEvent[]): string[] {
-  return [...new Set([...JSON.stringify(events).matchAll(OBJECT_IDS)].map(([, id = '']) => id))];
 }

@@ -27,6 +27,7 @@ import { personalEnvironment } from '../system/personal-environment';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
 import { type Cipher, SecretStore } from '../system/secret-store';
+import { visitOf } from './away';
 import type { BaseFinder } from './base';
 import { type Need, needHeldAway, needOfJournal, needsOf, takeAll, takePool, WHOLE_PROJECT } from './claims';
 import { Dispatcher, nextSitting, personFor } from './dispatcher';
@@ -140,8 +141,9 @@ export class Engine {
     const open: Opening = (runFolder, announce) =>
       closingOnError(new Journal(runFolder), async (journal) => {
         const settle = departure && ((spec: RunSpec) => dispatcher.settle(spec));
-        const { home, findBase } = this;
-        await reopen(journal, { home, runFolder, env: await this.env, announce, findBase, settle }, how);
+        // The forge is known only to the computer that sent the run, which has found its base.
+        const findBase = visitOf(runFolder)?.sitting ? undefined : this.findBase;
+        await reopen(journal, { home: this.home, runFolder, env: await this.env, announce, findBase, settle }, how);
         opened(journal);
       });
     return asOnlyPick<BegunRun>(runs, state, asked, () =>

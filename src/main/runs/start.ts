@@ -90,7 +90,9 @@ export async function startRun(engine: Engine & FindsBase, request: RunRequest |
     return journal;
   };
   const needs = needsOf(state);
-  return departure ? engine.dispatcher.dispatch(state, departure, needs, open) : engine.launch(project, state, needs, open);
+  return departure
+    ? engine.dispatcher.dispatch(state, departure, needs, open)
+    : engine.launch(project, state, needs, open);
 }
 
 /** The run as it would begin, unless something would spoil it. Nothing is recorded, and no agent has to be there. */

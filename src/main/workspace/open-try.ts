@@ -30,7 +30,7 @@ import type { WorkContext } from './survey';
 import { copyLocalFiles, isIntact, noteUse, show } from './worktree';
 
 const tryPath = (home: string): string => join(home, 'turn.json');
-const capturedPath = (runFolder: string, session: number): string =>
+export const capturedPath = (runFolder: string, session: number): string =>
   join(runFolder, 'sessions', String(session), 'work.json');
 
 export async function openTry(context: WorkContext, session: number): Promise<void> {
