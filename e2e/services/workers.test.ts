@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -110,10 +111,10 @@ test('a run that could not reach its workers is refused before it begins', async
     expect([code, runFolders(world)]).toEqual([2, []]);
     return stderr;
   };
-  expect(await refusal()).toContain('this project has none');
+  expect(await refusal()).toMatch(/this project has none.*Settings, under Workers\.\n.*--workers-remote URL/);
   expect(await refusal('--workers-remote', 'https://me:hunter2@127.0.0.1/a.git')).toContain('without a password');
   addRemote(world);
-  expect(await refusal()).toContain(`The Temporal server at ${server.address} cannot be used`);
+  expect(await refusal()).toContain(`No Temporal server answers at ${server.address}.`);
 });
 
 /** Claude Code pays for two requests and then waits, but only on the worker `first`. */
@@ -208,6 +209,44 @@ test('a try is watched live, and outlasts a kill of the server and of the engine
   await outcomeOf(start(world, ['resume', '--json'], { env: patient }));
   expect([world.turns(), triesOf(world).length, subjects(world).length]).toEqual([['A'], 1, 2]);
   expect([shown(), remote.refs()]).toEqual(['before\r\nmeanwhile\r\nafter\r\n', ONLY_MAIN]);
+});
+
+test('a check that outlives its engine is ended, and gives its slot to the resumed run', async () => {
+  const world = taskWorld(['A']);
+  const { worker, send } = await fleetFor(world);
+  await worker('one', { slots: 1 });
+  const check = 'test ! -e made-A || test -e "$NOTES/hung" || { touch "$NOTES/hung"; exec sleep 600; }';
+  const engine = send(tasksRun(world.agent(WORK), check));
+  await noted(world, 'hung');
+  await soon(() => stateOf(world).tasks[0].step?.kind === 'check' && stateOf(world).jobs.at(-1).placement).toBeTruthy();
+  engine.child.kill('SIGKILL');
+  await engine.done;
+  await outcomeOf(start(world, ['resume', '--json']));
+  expect([world.turns(), subjects(world).length]).toEqual([['A'], 2]);
+});
+
+test('a finished try outlasts an outage of the remote, and one that the remote refuses is kept', async () => {
+  const world = taskWorld(['A', 'B'], { arrows: 'A -> B' });
+  const { remote, worker, send } = await fleetFor(world);
+  const ssh = `#!/bin/sh
+if [ -e "$NOTES/down" ] && [ ! -e "$NOTES/up" ]; then echo 'Connection refused' >&2; exit 255; fi
+if [ -e "$NOTES/barred" ]; then echo 'Permission denied (publickey)' >&2; exit 255; fi
+exec sh -c "$2"`;
+  world.write({ ssh }, world.dir);
+  Object.assign(world.env, { GIT_SSH_COMMAND: `sh ${join(world.dir, 'ssh')}`, GIT_SSH_VARIANT: 'simple' });
+  await worker('one');
+  const agent = world.agent(
+    `if [ $RALPH_ITEM = A ]; then touch "$NOTES/down"; else touch "$NOTES/barred"; fi; ${WORK}`,
+  );
+  const engine = send([...tasksRun(agent), '--workers-remote', `stand-in:${remote.path}`]);
+  await noted(world, 'down');
+  await soon(() => stateOf(world).warnings.join()).toContain('The worker one cannot reach');
+  leaveNote(world, 'up');
+  await outcomeOf(engine, 3);
+
+  expect([world.turns(), world.read('made-A')]).toEqual([['A', 'B'], 'A\n']);
+  const [, branch, cwd] = /kept there, on the branch (\S+) of (.*)\.$/.exec(stateOf(world).tasks[1].question.text);
+  expect(execFileSync('git', ['show', `${branch}:made-B`], { cwd, env: world.env }).toString()).toBe('B\n');
 });
 
 test('work is kept when its worker is told to stop, and when the run is', async () => {

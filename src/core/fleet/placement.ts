@@ -6,11 +6,13 @@ import type { Fact } from '../run/events';
 import type { Permit } from '../run/permits';
 import type { RunSettings } from '../run/spec';
 import type { Job, RunState } from '../run/state';
-import type { Task } from '../run/task';
+import { isSettled, type Task } from '../run/task';
 import { headOf, worksApart } from '../run/work';
 
 export const UNSHARED =
   'Workers get the project by its git remote, with all the commits that it builds on. They see neither your uncommitted edits nor ignored files.';
+export const NO_REMOTE =
+  'Workers get the project by a git remote that they and this computer can reach, and this project has none. Publish it, or name a shared repository in Settings, under Workers.';
 export const ATTENDED = 'A stage in which you talk to the agent runs on this computer, not on a worker.';
 
 export function goesToWorkers(flow: Flow, { workers, deliver }: RunSettings): boolean {
@@ -36,6 +38,15 @@ export function holdsOnWorkers({ kind, what }: Permit): boolean {
 export function unansweredTry(state: RunState, { unsaved, phase }: Task): Job | undefined {
   const job = state.jobs[(unsaved ?? 0) - 1];
   return phase === 'turn' && job?.placement?.activity.startsWith(`${state.spec.id}.`) ? job : undefined;
+}
+
+/** The activities of the checks that may have outlived an engine. Nobody takes their results. */
+export function strandedChecks({ spec, tasks, jobs }: RunState): string[] {
+  const lastJobs = new Map(jobs.map((job) => [job.item, job]));
+  return tasks.flatMap((task) => {
+    const job = isSettled(task) ? undefined : lastJobs.get(task.key);
+    return job?.kind !== 'turn' && job?.placement?.activity.startsWith(`${spec.id}.`) ? job.placement.activity : [];
+  });
 }
 
 export function rejoining(state: RunState, task: Task, job: Job): Extract<Fact, { type: 'try-rejoined' }> {

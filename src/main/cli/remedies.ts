@@ -1,5 +1,6 @@
 import { untrustedIn } from '../../core/api/trust';
 import { asksForAdding } from '../../core/computers/trouble';
+import { NO_REMOTE } from '../../core/fleet/placement';
 import { SDK_KITS, SDK_MEGABYTES, SDK_VERSION, sdkMissing } from '../../core/fleet/sdk';
 import { AGENT_KINDS, type AgentKind } from '../../core/run/agents';
 import { ADAPTERS } from '../agents/registry';
@@ -12,6 +13,8 @@ export function withCommands(message: string): string {
   if (untrusted)
     return `${message}\nTo trust it, run: git config --global --add safe.directory ${quoted(untrusted.named)}`;
   if (asksForAdding(message)) return `${message}\nTo do that, run: ralph-studio computers add HOST`;
+  if (message.includes(NO_REMOTE))
+    return `${message}\nTo name one for this run, add --workers-remote URL, or set RALPH_STUDIO_WORKERS_REMOTE.`;
   const signIns = Object.entries(ADAPTERS).flatMap(([kind, { signInCommand }]) =>
     signInCommand && message.includes(signedOut(AGENT_KINDS[kind as AgentKind]).message)
       ? `To sign in, run: ${signInCommand}`

@@ -22,6 +22,9 @@ const PIECE_LENGTH = 8 * 2 ** 20;
 const REFS_AT_ONCE = 200;
 const PAUSES_MS = [500, 2000, 8000];
 
+/** The remote may well be back later. */
+export class RemoteAway extends Problem {}
+
 export class Depot {
   /** By commit: it is on both sides once this has resolved. */
   private readonly shared = new Map<string, Promise<void>>();
@@ -96,8 +99,9 @@ async function persistently(move: () => Promise<void>): Promise<void> {
     } catch (error) {
       if (!(error instanceof ForgeTrouble)) throw error;
       const pause = PAUSES_MS[failures];
-      const mayPass = ['offline', 'rate-limit'].includes(error.trouble.kind) || failures === 0;
-      if (!pause || !mayPass) throw new Problem(`The repository that the workers share failed. ${error.message}`);
+      const isAway = ['offline', 'rate-limit'].includes(error.trouble.kind);
+      if (!pause || !(isAway || failures === 0))
+        throw new (isAway ? RemoteAway : Problem)(`The repository that the workers share failed. ${error.message}`);
       await sleep(pause);
     }
   }

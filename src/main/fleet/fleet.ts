@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { version } from '../../../package.json';
 import { billOf, queueOf } from '../../core/fleet/names';
 import { usageSchema } from '../../core/fleet/outcomes';
-import { ATTENDED, reasonToStay, rejoining, UNSHARED, unansweredTry } from '../../core/fleet/placement';
+import { ATTENDED, reasonToStay, rejoining, strandedChecks, UNSHARED, unansweredTry } from '../../core/fleet/placement';
 import type { SentStep } from '../../core/fleet/slim-state';
 import { loopOf, type Stage, stageOf } from '../../core/flow/flow';
 import { messageOf, Problem } from '../../core/problem';
@@ -18,7 +18,7 @@ import { blockedBy } from '../engine/steps';
 import { treeOf } from '../system/git/commits';
 import { storeCheckout, workOf } from '../workspace/places';
 import { Depot } from './depot';
-import { envelopeFor, orderFor } from './order';
+import { commitsFor, envelopeFor, orderFor } from './order';
 import { PassedChecks } from './passed-checks';
 import { chargeFor, Garbled, Receiver, type Shared } from './receiver';
 import { SentActivity } from './sent-activity';
@@ -135,6 +135,8 @@ export class Fleet implements Workers {
       receiver = new Receiver(context, step, placement, link);
       activity = new SentActivity(link.temporal, placement.activity, receiver, over);
       const skill = step.kind === 'turn' ? (parseAgent(step.agent).kind ?? 'command') : 'checks';
+      // Another task's end must not sweep away what the next delivery of this try has to fetch.
+      if (earlier) link.noteUsed(task.key, commitsFor(context));
       const input = earlier ? undefined : await this.post(context, step, link, receiver, placement.activity);
       for (;;) {
         if (input && signal.aborted) return final({ type: 'step-interrupted' });
@@ -225,6 +227,11 @@ export class Fleet implements Workers {
         for (const commit of commits) this.users.set(commit, (this.users.get(commit) ?? new Set()).add(task));
       },
     };
+    // They hold slots for which this sitting's checks would wait. Most have ended by themselves.
+    for (const id of strandedChecks(context.state)) {
+      const cancel = (): Promise<void> => temporal.client.activity.getHandle(id).cancel('The run checks again');
+      temporal.askBriefly(cancel, this.abandoning.signal).catch(() => undefined);
+    }
     // What fails here is done again before the run halts.
     this.upkeep = setInterval(() => void this.keepUp(link).catch(() => undefined), UPKEEP_MS);
     return link;

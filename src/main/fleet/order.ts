@@ -59,11 +59,17 @@ export const envelopeSchema = z.object({
 
 export type Envelope = z.infer<typeof envelopeSchema>;
 
-export async function orderFor(context: StepContext, step: SentStep, passed: Passed[]): Promise<Order> {
-  const { task, runFolder } = context;
+/** All that a worker fetches for a step of this task. */
+export function commitsFor(context: StepContext): string[] {
+  const { task } = context;
   const { base, commits, start, files, unmerged } = workOf(context);
   const snapshots = [base, ...commits.map(({ id }) => id), start, files, unmerged?.marked];
   const ids = [...snapshots, task.opinion?.before, task.opinion?.after].filter((id) => id !== undefined);
+  return [...new Set(ids)];
+}
+
+export async function orderFor(context: StepContext, step: SentStep, passed: Passed[]): Promise<Order> {
+  const { task, runFolder } = context;
   const isTry = step.kind === 'turn';
   const state = isTry ? withEditedPrompts(context.state, task) : context.state;
   const admitted = resolvedAs(task, 'commit');
@@ -72,7 +78,7 @@ export async function orderFor(context: StepContext, step: SentStep, passed: Pas
     key: task.key,
     step,
     state: slimState(state, task, step),
-    commits: [...new Set(ids)],
+    commits: commitsFor(context),
     brief: isTry ? { written: readWritten(state, task), log: await logOf(context) } : undefined,
     screenshots: isTry ? screenshotsOf(state, task).flatMap((name) => carried(shots, name) ?? []) : [],
     leftOut: carriedLeftOut(

@@ -1,13 +1,11 @@
 // Which git remote a run's commits travel by.
 import { resolve } from 'node:path';
+import { NO_REMOTE } from '../../core/fleet/placement';
 import { Problem } from '../../core/problem';
 import type { RunState } from '../../core/run/state';
 import type { Environment } from '../system/environment';
 import { projectRemote } from '../system/git/remotes';
 import { checkoutOfRepository } from '../workspace/places';
-
-const NO_REMOTE =
-  'Workers get the project by a git remote that they and this computer can reach, and this project has none. Publish it, or name one with --workers-remote or RALPH_STUDIO_WORKERS_REMOTE.';
 
 export interface SharedRemote {
   /** As this computer's git is told. */

@@ -4,14 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Context } from '@temporalio/activity';
 import { belowOf, billOf, NOTES_QUEUE } from '../../../core/fleet/names';
 import { type News, type TapeEnd, tapeSchema } from '../../../core/fleet/tape';
-import { Problem } from '../../../core/problem';
+import { messageOf, Problem } from '../../../core/problem';
 import { blockedBy } from '../../engine/steps';
-import type { Depot } from '../depot';
+import { type Depot, RemoteAway } from '../depot';
 import type { Envelope, Order } from '../order';
 import type { Temporal } from '../temporal';
 import { carryOut, type Ending } from './carry-out';
 import { orderIn, passedSchema } from './own-state';
-import type { Premises, Sites } from './site';
+import type { Premises, Sites, Visit } from './site';
 import { TapeWriter } from './tape-writer';
 
 const TICK_MS = 200;
@@ -86,7 +86,7 @@ export class Delivery {
     const finish = async (ending: Ending): Promise<Ending> => {
       tape.add(ending as News);
       await this.spilling;
-      for (tape.pump(); !tape.isWhole; tape.pump()) await this.spillNow();
+      for (tape.pump(); !tape.isWhole; tape.pump()) await this.patiently(() => this.spillNow());
       return ending;
     };
     let isOpen = false;
@@ -110,14 +110,33 @@ export class Delivery {
             passedBelow: (patienceMs) => this.passedBelow(patienceMs),
           });
           if (!ending.files) return ending;
-          await this.confirm();
-          await depot.send([ending.files]);
-          tape.hand(ending.files);
+          await this.sendWork(visit, ending.files);
           return ending;
         };
         return finish(await doing().catch(blocked));
       })
       .catch((error: unknown) => (isOpen ? Promise.reject(error) : finish(blocked(error))));
+  }
+
+  private async sendWork(visit: Visit, files: string): Promise<void> {
+    await this.confirm();
+    await this.patiently(() => visit.depot.send([files])).catch(async (error: unknown) => {
+      throw new Problem(`${messageOf(error)}\nThe try's work is kept there, ${await visit.keep(files)}.`);
+    });
+    this.tape.hand(files);
+  }
+
+  /** Outwaits an outage of the remote. Temporal could only have the step done again, and paid for again. */
+  private async patiently(move: () => Promise<void>): Promise<void> {
+    const message = `The worker ${this.staff.premises.name} cannot reach the repository that the workers share. It sends its work when that is back.`;
+    for (let isFirst = true; ; isFirst = false) {
+      try {
+        return await move();
+      } catch (error) {
+        if (!(error instanceof RemoteAway) || this.activity.cancellationSignal.aborted) throw error;
+        if (isFirst) this.tape.interject({ type: 'warned', message });
+      }
+    }
   }
 
   private tick(): void {

@@ -7,6 +7,7 @@ import type { OverridingKey } from '../../../core/run/billing';
 import { runMark } from '../../engine/driver';
 import { attempt } from '../../system/attempt';
 import type { Environment } from '../../system/environment';
+import { publish } from '../../system/git/commits';
 import { readConfig } from '../../system/git/config';
 import type { Checkout } from '../../system/git/git';
 import { initFor } from '../../system/git/init';
@@ -48,6 +49,8 @@ export interface Visit {
   sandbox?: Sandbox;
   /** The newest commit that is known to be here. */
   newest: string;
+  /** Puts a snapshot where it outlasts the visit, and says where that is. */
+  keep(commit: string): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -98,10 +101,13 @@ export class Site {
     await updateRefs(clone, [['refs/ralph-studio/base', base]]);
     const id = `${run}-${randomBytes(3).toString('hex')}`;
     const runFolder = join(this.home, 'runs', id);
-    const [depot, config] = await Promise.all([
-      Depot.open(makeStore(runFolder, clone), remote, run),
-      readConfig(clone),
-    ]);
+    const store = makeStore(runFolder, clone);
+    const [depot, config] = await Promise.all([Depot.open(store, remote, run), readConfig(clone)]);
+    const keep = async (commit: string): Promise<string> => {
+      const branch = `unsent/${run}-${commit.slice(0, 7)}`;
+      await publish(store, [commit], `refs/heads/${branch}`);
+      return `on the branch ${branch} of ${clone.cwd}`;
+    };
     const dismissReaper = startReaper(runMark(id));
     const sandbox = premises.isSandboxed
       ? new Sandbox({ ...premises.env, [treeVariable(id)]: 'sandbox' }, [poolFolder(this.home)])
@@ -112,7 +118,7 @@ export class Site {
       await tidy(runFolder);
     };
     const survey = { copies: [], refs: new Map(), config: { ...config, signsCommits: false } };
-    return { site: this, id, runFolder, depot, survey, sandbox, newest: base, close };
+    return { site: this, id, runFolder, depot, survey, sandbox, newest: base, keep, close };
   }
 }
 
