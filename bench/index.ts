@@ -20,6 +20,7 @@ import { startUp } from './start-up';
 import { tracker } from './tracker';
 import { warm } from './warm';
 import { watching } from './watching';
+import { workerLag } from './worker-lag';
 
 const BENCHMARKS: Record<string, Benchmark> = {
   'start-up': startUp,
@@ -36,6 +37,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   warm,
   fleet,
   crowd,
+  'worker-lag': workerLag,
   pan,
   builder,
   tracker,
