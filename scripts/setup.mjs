@@ -15,6 +15,7 @@ const TOOLCHAINS = [
   { name: 'python', probe: ['python3', '-c', 'import pytest, xdist'], packages: ['python', 'pytest', 'pytest-xdist'] },
 ];
 const GITEA = { name: 'gitea', probe: ['gitea', '--version'], packages: ['gitea=1.25'] };
+const GIT_LFS = { name: 'git-lfs', probe: ['git-lfs', 'version'], packages: ['git-lfs'] };
 const TEMPORAL = { name: 'temporal', probe: ['temporal', '--version'], packages: ['temporalio-cli=1.7'] };
 
 /**
@@ -105,7 +106,7 @@ function sandbox() {
 
 /** @returns {void} */
 function services() {
-  fromCondaForge('services', [GITEA, TEMPORAL]);
+  fromCondaForge('services', [GITEA, GIT_LFS, TEMPORAL]);
   // An ordinary user's PATH lacks /usr/sbin.
   const hasServer = existsSync('/usr/sbin/sshd') || isInstalled('sshd');
   if (process.platform === 'linux' && !(hasServer && isInstalled('ssh')))

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { projectStatus, signInWithToken, siteFor } from '../../src/main/forges/sign-in';
 import { cloneProject } from '../../src/main/projects/clone';
@@ -9,6 +9,7 @@ import { CIPHER, forgesOf, troubleOf } from '../support/forges';
 import { startGitea } from '../support/gitea';
 import { startGitHub } from '../support/github';
 import { makeWorld } from '../support/make-world';
+import { root } from '../support/world';
 
 const servers = {};
 // With pages of three, every longer list shows whether its end is reached.
@@ -213,6 +214,21 @@ describe('what only the real server shows', () => {
     await forge.addComment(number, 'Still here');
     expect(await forge.comments(number)).toMatchObject([{ body: 'Still here' }]);
     expect(await push(commit({ b: 'b' }), 'ralph/two')).toEqual({ result: 'pushed' });
+  });
+
+  test('a push takes the content of files in Git LFS along', async () => {
+    const { world, repo, checkout, commit, push } = await hosted('gitea', { isPrivate: true });
+    world.env.PATH += delimiter + join(root, '.cache', 'services', 'git-lfs', 'bin');
+    checkout.env.PATH = world.env.PATH;
+    world.git('lfs', 'install', '--local');
+    const id = commit({ 'art/.gitattributes': '*.bin filter=lfs -text\n', 'art/logo.bin': 'The picture' });
+    expect(world.git('cat-file', 'blob', `${id}:art/logo.bin`)).toContain('oid sha256:');
+    expect(await push(id, 'art')).toEqual({ result: 'pushed' });
+    const { url, tokens } = servers.gitea;
+    const address = `${url}/api/v1/repos/owner/${repo.name}/media/art/logo.bin?ref=${id}`;
+    const file = await fetch(address, { headers: { authorization: `token ${tokens.owner}` } });
+    expect(await file.text()).toBe('The picture');
+    expect(world.git('status', '--porcelain')).toBe('');
   });
 
   test('a protected branch refuses a push and a merge', async () => {

@@ -54,7 +54,7 @@ const MEANINGS: [RegExp, TroubleKind, string][] = [
   [/protected branch|branch \S+ is protected|\bGH0(06|13)\b/i, 'protected', 'The branch is protected.'],
   [/Host key verification failed/, 'refused', 'This computer does not know the server’s SSH key.'],
   [
-    /Authentication failed|could not read (Username|Password)|error: 40[13]|Permission (denied \(|to \S+ denied)|permission denied for writing|refusing to allow|not authorized/i,
+    /Authentication (failed|required)|Authorization error|could not read (Username|Password)|error: 40[13]|Permission (denied \(|to \S+ denied)|permission denied for writing|refusing to allow|not authorized/i,
     'token',
     'The sign-in was refused, or does not allow this.',
   ],
@@ -65,7 +65,7 @@ const MEANINGS: [RegExp, TroubleKind, string][] = [
   ],
   [/\[remote rejected\]|error: 4\d\d|HTTP 4\d\d/, 'refused', 'The server refused.'],
   [
-    /unable to access|Could not resolve|Connection (refused|reset|closed)|timed out|unreachable|No route|hung up|early EOF|RPC failed|ended before it finished|\[remote failure\]/i,
+    /unable to access|Could not resolve|dial tcp|Connection (refused|reset|closed)|timed out|unreachable|No route|hung up|early EOF|RPC failed|ended before it finished|\[remote failure\]/i,
     'offline',
     'The server could not be reached.',
   ],

@@ -76,6 +76,9 @@ export async function pushCommit(checkout: Checkout, remote: Remote, commit: str
   if (!/^[\da-f]{40,64}$/.test(commit)) throw new Error(`"${commit}" is not the id of a commit.`);
   const only = ['--porcelain', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
   try {
+    // Its own hook would do this. A forge may take the pointers without the files that they stand for.
+    if (await usesLfs(checkout, commit))
+      await demand(checkout, remote, ['lfs', 'push', '--', remote.target, commit], TRANSFER);
     const args = ['push', ...only, '--', remote.target, `${commit}:${refOf(branch)}`];
     const { code, stdout, stderr } = await overNetwork(checkout, remote, args, TRANSFER);
     if (code === 0) return { result: 'pushed' };
@@ -88,6 +91,15 @@ export async function pushCommit(checkout: Checkout, remote: Remote, commit: str
     if (!(error instanceof ForgeTrouble)) throw error;
     return { result: error.trouble.kind === 'protected' ? 'protected' : 'trouble', trouble: error.trouble };
   }
+}
+
+/** Where Git LFS is not set up, files are committed whole. */
+async function usesLfs(checkout: Checkout, commit: string): Promise<boolean> {
+  const holds = async (...args: string[]): Promise<boolean> => (await git(checkout, args, { expect: [1] })).code === 0;
+  return (
+    (await holds('config', '--get', 'filter.lfs.clean')) &&
+    holds('grep', '-qF', 'filter=lfs', commit, '--', ':(top,glob)**/.gitattributes')
+  );
 }
 
 /** Into the checkout's folder, which has to be empty. A cancelled clone rejects with the signal's reason. */
