@@ -99,6 +99,21 @@ test("a job's log is fetched from another host without the token, and nothing el
   expect(store.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
 });
 
+test('a job that passes hides its own earlier failure, but not that of its namesake in another workflow', async () => {
+  const job = (id, conclusion) => ({ id, name: 'test', status: 'completed', conclusion, check_suite: { id } });
+  const { forge } = await scripted({
+    'GET ~/commits/abc/status': { statuses: [] },
+    'GET ~/commits/abc/check-runs': { check_runs: [job(1, 'failure'), job(2, 'failure'), job(3, 'success')] },
+    'GET ~/actions/runs': {
+      workflow_runs: [7, 8, 8].map((workflow_id, at) => ({ id: at, check_suite_id: at + 1, workflow_id })),
+    },
+  });
+  expect((await forge.ci('abc')).map(({ id, state }) => `${id} ${state}`)).toEqual([
+    'check-1 failed',
+    'check-3 passed',
+  ]);
+});
+
 test('a token that is shown no check runs reads the jobs of Actions', async () => {
   const { forge } = await scripted({
     'GET ~/commits/abc/check-runs': reply(403, { message: 'Resource not accessible' }),

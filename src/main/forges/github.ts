@@ -34,8 +34,11 @@ const checkShape = entry.extend({
   conclusion: text,
   html_url: text,
   app: z.object({ slug: text }).nullish(),
+  check_suite: entry.nullish(),
   output: z.object({ title: text, summary: text, text }).nullish(),
 });
+type RawCheck = z.infer<typeof checkShape>;
+const runShape = entry.extend({ check_suite_id: number, workflow_id: number, event: text });
 const eventShape = entry.extend({ event: text, actor: login, label: z.object({ name: text }).nullish() });
 
 const CONCLUSIONS: Record<string, CiJob['state']> = {
@@ -116,7 +119,7 @@ export class GitHub extends CommonForge implements Forge {
 
   override async ci(commit: string): Promise<CiJob[]> {
     const statuses = await super.ci(commit);
-    const checks = newest(await this.checkRuns(commit), ({ app, name }) => `${app?.slug} ${name}`).map(
+    const checks = (await this.newestChecks(commit)).map(
       (raw): CiJob => ({
         id: `check-${raw.id}`,
         commit,
@@ -129,7 +132,24 @@ export class GitHub extends CommonForge implements Forge {
     return [...statuses, ...checks];
   }
 
-  private async checkRuns(commit: string): Promise<z.infer<typeof checkShape>[]> {
+  /** A job that ran again replaces the earlier one. One of the same name in another workflow does not. */
+  private async newestChecks(commit: string): Promise<RawCheck[]> {
+    const all = await this.checkRuns(commit);
+    const nameOf = ({ app, name }: RawCheck): string => `${app?.slug} ${name}`;
+    if (new Set(all.map(nameOf)).size === all.length) return all;
+    const runs = (await this.workflowRuns(commit).catch(unless(403, 404))) ?? [];
+    const workflows = new Map(runs.map((run) => [run.check_suite_id, `${run.workflow_id} ${run.event}`]));
+    return newest(all, (raw) => `${workflows.get(raw.check_suite?.id)} ${nameOf(raw)}`);
+  }
+
+  private workflowRuns(commit: string): Promise<z.infer<typeof runShape>[]> {
+    return this.api.list(runShape, `${this.root}/actions/runs`, {
+      field: 'workflow_runs',
+      query: { head_sha: commit },
+    });
+  }
+
+  private async checkRuns(commit: string): Promise<RawCheck[]> {
     const path = `${this.root}/commits/${encodeURIComponent(commit)}/check-runs`;
     try {
       return (await this.api.list(checkShape, path, { field: 'check_runs' }).catch(unless(404, 422))) ?? [];
@@ -137,10 +157,10 @@ export class GitHub extends CommonForge implements Forge {
       unless(403)(error);
     }
     // A fine-grained token may be shown no check runs. The jobs of Actions are check runs, under the same ids.
-    const listing = { field: 'workflow_runs', query: { head_sha: commit } };
-    const jobs = [];
-    for (const { id } of await this.api.list(entry, `${this.root}/actions/runs`, listing))
-      jobs.push(...(await this.api.list(checkShape, `${this.root}/actions/runs/${id}/jobs`, { field: 'jobs' })));
+    const jobs: RawCheck[] = [];
+    for (const { id, check_suite_id: suite } of await this.workflowRuns(commit))
+      for (const job of await this.api.list(checkShape, `${this.root}/actions/runs/${id}/jobs`, { field: 'jobs' }))
+        jobs.push({ ...job, check_suite: suite ? { id: suite } : undefined });
     return jobs;
   }
 
