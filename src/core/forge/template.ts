@@ -51,7 +51,7 @@ export function blocksOf(template: string): Block[] {
   const lines = template
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
-    .replace(/^---\n(?=[\w-]+:)[\s\S]*?\n---[ \t]*(\n|$)/, '')
+    .replace(/^---[ \t]*\n(?=[\w-]+:)[\s\S]*?\n---[ \t]*(\n|$)/, '')
     .replace(EXAMPLE, '$1\u200b')
     .split('\n');
   let block: Block = { heading: '', lead: '', rest: '' };

@@ -59,6 +59,10 @@ test('known headings are filled, the rest is kept, and what has no heading is ad
   );
 });
 
+test('a template’s front matter is left out, also with spaces at the ends of its lines', () => {
+  expect(visible(newBody('---  \nname: PR  \n---  \n## Summary\n', PARTS, false, 's'))[0]).toBe('## Summary');
+});
+
 test('a person’s edits and their choice of draft stay', () => {
   const first = newBody('- [ ] Read', PARTS, true, 's');
   expect(revised({ body: first, isDraft: true }, PARTS, true)).toEqual({});
