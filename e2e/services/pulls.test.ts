@@ -5,6 +5,7 @@ import { journalOf, run, start } from '../support/cli';
 import { proxyFor } from '../support/forge-proxy';
 import { startGitea } from '../support/gitea';
 import { startGitHub } from '../support/github';
+import { issuesOn } from '../support/issues';
 import { openWebhook } from '../support/webhook';
 
 const servers = {};
@@ -270,4 +271,53 @@ test('a mend that keeps being killed is left to the person', async () => {
   expect((await json(['pulls'])).pullRequests).toMatchObject([{ error: expect.stringContaining('several times') }]);
   expect(await json(['resume'])).toMatchObject({ code: 0, pullRequests: [{ state: 'open' }] });
   expect(await answers()).toHaveLength(1);
+});
+
+test('resuming mends what has come back, and a review that asks for changes holds up the merge', async () => {
+  const { world, repo, deliver, json, answers, setCi } = await scene();
+  const [{ branch }] = (await json(deliver)).pullRequests;
+  await setCi(branch, 'failure', 'The build broke');
+  expect(await json(['resume'])).toMatchObject({ code: 0, pullRequests: [{ state: 'open' }] });
+  await repo.api('POST', '/pulls/1/reviews', { event: 'REQUEST_CHANGES', body: 'Not like this' }, 'writer');
+  expect((await json(deliver)).code).toBe(0);
+  expect(await answers()).toEqual([
+    expect.stringContaining('the failed checks'),
+    expect.stringContaining('Mended this'),
+  ]);
+
+  await setCi(branch, 'success');
+  await eventually(async () => (await repo.api('GET', '/pulls/1')).mergeable, 200).toBe(true);
+  expect((await json(['resume', '--merge-pr'])).pullRequests).toMatchObject([{ state: 'passed' }]);
+  await repo.api('POST', '/pulls/1/reviews', { event: 'APPROVED' }, 'writer');
+  await eventually(async () => (await json(['pulls'])).pullRequests[0].state, 1000).toBe('merged');
+  expect(world.turns()).toHaveLength(3);
+});
+
+test('pull requests go to the default branch, and an issue that is opened again is done while others wait', async () => {
+  const { world, repo, agent, json, pulls } = await scene();
+  repo.push('develop', { 'new.txt': 'new\n' });
+  await eventually(() => repo.api('PATCH', '', { default_branch: 'develop' }).catch(String), 200).toMatchObject({
+    default_branch: 'develop',
+  });
+  world.git('update-ref', 'refs/remotes/origin/main', 'main');
+  world.git('switch', '-qc', 'unshared');
+  const issues = await issuesOn(repo, 'gitea', 'ralph');
+  for (const title of ['Cart', 'Tax']) await issues.add(title);
+  const command = [
+    'tasks',
+    'run',
+    'gitea:ralph',
+    '--agent-command',
+    agent,
+    '--verify-command',
+    'true',
+    '--deliver',
+    'pr',
+  ];
+  await json(command);
+  expect((await pulls()).map(({ base }) => base.ref)).toEqual(['develop', 'develop']);
+
+  await issues.unlabel(1, 'ralph: in review');
+  expect((await json(command)).code).toBe(0);
+  expect((await pulls()).map(({ title }) => title).sort()).toEqual(['Cart', 'Cart', 'Tax']);
 });

@@ -24,6 +24,13 @@ export function requestsAmong(remarks: Remark[]): Remark[] {
   });
 }
 
+/** Those whose last verdict asks for changes. */
+export function objectorsAmong(remarks: Remark[]): string[] {
+  const decided = remarks.filter(({ verdict }) => verdict && verdict !== 'commented');
+  const last = new Map(decided.map(({ author, verdict }) => [author, verdict]));
+  return [...last].flatMap(([author, verdict]) => (verdict === 'changes-requested' ? author : []));
+}
+
 export function ciOf(jobs: CiJob[]): Seen['ci'] {
   const has = (wanted: CiJob['state']): boolean => jobs.some(({ state }) => state === wanted);
   if (has('failed')) return 'failed';

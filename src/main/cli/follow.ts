@@ -5,6 +5,7 @@ import { activityOf } from '../../core/run/activity';
 import { progressOf } from '../../core/run/progress';
 import { isStuck, isUndelivered } from '../../core/run/pulls/news';
 import { pullSummariesOf } from '../../core/run/pulls/standing';
+import { canWake } from '../../core/run/pulls/tending';
 import { isActive, type RunState } from '../../core/run/state';
 import { type Host, openHost } from '../api/host';
 import type { Listener } from '../engine/driver';
@@ -92,11 +93,18 @@ export function onStop(stop: () => void): AbortSignal {
 async function finish(host: Host, latest: () => ActiveRun | undefined, watches = false): Promise<RunState> {
   const run = latest();
   if (!run) throw new Error('No run was started');
+  const hadPulls = run.driver.state.pulls.some(({ url }) => url);
   const stopped = onStop(() => latest()?.driver.send({ type: 'halt-requested', how: 'stop' }));
   const halted = await run.finished.catch((error: unknown) => {
     // Not the input's fault, whatever kind of error it is: the run began, and can be resumed.
     throw new Error(messageOf(error));
   });
+  if (hadPulls && !watches && canWake(halted)) {
+    // Whoever goes on with a run whose pull requests are open means what has come back on them, too.
+    const ref = { project: halted.spec.project, run: halted.spec.id };
+    await host.tender.whenIdle(ref);
+    if (!stopped.aborted) await host.tender.look(ref);
+  }
   return withPulls(host, halted, watches && stopped);
 }
 

@@ -4,6 +4,7 @@ import type { RunSummary } from '../../core/run/summary';
 import type { Context } from '../api/base';
 import type { Host } from '../api/host';
 import { goOnForPulls } from '../pulls/going-on';
+import { idForSchedule } from '../schedules/open-tasks';
 import { clientOf, HERE } from './client';
 
 /** A client on which `tasks run`, `tasks resume` and `workflow --resume` go on with such pull requests instead. */
@@ -38,6 +39,9 @@ async function withSameTasks(
   const { file, tasks } = await api.tasks.plan(request);
   const run = runs.find(({ taskFile }) => taskFile === file);
   if (!run) return undefined;
-  const had = new Set((await api.runs.get({ ...HERE, run: run.id })).tasks.flatMap(({ id, mark }) => (mark ? [] : id)));
-  return tasks.every(({ id, status }) => status === 'done' || status === 'skipped' || had.has(id)) ? run : undefined;
+  const { tasks: own } = await api.runs.get({ ...HERE, run: run.id });
+  const had = new Set(own.filter(({ mark, withdrawn }) => !mark && !withdrawn).map(idForSchedule));
+  const isNew = (task: (typeof tasks)[number]): boolean =>
+    task.status !== 'done' && task.status !== 'skipped' && !had.has(idForSchedule(task));
+  return tasks.some(isNew) ? undefined : run;
 }

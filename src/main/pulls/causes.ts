@@ -1,5 +1,5 @@
 // Looks at an open pull request for what it needs.
-import { ciOf, PROOF_STATUS, requestsAmong } from '../../core/forge/requests';
+import { ciOf, objectorsAmong, PROOF_STATUS, requestsAmong } from '../../core/forge/requests';
 import type { CiJob, PullRequest, Remark } from '../../core/forge/types';
 import { paragraphs } from '../../core/formats/markdown';
 import { mendLimitOf, openMendOf, unheard } from '../../core/run/pulls/limits';
@@ -36,7 +36,10 @@ export async function inspect(visit: Visit, present: PullRequest, head: string, 
 
   if (mends || causes.length === 0) await visit.record({ type: 'mend-requested', causes });
   // The person's word on merging stands, also once no round is left for a remark.
-  return causes.length === 0 || Boolean(pull.isMergeAsked && mendLimitOf(state, pull));
+  if (pull.isMergeAsked) return causes.length === 0 || Boolean(mendLimitOf(state, pull));
+  // An answer does not settle a review that asks for changes: only its reviewer can.
+  for (const login of objectorsAmong(remarks)) if (await forge.mayWrite(login)) return false;
+  return causes.length === 0;
 }
 
 /** A forge that does not hold the repository itself has an id of its own for the head, and may keep checks there. */
