@@ -1,4 +1,5 @@
 // Text from agents, tasks and reviewers, made fit to post. A forge acts on what it reads: it calls people and closes issues.
+import { withoutLinearClosing } from './linear-ids';
 
 /** Each sign that could begin a mention, a reference, an entity, a tag or a link with a hidden address. */
 const SIGNS = /[@<](?!\s)|#(?![\s#])|!(?=[^\s!])|&(?=#|\w+;)|\](?=[(:])|GH-|\/(?:issues|pulls?)\/|%(?=[2-7][\da-f])/gi;
@@ -6,10 +7,8 @@ const UNSEEN = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** A space of no width follows each sign, which works in Markdown, in code and in a commit's message alike. */
 function inert(text: string): string {
-  return text
-    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
-    .replace(UNSEEN, '')
-    .replace(SIGNS, '$&\u200b');
+  const plain = text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(UNSEEN, '');
+  return withoutLinearClosing(plain.replace(SIGNS, '$&\u200b'));
 }
 
 export function inertLine(text: string, most: number): string {
