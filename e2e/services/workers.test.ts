@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { fold } from '../../src/core/run/apply';
+import { freePort } from '../../src/main/system/ports';
 import { hasNote, leaveNote, MEND_SUM, makeWorld, marks, subjects, tasksRun, taskWorld } from '../cli/fixtures';
 import { isAlive, journalOf, run, runFolders, start } from '../support/cli';
 import { bash, claimDone, startModel, write } from '../support/model';
@@ -312,4 +313,9 @@ test('a conflict is resolved on a worker, commit hooks run here, and no more ste
   await outcomeOf(send(tasksRun(agent, alone)));
   expect([world.read('list'), subjects(world).length, hasNote(world, 'crowded')]).toEqual(['both\n', 3, false]);
   expect(new Set(world.note('hooks').trim().split('\n'))).toEqual(new Set(['hook']));
+});
+
+test('a worker that finds no server says so and ends', async () => {
+  const { code, output } = await run(makeWorld(), ['worker', '--temporal', `127.0.0.1:${await freePort()}`]);
+  expect([code, output]).toEqual([2, expect.stringContaining('No Temporal server answers')]);
 });

@@ -48,7 +48,8 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   Runtime.install({
     logger: new DefaultLogger('ERROR'),
     shutdownSignals: [],
-    telemetryOptions: { logging: { filter, forward: {} } },
+    // Forwarded logs would keep alive a worker that fails before it has connected.
+    telemetryOptions: { logging: { filter } },
   });
   const [temporal, { number, release }] = [await Temporal.open(address, home), takeNumber(home)];
   try {
