@@ -97,7 +97,7 @@ test('bad names and bodies get a 4xx in JSON from every route, and change nothin
     [{ ...LOOP, name: '語'.repeat(200) }],
     [{ ...LOOP, data_files: ['../../up.md'] }],
     [{ ...LOOP, stages: [{ name: 'a', check: 'true' }] }],
-    [{ ...LOOP, multi_agent: { max_agents: 33 } }],
+    [{ ...LOOP, multi_agent: { max_agents: 129 } }],
     Array.from({ length: 101 }, (_, at) => ({ ...LOOP, name: `n${at}` })),
   ])
     await refused('POST', '/api/templates', { name: 'new', loops });
