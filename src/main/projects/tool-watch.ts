@@ -1,5 +1,5 @@
 // Notices an install or a sign-in, wherever it was made. It only looks at files, so it starts no agent's program.
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
 import type { ToolChange } from '../../core/api/welcome';
@@ -42,8 +42,8 @@ export async function* watchTools(engine: Surroundings, signal?: AbortSignal): A
 }
 
 /** A change of permissions does not count: an agent may make one whenever it is asked whether it is ready. */
-function stamp(paths: string[]): string {
-  const all = paths.map((path) => attempt(() => statSync(path, { throwIfNoEntry: false })));
+function stamp(paths: string[], look = statSync): string {
+  const all = paths.map((path) => attempt(() => look(path, { throwIfNoEntry: false })));
   return all.map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`).join();
 }
 
@@ -55,7 +55,8 @@ function stampsOf(env: Environment): Stamps {
   });
   return {
     profiles: stamp(PROFILES.map((name) => inHome(env, name))),
-    programs: stamp([...programs, APPLES_GIT]),
+    // A link may go and come back between two looks, and lead to the same file.
+    programs: stamp([...programs, APPLES_GIT]) + stamp(programs, lstatSync),
     signIns: new Map(signIns),
   };
 }
