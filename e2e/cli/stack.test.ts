@@ -74,7 +74,7 @@ function expectEachProven(world) {
   expect([marks(world), sideBranches(world)]).toEqual(['xxx', []]);
 }
 
-test('tasks that wait to land are checked at the same time, once each, and land in order', async () => {
+test.runIf(isFull)('tasks that wait to land are checked at the same time, once each, and land in order', async () => {
   const { world, engine } = stackWorld();
   await allBegun(world);
   await stackUp(world);
