@@ -32,7 +32,7 @@ test('no text calls anybody, names an issue, leaves its quotation or forges a ma
         expect(isOurs(safe)).toBe(false);
       }
     }),
-    { numRuns: 1000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 

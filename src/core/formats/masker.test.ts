@@ -22,7 +22,7 @@ test('output is masked the same however it is cut into events, and each event ke
       );
       expect(events.map(([interval]) => interval)).toEqual([...lengths, 1]);
     }),
-    { numRuns: 500 },
+    { seed: 1, numRuns: 500 },
   );
 });
 
