@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { troubleOf } from '../../../e2e/support/forges';
 import { reply, startScripted } from '../../../e2e/support/github-scripted';
+import { requestsAmong } from '../../core/forge/requests';
 import { Api } from './api';
 import { Gitea } from './gitea';
 import { GitHub } from './github';
@@ -187,6 +188,22 @@ test('a draft is made ready through GraphQL, and merged by a method that is allo
     'merged',
     { sha: 'abc', merge_method: 'squash' },
   ]);
+});
+
+test('a thread that is resolved asks for nothing, on whichever page it is', async () => {
+  const line = (id, first?) => ({ id, node_id: `N${id}`, in_reply_to_id: first, path: 'a', body: 'Rename it' });
+  const thread = (id, isResolved) => ({ isResolved, comments: { nodes: [{ id: `N${id}` }] } });
+  const { forge } = await scripted({
+    'GET ~/pulls/7/reviews': [],
+    'GET ~/issues/7/comments': [],
+    'GET ~/pulls/7/comments': [line(1), line(2), line(3), line(4, 3)],
+    'POST /graphql': ({ body: { variables } }) => {
+      const nodes = variables.after ? [thread(3, true)] : [thread(1, true), thread(2, false)];
+      const pageInfo = { hasNextPage: !variables.after, endCursor: 'more' };
+      return { data: { repository: { pullRequest: { reviewThreads: { nodes, pageInfo } } } } };
+    },
+  });
+  expect(requestsAmong(await forge.remarks(7)).map(({ id }) => id)).toEqual(['line-2']);
 });
 
 test("an answer goes to the first remark of its thread, and blockers say when they are another repository's", async () => {

@@ -84,12 +84,12 @@ export class Api {
     return data instanceof ArrayBuffer ? new TextDecoder().decode(data) : this.read(z.string(), data);
   }
 
-  /** A mutation of GitHub's GraphQL API, which reports its failures with status 200. */
-  async mutate(query: string, variables: object): Promise<void> {
+  /** GitHub's GraphQL API reports its failures with status 200. */
+  async graphql<T>(shape: z.ZodType<T>, query: string, variables: object): Promise<T> {
     const url = `${this.site.api.replace(/\/v3$/, '')}/graphql`;
     const answer = await this.request('POST', url, { data: { query, variables } });
     const [error] = Object(answer.data).errors ?? [];
-    if (!error) return;
+    if (!error) return this.read(shape, Object(answer.data).data);
     if (/^RATE_LIMIT/.test(error.type)) throw this.refusal({ ...answer, status: 429 });
     throw new ForgeTrouble(
       'refused',

@@ -20,6 +20,7 @@ import {
 
 const number = z.number().nullish();
 const lineShape = commentShape.extend({
+  node_id: text,
   path: text,
   line: number,
   original_line: number,
@@ -40,7 +41,24 @@ const checkShape = entry.extend({
 type RawCheck = z.infer<typeof checkShape>;
 const runShape = entry.extend({ check_suite_id: number, workflow_id: number, event: text });
 const eventShape = entry.extend({ event: text, actor: login, label: z.object({ name: text }).nullish() });
+const threadsShape = z.object({
+  repository: z.object({
+    pullRequest: z.object({
+      reviewThreads: z.object({
+        pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: text }),
+        nodes: z.array(
+          z.object({ isResolved: z.boolean(), comments: z.object({ nodes: z.array(z.object({ id: text })) }) }),
+        ),
+      }),
+    }),
+  }),
+});
 
+const THREADS = `query($owner: String!, $name: String!, $pull: Int!, $after: String) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $pull) { reviewThreads(first: 100, after: $after) {
+    pageInfo { hasNextPage endCursor } nodes { isResolved comments(first: 1) { nodes { id } } }
+  } } }
+}`;
 const CONCLUSIONS: Record<string, CiJob['state']> = {
   success: 'passed',
   failure: 'failed',
@@ -92,7 +110,11 @@ export class GitHub extends CommonForge implements Forge {
   private async setDraft({ node_id: id, number: pull }: RawPull, isDraft: boolean): Promise<boolean> {
     const name = isDraft ? 'convertPullRequestToDraft' : 'markPullRequestReadyForReview';
     try {
-      await this.api.mutate(`mutation($id: ID!) { ${name}(input: {pullRequestId: $id}) { clientMutationId } }`, { id });
+      await this.api.graphql(
+        z.unknown(),
+        `mutation($id: ID!) { ${name}(input: {pullRequestId: $id}) { clientMutationId } }`,
+        { id },
+      );
       return isDraft;
     } catch (error) {
       if (isDraft && says(error, /not supported/i)) return false;
@@ -183,13 +205,17 @@ export class GitHub extends CommonForge implements Forge {
 
   protected async lineRemarks(pull: number, reviews: RawReview[]): Promise<Remark[]> {
     const unsent = reviews.flatMap(({ id, state }) => (state === 'PENDING' ? id : []));
-    return (await this.api.list(lineShape, `${this.root}/pulls/${pull}/comments`))
+    const all = await this.api.list(lineShape, `${this.root}/pulls/${pull}/comments`);
+    const resolved = all.length ? await this.resolvedThreads(pull) : [];
+    const firsts = all.flatMap(({ id, node_id: node }) => (resolved.includes(node) ? id : []));
+    return all
       .filter((raw) => !unsent.includes(raw.pull_request_review_id ?? 0))
       .map((raw) => ({
         ...commentOf(raw),
         id: `line-${raw.id}`,
         kind: 'line',
         thread: `line-${raw.in_reply_to_id ?? raw.id}`,
+        isResolved: firsts.includes(raw.in_reply_to_id ?? raw.id),
         place: {
           path: raw.path,
           // It has no line once a later commit has changed that.
@@ -198,6 +224,23 @@ export class GitHub extends CommonForge implements Forge {
           hunk: raw.diff_hunk,
         },
       }));
+  }
+
+  /** Each by its first comment. Only GraphQL tells of them, so where that fails no thread is resolved. */
+  private async resolvedThreads(pull: number): Promise<string[]> {
+    const [{ owner, name }, found] = [await this.repository(), [] as string[]];
+    for (let after: string | undefined; ; ) {
+      const answer = await this.api.graphql(threadsShape, THREADS, { owner, name, pull, after }).catch((error) => {
+        if (!(error instanceof ForgeTrouble) || error.trouble.kind === 'rate-limit') throw error;
+      });
+      if (!answer) return found;
+      const { nodes, pageInfo } = answer.repository.pullRequest.reviewThreads;
+      found.push(
+        ...nodes.flatMap(({ isResolved, comments }) => (isResolved ? comments.nodes.map(({ id }) => id) : [])),
+      );
+      if (!pageInfo.hasNextPage || pageInfo.endCursor === after) return found;
+      after = pageInfo.endCursor;
+    }
   }
 
   protected async answerInThread(pull: number, { thread }: Answered, body: string): Promise<boolean> {
