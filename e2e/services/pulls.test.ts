@@ -16,6 +16,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all(Object.values(servers).map((server) => server.stop())));
 
 const WRITE = 'echo "by $RALPH_ITEM" > "$RALPH_ITEM.txt"';
+/** Past the time that checks get to show up. */
+const A_MINUTE_LATER = '--import=data:text/javascript,Date.now=(now=>()=>now()+60000)(Date.now)';
 
 async function scene({ kind = 'gitea', ids = ['t1'], script = WRITE, files = {} } = {}) {
   const world = taskWorld(ids, { config: 'maxRetries: 0', files });
@@ -96,6 +98,8 @@ test('a kill after each write to the forge still gives one pull request, one ans
   await say('Add more');
   for (const step of [/POST .*receive-pack/, /PATCH /, /POST .*\/comments/]) await killedAt(step, ['pulls']);
   await setCi(branch, 'success');
+  expect((await json(['pulls'])).pullRequests).toMatchObject([{ state: 'passed' }]);
+  world.env.NODE_OPTIONS = A_MINUTE_LATER;
   await killedAt(/POST .*\/merge/, ['pulls', '--watch']);
   await repo.api('DELETE', `/branches/${branch}`);
   expect(await json(['pulls'])).toMatchObject({ code: 0, pullRequests: [{ state: 'merged' }] });
@@ -287,6 +291,7 @@ test('resuming mends what has come back, and a review that asks for changes hold
 
   await setCi(branch, 'success');
   await eventually(async () => (await repo.api('GET', '/pulls/1')).mergeable, 200).toBe(true);
+  world.env.NODE_OPTIONS = A_MINUTE_LATER;
   expect((await json(['resume', '--merge-pr'])).pullRequests).toMatchObject([{ state: 'passed' }]);
   await repo.api('POST', '/pulls/1/reviews', { event: 'APPROVED' }, 'writer');
   await eventually(async () => (await json(['pulls'])).pullRequests[0].state, 1000).toBe('merged');

@@ -6,7 +6,7 @@ import { isDraft } from './proof';
 import { hasWork, isEnded, isLetGo, mendsOf, tasksOfPull } from './pull';
 import { currentSeen, isReady } from './standing';
 
-/** A forge shows no checks for a while after a push, also where some are about to start. */
+/** For a while after a push, a forge shows none or only some of the checks that are about to start. */
 export const CI_GRACE_MS = 60_000;
 
 /** What a round came to, for the thread of one of its causes. `text` is the agent's, if one worked on it. */
@@ -74,7 +74,8 @@ export function repliesOf(state: RunState, pull: Pull): Reply[] {
 /** A setting merges only what is verified and owes nothing. The person's word on this one needs only its checks. */
 function mayMerge(state: RunState, pull: Pull, now: number): boolean {
   const [seen, tasks] = [currentSeen(pull), tasksOfPull(state, pull)];
-  const isGreen = seen?.ci === 'passed' || (seen?.ci === 'none' && now - (pull.pushedAt ?? now) >= CI_GRACE_MS);
+  const hasAllChecks = now - (pull.pushedAt ?? now) >= CI_GRACE_MS;
+  const isGreen = seen?.ci === 'passed' ? hasAllChecks || pull.isMergeAsked : seen?.ci === 'none' && hasAllChecks;
   if (!isGreen || seen?.hasConflict) return false;
   if (pull.isMergeAsked) return tasks.every((task) => isSettled(task) || task.status === 'failed');
   const isClear = tasks.every(isSettled) && !isDraft(state, pull) && !pull.isTheirs && !pull.lacksMend;

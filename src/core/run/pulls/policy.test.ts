@@ -73,12 +73,15 @@ test('each step is due once, and its fact says nothing the second time', () => {
 
 test('it is merged only if that was asked for, and once its own commit is green', () => {
   const asked = after(landed({ mergesPull: true }), ...SENDING);
-  expect(due(after(landed(), ...SENDING, seen()))).toBe('watch');
-  expect(due(after(asked, seen()))).toBe('merge');
-  for (const other of [{ ci: 'failed' }, { ci: 'none' }, { head: 'old' }, { hasConflict: true }])
-    expect(due(after(asked, seen(other)))).toBe('watch');
-  expect(due(after(asked, seen({ ci: 'none' })), CI_GRACE_MS)).toBe('merge');
-  expect(due(after(asked, { type: 'pull-moved', pull: 'r', commit: 'x' }, seen({ head: 'x' })))).toBe('watch');
+  const later = (state) => due(state, CI_GRACE_MS);
+  expect(later(after(landed(), ...SENDING, seen()))).toBe('watch');
+  for (const other of [{ ci: 'failed' }, { ci: 'pending' }, { head: 'old' }, { hasConflict: true }])
+    expect(later(after(asked, seen(other)))).toBe('watch');
+  // A slower check may not have shown up yet.
+  for (const ci of ['passed', 'none'])
+    expect([due, later].map((when) => when(after(asked, seen({ ci }))))).toEqual(['watch', 'merge']);
+  expect(due(after(asked, seen(), { type: 'pull-merge-asked', pull: 'r', isAsked: true }))).toBe('merge');
+  expect(later(after(asked, { type: 'pull-moved', pull: 'r', commit: 'x' }, seen({ head: 'x' })))).toBe('watch');
   expect(due(after(asked, seen({ state: 'merged' })))).toBeUndefined();
 });
 
