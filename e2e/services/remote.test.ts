@@ -104,6 +104,27 @@ test('the run outlives its command and the engine there, and resume finds it aga
   expect(world.git('show', 'HEAD:README.md')).toBe('Moved on');
 });
 
+test('the daily budget of this computer holds there, and raising it here lets the run go on', async () => {
+  const { world, server, there } = await setUp(WRITES);
+  const claude = `#!/bin/sh
+case "$1" in --version | auth) exit;; esac
+echo "$RALPH_ITEM" > "$RALPH_ITEM.txt"; echo '{"status":"done"}' > "$RALPH_RESULT"
+echo '{"type":"result","is_error":false,"total_cost_usd":0.5,"usage":{"input_tokens":1,"output_tokens":1}}'
+`;
+  there.write({ 'bin/claude': claude }, there.dir);
+  const api = connect(world);
+  await api.board.configure({ dailyBudgetUsd: 0.5 });
+  const command = begin(world, ['tasks', 'run', 'tasks.md', '--host', server.alias, '--verify-command', 'true']);
+  const isHeld = ({ type, shortage }) => type === 'run-queued' && shortage === 'budget';
+  await vi.waitFor(() => expect(journalOf(world).some(isHeld)).toBe(true), PATIENT);
+  const budgets = () => journalOf(there).flatMap(({ step }) => (step?.kind === 'turn' ? step.budgetUsd : []));
+  expect(budgets()).toEqual([0.5]);
+  await api.board.configure({ dailyBudgetUsd: 2 });
+  expect((await command.done).code).toBe(0);
+  expect(budgets()).toEqual([0.5, 1.5]);
+  expectDelivered(world);
+});
+
 test('Ctrl-C stops it, its work comes back on branches, and resuming goes there again', async () => {
   const { world, there, flags, reaches, go } = await setUp(
     `echo half > "$RALPH_ITEM.txt"; touch "$NOTES/wrote-$RALPH_ITEM"; ${WAITS}`,

@@ -16,6 +16,8 @@ const objectId = z.string().regex(OBJECT_ID);
 const plainPath = path.refine(isPlainPath, 'that path leads elsewhere');
 const base64 = z.string().max(MOST_SENT_BYTES * 2);
 const count = z.int().min(0);
+/** The most that the run may have spent in all, by the daily budget of the person's computer. */
+const ceilingUsd = z.number().optional();
 const record = <T>(): z.ZodType<T, T> => z.custom<T>((value) => typeof value === 'object' && value !== null);
 
 export const filesSchema = z.array(z.object({ path: plainPath, bytes: base64 })).max(50_000);
@@ -69,6 +71,7 @@ export const remote = {
       refs: refsSchema,
       kit: kitSchema,
       isAttended: z.boolean(),
+      ceilingUsd,
     }),
   ),
   /** The events after the first so many, and the files of these jobs and all later ones. With a `stamp`, it waits for news. */
@@ -80,6 +83,7 @@ export const remote = {
         stamp: id.optional(),
         jobs: z.array(count).max(100_000),
         laterThan: count,
+        ceilingUsd,
       }),
     )
     .output(type<Sight>()),

@@ -81,7 +81,7 @@ export class Driver {
 
   constructor(private readonly options: DriverOptions) {
     const { state } = this;
-    this.together = new Together(options.home, options.env);
+    this.together = new Together(options.home, options.env, options.runFolder);
     this.sources = [...taskSourcesOf(state), ...(options.sources ?? [])];
     this.envFiles = nestedEnvFiles(state.spec.project);
     this.backup = new FlowBackup(state.spec, options.runFolder);

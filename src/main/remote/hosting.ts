@@ -10,6 +10,7 @@ import { fold } from '../../core/run/apply';
 import type { RunEvent } from '../../core/run/events';
 import type { RunSettings } from '../../core/run/spec';
 import { Journal, JournalReader, journalPath } from '../engine/journal';
+import { saveCeiling } from '../engine/together/limits';
 import { saveSettings } from '../projects/project';
 import { keepsCrashing } from '../pulls/going-on';
 import { contextOf } from '../runs/afterwards';
@@ -97,6 +98,7 @@ export function takeRun(engine: Engine, asked: Asked['take'] & { kit: Kit }): Pr
       removeLaterJobs(context);
       Journal.create(runFolder, events);
       saveVisit(runFolder, { sitting, isAttended });
+      saveCeiling(runFolder, asked.ceilingUsd);
       return new Journal(runFolder);
     });
   });
@@ -122,6 +124,7 @@ async function revive(engine: Engine, project: string, run: string): Promise<voi
 export async function lookAtRun(engine: Engine, asked: Asked['look']): Promise<Sight> {
   const { project, run, after } = asked;
   const folder = folderOf(engine, asked);
+  saveCeiling(folder, asked.ceilingUsd);
   await revive(engine, project, run);
   for (const deadline = Date.now() + WAIT_MS; ; await sleep(POLL_MS)) {
     // In this order, so that the files hold all that the events speak of, and a halted run's are whole.

@@ -6,7 +6,7 @@ import { admit, Unbelievable } from '../../core/remote/intake';
 import { canBeAddedNow } from '../../core/remote/placing';
 import type { RunState } from '../../core/run/state';
 import { JournalReader, journalPath } from '../engine/journal';
-import { noteSpent } from '../engine/together/limits';
+import { ceilingFor, noteSpent } from '../engine/together/limits';
 import { type Away, hasMark } from '../runs/away';
 import { sizeOf, stagingPath } from '../system/files';
 import { existing } from '../system/git/commits';
@@ -44,13 +44,14 @@ export class RunMirror {
 
   /** Waits briefly for news. Files and commits come before the events that speak of them. Tells whether it is driven. */
   async advance(): Promise<boolean> {
-    const { jobs } = this.state;
+    const [{ jobs, spentUsd }, { engine }] = [this.state, this.errand];
     const asked = {
       ...this.there,
       ...this.last,
       after: this.length,
       jobs: jobs.flatMap(({ id, status }) => (status === 'running' ? id : [])),
       laterThan: jobs.length,
+      ceilingUsd: ceilingFor(engine.home, spentUsd),
     };
     const sight = sightSchema.safeParse(await this.errand.call((api) => api.remote.look(asked))).data;
     if (!sight) throw new Unbelievable('it names a file outside the run');
@@ -65,7 +66,6 @@ export class RunMirror {
 
     if (steps.length)
       appendFileSync(journalPath(this.folder), steps.map(({ event }) => `${JSON.stringify(event)}\n`).join(''));
-    const { engine } = this.errand;
     if (state.spentUsd > this.state.spentUsd) noteSpent(engine.home, state.spentUsd - this.state.spentUsd);
     [this.state, this.length] = [state, this.length + steps.length];
     this.last = { cursor: sight.cursor, stamp: sight.stamp };

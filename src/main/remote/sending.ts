@@ -9,6 +9,7 @@ import { fold } from '../../core/run/apply';
 import type { Repository, RunSettings, RunSpec } from '../../core/run/spec';
 import { queueTip } from '../../core/run/work';
 import { JournalReader } from '../engine/journal';
+import { ceilingFor } from '../engine/together/limits';
 import { readSettings } from '../projects/project';
 import type { Away } from '../runs/away';
 import type { Engine } from '../runs/engine';
@@ -112,7 +113,8 @@ export async function handOver(errand: Errand, away: Away): Promise<Away> {
   const paths = state.isTending || state.spec.branchedFrom ? [] : filesOfFlow(project, state.spec.flow, state.tasks);
   const texts = [state.settings.context, ...state.tasks.map(({ text }) => text)];
   const kit = await kitOf(engine, { project, repository, commit }, { paths, texts });
-  await call((api) => api.remote.take({ project: there, run, sitting, events, refs, kit, isAttended }));
+  const ceilingUsd = ceilingFor(engine.home, state.spentUsd);
+  await call((api) => api.remote.take({ project: there, run, sitting, events, refs, kit, isAttended, ceilingUsd }));
   const files = state.spec.flow.folder ? digestsOf(kit.files) : {};
   return { ...away, stage: 'there', there, files, lostAt: undefined, trouble: undefined };
 }

@@ -5,7 +5,7 @@ import { CENT } from '../../../core/run/budget';
 import type { Shortage } from '../../../core/run/events';
 import { type Claim, claim, liveClaims, type Release, takeLock } from '../../system/lock';
 import { readStored, writeStored } from '../../system/stored';
-import { readLimits, spentToday } from './limits';
+import { readLimits } from './limits';
 
 interface Queued {
   id: string;
@@ -49,10 +49,15 @@ export function joinQueue(home: string, { id, startedAt }: Queued): Release {
   return claim(claimsFolder(home), `queued_${startedAt}_${id}`);
 }
 
-/** A place for one try, which wants to spend up to `wanted`. */
-export function admit(home: string, run: Queued, session: number, wanted: number | undefined): Admission | Shortage {
-  const { agents, dailyBudgetUsd } = readLimits(home);
-  const left = dailyBudgetUsd === undefined ? Infinity : dailyBudgetUsd - spentToday(home);
+/** A place for one try, which wants to spend up to `wanted` of what is `left` of the day's budget. */
+export function admit(
+  home: string,
+  run: Queued,
+  session: number,
+  wanted: number | undefined,
+  left: number,
+): Admission | Shortage {
+  const { agents } = readLimits(home);
   if (left < CENT) return 'budget';
   const budgetUsd = wanted === undefined ? undefined : Math.min(wanted, left);
   const order = queueOrder(home);

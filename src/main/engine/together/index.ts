@@ -9,7 +9,7 @@ import type { Environment } from '../../system/environment';
 import type { Release } from '../../system/lock';
 import { admit, joinQueue } from './agent-queue';
 import { type Ticket, takeTicket } from './landing-queue';
-import { noteSpent } from './limits';
+import { ceilingOf, leftToday, noteSpent } from './limits';
 import { rateLimitPath, readRateLimit, tellRateLimit } from './rate-limits';
 
 export class Together {
@@ -21,6 +21,7 @@ export class Together {
   constructor(
     private readonly home: string,
     private readonly env: Environment,
+    private readonly runFolder: string,
   ) {}
 
   /** What `decide` says, given what the other runs leave room for. Whatever the decision needs is held for it. */
@@ -34,7 +35,8 @@ export class Together {
       const fact = decision.kind === 'record' && decision.fact.type === 'step-started' ? decision.fact : undefined;
       if (fact?.step.kind === 'turn' && !fact.step.isTakeover) {
         const { session, budgetUsd } = fact.step;
-        const admission = admit(this.home, { id: state.spec.id, startedAt: state.startedAt }, session, budgetUsd);
+        const left = Math.min(leftToday(this.home), (ceilingOf(this.runFolder) ?? Infinity) - state.spentUsd);
+        const admission = admit(this.home, { id: state.spec.id, startedAt: state.startedAt }, session, budgetUsd, left);
         if (typeof admission === 'string') {
           [shortage, room.tries] = [admission, false];
           continue;

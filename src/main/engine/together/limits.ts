@@ -1,9 +1,12 @@
 // The settings and the ledger that all runs of one person share, whichever process drives them.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import * as z from 'zod';
 import { type SharedLimits, sharedLimitsSchema } from '../../../core/api/board';
 import { makePrivateFolder, PRIVATE_FILE } from '../../system/private-files';
 import { readStored, writeStored } from '../../system/stored';
+
+const ceilingSchema = z.object({ usd: z.number().optional() });
 
 export function readLimits(home: string): SharedLimits {
   return readStored(join(home, 'limits.json'), sharedLimitsSchema);
@@ -29,4 +32,24 @@ export function spentToday(home: string): number {
   const path = ledgerPath(home);
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
   return lines.reduce((sum, line) => sum + (Number(line) || 0), 0);
+}
+
+export function leftToday(home: string): number {
+  const { dailyBudgetUsd } = readLimits(home);
+  return dailyBudgetUsd === undefined ? Infinity : dailyBudgetUsd - spentToday(home);
+}
+
+/** For a run on another computer: the most that it may have spent in all, by the daily budget of this one. */
+export function ceilingFor(home: string, spentUsd: number): number | undefined {
+  const left = leftToday(home);
+  return left === Infinity ? undefined : spentUsd + left;
+}
+
+/** As the person's computer last told it to the one that works. */
+export function ceilingOf(runFolder: string): number | undefined {
+  return readStored(join(runFolder, 'ceiling.json'), ceilingSchema).usd;
+}
+
+export function saveCeiling(runFolder: string, usd: number | undefined): void {
+  if (usd !== ceilingOf(runFolder)) writeStored(join(runFolder, 'ceiling.json'), { usd });
 }
