@@ -11,8 +11,8 @@ export function queueOf(version: string, skill: Skill): string {
   return `ralph-studio/${version}/${skill}`;
 }
 
-/** The types of failure with which a worker gives a step back without having begun it. */
-export const DECLINED = { full: 'WorkerIsFull', lacking: 'WorkerLacksProgram' } as const;
+/** The type of failure with which a worker gives back a try whose program it does not have. */
+export const LACKING = 'WorkerLacksProgram';
 
 /** A note is the input of an activity that nobody runs. It serves where a step's own input and heartbeats cannot. */
 export const NOTES_QUEUE = 'ralph-studio/notes';

@@ -6,7 +6,7 @@ import { usageSchema } from '../../core/fleet/outcomes';
 import { ATTENDED, reasonToStay, rejoining, strandedChecks, UNSHARED, unansweredTry } from '../../core/fleet/placement';
 import type { SentStep } from '../../core/fleet/slim-state';
 import { loopOf, type Stage, stageOf } from '../../core/flow/flow';
-import { messageOf, Problem } from '../../core/problem';
+import { messageOf } from '../../core/problem';
 import { parseAgent } from '../../core/run/agents';
 import type { Fact, Outcome } from '../../core/run/events';
 import { findTask, jobOf, type RunState, taskOf } from '../../core/run/state';
@@ -137,18 +137,17 @@ export class Fleet implements Workers {
       const skill = step.kind === 'turn' ? (parseAgent(step.agent).kind ?? 'command') : 'checks';
       // Another task's end must not sweep away what the next delivery of this try has to fetch.
       if (earlier) link.noteUsed(task.key, commitsFor(context));
-      const input = earlier ? undefined : await this.post(context, step, link, receiver, placement.activity);
-      for (;;) {
-        if (input && signal.aborted) return final({ type: 'step-interrupted' });
+      else {
+        const input = await this.post(context, step, link, receiver, placement.activity);
+        if (signal.aborted) return final({ type: 'step-interrupted' });
         isSent = true;
-        if (input)
-          await activity.start({ ...this.termsOf(context), taskQueue: queueOf(version, skill), args: [input] });
-        if (signal.aborted) stop();
-        const end = await activity.follow((description) => link.waiting.seen(skill, description));
-        const { work, leftOut } = receiver.outcome ?? {};
-        if (end instanceof Problem) return final({ ...blockedBy(end), ...(work && { work, leftOut }) });
-        if (end === 'ended' || !input) return final(receiver.outcome ?? { type: 'step-interrupted' });
+        await activity.start({ ...this.termsOf(context), taskQueue: queueOf(version, skill), args: [input] });
       }
+      if (signal.aborted) stop();
+      const failure = await activity.follow((description) => link.waiting.seen(skill, description));
+      const { work, leftOut } = receiver.outcome ?? {};
+      if (failure) return final({ ...blockedBy(failure), ...(work && { work, leftOut }) });
+      return final(receiver.outcome ?? { type: 'step-interrupted' });
     } catch (error) {
       const isVoid = !isSent || error instanceof Garbled;
       if (isSent && (isVoid || over.aborted || step.kind === 'prove')) await activity?.cancel();

@@ -1,7 +1,7 @@
 // One step as an activity: started, followed by its heartbeats, cancelled, and ended.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActivityExecutionDescription, ActivityHandle, ActivityOptions } from '@temporalio/client';
-import { ACTIVITY, DECLINED } from '../../core/fleet/names';
+import { ACTIVITY } from '../../core/fleet/names';
 import { messageOf, Problem } from '../../core/problem';
 import { Garbled, type Receiver } from './receiver';
 import { type Temporal, wordsOf } from './temporal';
@@ -23,10 +23,10 @@ export class SentActivity {
     this.handle = temporal.client.activity.getHandle(id);
   }
 
-  /** Safe to repeat: only one that has failed can be started again. */
+  /** Safe to repeat. */
   async start(options: Omit<ActivityOptions, 'id'>): Promise<void> {
     const { client, sdk } = this.temporal;
-    const policies = { idConflictPolicy: 'USE_EXISTING', idReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY' } as const;
+    const policies = { idConflictPolicy: 'USE_EXISTING', idReusePolicy: 'REJECT_DUPLICATE' } as const;
     const whole = { ...options, ...policies, id: this.handle.activityId };
     try {
       await this.temporal.askBriefly(() => client.activity.start(ACTIVITY, whole), this.over);
@@ -42,13 +42,8 @@ export class SentActivity {
     await this.temporal.askBriefly(() => this.handle.cancel('The run has stopped it'), patience).catch(() => undefined);
   }
 
-  /**
-   * Gives the receiver all that the workers tell, up to the end. `declined`: a worker had no room after all, and nothing
-   * was done. A `Problem` is a failure that Temporal will not retry.
-   */
-  async follow(
-    seen: (description: ActivityExecutionDescription) => Promise<void>,
-  ): Promise<'ended' | 'declined' | Problem> {
+  /** Gives the receiver all that the workers tell, up to the end. Returns a failure that Temporal will not retry. */
+  async follow(seen: (description: ActivityExecutionDescription) => Promise<void>): Promise<Problem | undefined> {
     const { sdk } = this.temporal;
     const closed = new AbortController();
     const signal = AbortSignal.any([closed.signal, this.over]);
@@ -60,15 +55,14 @@ export class SentActivity {
         return watching;
       });
       await this.receiver.read(result);
-      return 'ended';
+      return undefined;
     } catch (error) {
       // The server has lost it, or never got it.
-      if (error instanceof sdk.ActivityNotFoundError) return 'ended';
+      if (error instanceof sdk.ActivityNotFoundError) return undefined;
       if (!(error instanceof sdk.ActivityExecutionFailedError)) throw error;
-      if (error.cause instanceof sdk.ApplicationFailure && error.cause.type === DECLINED.full) return 'declined';
       await this.look(this.over);
       return error.cause instanceof sdk.CancelledFailure
-        ? 'ended'
+        ? undefined
         : new Problem(`The workers could not do this: ${messageOf(error.cause ?? error)}`);
     }
   }

@@ -1,7 +1,7 @@
 // Says why a run's steps are not being taken.
 import type { ActivityExecutionDescription } from '@temporalio/client';
 import { version } from '../../../package.json';
-import { DECLINED, queueOf, type Skill } from '../../core/fleet/names';
+import { LACKING, queueOf, type Skill } from '../../core/fleet/names';
 import { AGENT_KINDS } from '../../core/run/agents';
 import type { Temporal } from './temporal';
 
@@ -20,7 +20,7 @@ export class Waiting {
   async seen(skill: Skill, description: ActivityExecutionDescription): Promise<void> {
     const { address, sdk } = this.temporal;
     const failure = await description.getLastFailure();
-    if (failure instanceof sdk.ApplicationFailure && failure.type === DECLINED.lacking) this.warn(failure.message);
+    if (failure instanceof sdk.ApplicationFailure && failure.type === LACKING) this.warn(failure.message);
     const now = Date.now();
     if (description.runState !== 'SCHEDULED' || !this.lookedAt.has(skill)) this.lookedAt.set(skill, now);
     if (now - (this.lookedAt.get(skill) ?? now) < QUEUED_MS) return;

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { version } from '../../../../package.json';
-import { ACTIVITY, DECLINED, queueOf, type Skill } from '../../../core/fleet/names';
+import { ACTIVITY, LACKING, queueOf, type Skill } from '../../../core/fleet/names';
 import type { TapeEnd } from '../../../core/fleet/tape';
 import { messageOf, Problem } from '../../../core/problem';
 import type { AgentKind } from '../../../core/run/agents';
@@ -111,13 +111,11 @@ async function serve(staff: Staff, slots: Slots, skill: Skill, input: unknown): 
   const envelope = envelopeSchema.safeParse(input).data;
   if (!envelope) throw ApplicationFailure.nonRetryable(`The worker ${name} was sent something that is not a step.`);
   const free = slots.take(skill);
-  // The engine sends a new one again at once, where Temporal would pause. One with a past has to keep it.
-  const isNew = activity.info.heartbeatDetails === undefined;
-  if (!free) throw ApplicationFailure.create({ message: 'No slot is free', type: DECLINED.full, nonRetryable: isNew });
+  if (!free) throw ApplicationFailure.create({ message: 'No slot is free', nextRetryDelay: 1 });
   try {
     if (envelope.program && !(await hasProgram(envelope.program, env))) {
       const message = `The worker ${name} lacks ${envelope.program}, so the try waits for a worker that has it.`;
-      throw ApplicationFailure.retryable(message, DECLINED.lacking);
+      throw ApplicationFailure.retryable(message, LACKING);
     }
     const result = await new Delivery(staff, activity, envelope).run().catch((error: unknown) => {
       throw ApplicationFailure.nonRetryable(`${name}: ${messageOf(error)}`);
