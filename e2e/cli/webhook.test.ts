@@ -1,5 +1,9 @@
+import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect as dial } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { run } from '../support/cli';
 import { filesIn } from '../support/stored';
@@ -33,6 +37,23 @@ test('a question and an end are each told once, as text that mentions nobody', a
   await eventually(() => told().at(-1)).toContain('Done');
   expect(told()).toEqual([`Needs you: ${subject}`, `Done and verified: ${subject}`]);
   expect((await api.webhook.read()).failure).toBeUndefined();
+});
+
+test('a message goes through the proxy that the environment names', async () => {
+  const [world, hook] = [makeWorld(), await webhook()];
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, near) => {
+    tunnels.push(url);
+    near.write('HTTP/1.1 200 OK\r\n\r\n');
+    const far = dial(Number(new URL(hook.url).port), '127.0.0.1');
+    pipeline(near, far, near, () => undefined);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const env = { HTTP_PROXY: `127.0.0.1:${proxy.address().port}`, RALPH_STUDIO_WEBHOOK: 'http://hooks.invalid/a' };
+  const flags = ['--agent-command', world.agent('touch made; finish'), '--verify-command', 'true'];
+  expect((await run(world, ['loop', 'Make it', ...flags], { env })).code).toBe(0);
+  expect([tunnels, hook.posts.map(({ path }) => path)]).toEqual([['hooks.invalid:80'], ['/a']]);
 });
 
 test("ntfy gets JSON at its root, and a refusal is kept without the address's secret", async () => {

@@ -76,7 +76,9 @@ export const webhook: Handlers<'webhook'> = {
     saveWebhook(home, input);
     return webhookState(home);
   },
-  test: async ({ home }) => {
+  test: async ({ home, env }) => {
+    // It names the proxy.
+    await env;
     await sendTest(home);
     return webhookState(home);
   },

@@ -9,7 +9,6 @@ import { type ProjectRemote, projectRemote } from '../system/git/remotes';
 import type { Account, Secret, SecretStore } from '../system/secret-store';
 import type { Api } from './api';
 import type { Forge } from './forge';
-import { takeProxyFrom } from './proxy';
 
 export interface Connection extends Located {
   forge: Forge;
@@ -46,7 +45,6 @@ export class Forges {
   /** Takes the forges' variables from the person's whole environment. */
   useVariables(env: Environment): void {
     this.known = Object.fromEntries(Object.entries(env).filter(([name]) => VARIABLES.test(name)));
-    takeProxyFrom(env);
   }
 
   async variables(): Promise<Environment> {

@@ -1,6 +1,6 @@
 // One request to a forge: within a time limit, bounded in size, and with the token going to no other origin.
 import { ForgeTrouble } from '../../core/forge/trouble';
-import { fetchByProxy } from './proxy';
+import { fetchByProxy } from '../system/proxy';
 
 const TIME_LIMIT_MS = 30_000;
 const MOST_BYTES = 32 * 2 ** 20;

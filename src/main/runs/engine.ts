@@ -24,6 +24,7 @@ import { addKnownSecrets } from '../system/known-secrets';
 import { claim, type Release, withLock } from '../system/lock';
 import { dataHome } from '../system/paths';
 import { personalEnvironment } from '../system/personal-environment';
+import { takeProxyFrom } from '../system/proxy';
 import { runInPty } from '../system/pty';
 import type { Runner } from '../system/runner';
 import { type Cipher, SecretStore } from '../system/secret-store';
@@ -103,6 +104,7 @@ export class Engine {
     this.environment ??= personalEnvironment(this.options.loginShell ?? false).then((env) => {
       this.linearKey.fromEnvironment = env.LINEAR_API_KEY;
       this.forges.useVariables(env);
+      takeProxyFrom(env);
       knownServers(this.home).variables = env;
       addKnownSecrets(...ourSecretsIn(env));
       return withChosenPrograms(this.home, inheritable(env));

@@ -1,5 +1,6 @@
 import { messageOf, Problem } from '../../../core/problem';
 import { durationWords } from '../../../core/run/words';
+import { fetchByProxy } from '../../system/proxy';
 
 const ENDPOINT = 'https://api.linear.app/graphql';
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
@@ -20,7 +21,7 @@ export async function requestLinear<Data>(
   if (url.protocol !== 'https:' && !(url.protocol === 'http:' && LOOPBACK.includes(url.hostname)))
     throw new Problem('LINEAR_API_URL must use HTTPS unless it points to this machine.');
 
-  const response = await fetch(url, {
+  const response = await fetchByProxy(url, {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', Authorization: apiKey },
     body: JSON.stringify({ query, variables }),

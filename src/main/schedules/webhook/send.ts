@@ -1,6 +1,7 @@
 import { unescape as decoded } from 'node:querystring';
 import { Problem } from '../../../core/problem';
 import { type Message, postOf, type Webhook } from '../../../core/schedule/webhook';
+import { fetchByProxy } from '../../system/proxy';
 import { noteFailure, readWebhook } from './settings';
 
 const ANSWER_MS = 10_000;
@@ -23,7 +24,7 @@ export async function send(webhook: Webhook, message: Message, signal?: AbortSig
   signal?.addEventListener('abort', abort);
   try {
     signal?.throwIfAborted();
-    const response = await fetch(url, {
+    const response = await fetchByProxy(url, {
       method: 'POST',
       headers: {
         'content-type': 'application/json',

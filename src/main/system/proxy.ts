@@ -1,7 +1,7 @@
 // Node's own `fetch` takes no notice of the proxy variables.
 import type { Dispatcher } from 'undici';
 import { isLoopbackName } from '../../core/forge/address';
-import type { Environment } from '../system/environment';
+import type { Environment } from './environment';
 
 let settings = { httpProxy: '', httpsProxy: '', noProxy: '' };
 let dispatcher: Dispatcher | undefined;
