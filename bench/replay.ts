@@ -1,4 +1,5 @@
 // Opening a two-hour run as a replay and seeking in it, with 100 MB of recordings and with ten times that.
+import assert from 'node:assert/strict';
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { runFolders } from '../e2e/support/cli';
@@ -8,7 +9,7 @@ import type { Job, RunState } from '../src/core/run/state';
 import { jobFolder } from '../src/main/engine/context';
 import { JournalReader, journalPath } from '../src/main/engine/journal';
 import { castPath } from '../src/main/engine/recorder';
-import { seal } from '../src/main/engine/replay/stored-index';
+import { seal, storedIndex } from '../src/main/engine/replay/stored-index';
 import { type Figure, inWorld, median, percentile } from './harness';
 import { landAll, layered, projectOf } from './tasks';
 import { inWindow } from './window';
@@ -71,6 +72,7 @@ async function measure(world: World, state: RunState, megabytes: number): Promis
     const folder = jobFolder(String(runFolders(world)[0]), turn.id);
     record(folder, turn, position % 2 === 0, (megabytes * 1e6) / turns.length);
     await seal(folder);
+    assert.ok(storedIndex(folder));
   }
   return inWindow(world, async ({ page }) => {
     await openTab(page, 'Runs');

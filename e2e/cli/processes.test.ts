@@ -134,6 +134,14 @@ test('a huge, awkward prompt arrives whole and as text', async () => {
   ).toContain('limit of 2 MB');
 });
 
+test('a recording that paints its screen is indexed once it has ended', async () => {
+  const world = makeWorld();
+  const agent = world.agent(`yes "$(printf '\\033[2;1Hpainted')" | head -n 5000; touch made; finish`);
+  expect((await run(world, loop(agent))).code).toBe(0);
+  const index = readFileSync(join(runFolders(world)[0], 'sessions', '1', 'terminal.index.json'), 'utf8');
+  expect(JSON.parse(index).isPainted).toBe(true);
+});
+
 test.runIf(isFull)('a flood is recorded to its last byte, by an engine with a small heap', async () => {
   const world = makeWorld();
   const agent = world.agent(`touch made; finish; head -c 60000000 /dev/zero | tr '\\0' x; printf 'last words'`);

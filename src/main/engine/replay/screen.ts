@@ -1,7 +1,5 @@
 import type { Terminal } from '@xterm/headless';
 import type { TerminalSize } from '../../../core/api/models';
-import { KEPT_LINES } from '../../../core/api/replay';
-import { guardTerminal } from '../../../core/formats/terminal-guards';
 import { condense, paints, splitUnfinished } from './condense';
 import { repaint } from './repaint';
 
@@ -44,7 +42,7 @@ export class Screen {
   }
 
   private async emulate(): Promise<number> {
-    this.terminal ??= await openEmulator(this.size);
+    this.terminal ??= (await import('./emulator')).openEmulator(this.size);
     const { terminal } = this;
     const [whole, rest] = splitUnfinished(this.text);
     this.text = rest;
@@ -52,12 +50,4 @@ export class Screen {
     if (whole) await new Promise<void>((resolve) => terminal.write('', resolve));
     return whole.length;
   }
-}
-
-async function openEmulator(size: TerminalSize): Promise<Terminal> {
-  // Through the default export, because Node itself finds no named ones in this package.
-  const { default: xterm } = await import('@xterm/headless');
-  const terminal = new xterm.Terminal({ ...size, scrollback: KEPT_LINES, allowProposedApi: true, logLevel: 'off' });
-  guardTerminal(terminal);
-  return terminal;
 }
