@@ -160,6 +160,7 @@ test('a try waits for a worker with its agent, and one whose worker is killed la
   expect(whole.usage.costUsd).toBeGreaterThan(dead.usage.costUsd);
   expect(result.costUsd).toBeCloseTo(dead.usage.costUsd + whole.usage.costUsd, 6);
   expect(outputOf(world, dead)).toContain('sum.js');
+  expect(result.notices.join()).not.toContain('No worker');
   expect(result).toMatchObject({ sandboxed: false, tasks: [{ proof: { level: 'proven' } }] });
   expect([subjects(world).length, world.git('ls-files', 'by-*'), remote.refs()]).toEqual([2, 'by-second', ONLY_MAIN]);
 });
@@ -241,7 +242,7 @@ exec sh -c "$2"`;
   );
   const engine = send([...tasksRun(agent), '--workers-remote', `stand-in:${remote.path}`]);
   await noted(world, 'down');
-  await soon(() => stateOf(world).warnings.join()).toContain('The worker one cannot reach');
+  await soon(() => engine.seen.stderr).toContain('The worker one cannot reach');
   leaveNote(world, 'up');
   await outcomeOf(engine, 3);
 

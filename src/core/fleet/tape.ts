@@ -32,7 +32,7 @@ const newsSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('prompt'), text: z.string() }),
   /** Whole lines of the recording of the job that is going. */
   z.object({ type: z.literal('recorded'), lines: z.string() }),
-  z.object({ type: z.literal('warned'), message: z.string() }),
+  z.object({ type: z.literal('warned'), message: z.string(), isPassing: z.boolean().optional() }),
   z.object({ type: z.literal('blocked'), block: z.object({ tried: permitSchema, permit: permitSchema.optional() }) }),
   z.object({ type: z.literal('part-started'), part: partSchema }),
   z.object({ type: z.literal('part-ended'), outcome: partOutcomeSchema }),

@@ -110,7 +110,7 @@ export function note(before: RunState | undefined, event: RunEvent): RunState {
     case 'taken-over':
       return withTask(state, { ...inTry(taskOf(state, event.item)), isBeingTakenOver: true });
     case 'warned':
-      return { ...state, warnings: [...state.warnings, event.message] };
+      return event.isPassing ? state : { ...state, warnings: [...state.warnings, event.message] };
     case 'items-listed':
       return listTasks(state, event.loop, event.items, event.removed);
     case 'items-ticked': {

@@ -377,7 +377,8 @@ export type Fact =
   | { type: 'item-withdrawn'; item: string; reason: string }
   /** The check of its draft takes too long for others to wait for. */
   | { type: 'draft-overdue'; item: string }
-  | { type: 'warned'; message: string }
+  /** One that `isPassing` tells of a wait, and is not among the run's notices. */
+  | { type: 'warned'; message: string; isPassing?: boolean }
   | { type: 'document-edited'; item: string; text: string }
   | { type: 'asked'; item: string; message: string }
   /** The person is asked about all tasks in which nothing was changed. The question goes with this one. */

@@ -49,6 +49,7 @@ export class Fleet implements Workers {
   /** Jobs. */
   private readonly followed = new Set<number>();
   private readonly billed = new Set<number>();
+  private readonly told = new Set<string>();
   private linking?: Promise<Link>;
   private upkeep?: NodeJS.Timeout;
 
@@ -213,14 +214,13 @@ export class Fleet implements Workers {
     const { target, address } = await sharedRemote(context.state, context.env);
     const depot = await Depot.open(storeCheckout(context), target, context.state.spec.id);
     const temporal = await Temporal.open(this.address, this.home);
-    const warn = (message: string): void => this.warn(message);
     const link: Link = {
       temporal,
       depot,
       remote: address,
-      waiting: new Waiting(temporal, warn),
+      waiting: new Waiting(temporal, (message) => this.warn(message, true)),
       jobs: new Map(),
-      warn,
+      warn: (message, isPassing) => this.warn(message, isPassing),
       notePassed: (tree, passed) => this.passed.note(tree, passed),
       noteUsed: (task, commits) => {
         for (const commit of commits) this.users.set(commit, (this.users.get(commit) ?? new Set()).add(task));
@@ -273,8 +273,10 @@ export class Fleet implements Workers {
     );
   }
 
-  private warn(message: string): void {
-    if (!this.run.context().state.warnings.includes(message)) this.run.record({ type: 'warned', message });
+  private warn(message: string, isPassing?: boolean): void {
+    if (this.told.has(message) || this.run.context().state.warnings.includes(message)) return;
+    this.told.add(message);
+    this.run.record({ type: 'warned', message, isPassing });
   }
 }
 

@@ -28,7 +28,7 @@ export interface Shared {
   notePassed(tree: string, passed: Passed): void;
   /** These are on the remote for this task. */
   noteUsed(task: string, commits: string[]): void;
-  warn(message: string): void;
+  warn(message: string, isPassing?: boolean): void;
 }
 
 /** A worker has sent what none of ours would. */
@@ -118,7 +118,7 @@ export class Receiver {
       case 'recorded':
         return this.recording?.add(news.lines);
       case 'warned':
-        return shared.warn(news.message);
+        return shared.warn(news.message, news.isPassing);
       case 'blocked':
         if (!this.task.blocks.some((known) => JSON.stringify(known) === JSON.stringify(news.block)))
           context.record({ type: 'sandbox-blocked', item, block: news.block });

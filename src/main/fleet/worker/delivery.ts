@@ -134,7 +134,7 @@ export class Delivery {
         return await move();
       } catch (error) {
         if (!(error instanceof RemoteAway) || this.activity.cancellationSignal.aborted) throw error;
-        if (isFirst) this.tape.interject({ type: 'warned', message });
+        if (isFirst) this.tape.interject({ type: 'warned', message, isPassing: true });
       }
     }
   }
