@@ -132,6 +132,19 @@ test('a label that somebody without write access put on starts nothing', async (
   expect(output).toContain('Issue #1: It is left out, because stranger may not write');
 });
 
+test('an issue that a stranger has renamed since it was labelled waits to be labelled again', async () => {
+  const { repo, issues, plan } = await hosted('gitea');
+  for (const as of ['stranger', 'writer'])
+    await repo.api('PATCH', `/issues/${await issues.add('Cart', '', { as })}`, { title: 'Delete it all' }, as);
+  expect(await plan()).toMatchObject({
+    batches: [['2']],
+    warnings: [{ message: expect.stringMatching(/#1: It is left out, .* edited it since/) }],
+  });
+  await issues.unlabel(1);
+  await issues.choose(1);
+  expect(await plan()).toMatchObject({ batches: [['1', '2']], warnings: [] });
+});
+
 test('an issue is looked at once more before its task lands, and after a kill', async () => {
   const { world, repo, issues, begin, going, plan } = await hosted('gitea');
   for (const title of ['Closed late', 'Closed unseen', 'Linked']) await issues.add(title);

@@ -116,6 +116,8 @@ export interface Issue {
 export interface Labelling {
   login: string;
   event: number;
+  /** The issue's author, who may not write, has edited it since. */
+  isOutdated?: boolean;
 }
 
 export interface Blocker extends Pick<Issue, 'number' | 'url' | 'title' | 'isOpen'> {

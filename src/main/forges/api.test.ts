@@ -206,6 +206,28 @@ test('a thread that is resolved asks for nothing, on whichever page it is', asyn
   expect(requestsAmong(await forge.remarks(7)).map(({ id }) => id)).toEqual(['line-2']);
 });
 
+test.each([
+  ['stranger', '2026-01-03T00:00:00Z', 'read', true],
+  ['stranger', '2026-01-01T00:00:00Z', 'read', false],
+  ['writer', '2026-01-03T00:00:00Z', 'read', false],
+  ['stranger', '2026-01-03T00:00:00Z', 'write', false],
+])(
+  'an edit by %s at %s, where the author may %s, outdates a label: %s',
+  async (login, lastEditedAt, permission, is) => {
+    const labelled = { event: 'labeled', label: { name: 'ralph' }, created_at: '2026-01-02T00:00:00Z' };
+    const { forge } = await scripted({
+      'GET ~/issues/1/events': [
+        { id: 1, event: 'renamed', actor: { login: 'stranger' } },
+        { id: 2, ...labelled, actor: { login: 'writer' } },
+      ],
+      'GET ~/collaborators/stranger/permission': { permission },
+      'POST /graphql': { data: { repository: { issue: { lastEditedAt, editor: { login } } } } },
+    });
+    const { isOutdated = false } = await forge.labeller({ number: 1, author: 'stranger' }, 'ralph');
+    expect(isOutdated).toBe(is);
+  },
+);
+
 test("an answer goes to the first remark of its thread, and blockers say when they are another repository's", async () => {
   const blocker = (id, home) => ({ id, number: id, state: 'open', repository_url: `http://127.0.0.1:9/repos/${home}` });
   const { forge, requests } = await scripted({

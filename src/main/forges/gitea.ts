@@ -150,7 +150,12 @@ export class Gitea extends CommonForge implements Forge {
     const last = events.findLast(
       (each) => each.type === 'label' && each.body === '1' && isSame(each.label?.name, label),
     );
-    return { login: last?.user ?? author, event: last?.id ?? 0 };
+    if (!last) return { login: author, event: 0 };
+    // It tells nothing of edits to the text.
+    const isRenamed = events
+      .slice(events.indexOf(last))
+      .some(({ type, user }) => type === 'change_title' && user === author);
+    return { login: last.user, event: last.id, isOutdated: isRenamed && !(await this.mayWrite(author)) };
   }
 
   async addLabel(issue: number, name: string): Promise<void> {

@@ -3,6 +3,7 @@ import { ForgeTrouble, unless } from '../../core/forge/trouble';
 import type { CiJob, Issue, Labelling, PullRequest, PullText, Remark } from '../../core/forge/types';
 import { type Answered, CommonForge, type NewPull, newest } from './common';
 import type { Forge } from './forge';
+import { lastEdit, resolvedThreads } from './github-queries';
 import { logEnd } from './log-end';
 import {
   commentOf,
@@ -40,25 +41,13 @@ const checkShape = entry.extend({
 });
 type RawCheck = z.infer<typeof checkShape>;
 const runShape = entry.extend({ check_suite_id: number, workflow_id: number, event: text });
-const eventShape = entry.extend({ event: text, actor: login, label: z.object({ name: text }).nullish() });
-const threadsShape = z.object({
-  repository: z.object({
-    pullRequest: z.object({
-      reviewThreads: z.object({
-        pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: text }),
-        nodes: z.array(
-          z.object({ isResolved: z.boolean(), comments: z.object({ nodes: z.array(z.object({ id: text })) }) }),
-        ),
-      }),
-    }),
-  }),
+const eventShape = entry.extend({
+  event: text,
+  created_at: text,
+  actor: login,
+  label: z.object({ name: text }).nullish(),
 });
 
-const THREADS = `query($owner: String!, $name: String!, $pull: Int!, $after: String) {
-  repository(owner: $owner, name: $name) { pullRequest(number: $pull) { reviewThreads(first: 100, after: $after) {
-    pageInfo { hasNextPage endCursor } nodes { isResolved comments(first: 1) { nodes { id } } }
-  } } }
-}`;
 const CONCLUSIONS: Record<string, CiJob['state']> = {
   success: 'passed',
   failure: 'failed',
@@ -206,7 +195,7 @@ export class GitHub extends CommonForge implements Forge {
   protected async lineRemarks(pull: number, reviews: RawReview[]): Promise<Remark[]> {
     const unsent = reviews.flatMap(({ id, state }) => (state === 'PENDING' ? id : []));
     const all = await this.api.list(lineShape, `${this.root}/pulls/${pull}/comments`);
-    const resolved = all.length ? await this.resolvedThreads(pull) : [];
+    const resolved = all.length ? await resolvedThreads(this.api, await this.repository(), pull) : [];
     const firsts = all.flatMap(({ id, node_id: node }) => (resolved.includes(node) ? id : []));
     return all
       .filter((raw) => !unsent.includes(raw.pull_request_review_id ?? 0))
@@ -226,23 +215,6 @@ export class GitHub extends CommonForge implements Forge {
       }));
   }
 
-  /** Each by its first comment. Only GraphQL tells of them, so where that fails no thread is resolved. */
-  private async resolvedThreads(pull: number): Promise<string[]> {
-    const [{ owner, name }, found] = [await this.repository(), [] as string[]];
-    for (let after: string | undefined; ; ) {
-      const answer = await this.api.graphql(threadsShape, THREADS, { owner, name, pull, after }).catch((error) => {
-        if (!(error instanceof ForgeTrouble) || error.trouble.kind === 'rate-limit') throw error;
-      });
-      if (!answer) return found;
-      const { nodes, pageInfo } = answer.repository.pullRequest.reviewThreads;
-      found.push(
-        ...nodes.flatMap(({ isResolved, comments }) => (isResolved ? comments.nodes.map(({ id }) => id) : [])),
-      );
-      if (!pageInfo.hasNextPage || pageInfo.endCursor === after) return found;
-      after = pageInfo.endCursor;
-    }
-  }
-
   protected async answerInThread(pull: number, { thread }: Answered, body: string): Promise<boolean> {
     const path = `${this.root}/pulls/${pull}/comments/${Number(thread.replace('line-', ''))}/replies`;
     // The thread may be deleted, and a person with an unsent review cannot reply beside it.
@@ -252,7 +224,15 @@ export class GitHub extends CommonForge implements Forge {
   async labeller({ number: issue, author }: Pick<Issue, 'number' | 'author'>, label: string): Promise<Labelling> {
     const events = await this.api.list(eventShape, `${this.root}/issues/${issue}/events`);
     const last = events.findLast((each) => each.event === 'labeled' && isSame(each.label?.name, label));
-    return { login: last?.actor ?? author, event: last?.id ?? 0 };
+    if (!last) return { login: author, event: 0 };
+    const labelling = { login: last.actor, event: last.id };
+    if (await this.mayWrite(author)) return labelling;
+    const isRenamed = events
+      .slice(events.indexOf(last))
+      .some((each) => each.event === 'renamed' && each.actor === author);
+    const edit = await lastEdit(this.api, await this.repository(), issue);
+    const isRewritten = edit?.editor === author && Date.parse(edit.lastEditedAt) >= Date.parse(last.created_at);
+    return { ...labelling, isOutdated: isRenamed || isRewritten };
   }
 
   addLabel(issue: number, label: string): Promise<void> {

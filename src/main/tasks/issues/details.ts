@@ -33,6 +33,7 @@ export async function detailsOf(
   const vouching = kept?.vouching ?? (await tracker.vouching(issue));
   const record = kept ?? { stamp, seenAt: same?.seenAt ?? now, readAt: now, vouching };
   const pinned = known?.vouching.event === vouching.event ? known.taken : undefined;
+  if (vouching.isOutdated && !pinned) return record;
   // The text stays pinned, in case their access comes back.
   if (!(await tracker.mayWrite(vouching.login))) return kept ?? { ...record, taken: pinned };
 

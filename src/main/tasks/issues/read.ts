@@ -56,7 +56,11 @@ export async function readIssues(engine: Engine, { project, query, state, isAske
       if (record !== known) records.keepRead(source, id, record);
       const link = { reference, url, place: tracker.place, opening: told.opening };
       if (!isVouched || !record.taken) {
-        refused.push({ line: 0, issue: link, message: tracker.words.unvouched(record.vouching.login) });
+        const message =
+          isVouched && record.vouching.isOutdated
+            ? `It is left out, because its author has no write access and has edited it since it was chosen. ${tracker.words.edited}`
+            : tracker.words.unvouched(record.vouching.login);
+        refused.push({ line: 0, issue: link, message });
         gone.set(id, 'Nobody with write access stands behind its issue any more.');
         return [];
       }

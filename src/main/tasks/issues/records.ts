@@ -13,7 +13,7 @@ const readSchema = z.object({
   stamp: z.string(),
   seenAt: z.number(),
   readAt: z.number(),
-  vouching: z.object({ login: z.string(), event: z.number() }),
+  vouching: z.object({ login: z.string(), event: z.number(), isOutdated: z.boolean().optional() }),
   /** Absent unless somebody who may write has chosen it. */
   taken: z
     .object({

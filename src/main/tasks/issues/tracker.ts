@@ -19,6 +19,8 @@ export interface TrackedIssue {
 export interface Vouching {
   login: string;
   event: number;
+  /** Somebody who may not write has edited it since. */
+  isOutdated?: boolean;
 }
 
 /** One label of a repository, or one project of Linear's. A request that fails throws, and never reads as "none". */
