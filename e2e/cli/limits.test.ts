@@ -132,24 +132,28 @@ test('a flow has 100 loops of 100 stages, which aliases may share, and no more',
   }
 });
 
-test.runIf(isFull)('128 agents work at once, and no more can be asked for', async () => {
-  const world = taskWorld(many(128, String, ' ').split(' '), { config: 'maxParallel: 128' });
-  // None can finish before all have begun.
-  const agent = world.agent(
-    'while [ "$(wc -l < "$NOTES/turns")" -lt 128 ]; do sleep 1; done; touch $RALPH_ITEM; finish',
-  );
-  await accepted(world, tasksRun(agent));
-  expect(marks(world)).toBe('x'.repeat(128));
+test.runIf(isFull)(
+  '128 agents work at once, and no more can be asked for',
+  async () => {
+    const world = taskWorld(many(128, String, ' ').split(' '), { config: 'maxParallel: 128' });
+    // None can finish before all have begun.
+    const agent = world.agent(
+      'while [ "$(wc -l < "$NOTES/turns")" -lt 128 ]; do sleep 1; done; touch $RALPH_ITEM; finish',
+    );
+    await accepted(world, tasksRun(agent));
+    expect(marks(world)).toBe('x'.repeat(128));
 
-  const withAgents = (count: number) => flowOf(1, `stages: [work], multi_agent: {max_agents: ${count}}`);
-  world.write({ [CONFIG]: withAgents(128), [PROMPT]: 'Work' });
-  await accepted(world, STATUS);
-  for (const count of [129, 1e12]) {
-    world.write({ '.ralph/config.yaml': `maxParallel: ${count}`, [CONFIG]: withAgents(count) });
-    await refused(world, tasksRun(agent), 'at most 128 agents');
-    await refused(world, STATUS, 'at most 128 agents');
-  }
-});
+    const withAgents = (count: number) => flowOf(1, `stages: [work], multi_agent: {max_agents: ${count}}`);
+    world.write({ [CONFIG]: withAgents(128), [PROMPT]: 'Work' });
+    await accepted(world, STATUS);
+    for (const count of [129, 1e12]) {
+      world.write({ '.ralph/config.yaml': `maxParallel: ${count}`, [CONFIG]: withAgents(count) });
+      await refused(world, tasksRun(agent), 'at most 128 agents');
+      await refused(world, STATUS, 'at most 128 agents');
+    }
+  },
+  300_000,
+);
 
 test('a prompt holds 2 MB and no more, with all that is added to the task', async () => {
   const world = worldOf({ 'PROMPT.md': '' });

@@ -97,7 +97,14 @@ await_note() { while [ ! -e "$NOTES/$1" ]; do sleep 0.15; done; }
     return this.note('turns').trim().split('\n');
   }
 
-  dispose() {
-    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  /** A process that was told to end may still add a file. Node's own retries do not look into the folder again. */
+  dispose(triesLeft = 50) {
+    try {
+      rmSync(this.dir, { recursive: true, force: true });
+    } catch (error) {
+      if (triesLeft === 0) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+      this.dispose(triesLeft - 1);
+    }
   }
 }

@@ -37,6 +37,7 @@ async function expectStill(page: Page, world: World, { file, agent, arrows }, me
     expect(await drawings()).toHaveLength(1);
   } finally {
     running.child.kill();
+    await running.done;
   }
 }
 

@@ -77,6 +77,7 @@ test('parallel agents each get a pane, and a failed task is inspected, recovered
     expect(world.git('show', 'HEAD:03.txt')).toBe('work on 03');
   } finally {
     running.child.kill();
+    await running.done;
   }
 });
 

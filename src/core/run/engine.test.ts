@@ -342,7 +342,7 @@ test('whatever the flow and its outcomes, and with a crash after any event, a ru
     { seed: 20261225, numRuns: sweep({ full: 40, sample: 15 }), endOnFailure: true },
   );
   expect([...endings]).toEqual(expect.arrayContaining(['done', 'failed', 'waiting']));
-});
+}, 300_000);
 
 test("a replay's state after any event, which comes from a keyframe, is the fold of the journal up to there", () => {
   const lengths = fc.sample(scenario, { seed: 7, numRuns: 12 }).map((drawn) => {

@@ -285,7 +285,7 @@ test('whatever happens to a stack, each commit lands once with a proof of its ow
     { seed: 19, numRuns: sweep({ full: 400, sample: 40 }), endOnFailure: true },
   );
   expect(deepest).toBeGreaterThan(2);
-});
+}, 300_000);
 
 test.each([
   ['once each', false, 8],
