@@ -212,6 +212,7 @@ test('marks that a kill kept from the file are written before the run ends, and 
   expect((await run(world, ['tasks', 'resume'], watched)).code).toBe(0);
   expect([marks(world), world.note('before-the-end'), world.turns().length]).toEqual(['xx', world.read('tasks.md'), 2]);
   expect(world.git('status', '--porcelain')).toBe(' M tasks.md');
+  expect(world.git('ls-files', '--others', '*.tmp-ralph')).toBe('');
 });
 
 // A stand-in for git kills the engine just before, or just after, the real one runs a given command, once that many tasks are on main.

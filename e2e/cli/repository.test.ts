@@ -94,6 +94,7 @@ test('views are hidden from git in a subfolder whose name looks like a pattern',
   const args = ['tasks', 'run', '--agent-command', world.agent('touch swept; finish')];
   expect((await run(world, args, { cwd: join(world.project, 'app/[id]') })).code).toBe(0);
   expect(world.read('app/[id]/.ralph/progress.json')).toContain('Sweep');
+  world.write({ 'app/[id]/.ralph/progress.json.tmp-ralph': '' });
   expect(world.git('ls-files', '--others', '--exclude-standard')).toBe('');
 });
 

@@ -130,7 +130,9 @@ export class FileViews {
     const file = await excludeFile({ cwd: root, env: this.env });
     const known = existsSync(file) ? (await readFile(file, 'utf8')).split(/\r?\n/) : [];
     const literal = prefix.replace(/[\\*?[]/g, '\\$&');
-    const missing = paths.map((path) => `/${literal}${path}`).filter((line) => !known.includes(line));
+    // A kill during a run's last write leaves a staged file that no later write uses up.
+    const lines = [...paths.map((path) => `/${literal}${path}`), stagingPath('*')];
+    const missing = lines.filter((line) => !known.includes(line));
     if (missing.length) await appendFile(file, `\n# Written by Ralph Studio\n${missing.join('\n')}\n`);
   }
 }
